@@ -1,4 +1,4 @@
-"""Which notices a change calls for."""
+"""Which notices a change calls for, and what many of them add up to."""
 
 from collections.abc import Iterable, Iterator
 
@@ -9,6 +9,7 @@ from schemas.watches import ALL
 from streams.grid import SECONDS
 
 BUCKETS_A_NOTICE = 1000
+BUCKETS_A_REFRESH = 20_000  # bounds its memory
 
 
 def notices_of(
@@ -25,3 +26,15 @@ def notices_of(
             notice = Notice(watch=watch, buckets=some, erased=erased)
             for agent in subscriptions.windows:
                 yield agent.topic, notice_partition(watch), notice
+
+
+def changes_in(notices: Iterable[Notice]) -> Iterator[tuple[set[int], set[int]]]:
+    """The touched and the erased buckets of one watch, each once, in stretches that ascend."""
+    touched: set[int] = set()
+    erased: set[int] = set()
+    for notice in notices:
+        (erased if notice.erased else touched).update(notice.buckets)
+    buckets = sorted(touched | erased)
+    for first in range(0, len(buckets), BUCKETS_A_REFRESH):
+        some = buckets[first : first + BUCKETS_A_REFRESH]
+        yield touched.intersection(some), erased.intersection(some)

@@ -25,7 +25,7 @@ from streams.enrichment import Enricher
 from streams.reading import Reader
 from streams.store.generations import Catalogue, Generation
 
-TICK_SECONDS = 0.1
+POLL_SECONDS = 0.2
 DRAIN_SECONDS = 4
 LEAVE_SECONDS = 2
 COLLECT_SECONDS = 10
@@ -52,13 +52,15 @@ class Worker:
         gc.freeze()
         gc.set_threshold(100_000)
         _catch_faust_threads(agents[0])
-        tasks = [asyncio.create_task(_run(agent, stop)) for agent in agents]
+        stopped = asyncio.Event()
+        tasks = [asyncio.create_task(_run(agent, stopped)) for agent in agents]
         Thread(target=self._look_out, args=(agents, stop), daemon=True).start()
         Thread(target=_collect_cycles, args=(stop,), daemon=True).start()
         while not (stop.is_set() or _failures(agents)):  # noqa: ASYNC110
-            await asyncio.sleep(TICK_SECONDS)
+            await asyncio.sleep(POLL_SECONDS)
         failures = _failures(agents)
         stop.set()
+        stopped.set()
         await asyncio.wait(tasks, timeout=DRAIN_SECONDS)
         leaving = [asyncio.create_task(agent.leave()) for agent in agents]
         await asyncio.wait(leaving, timeout=LEAVE_SECONDS)
@@ -97,15 +99,13 @@ class Worker:
         return agents
 
 
-async def _run(agent: Agent, stop: Event) -> None:
+async def _run(agent: Agent, stopped: asyncio.Event) -> None:
     try:
         await agent.app.start()
     except Exception as error:
         agent.failure = error
-    while not stop.is_set():
-        await asyncio.sleep(TICK_SECONDS)
-        await agent.guarded(agent.tick)
-    await agent.guarded(agent.tick)
+    await stopped.wait()
+    await agent.guarded(agent.finish)
 
 
 def _collect_cycles(stop: Event) -> None:

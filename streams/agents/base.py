@@ -52,7 +52,8 @@ class Agent(ABC):
     """Each agent has an app, and so a consumer group, of its own: they lag and scale apart."""
 
     batch_size: int
-    batch_seconds = 0.1
+    batch_seconds = 0.25  # Faust wakes this often, even when idle
+    longest_batch_seconds = 1000  # after which it is taken for stuck, and leaves its group
 
     def __init__(
         self, kafka: KafkaSettings, subscription: Subscription, committed: Committed, stop: Event
@@ -61,7 +62,7 @@ class Agent(ABC):
         self.busy = asyncio.Lock()  # held while a batch is in hand
         self.subscription = subscription
         self.pulse = 0  # rises while the agent gets anywhere
-        self.computing = False  # or waiting for ClickHouse
+        self.computing = 0  # its threads that do, or that wait for ClickHouse
         self._assigned: set[int] | None = None
         self._continuity = Continuity(partial(committed, subscription))
         self._stop = stop
@@ -70,10 +71,11 @@ class Agent(ABC):
             broker=[f"kafka://{server.strip()}" for server in kafka.servers.split(",")],
             broker_credentials=_credentials(kafka),
             broker_commit_interval=_NEVER,
-            broker_heartbeat_interval=1,
+            broker_heartbeat_interval=2,
             broker_session_timeout=SESSION_SECONDS,
             broker_request_timeout=4 * SESSION_SECONDS,
             broker_rebalance_timeout=3 * SESSION_SECONDS,
+            broker_max_poll_interval=self.longest_batch_seconds,
             broker_max_poll_records=self.batch_size,
             producer_request_timeout=SESSION_SECONDS,
             stream_buffer_maxsize=self.batch_size,  # it counts messages, whatever their size
@@ -107,16 +109,27 @@ class Agent(ABC):
     async def handle(self, events: Sequence[Record]) -> None:
         """Acknowledges the events, now or later, once their effects are safe."""
 
-    async def tick(self) -> None:  # noqa: B027
-        """Called several times a second, and a last time when the worker stops."""
+    async def finish(self) -> None:  # noqa: B027
+        """Called when the worker stops, for what `handle` left for later."""
+
+    def in_background(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        """If it raises, that is the agent's failure, whether or not anybody awaits it."""
+
+        def note_failure(task: asyncio.Task[None]) -> None:
+            if not task.cancelled():
+                self.failure = self.failure or task.exception()
+
+        task = asyncio.create_task(work)
+        task.add_done_callback(note_failure)
+        return task
 
     async def in_thread(self, action: Callable[[], T]) -> T:
         """Waits out an absent service, away from the loop that must keep up the heartbeats."""
-        self.computing = True
+        self.computing += 1
         try:
             return await asyncio.to_thread(patiently, action, self._stop)
         finally:
-            self.computing = False
+            self.computing -= 1
 
     async def publish(self, messages: Sequence[Outgoing]) -> None:
         """Returns when Kafka has them all."""

@@ -1,5 +1,7 @@
 """Pages in; documents, dead letters and notices out."""
 
+import asyncio
+import time
 from collections.abc import Sequence
 from functools import partial
 from threading import Event
@@ -20,6 +22,7 @@ from streams.store.imports import write_receipts
 # An insert has a fixed cost, and rows in waiting take memory.
 ROWS_AN_INSERT = 2500
 BYTES_AN_INSERT = 4 * 1024 * 1024
+BEHIND_SECONDS = 3  # pages that have waited this long in the log are a backlog
 
 
 class EnrichAgent(Agent):
@@ -43,15 +46,35 @@ class EnrichAgent(Agent):
         self._enricher = enricher
         self._project = project
         self._erasures = Erasures(project)
+        self._storing: asyncio.Task[None] | None = None
+        self._waited_seconds = 0.0
         _count(Enriched())  # or Prometheus would not see the first batch as a rise
 
+    @property
+    def working(self) -> bool:
+        return self.busy.locked() or bool(self._storing and not self._storing.done())
+
+    @property
+    def behind(self) -> bool:
+        return self.working and self._waited_seconds >= BEHIND_SECONDS
+
     async def handle(self, events: Sequence[Record]) -> None:
+        """One insert is stored while the next is enriched. No more, so commits keep their order."""
         while events and self.owns(events[-1]) and not self.stopping:
+            self._waited_seconds = time.time() - events[0].message.timestamp
             taken, enriched = await self.in_thread(partial(self._enrich_some, events))
-            await self.publish(await self.in_thread(partial(self._write, enriched)))
-            await self.acknowledge(events[:taken])
-            _count(enriched)
+            await self.finish()
+            self._storing = self.in_background(self._store(events[:taken], enriched))
             events = events[taken:]
+
+    async def finish(self) -> None:
+        if self._storing:
+            await self._storing
+
+    async def _store(self, events: Sequence[Record], enriched: Enriched) -> None:
+        await self.publish(await self.in_thread(partial(self._write, enriched)))
+        await self.acknowledge(events)
+        _count(enriched)
 
     def _enrich_some(self, events: Sequence[Record]) -> tuple[int, Enriched]:
         """Takes events from the front until they fill an insert, and says how many."""

@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 
 class HealthAgent(Agent):
     batch_size = 100
-    batch_seconds = 0.5
+    batch_seconds = 1
 
     def __init__(
         self,

@@ -1,10 +1,11 @@
 """The emotion agent and the hot-word agent: they gather notices briefly, then recompute."""
 
+import asyncio
 import logging
 import time
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from threading import Event
 
@@ -13,12 +14,14 @@ from schemas.notices import decode_notice
 from schemas.settings import KafkaSettings
 from schemas.topics import Subscription
 from streams.agents.base import Agent, Committed, Record
+from streams.agents.enrich import EnrichAgent
+from streams.agents.gathering import Gathering, Pace
+from streams.notices import changes_in
 from streams.results.series import refresh_series
 from streams.results.words import refresh_words
 from streams.store.generations import Generation
 
-MOST_BUCKETS = 20_000  # of one watch, and
-MOST_NOTICES = 20_000  # in all, before a refresh that bounds memory
+TICK_SECONDS = 0.1
 
 log = logging.getLogger(__name__)
 
@@ -26,23 +29,16 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class Refresher:
     refresh: Callable[[Generation, str, Collection[int], Collection[int], int], None]
-    quiet_seconds: float  # refresh once no notice has come for this long,
-    longest_seconds: float  # or the oldest has waited this long
+    pace: Pace
 
 
-EMOTION = Refresher(refresh_series, quiet_seconds=0.4, longest_seconds=2)
-HOT_WORDS = Refresher(refresh_words, quiet_seconds=1.5, longest_seconds=60)
-
-
-@dataclass
-class _Change:
-    touched: set[int] = field(default_factory=set)
-    erased: set[int] = field(default_factory=set)
-    version: int = 0
+EMOTION = Refresher(refresh_series, Pace(quiet_seconds=0.4, longest_seconds=0.7))
+HOT_WORDS = Refresher(refresh_words, Pace(quiet_seconds=1.5, longest_seconds=60))
 
 
 class WindowAgent(Agent):
     batch_size = 500
+    longest_batch_seconds = 86_400  # one refresh may count a whole backfill
 
     def __init__(
         self,
@@ -50,7 +46,7 @@ class WindowAgent(Agent):
         subscription: Subscription,
         generation: Generation,
         refresher: Refresher,
-        upstream: Agent,
+        upstream: EnrichAgent,
         committed: Committed,
         stop: Event,
     ) -> None:
@@ -59,56 +55,60 @@ class WindowAgent(Agent):
         self._refresher = refresher
         self._upstream = upstream
         self._deferred: list[Record] = []
-        self._changes: dict[str, _Change] = defaultdict(_Change)
-        self._first_at = self._last_at = 0.0
+        self._by_watch: dict[str, list[Record]] = defaultdict(list)
+        self._gathering = Gathering(refresher.pace)
+        self._timer: asyncio.Task[None] | None = None
 
     async def handle(self, events: Sequence[Record]) -> None:
         self._drop_disowned()
-        self._last_at = time.monotonic()
-        if not self._deferred:
-            self._first_at = self._last_at
         self._deferred += events
-        for message in (event.message for event in events):
+        for event in events:
+            message = event.message
+            self._gathering.add(len(message.value or b""), time.monotonic())
             try:
-                notice = decode_notice(message.value)
+                # Its buckets are read again later, since they take far less room as bytes.
+                self._by_watch[decode_notice(message.value).watch].append(event)
             except BadPageError as error:
                 log.warning("Skipped offset %d of %s: %s", message.offset, message.topic, error)
-                continue
-            change = self._changes[notice.watch]
-            (change.erased if notice.erased else change.touched).update(notice.buckets)
-            change.version = max(change.version, message.offset)
-        sizes = (len(change.touched) + len(change.erased) for change in self._changes.values())
-        if len(self._deferred) >= MOST_NOTICES or max(sizes, default=0) >= MOST_BUCKETS:
+        if self._gathering.is_full:
+            await self._refresh()
+        elif not self._timer or self._timer.done():
+            self._timer = self.in_background(self._wait_until_due())
+
+    async def finish(self) -> None:
+        self._drop_disowned()
+        if self._deferred:
             await self._refresh()
 
-    async def tick(self) -> None:
+    async def _wait_until_due(self) -> None:
+        while self._deferred and not self.failure:
+            await asyncio.sleep(TICK_SECONDS)
+            await self.guarded(self._refresh_if_due)
+
+    async def _refresh_if_due(self) -> None:
         self._drop_disowned()
-        self.pulse += bool(self._deferred)
-        now = time.monotonic()
-        # While this worker enriches a batch, more notices are on their way.
-        quiet = (
-            now - self._last_at >= self._refresher.quiet_seconds
-            and not self._upstream.busy.locked()
-        )
-        if self._deferred and (
-            quiet or self.stopping or now - self._first_at >= self._refresher.longest_seconds
-        ):
+        self.pulse += 1
+        upstream = self._upstream
+        if self._gathering.is_due(time.monotonic(), upstream.working, upstream.behind):
             await self._refresh()
 
     async def _refresh(self) -> None:
-        for watch, change in self._changes.items():
-            if not self.owns(self._deferred[0]):
-                break
-            arguments = self._generation, watch, change.touched, change.erased, change.version
-            await self.in_thread(partial(self._refresher.refresh, *arguments))
-        else:
-            await self.acknowledge(self._deferred)
-        self._forget()
+        started = time.monotonic()
+        for watch, events in self._by_watch.items():
+            version = max(event.message.offset for event in events)
+            for change in changes_in(decode_notice(event.message.value) for event in events):
+                if not self.owns(events[0]):
+                    return self._forget()
+                refresh = partial(self._refresher.refresh, self._generation, watch, *change)
+                await self.in_thread(partial(refresh, version))
+        await self.acknowledge(self._deferred)
+        self._forget(took_seconds=time.monotonic() - started)
 
     def _drop_disowned(self) -> None:
         if self._deferred and not self.owns(self._deferred[0]):
             self._forget()
 
-    def _forget(self) -> None:
+    def _forget(self, took_seconds: float = 0) -> None:
         self._deferred = []
-        self._changes.clear()
+        self._by_watch.clear()
+        self._gathering = Gathering(self._refresher.pace, took_seconds)

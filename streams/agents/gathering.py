@@ -1,0 +1,48 @@
+"""How long a window agent gathers notices before it recomputes."""
+
+from dataclasses import dataclass
+
+# These bound the memory of what waits.
+MOST_NOTICES = 20_000
+MOST_BYTES = 16 * 1024 * 1024
+# In a backlog, the next pages will touch the same buckets again. So wait this long,
+BACKLOG_SECONDS = 15
+# and this many times as long as the last refresh took.
+BACKLOG_RESTS = 10
+
+
+@dataclass(frozen=True)
+class Pace:
+    quiet_seconds: float  # refresh once no notice has come for this long,
+    longest_seconds: float  # or the oldest has waited this long
+
+
+@dataclass
+class Gathering:
+    """The notices that have come since the last refresh."""
+
+    pace: Pace
+    last_refresh_seconds: float = 0
+    notices: int = 0
+    size: int = 0
+    first_at: float = 0
+    last_at: float = 0
+
+    def add(self, size: int, now: float) -> None:
+        if not self.notices:
+            self.first_at = now
+        self.notices, self.size, self.last_at = self.notices + 1, self.size + size, now
+
+    @property
+    def is_full(self) -> bool:
+        return self.notices >= MOST_NOTICES or self.size >= MOST_BYTES
+
+    def is_due(self, now: float, more_coming: bool, backlog: bool) -> bool:
+        if not self.notices:
+            return False
+        if not more_coming and now - self.last_at >= self.pace.quiet_seconds:
+            return True
+        longest = self.pace.longest_seconds
+        if backlog:
+            longest = max(longest, BACKLOG_SECONDS, BACKLOG_RESTS * self.last_refresh_seconds)
+        return now - self.first_at >= longest
