@@ -17,6 +17,7 @@ from schemas.topics import Subscription
 from streams.store.generations import Generation
 
 POLL_SECONDS = 0.1
+LONGEST_POLL_SECONDS = 0.3  # each poll takes some of the work's own CPU
 LOOK_SECONDS = 1
 # Long enough for a worker that is restarting to join its group again.
 NO_WORKER_SECONDS = 15
@@ -113,9 +114,11 @@ class Waiter:
 
         totals = remaining = left()
         bars = [progress.add_task(label, total=n) for label, n in zip(goals, totals, strict=True)]
+        pause = POLL_SECONDS
         while any(remaining):
-            if self.pipeline.stop.wait(POLL_SECONDS):
+            if self.pipeline.stop.wait(pause):
                 raise StoppedError
+            pause = min(pause * 1.02, LONGEST_POLL_SECONDS)
             if time.monotonic() - self._looked_at > LOOK_SECONDS:
                 self._looked_at = time.monotonic()
                 if self._target().number != generation.number:

@@ -28,6 +28,7 @@ from streams.store.generations import Generation
 from streams.worker import Worker
 
 LOOK_SECONDS = 2
+PROBE_SECONDS = 4
 SILENT_SECONDS = 8
 _M_ARENA_MAX = -8  # from glibc's malloc.h
 
@@ -150,5 +151,5 @@ def _watch_clickhouse(server: ClickHouse, stop: Event) -> None:
             complaint.cancel()
 
     with suppress(StoppedError, ServiceError):  # a refusal is for the agents to report
-        while not stop.wait(LOOK_SECONDS):
+        while not stop.wait(PROBE_SECONDS):
             patiently(ask, stop)

@@ -13,6 +13,7 @@ _SERVER_SETTINGS = {
     # The defaults suit a server with a machine to itself.
     "mark_cache_size": 64 << 20,
     "background_schedule_pool_size": 4,
+    "memory_worker_period_ms": 1000,
     # There is no replica, so an acknowledged row must be on disk, and stay there through merges.
     "merge_tree.fsync_after_insert": 1,
     "merge_tree.fsync_part_directory": 1,

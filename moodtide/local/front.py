@@ -24,7 +24,7 @@ from moodtide.local.engine import Engine
 
 CONCURRENT_QUERIES = 8
 # Well within the tables' old_parts_lifetime, after which a failed merge could not be undone.
-WATCH_SECONDS = 1
+WATCH_SECONDS = 5
 MAX_BODY_BYTES = 1 << 30
 MAX_URL_BYTES = 1 << 20  # as ClickHouse's http_max_uri_size
 

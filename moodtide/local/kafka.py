@@ -71,7 +71,9 @@ background.threads=2
 log.cleaner.dedupe.buffer.size=4194304
 # A start after kill -9 waits this out.
 broker.session.timeout.ms=3000
-broker.heartbeat.interval.ms=500
+broker.heartbeat.interval.ms=1000
+# Or an idle controller writes an empty record to disk twice a second.
+metadata.max.idle.interval.ms=0
 """
 
 

@@ -18,7 +18,7 @@ from schemas.errors import ServiceError
 LAUNCHER = (sys.executable, "-P", "-m", "moodtide.local.child")
 # There is one port for probes, which is the parent's.
 _NO_PROBES = {"MOODTIDE_MONITORING_PORT": "null"}
-POLL_SECONDS = 0.05
+POLL_SECONDS = 0.2
 GRACE_SECONDS = 10
 FIRST_PAUSE_SECONDS = 0.2
 SHORT_LIFE_SECONDS = 10

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import cycle
 from threading import Event
 
 from schemas.patience import patiently
@@ -21,14 +22,21 @@ class StalledError(Exception):
 
 
 def look_out(agents: Sequence[Agent], lagging: Lagging, stop: Event) -> None:
-    """Blocks until `stop` is set. It is also how an idle worker comes to say that Kafka is away."""
+    """Blocks until `stop` is set. It is also how an idle worker comes to say that Kafka is away.
+
+    A question to Kafka takes five requests, so agents under no suspicion take turns.
+    """
     pulses = {agent: agent.pulse for agent in agents}
     looks = Counter[Agent]()
+    turns = cycle(agents)
     while not stop.wait(LOOK_SECONDS):
+        in_turn = next(turns)
         for agent in agents:
             pulse, pulses[agent] = pulses[agent], agent.pulse
             if agent.computing or agent.pulse != pulse:
                 looks[agent] = 0
+                continue
+            if not looks[agent] and agent is not in_turn:
                 continue
             behind = patiently(partial(lagging, agent.subscription), stop)
             own = agent.partitions
