@@ -9,7 +9,6 @@ from schemas.watches import ALL
 from streams.grid import SECONDS
 
 BUCKETS_A_NOTICE = 1000
-BUCKETS_A_REFRESH = 20_000  # bounds its memory
 
 
 def notices_of(
@@ -28,13 +27,10 @@ def notices_of(
                 yield agent.topic, notice_partition(watch), notice
 
 
-def changes_in(notices: Iterable[Notice]) -> Iterator[tuple[set[int], set[int]]]:
-    """The touched and the erased buckets of one watch, each once, in stretches that ascend."""
+def changes_in(notices: Iterable[Notice]) -> tuple[set[int], set[int]]:
+    """The touched buckets, and the erased ones."""
     touched: set[int] = set()
     erased: set[int] = set()
     for notice in notices:
         (erased if notice.erased else touched).update(notice.buckets)
-    buckets = sorted(touched | erased)
-    for first in range(0, len(buckets), BUCKETS_A_REFRESH):
-        some = buckets[first : first + BUCKETS_A_REFRESH]
-        yield touched.intersection(some), erased.intersection(some)
+    return touched, erased

@@ -95,14 +95,18 @@ class WindowAgent(Agent):
     async def _refresh(self) -> None:
         started = time.monotonic()
         for watch, events in self._by_watch.items():
-            version = max(event.message.offset for event in events)
-            for change in changes_in(decode_notice(event.message.value) for event in events):
-                if not self.owns(events[0]):
-                    return self._forget()
-                refresh = partial(self._refresher.refresh, self._generation, watch, *change)
-                await self.in_thread(partial(refresh, version))
-        await self.acknowledge(self._deferred)
+            if not self.owns(events[0]):
+                break
+            await self.in_thread(partial(self._refresh_watch, watch, events))
+        else:
+            await self.acknowledge(self._deferred)
         self._forget(took_seconds=time.monotonic() - started)
+
+    def _refresh_watch(self, watch: str, events: Sequence[Record]) -> None:
+        """In one go: each row must be right as of its version, since no earlier one replaces it."""
+        touched, erased = changes_in(decode_notice(event.message.value) for event in events)
+        version = max(event.message.offset for event in events)
+        self._refresher.refresh(self._generation, watch, touched, erased, version)
 
     def _drop_disowned(self) -> None:
         if self._deferred and not self.owns(self._deferred[0]):

@@ -1,12 +1,22 @@
 """Series and turning points: kept up to date for a watch, or computed for any selection."""
 
-from collections.abc import Collection, Iterator
+from bisect import bisect_left
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from schemas.settings import Recipe
-from streams.emotion.series import REACH_FORWARD, Bucket, build_series, empty, reach_back, roll_up
+from streams.emotion.series import (
+    NO_DOCUMENTS,
+    REACH_FORWARD,
+    Bucket,
+    build_series,
+    empty,
+    reach_back,
+    roll_up,
+)
 from streams.grid import GRAINS, Grain, Grid, Span
 from streams.store import series as store
+from streams.store.clickhouse import Database
 from streams.store.generations import Generation
 from streams.store.selection import EVERY_KIND, Selection
 from streams.store.series import SERIES_KINDS, Totals
@@ -28,23 +38,20 @@ def refresh_series(
     """
     database, zone = generation.database, generation.recipe.zone
     fine = Grid("5m", zone)
-    spans = fine.spans(map(fine.number, {*touched, *erased}))
-    totals = store.count_totals(database, Selection(watch), spans)
-    starts = {*totals[EVERY_KIND], *erased}
-    for finer, grain in zip((None, *GRAINS), GRAINS, strict=False):
+    starts = store.ever_matched(database, watch, fine.spans(map(fine.number, touched))) | {*erased}
+    for grain in GRAINS:
         grid = Grid(grain, zone)
-        changed = set(map(grid.number, starts))
-        if finer:
-            totals = store.read_totals(database, watch, finer, grid.spans(changed))
-        fresh = {kind: roll_up(totals[kind], grid) for kind in SERIES_KINDS}
+        changed = sorted(set(map(grid.number, starts)))
         for stretch in _stretches(grid, changed):
-            stored = store.read_totals(database, watch, grain, [_inputs(grid, stretch)])
+            inputs = _inputs(grid, stretch)
+            near = changed[slice(*(bisect_left(changed, grid.number(edge)) for edge in inputs))]
+            fresh = _fresh_totals(database, watch, grid, near)
+            stored = store.read_totals(database, watch, grain, inputs)
             rows = {
-                kind: _rebuild(generation.recipe, grid, stretch, stored[kind], fresh[kind], changed)
+                kind: _rebuild(generation.recipe, grid, stretch, stored[kind], fresh[kind], near)
                 for kind in SERIES_KINDS
             }
             store.write_buckets(database, watch, grain, version, rows)
-        starts = set(map(grid.start, changed))
 
 
 def series_of(
@@ -87,17 +94,26 @@ def _inputs(grid: Grid, span: Span) -> Span:
     return grid.start(first - reach_back(grid)), grid.start(last + REACH_FORWARD + 1)
 
 
+def _fresh_totals(
+    database: Database, watch: str, grid: Grid, numbers: Sequence[int]
+) -> dict[str, Totals]:
+    """From the documents, or from the next finer series, which has been rewritten already."""
+    if not (place := GRAINS.index(grid.grain)):
+        return store.count_totals(database, Selection(watch), grid.spans(numbers))
+    starts = list(map(grid.start, numbers))
+    return store.sum_totals(database, watch, GRAINS[place - 1], grid.spans(numbers), starts)
+
+
 def _rebuild(
     recipe: Recipe,
     grid: Grid,
     stretch: Span,
     stored: Totals,
     fresh: Totals,
-    changed: Collection[int],
+    changed: Sequence[int],
 ) -> list[Bucket]:
-    numbers = range(*map(grid.number, _inputs(grid, stretch)))
-    totals = {n: row for n, row in roll_up(stored, grid).items() if n not in changed}
-    totals |= {number: row for number, row in fresh.items() if number in numbers}
+    totals = {grid.number(start): row for start, row in stored.items()}
+    totals |= {number: fresh.get(grid.start(number), NO_DOCUMENTS) for number in changed}
     wanted = range(*map(grid.number, stretch))
     buckets = {start: empty(start) for start in (grid.start(n) for n in changed if n in wanted)}
     buckets |= {b.start: b for b in build_series(totals, grid, recipe.emotion.smoothing, wanted)}

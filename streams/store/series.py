@@ -1,6 +1,5 @@
 """Counts documents into buckets, and keeps the series."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -18,13 +17,15 @@ SERIES_KINDS = (EVERY_KIND, *KINDS)
 Totals = dict[int, Integers]  # by the start of a bucket
 
 _BUCKET = "intDiv(toUInt32(posted_at), 300) * 300"
+_KIND_NUMBER = f"toInt64(indexOf({list(SERIES_KINDS)}, toString(kind)))"
+_OF_SERIES = "FROM buckets FINAL WHERE watch = {watch:String} AND grain = {grain:String}"
 _SMOOTH = [f"{name}_smooth" for name in MEANS]
 _ERRORS = [f"{name}_smooth_error" for name in MEANS]
 _VALUES = ["polarity", *(f"shares[{place}]" for place, _ in enumerate(EMOTIONS, 1))]
 _SUMS = ", ".join(
     [
-        "countIf(chosen), countIf(chosen AND scored), countIf(chosen AND notEmpty(shares))",
-        *(f"sumIf({v}, chosen), sumIf(toInt64({v}) * {v}, chosen)" for v in _VALUES),
+        "count(), countIf(scored), countIf(notEmpty(shares))",
+        *(f"sum({value}), sum(toInt64({value}) * {value})" for value in _VALUES),
     ]
 )
 
@@ -32,17 +33,13 @@ _SUMS = ", ".join(
 def count_totals(
     database: Database, selection: Selection, spans: Sequence[Span]
 ) -> dict[str, Totals]:
-    """By kind and 5-minute bucket, from the documents.
-
-    A bucket that some copy was ever matched into is listed even if nothing is left in it.
-    """
+    """By kind and 5-minute bucket, from the documents."""
     totals: dict[str, Totals] = {kind: {} for kind in SERIES_KINDS}
     for times in during_any("posted_at", spans):
         rows = database.rows(
             f"""
-            WITH present AND {selection.condition} AS chosen
             SELECT kind, {_BUCKET} AS bucket, {_SUMS}
-            FROM merged WHERE {times} AND has(ever_matched, {{watch:String}})
+            FROM merged WHERE {times} AND present AND {selection.condition}
             GROUP BY kind, bucket
             """,
             **selection.parameters,
@@ -53,23 +50,42 @@ def count_totals(
     return totals
 
 
-def read_totals(
-    database: Database, watch: str, grain: Grain, spans: Sequence[Span]
-) -> dict[str, Totals]:
+def read_totals(database: Database, watch: str, grain: Grain, span: Span) -> dict[str, Totals]:
     """By kind and bucket, as stored."""
-    totals: dict[str, Totals] = defaultdict(dict)
-    for times in during_any("time", spans):
-        rows = database.rows(
-            f"""
-            SELECT kind, time, [{", ".join(TOTALS)}] FROM buckets FINAL
-            WHERE watch = {{watch:String}} AND grain = {{grain:String}} AND {times}
-            """,
+    packed = database.packed(
+        f"SELECT {_KIND_NUMBER}, toInt64(time), {', '.join(TOTALS)} {_OF_SERIES} "
+        f"AND {during('time', span)}",
+        watch=watch,
+        grain=grain,
+    )
+    return _by_kind(packed)
+
+
+def sum_totals(
+    database: Database, watch: str, grain: Grain, spans: Sequence[Span], starts: list[int]
+) -> dict[str, Totals]:
+    """The stored totals, added up into the longer buckets that fill `spans` and have `starts`."""
+    answers = (
+        database.packed(
+            f"SELECT {_KIND_NUMBER}, roundDown(toInt64(time), {{starts:Array(Int64)}}) AS start, "
+            f"{', '.join(f'sum({total})' for total in TOTALS)} {_OF_SERIES} AND {times} "
+            "GROUP BY kind, start",
             watch=watch,
             grain=grain,
+            starts=starts,
         )
-        for kind, start, sums in rows:
-            totals[kind][start] = np.array(sums, np.int64)
-    return totals
+        for times in during_any("time", spans)
+    )
+    return _by_kind(b"".join(answers))
+
+
+def _by_kind(packed: bytes) -> dict[str, Totals]:
+    rows = np.frombuffer(packed, "<i8").reshape(-1, 2 + len(TOTALS))
+    of_kinds = {kind: rows[rows[:, 0] == number] for number, kind in enumerate(SERIES_KINDS, 1)}
+    return {
+        kind: dict(zip(some[:, 1].tolist(), some[:, 2:], strict=True))
+        for kind, some in of_kinds.items()
+    }
 
 
 def write_buckets(
