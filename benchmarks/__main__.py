@@ -1,39 +1,72 @@
 """`python -m benchmarks POSTS`: the figures of docs/performance.md."""
 
+import os
+import sys
+from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import click
 
-from benchmarks.demo import measure_demo
-from benchmarks.refresh import measure_refresh
-from benchmarks.speed import measure_import
-from moodtide.project import keep_to_local_services
-
-PARTS = ("import", "refresh", "demo")
+PARTS = ("import", "worker", "two-workers", "latency", "history", "idle", "crawl", "starting")
 
 
 @click.command()
 @click.argument("posts", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--only", type=click.Choice(PARTS), multiple=True)
 @click.option(
+    "--repeats",
+    type=click.IntRange(1),
+    default=3,
+    show_default=True,
+    help="Of the import and of the workers' runs. A figure is the median.",
+)
+@click.option(
     "--sample",
-    type=click.IntRange(0),
+    type=click.IntRange(1),
     default=3000,
     show_default=True,
-    help="How many of the posts the baseline is timed on; 0 for all.",
+    help="How many of the posts jieba with SnowNLP is timed on.",
 )
-def main(posts: Path, only: tuple[str, ...], sample: int) -> None:
+@click.option(
+    "--documents",
+    type=click.IntRange(1),
+    default=200_000,
+    show_default=True,
+    help="In the shorter history. The longer has ten times as many.",
+)
+@click.option(
+    "--keep",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Leave the two histories in this folder, or use those that are there.",
+)
+def main(
+    posts: Path, only: tuple[str, ...], repeats: int, sample: int, documents: int, keep: Path | None
+) -> None:
     """POSTS is gzipped JSON Lines of Weibo posts: id, posted_at, author and text."""
+    # As the command line does, before numpy is imported.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    from benchmarks.speed import history, idle, latency, starting, whole_import, workers
+    from moodtide.project import keep_to_local_services
+
     keep_to_local_services()
-    parts = only or PARTS
-    with TemporaryDirectory(prefix="moodtide-benchmark-") as folder:
-        if "demo" in parts:
-            measure_demo(Path(folder))
-        if "import" in parts:
-            measure_import(posts, Path(folder), sample)
-        if "refresh" in parts:
-            measure_refresh(posts, Path(folder))
+    parts: dict[str, Callable[[Path], None]] = {
+        "import": lambda scratch: whole_import.measure_import(posts, scratch, repeats, sample),
+        "worker": lambda scratch: workers.measure_worker(posts, scratch, repeats),
+        "two-workers": lambda scratch: workers.measure_two_workers(posts, scratch, repeats),
+        "latency": lambda scratch: latency.measure_latency(posts, scratch),
+        "history": lambda scratch: history.measure_history(posts, keep or scratch, documents),
+        "idle": lambda scratch: idle.measure_idle(posts, scratch),
+        "starting": starting.measure_starting,
+    }
+    if keep:
+        keep.mkdir(parents=True, exist_ok=True)
+    for name in only or PARTS:
+        print(f"\n{name}", flush=True)
+        with TemporaryDirectory(prefix="moodtide-benchmark-") as folder:
+            parts[name](Path(folder))
+        sys.stdout.flush()
 
 
-main()
+if __name__ == "__main__":
+    main()

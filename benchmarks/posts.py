@@ -25,12 +25,23 @@ def write_posts(path: Path, rows: Iterable[Row]) -> Path:
     return path
 
 
+def posted_at(row: Row) -> datetime:
+    return datetime.fromisoformat(row["posted_at"])
+
+
 def moved(row: Row, by: timedelta) -> Row:
     """Another post with the same text, at another time."""
     return row | {
         "id": str(int(row["id"]) + int(by.total_seconds()) * _MID_TICKS_A_SECOND),
-        "posted_at": (datetime.fromisoformat(row["posted_at"]) + by).isoformat(),
+        "posted_at": (posted_at(row) + by).isoformat(),
     }
+
+
+def reposted(row: Row, at: datetime, number: int) -> Row:
+    """As `moved`, where `number` tells apart those of one second."""
+    row = moved(row, at - posted_at(row))
+    second = int(row["id"]) // _MID_TICKS_A_SECOND
+    return row | {"id": str(second * _MID_TICKS_A_SECOND + number % _MID_TICKS_A_SECOND)}
 
 
 def moodtide(folder: Path, *arguments: str | Path) -> list[str]:
