@@ -17,7 +17,8 @@ LINK = re.compile(
 )
 # Weibo writes these by itself: links, and the names in a chain of reposts or replies.
 _ADDRESS = re.compile(rf"{LINK.pattern}|(?:// ?|回复)@[\w·-]{{1,30}} ?:")
-_HINT_OF_ADDRESS = re.compile("[./@]")
+_HINT_OF_ADDRESS = re.compile(r"@|://|www\.|t\.cn/")
+_MARK_OF_ADDRESS = re.compile("[./@]")  # in a phrase, which may be a mere piece of one
 _LETTER = "[a-zß-öø-ɏ\u0300-\u036f\u0386-\u04ff\u1e00-\u1eff]"  # with Greek and Cyrillic
 # Some write a space where the script changes, as in 小米 SU 7, and some write none.
 _SEAM = re.compile(rf"(?<=[{HAN}])(?=[a-z0-9])|(?<=[a-z])(?=[{HAN}0-9])|(?<=[0-9])(?=[{HAN}a-z])")
@@ -32,7 +33,7 @@ class Phrases:
         # Without the tests of what stands beside a phrase, a search is several times as quick.
         self._any = re.compile("|".join(patterns.values()))
         self._each = [
-            (re.compile(_unbroken(phrase, pattern)), bool(_HINT_OF_ADDRESS.search(phrase)))
+            (re.compile(_unbroken(phrase, pattern)), bool(_MARK_OF_ADDRESS.search(phrase)))
             for phrase, pattern in patterns.items()
         ]
         self._is_whole = is_whole

@@ -59,9 +59,15 @@ def _simplifier() -> Any:
 
 def simplify(text: str) -> str:
     """Simplified characters, plain forms of full-width and styled ones, and regular Tibetan."""
-    pieces = _LONG_RUN.split(text) if len(text) > _SHORT_TEXT else [text]
-    plain = "".join(unicodedata.normalize("NFKC", piece) for piece in pieces).replace("\0", "")
-    return str(_simplifier().convert(tibetan.respelt(plain)))
+    if not text:
+        return ""
+    plain = "".join(map(_nfkc, _LONG_RUN.split(text))) if len(text) > _SHORT_TEXT else _nfkc(text)
+    return str(_simplifier().convert(tibetan.respelt(plain.replace("\0", ""))))
+
+
+def _nfkc(text: str) -> str:
+    """In two steps, since NFC sees when there is nothing to compose, and NFKC tries regardless."""
+    return unicodedata.normalize("NFC", unicodedata.normalize("NFKD", text))
 
 
 def fold(text: str) -> str:
@@ -86,7 +92,9 @@ class Matcher:
 
     def match(self, simplified: str, kind: Kind) -> list[str]:
         """`simplified` has been through `simplify`."""
-        folded = _comparable(simplified) if self._rules else ""
+        if not self._rules:
+            return [ALL]
+        folded = _comparable(simplified)
         return [ALL] + [
             watch.name
             for watch, conditions in self._rules
