@@ -1,9 +1,10 @@
 """Cleans, segments, scores and matches texts. Pure: the same text always reads the same."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from typing import Protocol
+
+import msgspec
 
 from schemas.vocabulary import Vocabulary, canonical
 from schemas.watches import Kind, Matcher, Watch, simplify
@@ -14,6 +15,7 @@ from streams.text.whole_words import is_whole
 from streams.text.words import segmenter_for
 
 _BUILT_IN = Vocabulary()
+_HASHTAGS_KEPT = 4096  # with their words, in about 1 MB
 
 
 class Text(Protocol):
@@ -27,8 +29,7 @@ class Text(Protocol):
     def article(self) -> bool: ...
 
 
-@dataclass(frozen=True, slots=True)
-class Reading:
+class Reading(msgspec.Struct, frozen=True, gc=False):
     language: Language
     kind: Kind
     score: Score | None
@@ -36,6 +37,16 @@ class Reading:
     title_cut: str  # a line for the headline, which may be empty, and one for each hashtag
     body_cut: str  # like those lines, as `Segmenter.cut` gives it
     hashtags: list[str]
+
+
+class _Cleaned(msgspec.Struct, frozen=True, gc=False):
+    language: Language
+    kind: Kind
+    scored: str  # as `scored_words` gives it, or empty where the text gets no score
+    whole: str  # what watches are matched in
+    headline: str
+    hashtags: list[str]
+    body: str
 
 
 def scored_words(title: str, text: str) -> str:
@@ -52,44 +63,45 @@ class Reader:
         self.segmenter = segmenter_for(vocabulary)
         self._matcher = Matcher(watches, partial(is_whole, self.segmenter))
         self._muted = frozenset(vocabulary.muted_hashtags) | {""}
+        self._cut_hashtag = lru_cache(maxsize=_HASHTAGS_KEPT)(self.segmenter.cut)
 
     def read(self, texts: Sequence[Text]) -> list[Reading]:
-        plain = [(simplify(item.title), simplify(item.text)) for item in texts]
-        said = [scored_words(title, text) for title, text in plain]
-        # An emoticon's name, such as [doge], says nothing of the language around it.
-        prose = [cleaning.EMOTICON.sub(" ", words) for words in said]
-        languages = [
-            language_of(title + text if is_wordless(words) else words)
-            for words, (title, text) in zip(prose, plain, strict=True)
-        ]
-        scorable = [
-            index
-            for index, words in enumerate(said)
-            if words and (languages[index] == "zh" or is_wordless(prose[index]))
-        ]
-        scores = self.scorer.score([said[index] for index in scorable])
-        score_at = dict(zip(scorable, scores, strict=True))
-        return [
-            self._reading(item, *plain[index], languages[index], score_at.get(index))
-            for index, item in enumerate(texts)
-        ]
+        cleaned = list(map(_cleaned, texts))
+        scores = iter(self.scorer.score([one.scored for one in cleaned if one.scored]))
+        return [self._reading(one, next(scores) if one.scored else None) for one in cleaned]
 
-    def _reading(
-        self, item: Text, title: str, text: str, language: Language, score: Score | None
-    ) -> Reading:
-        kind: Kind = "news" if item.article or cleaning.is_report(text) else "personal"
-        headline, tags, body = cleaning.parts_of(text)
-        if title:
-            above = cleaning.parts_of(title)
-            headline, tags = f"{above.headline} {above.body} {headline}", above.hashtags + tags
-        hashtags = [tag for tag in dict.fromkeys(map(canonical, tags)) if tag not in self._muted]
-        quoted = simplify(item.quoted) if item.quoted else ""
+    def _reading(self, text: _Cleaned, score: Score | None) -> Reading:
+        tags = dict.fromkeys(map(canonical, text.hashtags))
+        hashtags = [tag for tag in tags if tag not in self._muted]
+        headline = self.segmenter.cut(text.headline) if text.headline else ""
         return Reading(
-            language=language,
-            kind=kind,
+            language=text.language,
+            kind=text.kind,
             score=score,
-            watches=self._matcher.match(f"{title}\n{text}\n{quoted}", kind),
-            title_cut="\n".join(map(self.segmenter.cut, (headline, *hashtags))),
-            body_cut=self.segmenter.cut(body),
+            watches=self._matcher.match(text.whole, text.kind),
+            title_cut="\n".join((headline, *map(self._cut_hashtag, hashtags))),
+            body_cut=self.segmenter.cut(text.body),
             hashtags=hashtags,
         )
+
+
+def _cleaned(item: Text) -> _Cleaned:
+    title, text = simplify(item.title), simplify(item.text)
+    said, (headline, hashtags, body) = cleaning.own_words_and_parts(text)
+    if title:
+        said_above, above = cleaning.own_words_and_parts(title)
+        said = f"{said_above} {said}".strip()
+        headline, hashtags = f"{above.headline} {above.body} {headline}", above.hashtags + hashtags
+    # An emoticon's name, such as [doge], says nothing of the language around it.
+    prose = cleaning.EMOTICON.sub(" ", said)
+    wordless = is_wordless(prose)
+    language = language_of(title + text if wordless else prose)
+    return _Cleaned(
+        language=language,
+        kind="news" if item.article or cleaning.is_report(text) else "personal",
+        scored=said if wordless or language == "zh" else "",
+        whole=f"{title}\n{text}\n{simplify(item.quoted)}",
+        headline=headline,
+        hashtags=hashtags,
+        body=body,
+    )

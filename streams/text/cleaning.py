@@ -29,18 +29,21 @@ _NEWS_CREDIT = re.compile(
 )
 _INVISIBLE = re.compile("[\u00ad\u200b\u200c\u200e\u200f\u2060\ufeff\ue000-\uf8ff]")
 # Weibo draws its icons with letters, which leak into copied text: O, L, c and d.
-_NOTICES = re.compile(
+_ANY_NOTICE = (
     r"(?:(?<![A-Z])O\s?)?网页链接|(?:\.\.\.)?展开全文\s?c?|(?:收起全文|收起\s?(?=d\b))\s?d?"
     r"|\.\.\.\s?(?:全文|展开)\s?c?(?!\w)|^收起$|^Repost$|^回复@[\w·-]{1,30} ?:?"
     r"|(?<!\w)(?:(?:转发|快转)微博|分享(?:图片|视频)|图片评论)(?=查看|\W|$)"
     r"|查看(?:图片|动图)(?!\w)|评论配图"
-    r"|抱歉,(?:此微博|该微博|由于作者|根据作者|作者已)[^\n]*",
-    re.MULTILINE,
+    r"|抱歉,(?:此微博|该微博|由于作者|根据作者|作者已)[^\n]*"
 )
+# One set of first characters is far quicker to look for than each alternative in turn.
+_NOTICES = re.compile(f"(?=[O网.展收R回转快分图查评抱])(?:{_ANY_NOTICE})", re.MULTILINE)
 # Every notice holds one of these, which are far quicker to look for.
 _HINT_OF_NOTICE = re.compile("网页|全文|展开|收起|转发|快转|Repost|查看|配图|片评|分享|回复|抱歉")
 # The card is labelled with its owner's name, which its icon or white space must set apart.
 _CARD = "的(?:微博视频|秒拍视频|微博直播)"
+_HINT_OF_CARD = re.compile(_CARD)
+_BEFORE_CARD = 33  # the most that is read: an icon, a space, a name, and the character before them
 _VIDEO_CARD = re.compile(
     rf"(?<![A-Za-z])L\s?[\w·-]{{1,30}}{_CARD}"
     rf"|(?:(?<=\n)[^\s,。!?]{{1,30}}|(?<![^\s#])(?:[^\WL]|-){{1,30}})?{_CARD}(?![\w,。!])"
@@ -58,8 +61,9 @@ def without_boilerplate(text: str) -> str:
     if "超话" in text:
         text = _SUPER_TOPIC.sub("\n#\\1#\n", text)
     text = visible(text)
-    if "的微博" in text or "的秒拍" in text:
-        text = _VIDEO_CARD.sub(" ", text)
+    if card := _HINT_OF_CARD.search(text):
+        start = max(card.start() - _BEFORE_CARD, 0)
+        text = text[:start] + _VIDEO_CARD.sub(" ", text[start:])
     if _HINT_OF_NOTICE.search(text):
         text = _NOTICES.sub(" ", text)
     return LINK.sub(" ", text) if _HINT_OF_LINK.search(text) else text
@@ -80,10 +84,14 @@ def is_report(text: str) -> bool:
 def own_words(text: str) -> str:
     """What to score. A repost that adds no words takes those of the nearest person who did."""
     for part in _REPOST.split(text):
-        words = MENTION.sub(" ", HASHTAG.sub(" ", without_boilerplate(part)))
-        if _SOMETHING_SAID.search(words):
-            return " ".join(words.split())
+        if words := _words_in(without_boilerplate(part)):
+            return words
     return ""
+
+
+def _words_in(bare: str) -> str:
+    words = MENTION.sub(" ", HASHTAG.sub(" ", bare))
+    return " ".join(words.split()) if _SOMETHING_SAID.search(words) else ""
 
 
 class Parts(NamedTuple):
@@ -96,7 +104,17 @@ class Parts(NamedTuple):
 
 def parts_of(text: str) -> Parts:
     """A hashtag within the headline is among the hashtags alone, so that it can be muted."""
-    text = EMOTICON.sub(" ", MENTION.sub(" ", without_boilerplate(text)))
+    return _parts_in(without_boilerplate(text))
+
+
+def own_words_and_parts(text: str) -> tuple[str, Parts]:
+    """As `own_words` and `parts_of`, but the boilerplate is looked for once."""
+    bare = without_boilerplate(text)
+    return own_words(text) if _REPOST.search(text) else _words_in(bare), _parts_in(bare)
+
+
+def _parts_in(bare: str) -> Parts:
+    text = EMOTICON.sub(" ", MENTION.sub(" ", bare))
     before, headline = "", ""
     if found := _HEADLINE.match(text):
         before, headline, text = text[: found.start(1)], found[1], text[found.end() :]

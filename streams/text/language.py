@@ -12,6 +12,7 @@ _HAN = re.compile(f"[{HAN}]+")
 _TIBETAN_SYLLABLE = re.compile(f"[{TIBETAN_LETTER}]+")
 _KANA = re.compile("[\u3041-\u3096\u30a1-\u30fa]")
 _HANGUL = re.compile("[\uac00-\ud7a3]")
+_RIVAL_SCRIPT = re.compile(f"{_KANA.pattern}|{_HANGUL.pattern}|[{TIBETAN_LETTER}]")
 _FOREIGN_WORD = re.compile(rf"[^\W\d_{HAN}{TIBETAN_LETTER}]{{2,}}")
 _LETTER = re.compile(r"[^\W\d_]")
 # Posts are full of English names, so a few Chinese or Tibetan syllables outweigh many other words.
@@ -20,7 +21,11 @@ _FOREIGN_WORDS_PER_SYLLABLE = 3
 
 def language_of(text: str) -> Language:
     """`zh` for Chinese, `bo` for Tibetan, and `und` for anything else."""
-    han = sum(map(len, _HAN.findall(text)))
+    rest = _HAN.sub("", text)
+    han = len(text) - len(rest)
+    # Most posts end here: a foreign word takes two letters, and the rest has too few to matter.
+    if len(rest) < 2 * _FOREIGN_WORDS_PER_SYLLABLE * han and not _RIVAL_SCRIPT.search(rest):
+        return "zh"
     if (syllables := len(_TIBETAN_SYLLABLE.findall(text))) > han:
         return "und" if _is_foreign(text, syllables) else "bo"
     # Japanese news is half Han characters, while Chinese borrows a kana or two, such as の.

@@ -21,7 +21,7 @@ SPELLED = re.compile(
     rf"(?:(?:[-_]|(?<=[a-z])['’&](?=[a-z])|(?<=[0-9])\.(?=[0-9]))[{_LETTER}0-9]+)*"
     r"(?:(?<=[0-9])%|(?<=[a-z])\+\+)?"
 )
-TIBETAN = re.compile(tibetan.RUN)
+TIBETAN = re.compile("[\u0f00-\u0fff]")
 _ANY_SCRIPT = "|".join([SPELLED.pattern, tibetan.RUN, *(f"[{script}]+" for script in _SCRIPTS)])
 # One set of first characters is far quicker to look for than each alternative in turn.
 _NOT_CHINESE = re.compile(f"(?=[{_LETTER}0-9\u0f00-\u0fff{''.join(_SCRIPTS)}])({_ANY_SCRIPT})")
@@ -30,13 +30,18 @@ _LONGEST_MIXED = 4  # letters in a word of the dictionary, such as visa卡
 
 def tokens_of(text: str, jieba: Jieba) -> list[str]:
     """`text` is in lower case. jieba sees no letters, or it would find a股 in nba股票."""
-    before, *pieces = _NOT_CHINESE.split(text)
+    pieces = _NOT_CHINESE.split(text)
+    before = pieces[0]
     tokens: list[str] = []
-    for word, after in zip(pieces[::2], pieces[1::2], strict=True):
+    for place in range(1, len(pieces), 2):
+        word, after = pieces[place], pieces[place + 1]
         if len(word) <= _LONGEST_MIXED and word.isascii() and not word.isdigit():
             before, word, after = _mixed(before, word, after, jieba)
         tokens += jieba.cut(before)
-        tokens += tibetan.cut(word) if TIBETAN.match(word) else [word]
+        if not word.isascii() and TIBETAN.match(word):
+            tokens += tibetan.cut(word)
+        else:
+            tokens.append(word)
         before = after
     return tokens + jieba.cut(before)
 
