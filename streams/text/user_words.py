@@ -1,7 +1,7 @@
 """Finds a project's own words in a text."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from schemas import tibetan
 
@@ -19,6 +19,8 @@ class UserWords:
             known = self._lengths.get(word[:2], ())
             if len(word) > 1 and len(word) not in known:
                 self._lengths[word[:2]] = (*known, len(word))
+        firsts, seconds = (_any_of(pair[place] for pair in self._lengths) for place in (0, 1))
+        self._starts = re.compile(f"{firsts}(?={seconds})")
 
     def find(self, text: str) -> list[Span]:
         """In order. Of two that overlap, the longer stays, then the commoner, then the first."""
@@ -26,9 +28,8 @@ class UserWords:
             return []
         found = sorted(
             (-length, -frequency, start)
-            for start, pair in enumerate(map(str.__add__, text, text[1:]))
-            if pair in self._lengths
-            for length in self._lengths[pair]
+            for start in map(re.Match.start, self._starts.finditer(text))
+            for length in self._lengths.get(text[start : start + 2], ())
             if start + length <= len(text)
             and (frequency := self._frequencies.get(text[start : start + length]))
             and _stands_apart(text, start, start + length)
@@ -40,6 +41,11 @@ class UserWords:
                 taken.update(places)
                 spans.append((start, places.stop))
         return sorted(spans)
+
+
+def _any_of(characters: Iterable[str]) -> str:
+    listed = re.escape("".join(sorted(set(characters))))
+    return f"[{listed}]" if listed else "(?!)"
 
 
 def _stands_apart(text: str, start: int, end: int) -> bool:
