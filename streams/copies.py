@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from hashlib import blake2b
 from typing import NamedTuple
 
+import msgspec
 import xxhash
 
 from schemas.documents import Document
@@ -15,7 +16,11 @@ Pages = tuple[list[int], list[int]]  # partitions of the log, and an offset in e
 _HASH_BITS = 30
 
 
-class Content(NamedTuple):
+class _Tuple(msgspec.Struct, frozen=True, array_like=True, gc=False):
+    """Is stored as a tuple, and is several times quicker to make than a named one."""
+
+
+class Content(_Tuple, frozen=True):
     precedence: int
     title: str
     text: str
@@ -23,7 +28,7 @@ class Content(NamedTuple):
     url: str
 
 
-class Mood(NamedTuple):
+class Mood(_Tuple, frozen=True):
     precedence: int
     kind: str
     language: str
@@ -35,7 +40,7 @@ class Mood(NamedTuple):
     shares: Sequence[int]
 
 
-class Terms(NamedTuple):
+class Terms(_Tuple, frozen=True):
     precedence: int
     title: str
     body: str
@@ -50,7 +55,7 @@ class Count(NamedTuple):
     value: int
 
 
-class Copy(NamedTuple):
+class Copy(_Tuple, frozen=True):
     posted_at: int
     id: str
     content: Content

@@ -1,9 +1,9 @@
 """What every scorer gives."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Protocol
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
@@ -14,8 +14,7 @@ SIGNS = {"joy": 1, "anger": -1, "sadness": -1, "fear": -1, "surprise": 0, "neutr
 LABEL_SIGNS = SIGNS | {"positive": 1, "negative": -1}
 
 
-@dataclass(frozen=True)
-class Score:
+class Score(msgspec.Struct, frozen=True, gc=False):
     """In the fixed point of `labels.SCALE`. A polarity-only scorer gives no emotion or shares."""
 
     emotion: str | None

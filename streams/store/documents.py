@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from streams.copies import Copy
 from streams.store.clickhouse import Database, in_parameters
 
-_CARRIED_COLUMNS = ", ".join(Copy._fields[1:])
+_CARRIED_COLUMNS = ", ".join(Copy.__struct_fields__[1:])
 
 # Each later copy is written twice in one insert: at the earliest time, and as superseded.
 _MOVE_TO_EARLIEST = f"""
@@ -24,7 +24,7 @@ _MOVE_TO_EARLIEST = f"""
 
 def write_copies(database: Database, copies: Sequence[Copy]) -> set[int]:
     """Returns every time at which a document may have changed."""
-    database.insert("copies", Copy._fields, copies)
+    database.insert("copies", Copy.__struct_fields__, copies)
     stated = {(copy.id, copy.posted_at) for copy in copies if not copy.timed_by_id}
     times = {copy.posted_at for copy in copies} | _settle_times(database, stated)
     return times - {0}
