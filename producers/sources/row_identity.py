@@ -3,9 +3,9 @@
 import re
 import unicodedata
 from decimal import Decimal
-from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
+import msgspec
 import xxhash
 
 from producers.sources.dates import is_relative, possible_times, read_time
@@ -31,7 +31,7 @@ _SHORTEST_ROUNDED = 10**11
 _ROUNDED_SECONDS = 14 * 86_400
 
 
-class Row(NamedTuple):
+class Row(msgspec.Struct, frozen=True, gc=False):
     """The cells that identity depends on, as text."""
 
     id: str
@@ -47,7 +47,7 @@ class Row(NamedTuple):
         )
 
 
-class Identity(NamedTuple):
+class Identity(msgspec.Struct, frozen=True, gc=False):
     id: str
     posted_at: int | None
     url: str
@@ -90,6 +90,8 @@ def identify(row: Row, zone: ZoneInfo, is_comment: bool = False) -> Identity:
 
 def _link(mid: int, row: Row) -> str:
     """As a crawl gives it. An earlier mid beside the row's own is that of a comment's post."""
+    if not (row.url or row.bid):
+        return link_to(mid)
     if comment_in_link(row.url) == mid:
         return row.url
     post = read_mid(row.bid) if read_mid(row.id) == mid else None

@@ -104,7 +104,7 @@ def _document(cells: dict[str, object], dialect: Dialect, zone: ZoneInfo) -> Doc
     row = Row(own_id, cell("bid", ""), cell("url", ""), date, text or title, fetched)
     identity = identify(row, zone, dialect.comments)
     # A row that says whether it is whole is Moodtide's own, and comes back as it was.
-    whole = _WHOLE.get(str(cells.get("whole")).strip().lower())
+    whole = _WHOLE.get(str(cells["whole"]).strip().lower()) if "whole" in cells else None
     if whole is None:
         title, text, quoted, author = map(with_accents_joined, (title, text, quoted, author))
     if dialect.html:
@@ -118,7 +118,7 @@ def _document(cells: dict[str, object], dialect: Dialect, zone: ZoneInfo) -> Doc
     if text == "#NAME?":
         text, whole = "", False
     elif whole is None:
-        whole = not (identity.weibo and _CUT_ENDING.search(text[-_LONGEST_ENDING:]))
+        whole = not (identity.weibo and _is_cut_short(text))
     return Document(
         id=identity.id,
         posted_at=identity.posted_at,
@@ -132,16 +132,24 @@ def _document(cells: dict[str, object], dialect: Dialect, zone: ZoneInfo) -> Doc
         quoted=quoted,
         url="" if lacks_link else identity.url,
         region=region[label.end() :] if (label := _REGION_LABEL.match(region)) else region,
-        likes=_count(cells, "likes", dialect),
-        comments=_count(cells, "comments", dialect),
-        reposts=_count(cells, "reposts", dialect),
+        likes=_count(cells, "likes", dialect) if "likes" in cells else None,
+        comments=_count(cells, "comments", dialect) if "comments" in cells else None,
+        reposts=_count(cells, "reposts", dialect) if "reposts" in cells else None,
     )
+
+
+def _is_cut_short(text: str) -> bool:
+    ending = text[-_LONGEST_ENDING:]
+    return ("全文" in ending or "展开" in ending) and bool(_CUT_ENDING.search(ending))
 
 
 def _texts(cells: dict[str, object]) -> dict[str, str]:
     """A post may well say `NULL`. Its title, link or author does not."""
-    texts = {key: read_text(value) for key, value in cells.items() if key in TEXT_KEYS}
-    return {key: "" if text in MISSING and key != "text" else text for key, text in texts.items()}
+    return {
+        key: "" if (text := read_text(value)) in MISSING and key != "text" else text
+        for key, value in cells.items()
+        if key in TEXT_KEYS
+    }
 
 
 def _dates(texts: dict[str, str], dialect: Dialect) -> tuple[str, str]:
@@ -149,7 +157,7 @@ def _dates(texts: dict[str, str], dialect: Dialect) -> tuple[str, str]:
     date, fetched = texts.get("posted_at", ""), texts.get("fetched_at", "")
     if clock := texts.get("time_of_day"):
         date = f"{without_midnight(date)} {clock}".strip()
-    if _NO_FETCH_TIME.fullmatch(fetched):
+    if fetched and _NO_FETCH_TIME.fullmatch(fetched):
         fetched = ""
     order = dialect.date_order
     return (year_first(date, order), year_first(fetched, order)) if order else (date, fetched)
@@ -157,7 +165,7 @@ def _dates(texts: dict[str, str], dialect: Dialect) -> tuple[str, str]:
 
 def _count(cells: dict[str, object], key: str, dialect: Dialect) -> int | None:
     try:
-        return read_count(cells.get(key), dialect.decimal_mark)
+        return read_count(cells[key], dialect.decimal_mark)
     except UnusableError as error:
         advice = f"mend it, or do without the column by --map {key}="
         if error.reason == "ambiguous count":
