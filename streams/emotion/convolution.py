@@ -27,7 +27,9 @@ _LARGEST_TAP = 2000
 # Below any sum of real taps, even with their help, and still within 16 bits against them.
 _NO_MATCH = -2 * WIDTH * _LARGEST_TAP
 _LAST_CHARACTER = 0x20000  # past the emoji
-_TOGETHER = 16  # texts, whose matches then fit the processor's cache
+_TOGETHER = 8  # texts, whose matches then fit the processor's cache
+_STRETCH = 128  # rows of the alphabet
+_CACHE_LINE = 64  # bytes
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,9 +110,13 @@ class Convolution:
     @cached_property
     def _taps(self) -> NDArray[np.int16]:
         """By place in the pattern, character and channel. The products are exact in 32 bits."""
-        products = self.embeddings.astype(np.float32) @ self.filters.astype(np.float32)
-        products /= _divisor(products)
-        taps: NDArray[np.int16] = products.astype(np.int16)
+        embeddings, filters = self.embeddings.astype(np.float32), self.filters.astype(np.float32)
+        # All the products at once would take 26 MB, so each stretch is multiplied twice.
+        stretches = [slice(start, start + _STRETCH) for start in range(0, ALPHABET, _STRETCH)]
+        divisor = max(_divisor(embeddings[some] @ filters) for some in stretches)
+        taps = _aligned(WIDTH * ALPHABET * CHANNELS).reshape(WIDTH, ALPHABET, CHANNELS)
+        for some in stretches:
+            taps[:, some] = embeddings[some] @ filters / divisor
         taps[:, PADDING] = 0
         taps[WIDTH // 2, PADDING] = _NO_MATCH
         return taps
@@ -128,6 +134,12 @@ def rows_of(texts: Sequence[str], index: NDArray[np.intp]) -> NDArray[np.intp]:
     """REACH rows of the alphabet for each text, which is cut or padded to that."""
     characters = np.array(texts, f"<U{REACH}").view(np.uint32).reshape(-1, REACH)
     return index.take(characters, mode="clip")
+
+
+def _aligned(size: int) -> NDArray[np.int16]:
+    """Starts on a line of the cache, so that no row of taps reaches into one more."""
+    spare = np.empty(size + _CACHE_LINE, np.int16)
+    return spare[-spare.ctypes.data % _CACHE_LINE // spare.itemsize :][:size]
 
 
 def _divisor(products: NDArray[np.floating]) -> int:
