@@ -1,5 +1,7 @@
 """`moodtide analyze`"""
 
+import atexit
+import gc
 import io
 from collections.abc import Iterator
 from itertools import chain
@@ -11,7 +13,6 @@ import click
 from moodtide.analysis import analyze_texts, features_in
 from moodtide.output import write_json_lines
 from moodtide.project import Project
-from moodtide.terminal import say
 from schemas.errors import InputError
 from streams.emotion.loading import load_scorer
 from streams.reading import Reader
@@ -34,6 +35,7 @@ def command(folder: Path | None, file: BinaryIO, of_features: bool) -> None:
 
     Each gives one JSON line, a blank one too, so that the output lines up with the input.
     """
+    atexit.register(gc.freeze)  # a last collection would take a tenth of a short run
     project = Project.open(folder)
     scorer = load_scorer(project.settings.emotion.scorer, project.folder)
     reader = Reader(scorer, vocabulary=project.settings.words.vocabulary)
@@ -43,6 +45,8 @@ def command(folder: Path | None, file: BinaryIO, of_features: bool) -> None:
     if of_features:
         write_json_lines(features := features_in(chain.from_iterable(batches)))
         if not features:
+            from moodtide.terminal import say  # rich is slow to load
+
             say("No two texts of one emotion share a cue.")
     else:
         for rows in batches:

@@ -8,7 +8,6 @@ from schemas.errors import InputError, SettingsError
 from streams.emotion.model import MAX_FILE_BYTES, Model
 from streams.emotion.scorer import Scorer
 from streams.emotion.small import SmallScorer
-from streams.emotion.snow import SnowScorer
 
 BUILTIN_MODEL = Path(__file__).with_name("builtin.model")
 HUB = "hf:"  # without it, a mistyped path would be looked for on the internet
@@ -21,6 +20,8 @@ def load_scorer(choice: str, folder: Path, setting: str = "emotion.scorer") -> S
     path = folder / Path(choice).expanduser()
     try:
         if choice == "snownlp":
+            from streams.emotion.snow import SnowScorer
+
             return SnowScorer()
         if choice.startswith(HUB):
             return _classifier(choice.removeprefix(HUB))
