@@ -1,6 +1,7 @@
 """The questions about why: salient posts with their cues, salient features, explained episodes."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import Literal
 
 from moodtide.results import RANKING_LIMIT, Question, Results, Row
@@ -48,18 +49,21 @@ def features(results: Results, question: Question) -> list[Row]:
 
 def turns(results: Results, question: Question) -> list[Row]:
     """Oldest first, each with the `time` of its episode. A limit keeps the latest."""
+    return results.latest(question, partial(_turns, results), lambda row: row["time"].timestamp())
+
+
+def _turns(results: Results, question: Question) -> list[Row]:
     grid, head = results.grid(question), results.head()
     buckets = results.buckets(question, margin=EPISODE_REACH)
     episodes = {time: e.time for e in find_episodes(buckets, grid, head) for time, _ in e.turns}
     start, end = results.span(question)
-    rows = [
+    return [
         _turn_row(results, bucket.start, turn)
         | {"confirmed": head > bucket.settles_at, "episode": results.moment(episodes[bucket.start])}
         for bucket in buckets
         for turn in bucket.turns
         if grid.number(start) <= grid.number(bucket.start) and bucket.start < end
     ]
-    return rows[-question.limit :] if question.limit else rows
 
 
 def explained(results: Results, question: Question) -> Iterator[Row]:

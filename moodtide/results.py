@@ -1,11 +1,11 @@
 """The questions that can be asked of a project's results, answered as plain rows."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 from moodtide.local.services import connected, service_pid
 from moodtide.project import Project
@@ -26,6 +26,7 @@ from streams.store.selection import Selection
 from streams.store.series import extent
 
 Row = dict[str, Any]
+T = TypeVar("T")
 
 RANKING_LIMIT = 20
 TREND_COLUMNS = (
@@ -34,6 +35,7 @@ TREND_COLUMNS = (
     *(f"{name}_{figure}" for figure in ("error", "smooth_error") for name in MEANS),
 )
 _END_OF_TIME = 4_200_000_000  # later than any document, and within ClickHouse's DateTime
+_FIRST_REACH = 256  # buckets, in which the latest rows are looked for
 
 
 class NothingStoredError(InputError):
@@ -99,8 +101,8 @@ class Results:
 
     def trend(self, question: Question) -> list[Row]:
         """A row for each bucket that has documents, oldest first. A limit keeps the latest."""
-        buckets = self.buckets(question)
-        return [self.trend_row(bucket) for bucket in buckets[-(question.limit or 0) :]]
+        buckets = self.latest(question, self.buckets, lambda bucket: bucket.start)
+        return list(map(self.trend_row, buckets))
 
     def trend_row(self, bucket: Bucket) -> Row:
         row: Row = {
@@ -117,14 +119,31 @@ class Results:
 
     def episodes(self, question: Question) -> list[Episode]:
         """Those that reach into the range, whole and oldest first. A limit keeps the latest."""
-        buckets = self.buckets(question, margin=EPISODE_REACH)
-        start, end = self.span(question)
-        found = [
-            episode
-            for episode in find_episodes(buckets, self.grid(question), self.head())
-            if episode.start < end and start < episode.end
-        ]
-        return found[-question.limit :] if question.limit else found
+        grid, head = self.grid(question), self.head()
+
+        def find(asked: Question) -> list[Episode]:
+            start, end = self.span(asked)
+            near = find_episodes(self.buckets(asked, margin=EPISODE_REACH), grid, head)
+            return [episode for episode in near if episode.start < end and start < episode.end]
+
+        return self.latest(question, find, lambda episode: episode.time)
+
+    def latest(
+        self, question: Question, find: Callable[[Question], list[T]], time_of: Callable[[T], float]
+    ) -> list[T]:
+        """The last `limit` of what `find` gives, for which it is asked about the end first."""
+        if not (limit := question.limit):
+            return find(question)
+        grid, reach = self.grid(question), max(_FIRST_REACH, 2 * limit)
+        first, end = extent(self.generation.database, question.selection.watch) or (0, 0)
+        last = grid.number(min(end, question.end or end))
+        while last - reach > grid.number(max(first, question.start or 0)):
+            start = grid.start(last - reach)
+            found = find(replace(question, start=start))[-limit:]
+            if len(found) == limit and time_of(found[0]) >= start:
+                return found
+            reach *= 8
+        return find(question)[-limit:]
 
     def posts(self, question: Question) -> list[Row]:
         """Newest first."""
@@ -164,6 +183,13 @@ class Results:
         if selection == Selection(selection.watch):
             return extent(self.generation.database, selection.watch)
         return posts.extent_of(self.generation.database, selection)
+
+    def end_of(self, selection: Selection) -> int | None:
+        """That of its `extent`, which for a filter reads far less than its start does."""
+        if selection == Selection(selection.watch):
+            stored = self.extent(selection)
+            return stored[1] if stored else None
+        return posts.end_of(self.generation.database, selection)
 
     def head(self) -> int:
         """The time that the project's data has reached."""

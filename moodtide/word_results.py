@@ -110,12 +110,12 @@ class Word:
         segmenter = segmenter_for(recipe.vocabulary)
         pattern = pattern_of(segmenter.cut(self.spelling), segmenter.is_known(self.spelling))
         self.results.check(question.selection)
-        if not (stored := self.results.extent(question.selection)):
+        if not (newest := self.results.end_of(question.selection)):
             return None
         grid = Grid(question.every or "1d", recipe.zone)
-        last = grid.number(min(question.end or stored[1], stored[1]) - 1)
+        last = grid.number(min(question.end or newest, newest) - 1)
         first = last + 1 - _BUCKETS_OF_HISTORY[grid.grain]
-        if question.start:
+        if question.start and (stored := self.results.extent(question.selection)):
             first = grid.number(max(question.start, stored[0]))
         start, end = grid.start(first), grid.start(last + 1)
         selection = replace(question.selection, word=pattern)
@@ -125,12 +125,12 @@ class Word:
 def _window(results: Results, question: Question) -> Span | None:
     """An open range is one `every` long, or else a day or up to the newest document."""
     results.check(question.selection)
-    if not (stored := results.extent(question.selection)):
+    if not (newest := results.end_of(question.selection)):
         return None
     if question.start and question.every and not question.end:
         return question.start, question.start + SECONDS[question.every]
     grain = question.every or "1d"
     rounding: Grain = "1d" if question.start else "5m" if grain == "5m" else "1h"
     ending = Grid(rounding, results.generation.recipe.zone)
-    end = question.end or ending.span(ending.number(max(stored[1] - 1, question.start or 0)))[1]
+    end = question.end or ending.span(ending.number(max(newest - 1, question.start or 0)))[1]
     return question.start or end - SECONDS[grain], end

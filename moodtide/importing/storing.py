@@ -51,7 +51,9 @@ def import_files(project: Project, files: Sequence[ImportFile]) -> Outcome:
                 marks.append(log_ends())
             database = waiter.wait(progress).database
         sources = [file.source for file in files]
-        newcomers = pipeline.patiently(partial(count_newcomers, database, marks, sources))
+        edges = [time for tally in tallies for time in tally.edges]
+        times = range(min(edges, default=0), max(edges, default=0) + 1)
+        newcomers = pipeline.patiently(partial(count_newcomers, database, marks, sources, times))
         for tally, documents in zip(tallies, newcomers, strict=True):
             tally.stored = min(documents, tally.accepted)  # another import may share the source
         after = pipeline.patiently(partial(count_documents, database))[ALL]

@@ -25,6 +25,7 @@ class Tally:
         """`lists` is the folder for the list of rejected rows."""
         self.file, self._zone = file, zone
         self.accepted = 0  # rows that gave a document
+        self.edges: list[int] = []  # the earliest and the latest of their times; 0 for undated
         self.stored = 0  # documents that were not there before
         self.rejected: Counter[str] = Counter()  # by reason
         self.examples: dict[str, Rejection] = {}  # the first for each reason
@@ -53,6 +54,8 @@ class Tally:
             return []
         documents, rejections = admit(item, int(time.time()), self._zone)
         self.accepted += len(documents)
+        if times := self.edges + [document.posted_at or 0 for document in documents]:
+            self.edges = [min(times), max(times)]
         if rejections:
             places = (f"{item.place} {line}" for line in item.lines)
             rows = dict(zip(places, item.body.split(b"\n"), strict=False))

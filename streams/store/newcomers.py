@@ -7,23 +7,27 @@ from streams.store.clickhouse import Database
 
 
 def count_newcomers(
-    database: Database, marks: Sequence[Mapping[int, int]], sources: Sequence[str]
+    database: Database, marks: Sequence[Mapping[int, int]], sources: Sequence[str], times: range
 ) -> list[int]:
     """For each source, its documents whose first page lies between its mark and the next.
 
     A mark is the log's end in each partition. The source keeps out what a crawl brought meanwhile.
+    Only `times` are read, which must take in every one that those pages state.
     """
     partitions = range(max(marks[-1]) + 1)
     ends = [[mark.get(partition, 0) for mark in marks] for partition in partitions]
     groups = database.rows(
         """
         SELECT first_pages.1 AS partitions, first_pages.2 AS offsets, sources, count() FROM merged
-        WHERE present AND notEmpty(partitions) AND arrayAll(
+        WHERE posted_at >= {since:UInt32} AND posted_at < {until:UInt32}
+        AND present AND notEmpty(partitions) AND arrayAll(
             (partition, place) -> place >= {starts:Array(Int64)}[partition + 1], partitions, offsets
         )
         GROUP BY partitions, offsets, sources
         """,
         starts=[offsets[0] for offsets in ends],
+        since=times.start,
+        until=times.stop,
     )
     counts = [0] * len(sources)
     for in_partitions, offsets, its_sources, documents in groups:

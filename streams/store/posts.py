@@ -25,6 +25,18 @@ def newest_posts(
     database: Database, selection: Selection, span: Span | None, limit: int
 ) -> list[dict[str, Any]]:
     """With no span, undated articles come too, after all the others."""
+    return posts_at(database, _newest_keys(database, selection, span, limit))
+
+
+def end_of(database: Database, selection: Selection) -> int | None:
+    """The end of its last 5-minute bucket."""
+    keys = _newest_keys(database, selection, None, 1)
+    return keys[0][0] // 300 * 300 + 300 if keys and keys[0][0] else None
+
+
+def _newest_keys(
+    database: Database, selection: Selection, span: Span | None, limit: int
+) -> list[Key]:
     newest = database.value("SELECT max(posted_at) FROM copies")
     first, end = (span[0], min(span[1], newest + 1)) if span else (0, newest + 1)
     # The engine reads all of a range before it sorts, so short ones are tried first.
@@ -40,7 +52,7 @@ def newest_posts(
         keys += ((time, id_) for time, id_ in rows)
         if len(keys) == limit:
             break
-    return posts_at(database, keys)
+    return keys
 
 
 def most_salient(

@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from benchmarks.snapshot import mismatches
+from moodtide.emotion_results import turns
 from moodtide.results import Question, Results
 from schemas.settings import Settings
 from schemas.watches import Watch
@@ -17,7 +18,7 @@ from streams.grid import GRAINS
 from streams.results.series import series_of
 from streams.results.words import words_of
 from streams.store.selection import Selection
-from tests.pipeline.bench import Bench, imported
+from tests.pipeline.bench import Bench, article, imported
 from tests.pipeline.invented import DAY, HOUR, INCIDENT, START, post, story
 
 WATCHES = (Watch(name="phone", any=("手机",)),)
@@ -63,6 +64,36 @@ def test_the_incident_is_one_episode_through_any_range(whole, sources):
         assert results.episodes(Question(selection, start, start + 1)) == [episode]
     assert results.episodes(Question(selection, limit=1)) == [episode]
     assert results.episodes(Question(selection, episode.end)) == []
+
+
+@pytest.mark.parametrize("selection", [Selection(), Selection("phone", sources=("file",))])
+@pytest.mark.parametrize(("limit", "end"), [(1, None), (40, None), (2, INCIDENT + HOUR)])
+def test_a_limit_keeps_the_end_of_the_whole_answer(whole, monkeypatch, selection, limit, end):
+    monkeypatch.setattr("moodtide.results._FIRST_REACH", 2)
+    results = Results(SimpleNamespace(settings=Settings()), whole.catalogue, whole.generation)
+    for ask in Results.trend, Results.episodes, turns:
+        everything = ask(results, Question(selection, end=end))
+        assert ask(results, Question(selection, end=end, limit=limit)) == everything[-limit:]
+    assert len(results.trend(Question(selection, end=end))) > limit
+
+
+def test_a_filter_ends_where_its_extent_does(shared_clickhouse):
+    bench = Bench(shared_clickhouse).feed(
+        imported([post(START + 7, "咖啡")], "old"),
+        imported([post(START + 90 * DAY, "地铁")], "new"),
+        article(None, source="undated"),
+    )
+    results = Results(SimpleNamespace(settings=Settings()), bench.catalogue, bench.generation)
+    ends = {"old": START + 300, "new": START + 90 * DAY + 300, "undated": None}
+    assert {name: results.end_of(Selection(sources=(name,))) for name in ends} == ends
+
+
+def test_a_series_does_not_depend_on_the_stretches_it_is_written_in(
+    whole, shared_clickhouse, monkeypatch
+):
+    monkeypatch.setattr("streams.results.series.LONGEST_STRETCH", 700)
+    bench = Bench(shared_clickhouse, watches=WATCHES).feed(imported(story()))
+    assert mismatches(whole.snapshot(), bench.snapshot()) == []
 
 
 def test_the_view_has_the_standard_errors_of_the_commands(whole):

@@ -147,6 +147,27 @@ def test_a_bug_ends_every_role_with_70_and_acknowledges_nothing(start, pipeline,
     assert committed(pipeline) == 0
 
 
+def test_a_write_that_fails_while_the_next_is_enriched_lets_nothing_past_it(
+    start, pipeline, cluster_env
+):
+    failing_late = """
+import threading, streams.agents.enrich as enrich
+enrich.ROWS_AN_INSERT = 1
+write, original, second = enrich.write_copies, enrich.Enricher.enrich, threading.Event()
+def enrich_page(enricher, arrival):
+    if arrival.offset:
+        second.set()
+    return original(enricher, arrival)
+def write_copies(database, copies):
+    return second.wait() / 0 if copies[0].content.text == "第一" else write(database, copies)
+enrich.Enricher.enrich, enrich.write_copies = enrich_page, write_copies
+"""
+    publish(pipeline, "第一", "第二", "第三")
+    worker = start("worker", prelude=failing_late, env=cluster_env)
+    assert worker.status() == 70, worker.said
+    assert (committed(pipeline), stored(pipeline)) == (0, set())
+
+
 def test_a_worker_gets_over_a_stall_and_over_deleted_offsets(
     start, pipeline, cluster_env, tmp_path
 ):
