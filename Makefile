@@ -30,7 +30,7 @@ format: .venv/dev.done
 	$(BIN)/ruff check --fix
 	$(BIN)/ruff format
 
-benchmark: .venv/dev.done $(JAVA)
+benchmark: .venv/dev.done .venv/benchmark.done $(JAVA)
 	$(BIN)/python -m benchmarks $(POSTS)
 
 # Needs uv. Keeps the present pins where pyproject.toml still allows them.
@@ -47,7 +47,7 @@ pins:
 	@$(INSTALL) --editable .
 	@touch $@
 
-.venv/dev.done .venv/encoder.done .venv/java.done: .venv/%.done: .venv/run.done
+.venv/benchmark.done .venv/dev.done .venv/encoder.done .venv/java.done: .venv/%.done: .venv/run.done
 	@echo "Installing the $* extra into .venv"
 	@$(INSTALL) --editable '.[$*]'
 	@touch $@
