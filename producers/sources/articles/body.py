@@ -46,9 +46,9 @@ def find_body(
             continue
         doubts = bool(around) + (index in teasers) + (headline is not None and not below)
         _credit(scores, line.box, _worth(line) * _DOUBT**doubts / (1 + passed / 10) ** 2)
-    best = max(scores, key=lambda box: (scores[box], box.end - box.first), default=None)
-    if best is None or scores[best] <= 0:
+    if (most := max(scores.values(), default=0)) <= 0:
         return []
+    best = max((box for box in scores if scores[box] == most), key=lambda box: box.end - box.first)
     kept = [
         index
         for box in _with_its_like(outline, best, scores)
@@ -69,10 +69,9 @@ def _distance(line: Line) -> int:
 
 def _heads_links(lines: Sequence[Line], index: int) -> bool:
     line = lines[index]
-    is_label = line.size <= 8 and not (line.is_link or _SENTENCE.search(line.text))
-    return (
-        is_label and line.box.tag != "p" and any(n.is_listed for n in lines[index + 1 : index + 2])
-    )
+    if line.size > 8 or line.is_link or line.box.tag == "p" or index + 1 == len(lines):
+        return False
+    return lines[index + 1].is_listed and not _SENTENCE.search(line.text)
 
 
 def _is_stray(lines: Sequence[Line], body: list[int], headline: int | None) -> bool:
@@ -119,7 +118,8 @@ def _with_its_like(outline: Outline, best: Box, scores: dict[Box, float]) -> lis
     return [
         box
         for box in outline.boxes
-        if (box.parent, box.tag, box.names) == (best.parent, best.tag, best.names)
+        if box.parent is best.parent
+        and (box.tag, box.names) == (best.tag, best.names)
         and scores.get(box, 0) > 0
     ]
 
@@ -149,9 +149,15 @@ def _trimmed(lines: Sequence[Line], indexes: list[int]) -> list[int]:
 
 def _last_paragraph(lines: Sequence[Line], indexes: list[int]) -> int:
     """Further reading may also be offered halfway, and then the same run of paragraphs goes on."""
-    paragraphs = [at for at in indexes if lines[at].box.tag == "p" and _worth(lines[at]) > 25]
-    run = [at for at in paragraphs if lines[at].box.parent is lines[paragraphs[0]].box.parent]
-    return max(run, default=0)
+    first = next((at for at in indexes if _is_paragraph(lines[at])), None)
+    if first is None:
+        return 0
+    run = [at for at in indexes if lines[at].box.parent is lines[first].box.parent]
+    return next(at for at in sorted(run, reverse=True) if _is_paragraph(lines[at]))
+
+
+def _is_paragraph(line: Line) -> bool:
+    return line.box.tag == "p" and _worth(line) > 25
 
 
 def _is_bare_link(line: Line) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from producers.sources.articles.outline import Box, Line, Outline
@@ -14,6 +15,7 @@ _FURNITURE = re.compile(
     r"|(?<![a-z])(ads?|nav|menu|hot|rank|tags?|pages|pager|pagination|vote)(?![a-z])",
     re.IGNORECASE,
 )
+_search_once = lru_cache(maxsize=2048)(_FURNITURE.search)  # a site's pages repeat their names
 _TIME = re.compile(r"\d[-/年]\d.*\d:\d\d|[时钟天]前")
 _TEASER_LINES = 6
 _TEASER_UNITS = 250
@@ -30,7 +32,7 @@ def find_furniture(outline: Outline, headline: int | None) -> dict[Box, Box]:
         hides = box.hidden and not (box.parent and box.parent.hidden)
         if outer and outer.tag in ASIDES:
             around[box] = outer
-        elif hides or box in threads or box.tag in ASIDES or _FURNITURE.search(box.names):
+        elif hides or box in threads or box.tag in ASIDES or _is_named_so(box.names):
             around[box] = box
         elif outer:
             around[box] = outer
@@ -55,7 +57,11 @@ def find_teasers(lines: Sequence[Line]) -> set[int]:
 
 def is_timed(line: Line) -> bool:
     """As a comment's heading is."""
-    return line.size <= 20 and bool(_TIME.search(line.text[:100]))
+    return line.size <= 20 and bool(_TIME.search(line.text, 0, 100))
+
+
+def _is_named_so(names: str) -> bool:
+    return bool((_search_once if len(names) <= 200 else _FURNITURE.search)(names))
 
 
 def _threads(lines: Sequence[Line]) -> set[Box]:

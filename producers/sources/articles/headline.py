@@ -10,10 +10,12 @@ _PLAINLY_A_HEADLINE = 12
 _REACH = 6  # lines from a headline to its byline
 _MOST_CANDIDATES = 200
 _PROSE = 25
+# Only these must stand in a title: an editor may reword one, and a label may trail either.
+_ALIKE_LETTERS = 10
 _DATED = 2.5  # what a byline below a line adds to its score
 _BY_TAG = {"h1": 2.0, "h2": 1.3, "h3": 1.0, "h4": 0.5}
 _TITLE_NAME = re.compile(r"tit|headline|biaoti|\bbt\b", re.IGNORECASE)
-_NOT_LETTERS = re.compile(r"[^\w\u0f40-\u0fbc]|_")
+_NOT_LETTERS = re.compile(r"[^\w\u0f40-\u0fbc]")
 # Not the hyphen of COVID-19 or 3-0.
 _SEPARATOR = re.compile(r"\s*(?:[_|]+|--+|\s[-–—－·｜]\s|(?<![ -~])-|-(?![ -~]))\s*")
 _SITE_NAME = re.compile(r"(网|網|网站|[日晚早时時][报報]|新闻|新聞|频道|頻道|政府|在线|དྲ་བ།?)$")
@@ -23,10 +25,11 @@ def find_headline(
     lines: Sequence[Line], titles: Sequence[str], is_dated: Callable[[int], bool]
 ) -> int | None:
     letters = [_letters(title) for title in titles]
+    in_any = "\n".join(letters)
     scores = {
         index: score
         for index, line in enumerate(lines)
-        if 0 < line.size <= _LONGEST and (score := _own_score(line, letters))
+        if 0 < line.size <= _LONGEST and (score := _own_score(line, letters, in_any))
     }
     likeliest = sorted(scores, key=lambda index: -scores[index])[:_MOST_CANDIDATES]
     best, most = None, 2.0
@@ -78,31 +81,26 @@ def without_site_name(title: str, site_name: str) -> str:
     return max(plausible or parts or [""], key=size_of)
 
 
-def _own_score(line: Line, titles: Sequence[str]) -> float:
+def _own_score(line: Line, titles: Sequence[str], in_any: str) -> float:
+    """`in_any` is the titles, one a line."""
     box = line.box
-    score = _BY_TAG.get(box.tag, 0) or float(
-        box.end - box.first <= 2 and bool(_TITLE_NAME.search(box.names))
+    score = _BY_TAG.get(box.tag) or (
+        1.0 if box.end - box.first <= 2 and _TITLE_NAME.search(box.names) else 0.0
     )
+    letters = _letters(line.text) if line.size > 1 else ""
+    in_title = bool(letters) and letters[:_ALIKE_LETTERS] in in_any
+    if not in_title and (not score or (letters and line.is_listed)):
+        return 0
     length = min(line.size, _PLAINLY_A_HEADLINE) / _PLAINLY_A_HEADLINE
-    if line.size > 1 and (letters := _letters(line.text)):
-        if any(title.startswith(letters) for title in titles):
-            score += 1 + 3 * length
-        elif any(letters in title or _nearly(letters, title) for title in titles):
-            score += 3 * length
-        elif line.is_listed:
-            return 0
-    if not score or ((is_logo := _names_a_site(line.text)) and line.is_link):
+    if in_title:
+        score += any(title.startswith(letters) for title in titles) + 3 * length
+    if (is_logo := _names_a_site(line.text)) and line.is_link:
         return 0
     return score + length - 1.5 * line.is_link - 2 * box.hidden - 3 * is_logo
 
 
 def _names_a_site(text: str) -> bool:
     return size_of(text) <= 10 and bool(_SITE_NAME.search(text))
-
-
-def _nearly(letters: str, title: str) -> bool:
-    """An editor may reword one of the two, and a label may trail either."""
-    return len(letters) >= 10 and letters[:10] in title
 
 
 def _setting_score(
@@ -122,4 +120,4 @@ def _setting_score(
 
 
 def _letters(text: str) -> str:
-    return _NOT_LETTERS.sub("", text).lower()
+    return (text if text.isalnum() else _NOT_LETTERS.sub("", text).replace("_", "")).lower()

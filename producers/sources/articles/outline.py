@@ -2,6 +2,8 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Literal
 
 from selectolax.lexbor import LexborNode
 
@@ -10,17 +12,21 @@ _BLOCKS = frozenset(
     "footer form h1 h2 h3 h4 h5 h6 header li main nav ol p pre section table tbody tr ul".split()
 )
 _CELLS = frozenset(("td", "th"))
+_BREAKS = frozenset(("br", "hr"))
 _UNSEEN = frozenset(
     "audio button canvas iframe noscript object script select style svg template textarea "  # noqa: SIM905
     "title video -comment".split()
 )
 _HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _SPACE = re.compile(r"[ \t\r\n\f]+")
-_PADDING = " \xa0\u3000\u2002\u2003\u200b\ufeff"
+_PADDING = " \t\r\n\f\xa0\u3000\u2002\u2003\u200b\ufeff"
 # A Chinese character, a Tibetan syllable or a word says about as much in any script.
 _UNIT = re.compile(r"[\u3400-\u9fff]|[\u0f40-\u0fbc]+|[^\W\u3400-\u9fff\u0f40-\u0fbc]+")
 _DATE = re.compile(r"\d+[年月日]?")
 HEADLINE_UNITS = 6  # a menu's links are shorter
+_REPEATED_CHARACTERS = 200  # a longer line is seldom met again
+
+_Kind = Literal["box", "link", "inline"]
 
 
 def size_of(text: str) -> int:
@@ -49,16 +55,8 @@ class Line:
     text: str
     size: int
     linked: int  # how much of `size` is in links
-    longest_link: int  # not counting a date
-
-    @property
-    def is_link(self) -> bool:
-        return self.linked * 2 > self.size
-
-    @property
-    def is_listed(self) -> bool:
-        """Whether it is another article's headline, perhaps with a date beside it."""
-        return self.longest_link >= HEADLINE_UNITS and self.linked * 5 >= self.size * 2
+    is_link: bool  # mostly
+    is_listed: bool  # it is another article's headline, perhaps with a date beside it
 
 
 @dataclass
@@ -67,81 +65,118 @@ class Outline:
     boxes: list[Box] = field(default_factory=list)  # each after its parent
 
 
-def read_outline(root: LexborNode) -> Outline:
-    return _Reader().read(root)
+def read_outline(body: LexborNode) -> Outline:
+    return _Reader().read(body)
 
 
 class _Reader:
+    """It meets every node of every page, so it calls as little as it can for each."""
+
     def __init__(self) -> None:
-        self._outline = Outline()
         self._box = Box("", "", False, None, 0)
+        self._lines: list[Line] = []
+        self._boxes = [self._box]
         self._pieces: list[str] = []
         self._links: list[list[str]] = []  # the pieces of each link on this line
         self._in_link = False
 
-    def read(self, root: LexborNode) -> Outline:
-        self._outline.boxes.append(self._box)
+    def read(self, body: LexborNode) -> Outline:
         # A stack and not recursion, since a page may nest to any depth.
-        waiting: list[LexborNode | Box | None] = [self._box, root]
-        while waiting:
-            node = waiting.pop()
+        # For each open element: the node that follows it, and what it is.
+        around: list[tuple[LexborNode | None, _Kind | None]] = [(None, self._enter(body))]
+        node = body.first_child
+        while around:
             if node is None:
-                self._in_link = False
-            elif isinstance(node, Box):
-                self._end_line()
-                node.end = len(self._outline.lines)
-                self._box = node.parent or node
-            elif (tag := node.tag or "") == "-text":
-                self._add(node.text_content or "")
-            elif tag not in _UNSEEN:
-                waiting += self._enter(node, tag)
-        return self._outline
+                node, kind = around.pop()
+                if kind == "box":
+                    if self._pieces:
+                        self._end_line()
+                    self._box.end = len(self._lines)
+                    self._box = self._box.parent or self._box
+                elif kind == "link":
+                    self._in_link = False
+                continue
+            if (text := node.text_content) is not None:
+                if self._box.tag == "pre":
+                    text = self._last_line_of(text)
+                self._pieces.append(text)
+                if self._in_link:
+                    self._links[-1].append(text)
+            elif kind := self._enter(node):
+                around.append((node.next, kind))
+                node = node.first_child
+                continue
+            node = node.next
+        self._box.end = len(self._lines)
+        return Outline(self._lines, self._boxes)
 
-    def _enter(self, node: LexborNode, tag: str) -> list[LexborNode | Box | None]:
-        """What is to be read inside it, last first, after the mark of its end."""
-        if tag in ("br", "hr"):
+    def _enter(self, node: LexborNode) -> _Kind | None:
+        """None where its inside is not to be read."""
+        tag = node.tag or ""
+        if tag in _UNSEEN:
+            return None
+        if tag in _BREAKS:
             self._end_line()
-            return []
+            return None
         attributes = node.attributes
-        hidden = "hidden" in attributes or bool(_HIDDEN.search(attributes.get("style") or ""))
-        inside: list[LexborNode | Box | None] = [*node.iter(include_text=True)]
+        hidden = "hidden" in attributes or (
+            "style" in attributes and bool(_HIDDEN.search(attributes["style"] or ""))
+        )
         if tag in _BLOCKS or (tag in _CELLS and _lays_out(node)):
-            self._end_line()
-            names = f"{attributes.get('class') or ''} {attributes.get('id') or ''}"
-            hidden |= self._box.hidden
-            self._box = Box(tag, names, hidden, self._box, len(self._outline.lines))
-            self._outline.boxes.append(self._box)
-            inside.append(self._box)
-        elif hidden:
-            return []
-        elif tag in _CELLS:
-            self._add(" ")
-        elif tag == "a" and "href" in attributes:
+            if self._pieces:
+                self._end_line()
+            names = " "
+            if attributes:
+                names = f"{attributes.get('class') or ''} {attributes.get('id') or ''}"
+            self._box = Box(tag, names, hidden or self._box.hidden, self._box, len(self._lines))
+            self._boxes.append(self._box)
+            return "box"
+        if hidden:
+            return None
+        if tag == "a" and "href" in attributes:
             self._in_link = True
             self._links.append([])
-            inside.append(None)
-        return inside[::-1]
+            return "link"
+        if tag in _CELLS:
+            self._pieces.append(" ")
+            if self._in_link:
+                self._links[-1].append(" ")
+        return "inline"
 
-    def _add(self, text: str) -> None:
-        if self._box.tag == "pre":
-            *finished, text = text.split("\n")
-            for piece in finished:
-                self._pieces.append(piece)
-                self._end_line()
-        self._pieces.append(text)
-        if self._in_link:
-            self._links[-1].append(text)
+    def _last_line_of(self, text: str) -> str:
+        """Those before it are added."""
+        *finished, last = text.split("\n")
+        for piece in finished:
+            self._pieces.append(piece)
+            self._end_line()
+        return last
 
     def _end_line(self) -> None:
         if not self._pieces:
             return
-        if text := _SPACE.sub(" ", "".join(self._pieces)).strip(_PADDING):
-            links = ["".join(link) for link in self._links]
-            linked = sum(map(size_of, links))
-            longest = max((size_of(_DATE.sub(" ", link)) for link in links), default=0)
-            line = Line(self._box, self._pieces, text, size_of(text), linked, longest)
-            self._outline.lines.append(line)
+        source = "".join(self._pieces)
+        if text := source.strip(_PADDING):
+            measure = _measure_once if len(source) <= _REPEATED_CHARACTERS else _measure
+            fields = measure(text, *map("".join, filter(None, self._links)))
+            self._lines.append(Line(self._box, self._pieces, *fields))
         self._pieces, self._links = [], [[]] if self._in_link else []
+
+
+def _measure(source: str, *links: str) -> tuple[str, int, int, bool, bool]:
+    """The fields of a `Line`, from `text` on."""
+    text = _SPACE.sub(" ", source)
+    size = size_of(text)
+    linked = size if links == (source,) else sum(map(size_of, links))
+    is_listed = linked * 5 >= size * 2 and any(map(_is_headline, links))
+    return text, size, linked, linked * 2 > size, is_listed
+
+
+def _is_headline(link: str) -> bool:
+    return len(link) >= HEADLINE_UNITS and size_of(_DATE.sub(" ", link)) >= HEADLINE_UNITS
+
+
+# Most of a page's lines are menus and sidebars, which the site's next page repeats.
+_measure_once = lru_cache(maxsize=4096)(_measure)
 
 
 def _lays_out(cell: LexborNode) -> bool:
