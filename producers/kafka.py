@@ -39,14 +39,15 @@ def client_config(kafka: KafkaSettings) -> dict[str, Any]:
     return config
 
 
-def new_producer(kafka: KafkaSettings, buffered_pages: int = 4) -> Producer:
+def new_producer(kafka: KafkaSettings, buffered_pages: int = 4, linger_ms: int = 0) -> Producer:
     """A producer that keeps order, and waits for an absent broker however long that takes."""
     return Producer(
         {
             **client_config(kafka),
             "enable.idempotence": True,
             "delivery.timeout.ms": 0,
-            "linger.ms": 0,  # a page fills a batch, and someone waits for every other message
+            "linger.ms": linger_ms,
+            "batch.size": MAX_MESSAGE_BYTES // 2,
             "compression.type": "zstd",
             "message.max.bytes": MAX_MESSAGE_BYTES,
             "queue.buffering.max.kbytes": min(
@@ -81,6 +82,7 @@ def new_reader(kafka: KafkaSettings, topic: Topic, partition: int, offset: int) 
             "auto.offset.reset": "earliest",
             "queued.max.messages.kbytes": 2 * MAX_MESSAGE_BYTES // 1024,
             "fetch.queue.backoff.ms": 10,
+            "fetch.wait.max.ms": 5000,  # a message ends the wait
         }
     )
     consumer.assign([TopicPartition(topic.name, partition, offset)])

@@ -16,6 +16,7 @@ import aiohttp
 from confluent_kafka import Consumer
 
 from producers.credentials import Keyring
+from producers.dispatch import Dispatch
 from producers.fetcher import Fetcher, open_fetcher
 from producers.findings import examine
 from producers.kafka import new_reader, read
@@ -34,11 +35,12 @@ from schemas.crawl import (
 )
 from schemas.errors import BadPageError, InputError
 from schemas.monitoring import BUSY, PULSE, REQUESTS
+from schemas.pages import FetchedPage
 from schemas.patience import patiently
 from schemas.settings import Settings
 from schemas.topics import Topics
 
-POLL_SECONDS = 0.1
+POLL_SECONDS = 0.5  # a message ends the wait, so this delays only a stop
 DRAIN_SECONDS = 2  # for the requests in flight, once told to stop
 
 log = logging.getLogger(__name__)
@@ -54,8 +56,9 @@ def run_node(settings: Settings, folder: Path, name: str, concurrency: int, stop
         closing(new_reader(settings.kafka, topics.tasks, partition, ends[partition])) as reader,
         Outbox(settings.kafka, buffered_pages=2 * concurrency + 2) as outbox,
         ThreadPoolExecutor(2) as kafka_threads,  # of their own, so that no parsing delays them
+        ThreadPoolExecutor(1) as parser,  # more would only take turns, and hold more pages
     ):
-        node = _Node(settings, folder, outbox, kafka_threads, stop)
+        node = _Node(settings, folder, outbox, kafka_threads, parser, stop)
         log.info("Ready for tasks, %d at a time.", concurrency)
         try:
             asyncio.run(node.run(reader, name, concurrency, partition))
@@ -72,6 +75,7 @@ class _Node:
         folder: Path,
         outbox: Outbox,
         kafka_threads: ThreadPoolExecutor,
+        parser: ThreadPoolExecutor,
         stop: Event,
     ) -> None:
         self.id = uuid4().hex
@@ -81,9 +85,11 @@ class _Node:
         self._saved = SavedPages(settings.sources, folder)
         self._outbox = outbox
         self._kafka_threads = kafka_threads
+        self._parser = parser
         self._stop = stop
         self._queue: asyncio.PriorityQueue[tuple[bool, int, Task]] = asyncio.PriorityQueue()
         self._holding: set[int] = set()
+        self._dispatch = Dispatch(outbox, self._topics, self._forget)
 
     async def run(self, reader: Consumer, name: str, concurrency: int, partition: int) -> None:
         async with (
@@ -92,6 +98,7 @@ class _Node:
         ):
             running = [
                 jobs.create_task(self._deliver()),
+                jobs.create_task(self._dispatch.run()),
                 jobs.create_task(self._beat(name, concurrency, partition)),
                 *(jobs.create_task(self._work(fetcher)) for _ in range(concurrency)),
             ]
@@ -138,30 +145,33 @@ class _Node:
 
     async def _work(self, fetcher: Fetcher) -> None:
         while True:
+            if self._queue.empty():  # more tasks may hang on the reports
+                self._dispatch.hurry()
             *_, task = await self._queue.get()
             started_at = time.monotonic()
-            finding = await self._attempt(fetcher, task)
+            finding, page = await self._attempt(fetcher, task)
             BUSY.add(time.monotonic() - started_at, task.source)
             REQUESTS.add(1, task.source, finding.outcome)
+            if page:
+                self._saved.save(page)
             report = Report(node=self.id, lease=task.lease, finding=finding)
-            # Heartbeats share the reports' partition, so none without the lease overtakes this.
-            self._outbox.send(self._topics.reports, report)
-            self._holding.discard(task.lease)
-            self._queue.task_done()
+            await self._dispatch.add(task, report, page)
 
-    async def _attempt(self, fetcher: Fetcher, task: Task) -> Finding:
+    def _forget(self, lease: int) -> None:
+        """Heartbeats share the reports' partition, so none without the lease comes first."""
+        self._holding.discard(lease)
+        self._queue.task_done()
+
+    async def _attempt(self, fetcher: Fetcher, task: Task) -> tuple[Finding, FetchedPage | None]:
         if self._stop.is_set() or time.monotonic() > task.start_by:
-            return Finding(Outcome.RETURNED)
+            return Finding(Outcome.RETURNED), None
         try:
             secret = self._keyring.secret(task.credential, task.url)
         except InputError as error:
-            return Finding(Outcome.LOGIN_EXPIRED, str(error))
+            return Finding(Outcome.LOGIN_EXPIRED, str(error)), None
         response = await fetcher.fetch(task, secret)
         if isinstance(response, Finding):
-            return response
-        zone = self._settings.zone
-        finding, page = await asyncio.to_thread(examine, task, response, time.time(), zone)
-        if page:
-            self._saved.save(page)
-            await asyncio.wrap_future(self._outbox.send(self._topics.pages, page, task.partition))
-        return finding
+            return response, None
+        return await asyncio.get_running_loop().run_in_executor(
+            self._parser, examine, task, response, time.time(), self._settings.zone
+        )

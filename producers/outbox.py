@@ -16,6 +16,7 @@ from schemas.topics import Topic
 
 AWAY_SECONDS = 5
 FLUSH_SECONDS = 1.5
+LINGER_MS = 2  # so that messages which are sent in one go share a request
 _REFUSALS = (KafkaError.TOPIC_AUTHORIZATION_FAILED, KafkaError.MSG_SIZE_TOO_LARGE)
 
 log = logging.getLogger(__name__)
@@ -26,7 +27,7 @@ class Outbox:
 
     def __init__(self, kafka: KafkaSettings, buffered_pages: int = 4) -> None:
         self._where = f"Kafka at {kafka.servers}"
-        self._producer = new_producer(kafka, buffered_pages)
+        self._producer = new_producer(kafka, buffered_pages, LINGER_MS)
         self._failure: KafkaError | None = None
         self._warn_at = time.monotonic() + AWAY_SECONDS
         self._polled_at = time.monotonic()

@@ -1,5 +1,6 @@
 """`moodtide crawler`"""
 
+import gc
 import os
 import socket
 from pathlib import Path
@@ -30,4 +31,5 @@ def command(folder: Path | None, name: str | None, concurrency: int | None, quie
         role(name, quiet, project.settings.monitoring) as stop,
         connected(project, kafka=True) as settings,
     ):
+        gc.freeze()  # or each full collection would go through every module again
         run_node(settings, project.folder, name, concurrency or settings.crawl.concurrency, stop)
