@@ -1,6 +1,7 @@
 """The scheduler's decisions: what nodes say goes in, tasks come out. Time is an argument."""
 
 import logging
+import math
 import sqlite3
 from collections import deque
 from collections.abc import Sequence
@@ -57,6 +58,7 @@ class Crawl:
         self._robots = Robots()
         self._settlement = Settlement(self._frontier, self._pace, self._robots)
         self._outdated: set[int] = set()  # leases that were out when their credential was renewed
+        self._openings: list[float] = []  # of the hosts that held a lane back in the last step
         self._listening_since = self._stepped_at = self._swept_at = now
         rows = database.execute("SELECT name, progress, memory FROM sources")
         self._stored: dict[str, tuple[str, str]] = {row[0]: row[1:] for row in rows}
@@ -73,6 +75,12 @@ class Crawl:
     def is_idle(self) -> bool:
         settled = all(poller.is_settled for poller in self._pollers.values())
         return settled and not self._frontier.leased_origins()
+
+    @property
+    def due_at(self) -> float:
+        """When the next step is worth taking if nothing is heard: a host opens, or a poll does."""
+        polls = (poller.due_at for poller in self._pollers.values())
+        return min([*self._openings, *polls], default=math.inf)
 
     def hear(self, message: NodeMessage, now: float) -> None:
         match message:
@@ -93,7 +101,7 @@ class Crawl:
             self._sweep(now)
         for poller in self._pollers.values():
             poller.advance(now, self._once)
-        assigned = []
+        assigned, self._openings = [], []
         lanes = deque(self._frontier.lanes())
         while lanes:
             lane = lanes.popleft()
@@ -192,7 +200,8 @@ class Crawl:
             advice = f"{name} has asked for a wait of {(until - now) / 60:.0f} minutes."
             poller.suspend("throttled", advice, until, now)
         pause = max(self._pace.pause(name), self._robots.delay(lane[1]))
-        if not self._pace.allows(name, pause, now):
+        if now < (opens_at := self._pace.opens_at(name, pause)):
+            self._openings.append(opens_at)
             return None
         if pause and name in map(host, self._frontier.leased_origins()):
             return None

@@ -32,9 +32,9 @@ class Pace:
     def closed_until(self, name: str) -> float:
         return self._times(name)[1]
 
-    def allows(self, name: str, pause: float, now: float) -> bool:
+    def opens_at(self, name: str, pause: float) -> float:
         used_at, closed_until = self._times(name)
-        return now >= closed_until and (not pause or now >= used_at + pause)
+        return max(closed_until, used_at + pause if pause else 0)
 
     def _times(self, name: str) -> tuple[float, float]:
         query = "SELECT used_at, closed_until FROM hosts WHERE host = ?"

@@ -15,7 +15,7 @@ from producers.walks.base import Walk
 from producers.walks.site import SiteWalk
 from producers.walks.weibo import weibo_walk
 from schemas.addresses import is_on, origin
-from schemas.crawl import Finding, Outcome
+from schemas.crawl import Finding, Outcome, Request
 from schemas.health import SourceHealth
 from schemas.sources import Source
 from schemas.sources.sites import Site
@@ -62,6 +62,15 @@ class Poller:
         """Paused, or through with a poll that this process began."""
         return self.pause is not None or (self._polled and not self.is_polling)
 
+    @property
+    def due_at(self) -> float:
+        """When `advance` has something to do, unless a report comes first."""
+        if self.pause:
+            return self.pause.until
+        if self.is_polling:
+            return math.inf if self.walk.has_work() else 0
+        return self._due_at
+
     def advance(self, now: float, once: bool) -> None:
         if self.pause and now >= self.pause.until and not once:
             self.pause = None
@@ -80,9 +89,12 @@ class Poller:
         self.refusals = 0
         if finding.sightings:
             self.unread.clear()
-        links = tuple(link for link in finding.links if is_on(link.url, self.walk.hosts))
-        self.walk.stray([link for link in finding.links if not is_on(link.url, self.walk.hosts)])
-        self.walk.follow(entry, replace(finding, links=links), now)
+        own: list[Request] = []
+        strays: list[Request] = []
+        for link in finding.links:
+            (own if is_on(link.url, self.walk.hosts) else strays).append(link)
+        self.walk.stray(strays)
+        self.walk.follow(entry, replace(finding, links=tuple(own)), now)
 
     def suspend(self, reason: str, advice: str, until: float, now: float) -> None:
         """What is queued stays, so the poll goes on where it stopped."""

@@ -22,7 +22,8 @@ from schemas.patience import patiently
 from schemas.settings import Settings
 from schemas.topics import Topic, Topics
 
-STEP_SECONDS = 0.05
+# Of a wait between steps. Any message ends it; a retry may come late by the longest.
+SHORTEST_SECONDS, LONGEST_SECONDS = 0.05, 0.5
 HEALTH_SECONDS = 2  # between snapshots while something changes
 STEADY_HEALTH_SECONDS = 30  # and while nothing does, as a sign of life
 LONELY_SECONDS = 20
@@ -51,7 +52,8 @@ def run_scheduler(
     ):
         bulletin = _Bulletin(crawl, outbox, topics.health)
         while not stop.is_set() and not (until_idle and crawl.is_idle):
-            messages = read(reports, STEP_SECONDS)
+            wait = min(max(crawl.due_at - time.time(), SHORTEST_SECONDS), LONGEST_SECONDS)
+            messages = read(reports, wait)
             now = time.time()
             # One transaction holds the reports, their offset and the leases that follow from them.
             with database:

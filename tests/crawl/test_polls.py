@@ -1,3 +1,5 @@
+import math
+
 from schemas.crawl import Finding, Outcome
 from tests.crawl.rig import BASE, FINE, START, Rig, listing, search, site
 
@@ -34,6 +36,24 @@ def test_a_source_is_polled_again_after_poll_seconds(database):
     rig = Rig(database, search(poll_seconds=10, adaptive=False))
     rig.run({}, 25)
     assert [round(at) for at, _ in rig.asked] == [0, 11, 22]
+
+
+def test_a_step_is_due_when_the_next_poll_is(database):
+    rig = Rig(database, search(poll_seconds=10, adaptive=False))
+    (task,) = rig.step()
+    assert rig.crawl.due_at == math.inf  # only the report can change anything
+    rig.report(task)
+    assert rig.step() == []
+    assert rig.crawl.due_at == rig.now + 10
+
+
+def test_a_step_is_due_when_a_paced_host_opens(database):
+    rig = Rig(database, site(pause_seconds=3))
+    (robots,) = rig.step()
+    rig.report(robots)
+    assert rig.step() == []
+    assert rig.crawl.due_at == rig.now + 3
+    assert len(rig.step(3)) == 1
 
 
 def test_max_depth_bounds_a_site_until_it_is_raised(database):
