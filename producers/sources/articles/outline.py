@@ -14,8 +14,8 @@ _BLOCKS = frozenset(
 _CELLS = frozenset(("td", "th"))
 _BREAKS = frozenset(("br", "hr"))
 _UNSEEN = frozenset(
-    "audio button canvas iframe noscript object script select style svg template textarea "  # noqa: SIM905
-    "title video -comment".split()
+    "audio button canvas iframe img input noscript object script select style svg template "  # noqa: SIM905
+    "textarea title video -comment".split()
 )
 _HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _SPACE = re.compile(r"[ \t\r\n\f]+")
@@ -157,9 +157,11 @@ class _Reader:
         source = "".join(self._pieces)
         if text := source.strip(_PADDING):
             measure = _measure_once if len(source) <= _REPEATED_CHARACTERS else _measure
-            fields = measure(text, *map("".join, filter(None, self._links)))
-            self._lines.append(Line(self._box, self._pieces, *fields))
-        self._pieces, self._links = [], [[]] if self._in_link else []
+            fields = measure(text, *["".join(link) for link in self._links if link])
+            self._lines.append(Line(self._box, self._pieces.copy(), *fields))
+        self._pieces.clear()
+        if self._links:
+            self._links = [[]] if self._in_link else []
 
 
 def _measure(source: str, *links: str) -> tuple[str, int, int, bool, bool]:
