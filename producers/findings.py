@@ -62,7 +62,7 @@ def examine(
     )
     if response.status not in (200, 203):
         return _without_content(page, _by_status(task, response, now), zone), None
-    parsed = parse(page, zone)
+    parsed = parse(page, zone, dated=False)  # a site's walk goes by links, and not by times
     if refusal := _BY_VERDICT.get(parsed.verdict):
         wait = _wait(response.headers.get("retry-after", ""), now)
         return Finding(refusal, parsed.detail, retry_after=wait), None

@@ -91,7 +91,7 @@ class Sighting(msgspec.Struct, frozen=True):
     """As much of a document as the scheduler needs to decide what to fetch next."""
 
     id: str
-    posted_at: int | None = None
+    posted_at: int | None = None  # a site's article may leave it out
     whole: bool = True
     comments: int = 0
     reposts: int = 0

@@ -13,10 +13,13 @@ from schemas.pages import ImportedPage, Layout, Page
 from schemas.sources.sites import SiteRule
 
 
-def parse(page: Page, zone: ZoneInfo, rule: SiteRule | None = None) -> Parsed:
+def parse(
+    page: Page, zone: ZoneInfo, rule: SiteRule | None = None, *, dated: bool = True
+) -> Parsed:
     """Never raises, whatever the page holds. `rule` overrides the one that the page carries.
 
     The documents are fit to store, but whether one is dated in the future is the caller's to judge.
+    Without `dated`, a site's article is not searched for its time, which no verdict depends on.
     """
     if isinstance(page, ImportedPage):
         return parse_rows(page, zone)
@@ -29,7 +32,7 @@ def parse(page: Page, zone: ZoneInfo, rule: SiteRule | None = None) -> Parsed:
         return parse_weibo(page, url)
     rule = rule or page.rule or SiteRule()
     feed = parse_feed(page.body, url, zone, rule) if page.status in (200, 203) else None
-    return feed or parse_site_page(page, url, zone, rule)
+    return feed or parse_site_page(page, url, zone, rule, dated)
 
 
 def layout_of(url: str, rule: SiteRule) -> Layout:

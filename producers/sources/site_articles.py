@@ -33,7 +33,7 @@ class SitePage:
     def reading(self) -> Reading:
         return Reading(self.tree, self._zone, self._fetched_at, self._hint.title)
 
-    def article(self) -> Document:
+    def article(self, dated: bool) -> Document:
         """The error names every field that failed."""
         fields, failures = {}, []
         for field in filter(self.rule.finds, FIELDS):
@@ -51,7 +51,7 @@ class SitePage:
         if "date" in fields:
             posted_at = find_time(fields["date"], self._zone, self._fetched_at)
         else:
-            posted_at = self.reading.posted_at(url, self._hint.posted_at)
+            posted_at = self.reading.posted_at(url, self._hint.posted_at) if dated else None
         return Document(
             id=url,
             posted_at=posted_at,

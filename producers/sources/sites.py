@@ -20,7 +20,9 @@ _REDIRECTS = (301, 302, 303, 307, 308)
 _ERRORS = (404, 408, 410, 500, 502, 504)  # no refusal comes with these
 
 
-def parse_site_page(page: FetchedPage, url: str, zone: ZoneInfo, rule: SiteRule) -> Parsed:
+def parse_site_page(
+    page: FetchedPage, url: str, zone: ZoneInfo, rule: SiteRule, dated: bool
+) -> Parsed:
     """`url` is the page's, made canonical; for a redirect, its target."""
     if page.status == 304:  # unchanged since the copy that we have
         return Parsed()
@@ -34,19 +36,19 @@ def parse_site_page(page: FetchedPage, url: str, zone: ZoneInfo, rule: SiteRule)
         read = SitePage(page, decode(page.body, rule), url, zone, rule)
         if not has_content:
             return refusal_in(read) or by_status
-        return _content(read, as_list=page.layout == "site_list")
+        return _content(read, as_list=page.layout == "site_list", dated=dated)
     except UnusableError as error:
         return Parsed(Verdict.UNRECOGNISED, str(error)) if has_content else by_status
 
 
-def _content(page: SitePage, as_list: bool) -> Parsed:
+def _content(page: SitePage, as_list: bool, dated: bool) -> Parsed:
     if "<" not in page.html and not (as_list and page.rule.link_start):  # markers also read JSON
         problem = NOT_HTML if page.html else EMPTY
         return refusal_in(page) or Parsed(Verdict.UNRECOGNISED, problem)
     if as_list:
         return refusal_in(page) or _links(page)
     try:
-        document = page.article()
+        document = page.article(dated)
     except UnusableError:
         if refusal := refusal_in(page):
             return refusal

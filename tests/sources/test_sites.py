@@ -41,6 +41,15 @@ def test_an_article_by_rule():
     )
 
 
+def test_an_article_that_need_not_be_dated_is_otherwise_the_same():
+    page = FetchedPage(
+        source="s", layout="site_article", url=ARTICLE_URL, fetched_at=NOW, body=ARTICLE.encode()
+    )
+    dated = only(parse(page, BEIJING))
+    assert dated.posted_at is not None
+    assert only(parse(page, BEIJING, dated=False)) == replace(dated, posted_at=None)
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gb18030"])
 def test_an_article_with_no_rule(encoding):
     document = only(article(ARTICLE.encode(encoding)))
