@@ -5,6 +5,7 @@ import sys
 from collections.abc import Mapping
 from importlib.metadata import version
 from pathlib import Path
+from threading import Event
 
 import psutil
 
@@ -14,10 +15,11 @@ from benchmarks.posts import moodtide
 from moodtide.local.services import connected, service_pid
 from moodtide.project import Project
 from producers.kafka_admin import KafkaAdmin
-from schemas.settings import CrawlSettings
+from schemas.patience import patiently
+from schemas.settings import CrawlSettings, KafkaSettings
 from schemas.topics import Topics
 
-PAGES = 1500
+PAGES = 1200
 CONCURRENCY = CrawlSettings().concurrency
 
 _SPIDERS = {
@@ -35,30 +37,39 @@ max_depth = 1000
 
 
 def measure_crawl(scratch: Path, pages: int = PAGES) -> None:
-    """Moodtide has no rule for the site, and so reads every page to tell what it is."""
-    site = newspaper(pages)
-    ours = crawl_with_moodtide(site, scratch / "crawl")
-    rate = len(site) / sum(ours.values())
-    split = ", ".join(f"{name} {1000 * seconds / len(site):.2f}" for name, seconds in ours.items())
-    print(f"crawl of {len(site):,} pages: {rate:,.0f} a CPU-second (ms a page: {split})")
-    for links_of, description in _SPIDERS.items():
-        theirs = len(site) / crawl_with_scrapy(site, scratch / f"scrapy-{links_of}", links_of)
+    """Moodtide crawls before and after Scrapy, on one broker, in case the machine's speed drifts.
+
+    It has no rule for the site, and so reads every page to tell what it is.
+    """
+    site, folder = newspaper(pages), scratch / "crawl"
+    folder.mkdir(parents=True)
+    with connected(Project.open(folder), kafka=True) as settings:
+        before = crawl_with_moodtide(site, folder, settings.kafka)
+        theirs = {
+            kind: crawl_with_scrapy(site, scratch / f"scrapy-{kind}", kind) for kind in _SPIDERS
+        }
+        after = crawl_with_moodtide(site, folder, settings.kafka)
+    ours = (sum(before.values()) + sum(after.values())) / 2
+    print(f"crawl of {len(site):,} pages, Kafka included: {len(site) / ours:,.0f} a CPU-second")
+    for when, used in (("first", before), ("second", after)):
+        split = ", ".join(f"{name} {1000 * used[name] / len(site):.2f}" for name in used)
+        print(f"  ms of CPU a page, {when} crawl: {split}")
+    for kind, seconds in theirs.items():
         print(
-            f"Scrapy {version('scrapy')}, {description}: {theirs:,.0f} a CPU-second; "
-            f"ratio: {rate / theirs:.2f}"
+            f"Scrapy {version('scrapy')}, {_SPIDERS[kind]}: "
+            f"{len(site) / seconds:,.0f} a CPU-second; ratio: {seconds / ours:.2f}"
         )
 
 
-def crawl_with_moodtide(site: Mapping[str, bytes], folder: Path) -> dict[str, float]:
-    """Seconds of CPU, by process."""
-    folder.mkdir(parents=True)
+def crawl_with_moodtide(
+    site: Mapping[str, bytes], folder: Path, kafka: KafkaSettings
+) -> dict[str, float]:
+    """Seconds of CPU, by process. The folder's broker is up."""
+    project, earlier = Project.open(folder), _pages_in(kafka)
+    (project.state_folder / "frontier.sqlite").unlink(missing_ok=True)
     with serving(site) as visit:
         (folder / "moodtide.toml").write_text(_SETTINGS.format(url=visit.url))
-        project = Project.open(folder)
-        with (
-            connected(project, kafka=True) as settings,
-            psutil.Popen(moodtide(folder, "crawler", "--quiet")) as node,
-        ):
+        with psutil.Popen(moodtide(folder, "crawler", "--quiet")) as node:
             try:
                 scheduler = psutil.Popen(moodtide(folder, "scheduler", "--quiet", "--until-idle"))
                 broker = psutil.Process(service_pid(project, "kafka"))
@@ -66,8 +77,7 @@ def crawl_with_moodtide(site: Mapping[str, bytes], folder: Path) -> dict[str, fl
                 scheduler.wait()
             finally:
                 node.terminate()
-            stored = sum(KafkaAdmin(settings.kafka).ends(Topics(settings.kafka).pages).values())
-    if stored != (articles := sum(map(is_article, site))):
+    if (stored := _pages_in(kafka) - earlier) != (articles := sum(map(is_article, site))):
         raise SystemExit(f"Kafka has {stored:,} of {articles:,} articles.")
     return visit.cpu_seconds
 
@@ -82,3 +92,9 @@ def crawl_with_scrapy(site: Mapping[str, bytes], folder: Path, links_of: str) ->
     if (stored := len(list(folder.iterdir()))) != len(site):
         raise SystemExit(f"Scrapy stored {stored:,} of {len(site):,} pages.")
     return visit.cpu_seconds["Scrapy"]
+
+
+def _pages_in(kafka: KafkaSettings) -> int:
+    admin, topics = KafkaAdmin(kafka), Topics(kafka)
+    admin.create_missing(topics)
+    return sum(patiently(lambda: admin.ends(topics.pages), Event()).values())
