@@ -13,8 +13,8 @@ from streams.emotion.moves import Move
 from streams.emotion.salience import one_a_voice
 from streams.grid import Grain, Grid, Span
 from streams.hotwords.counts import History, Numbers
+from streams.hotwords.glossary import Lexicon
 from streams.hotwords.near_copies import copy_groups
-from streams.hotwords.phrases import Lexicon
 from streams.hotwords.ranking import HotWord, rising, top_words
 from streams.hotwords.runs import Flags, Places
 from streams.hotwords.stretch import CutText, Stretch

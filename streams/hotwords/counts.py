@@ -29,6 +29,7 @@ class Frequencies:
 
     @classmethod
     def sum(cls, parts: Sequence["Frequencies"]) -> "Frequencies":
+        """The hashes of a part may be in any order."""
         hashes = np.concatenate([part.hashes for part in parts])
         kinds, firsts = kinds_of(hashes)
         return cls(hashes[firsts], _added(kinds, [part.counts for part in parts]))
@@ -44,11 +45,7 @@ class Frequencies:
         return np.where(self.hashes[at] == hashes, self.counts[at], 0).astype(np.int64)
 
     def commonest(self, most: int) -> "Frequencies":
-        """Those that tie for the last place are all left out."""
-        if len(self.counts) <= most:
-            return self
-        at_least = np.bincount(self.counts)[::-1].cumsum()[::-1]
-        kept = at_least[self.counts] <= most
+        kept = np.flatnonzero(commonest(self.counts, most))
         return Frequencies(self.hashes[kept], self.counts[kept])
 
 
@@ -133,6 +130,12 @@ class Counted:
         }
         grams = Frequencies(self.grams.hashes, self.grams.counts.astype(np.uint32))
         return History(voices, grams, self.campaigns)
+
+
+def commonest(counts: NDArray[np.integer], most: int) -> Flags:
+    """Those that tie for the last place are all left out."""
+    at_least = np.bincount(counts)[::-1].cumsum()[::-1]
+    return counts >= np.count_nonzero(at_least > most)
 
 
 def _added(kinds: Places, parts: Sequence[NDArray[np.integer]]) -> Numbers:

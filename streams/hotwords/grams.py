@@ -1,26 +1,29 @@
 """How often each run of Chinese characters stands in a stretch's distinct clauses."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from streams.hotwords.counts import MOST_GRAMS, Frequencies
+from streams.hotwords.counts import MOST_GRAMS, Frequencies, commonest
 from streams.hotwords.runs import (
     Codes,
     Flags,
     Places,
+    changes_in,
     hash_grams,
     hash_runs,
     kinds_of,
     places_in,
     runs_of,
+    sizes_of,
 )
+from streams.hotwords.uses import Uses
 
 LONGEST = 7
 FEWEST_CLAUSES = 4
 REMEMBERED_LENGTH = 3  # the grams up to this length are all counted, to be tomorrow's history
+_CODE_BITS = 18  # of any Chinese character
 
 Shares = NDArray[np.float64]
 
@@ -30,105 +33,132 @@ class Clauses:
     """Each distinct run of Chinese characters once: a hashtag that all repeat says little."""
 
     codes: Codes  # with a NUL after each clause
-    places: Places  # of those, in the stretch
+    homes: Places  # where each clause starts in those,
+    origins: Places  # and in the stretch
     starts: Places  # of every run in the stretch, repeats too
-    lengths: Places
-    homes: Places  # where each of those starts in `codes`
+    kinds: Places  # which clause each of those is
 
     @classmethod
     def of(cls, codes: Codes, usable: Flags) -> "Clauses":
         starts, lengths = runs_of(usable)
         kinds, firsts = kinds_of(hash_runs(codes, starts, lengths) + lengths.view(np.uint64))
-        sizes = lengths[firsts] + 1
-        places = places_in(starts[firsts], sizes)
-        homes = (sizes.cumsum() - sizes)[kinds]
-        return cls(codes[places] * usable[places], places, starts, lengths, homes)
+        origins, sizes = starts[firsts], lengths[firsts] + 1
+        distinct, ends = codes[places_in(origins, sizes)], sizes.cumsum()
+        distinct[ends - 1] = 0
+        return cls(distinct, ends - sizes, origins, starts, kinds)
 
-    def spread(self, flags: Flags, size: int) -> Flags:
-        """From the distinct clauses to every place in the stretch where they stand."""
-        sums = np.concatenate([[0], flags.cumsum(dtype=np.int32)], dtype=np.int32)
-        some = sums[self.homes + self.lengths + 1] > sums[self.homes]
-        lengths = self.lengths[some] + 1
-        spread = np.zeros(size, bool)
-        spread[places_in(self.starts[some], lengths)] = flags[places_in(self.homes[some], lengths)]
-        return spread
+    def gather(self, *flags: Flags) -> list[Flags]:
+        """From the stretch to the distinct clauses."""
+        places = places_in(self.origins, sizes_of(self.homes, len(self.codes)))
+        return [some[places] for some in flags]
+
+    def spread(self, starts: Places, lengths: Places) -> tuple[Places, Places]:
+        """From runs in the distinct clauses, which ascend, to all of them in the stretch."""
+        firsts = starts.searchsorted(self.homes)
+        each = sizes_of(firsts, len(starts))[self.kinds]
+        some = np.flatnonzero(each)
+        kinds, each = self.kinds[some], each[some]
+        which = places_in(firsts[kinds], each)
+        return starts[which] + (self.starts[some] - self.homes[kinds]).repeat(each), lengths[which]
 
 
 @dataclass(frozen=True)
 class Grams:
-    """Frequent grams of one length."""
+    """Of one length, in the distinct clauses."""
 
     length: int
-    # For each use in the distinct clauses:
-    at: Places
-    kinds: Places
-
-    @cached_property
-    def uses(self) -> Places:
-        return np.bincount(self.kinds)
-
-    @cached_property
-    def firsts(self) -> Places:
-        firsts = np.full(len(self.uses), self.at.max(initial=0))
-        np.minimum.at(firsts, self.kinds, self.at)
-        return firsts
+    uses: Uses
 
     def only(self, kept: Flags) -> "Grams":
-        used = kept[self.kinds]
-        return Grams(self.length, self.at[used], (kept.cumsum() - 1)[self.kinds[used]])
+        return Grams(self.length, self.uses.only(kept))
 
-    def share(self, flags: Flags) -> Shares:
-        """Of each gram's uses, given a flag for each use."""
-        return np.bincount(self.kinds, flags) / self.uses
+    def mostly(self, flags: Flags) -> Flags:
+        """Whether half of each gram's uses have this flag."""
+        return 2 * self.uses.count(flags) >= self.uses.counts
 
     def dependence(self, codes: Codes) -> Shares:
         """The chance that two uses have the same neighbour, on the side where that is greater."""
+        at, counts, kinds = self.uses.at, self.uses.counts, self.uses.kinds()
         agreeing = []
-        for side in (self.at - 1, self.at + self.length):
-            pairs, alike = np.unique(
-                (self.kinds << 32 | codes[side])[codes[side] > 0], return_counts=True
-            )
-            agreeing.append(np.bincount(pairs >> 32, alike * (alike - 1), len(self.uses)))
-        chances: Shares = np.maximum(*agreeing) / (self.uses * (self.uses - 1))
+        for side in (codes[at - 1], codes[at + self.length]):
+            pairs, alike = np.unique((kinds << 32 | side).compress(side > 0), return_counts=True)
+            agreeing.append(np.bincount(pairs >> 32, alike * (alike - 1), len(counts)))
+        chances: Shares = np.maximum(*agreeing) / (counts * (counts - 1))
         return chances
 
 
 class GramCounts:
     """A gram is counted only if the two grams that make it up are common enough to matter."""
 
-    def __init__(self, codes: Codes) -> None:
-        self._counts = {1: _narrow(np.bincount(codes))[codes] * (codes > 0)}
+    def __init__(self, codes: Codes, remembering: bool) -> None:
+        """Unless it is `remembering`, `short` stays empty, and fewer grams need counting."""
+        self._codes, self._counts = codes, {1: _narrow(np.bincount(codes))[codes]}
         self.frequent: list[Grams] = []
         self.short = Frequencies.none()
+        uses = _pairs(codes)
         for length in range(2, LONGEST + 1):
-            least = FEWEST_CLAUSES if length > REMEMBERED_LENGTH else self._least_remembered()
-            common = self._counts[length - 1] >= least
-            at = np.flatnonzero(common[:-1] & common[1:])
-            hashes = hash_grams(codes, at, length)
-            kinds, firsts = kinds_of(hashes)
-            grams = Grams(length, at, kinds)
-            self._counts[length] = np.zeros(len(codes), np.uint16)
-            self._counts[length][at] = _narrow(grams.uses)[kinds]
-            self.frequent.append(grams.only(grams.uses >= FEWEST_CLAUSES))
-            if length <= REMEMBERED_LENGTH:
-                found = Frequencies(hashes[firsts], grams.uses).commonest(MOST_GRAMS)
-                self.short = Frequencies.sum([self.short, found]).commonest(MOST_GRAMS)
+            least = FEWEST_CLAUSES
+            if remembering and length <= REMEMBERED_LENGTH:
+                self._remember(uses, length)
+                least = least if length == REMEMBERED_LENGTH else self._least_remembered()
+            uses = uses.only(uses.counts >= least)
+            frequent = uses if least == FEWEST_CLAUSES else uses.only(uses.counts >= FEWEST_CLAUSES)
+            self.frequent.append(Grams(length, frequent))
+            uses = self._longer(uses, length)
+            if not len(uses.at):
+                break
 
     def of(self, at: Places | int, length: int) -> NDArray[np.uint16]:
-        """The uses of the gram that starts at each of these places."""
+        """The uses of the gram that starts at each of these places, within a frequent one."""
         return self._counts[length][at]
 
     def cohesion(self, grams: Grams) -> Shares:
         """Wherever a gram is split, at least this share of one part's uses is in it."""
+        firsts = grams.uses.firsts
         rarer_parts = [
-            np.minimum(self.of(grams.firsts, cut), self.of(grams.firsts + cut, grams.length - cut))
+            np.minimum(self.of(firsts, cut), self.of(firsts + cut, grams.length - cut))
             for cut in range(1, grams.length)
         ]
-        shares: Shares = grams.uses / np.max(rarer_parts, axis=0)
+        shares: Shares = grams.uses.counts / np.max(rarer_parts, axis=0)
         return shares
+
+    def _longer(self, common: Uses, length: int) -> Uses:
+        """Notes the counts of these grams, and finds those that two of them make up."""
+        counts = self._counts[length] = np.zeros(len(self._codes), np.uint16)
+        kinds = common.kinds()
+        counts[common.at] = _narrow(common.counts)[kinds]
+        going = np.flatnonzero(counts[1:][common.at] > 0)
+        kinds = kinds[going]
+        return _alike(common.at[going], kinds, self._codes[length:])
+
+    def _remember(self, uses: Uses, length: int) -> None:
+        kept = np.flatnonzero(commonest(uses.counts, MOST_GRAMS))
+        found = Frequencies(hash_grams(self._codes, uses.firsts[kept], length), uses.counts[kept])
+        self.short = Frequencies.sum([self.short, found]).commonest(MOST_GRAMS)
 
     def _least_remembered(self) -> int:
         return int(self.short.counts.min(initial=FEWEST_CLAUSES)) if len(self.short.counts) else 1
+
+
+def _pairs(codes: Codes) -> Uses:
+    at = np.flatnonzero((codes[:-1] > 0) & (codes[1:] > 0))
+    return _alike(at, codes[at].astype(np.intp), codes[1:])
+
+
+def _alike(at: Places, heads: Places, lasts: Codes) -> Uses:
+    """Groups grams by the numbers of their heads and by their last characters.
+
+    Both fit in one integer with the place, so one sort does it. It overwrites `at` and `heads`.
+    """
+    bits, packed = len(lasts).bit_length(), heads
+    packed <<= _CODE_BITS
+    packed |= lasts[at]
+    packed <<= bits
+    packed |= at
+    packed.sort()
+    np.bitwise_and(packed, (1 << bits) - 1, out=at)
+    packed >>= bits
+    return Uses(at, sizes_of(changes_in(packed), len(at)))
 
 
 def _narrow(counts: Places) -> NDArray[np.uint16]:

@@ -14,10 +14,13 @@ from streams.hotwords.runs import (
     Hashes,
     Places,
     codes_of,
+    grouped,
     hash_runs,
     is_han,
-    kinds_of,
+    sizes_of,
+    spell,
 )
+from streams.hotwords.uses import Uses
 
 
 class CutText(NamedTuple):
@@ -31,13 +34,11 @@ class CutText(NamedTuple):
 
 
 class Words(NamedTuple):
-    # For each use:
-    starts: Places
-    lengths: Places
-    kinds: Places  # which of the distinct words it is
-    # For each distinct word, in the order of their hashes:
+    """The distinct ones, in the order of their hashes."""
+
     hashes: Hashes
-    examples: Places  # one of its uses
+    lengths: Places
+    uses: Uses
 
 
 @dataclass(frozen=True)
@@ -45,45 +46,42 @@ class Stretch:
     """Titles and bodies in turn, each ended by a NUL."""
 
     documents: Sequence[CutText]
-    text: str
     codes: Codes
     han: Flags
     begins: Flags  # whether a word begins at this character
+    ends: Places  # of the NULs
 
     @classmethod
     def of(cls, documents: Sequence[CutText]) -> "Stretch":
-        tabbed = codes_of("".join(f"{one.title}\0{one.body}\0" for one in documents))
+        parts = [part for one in documents for part in (one.title, one.body)]
+        tabbed = codes_of("\0".join([*parts, ""]))
         apart = tabbed <= ord("\n")
-        kept = tabbed != ord("\t")
-        codes = tabbed[kept]
-        text = codes.tobytes().decode("utf-32-le")
-        return cls(documents, text, codes, is_han(codes), (apart | np.roll(apart, 1))[kept])
+        kept = np.flatnonzero(tabbed != ord("\t"))
+        codes, begins = tabbed[kept], (apart | np.roll(apart, 1))[kept]
+        return cls(documents, codes, is_han(codes), begins, np.flatnonzero(codes == 0))
 
     def cut_at(self, begins: Flags) -> "Stretch":
         return replace(self, begins=begins)
 
     def parts_at(self, places: Places) -> Places:
-        """Twice the number of each place's document, plus one in a body. The places ascend."""
-        ends = places.searchsorted(np.flatnonzero(self.codes == 0), "right")
-        return np.arange(len(ends)).repeat(np.diff(ends, prepend=0))
+        """Twice the number of each place's document, plus one in a body."""
+        numbers = np.arange(len(self.ends), dtype=np.int32)
+        return numbers.repeat(np.diff(self.ends, prepend=-1))[places].astype(np.intp)
 
     @cached_property
     def words(self) -> Words:
         """Those of more than one character."""
-        starts = np.flatnonzero(self.begins)
-        lengths = np.diff(starts, append=len(self.codes))
-        wanted = (lengths > 1) & (lengths <= len(FACTORS))
-        starts, lengths = starts[wanted], lengths[wanted]
+        inside = ~np.append(self.begins[1:], True)  # whether the next character is of this word
+        starts = np.flatnonzero(self.begins & inside)
+        lengths = np.flatnonzero(~(self.begins | inside)) + 1 - starts
+        if (overlong := lengths > len(FACTORS)).any():
+            starts, lengths = starts[~overlong], lengths[~overlong]
         hashes = hash_runs(self.codes, starts, lengths)
-        kinds, examples = kinds_of(hashes)
-        return Words(starts, lengths, kinds, hashes[examples], examples)
+        order, offsets = grouped(hashes)
+        firsts = order[offsets]
+        uses = Uses(starts[order], sizes_of(offsets, len(order)))
+        return Words(hashes[firsts], lengths[firsts], uses)
 
-    @cached_property
-    def spellings(self) -> list[str]:
-        """Of the distinct words."""
-        words = self.words
-        return self.spell(words.starts[words.examples], words.lengths[words.examples])
-
-    def spell(self, starts: Places, lengths: Places) -> list[str]:
-        ends = starts + lengths
-        return [self.text[a:b] for a, b in zip(starts.tolist(), ends.tolist(), strict=True)]
+    def spellings(self, chosen: Flags) -> list[str]:
+        """Of these of the distinct words."""
+        return spell(self.codes, self.words.uses.firsts[chosen], self.words.lengths[chosen])

@@ -8,10 +8,12 @@ import xxhash
 
 from streams.hotwords.campaigns import campaign_tags
 from streams.hotwords.counts import Counted, Frequencies, Numbers, TermCounts, Unit
+from streams.hotwords.glossary import Lexicon, glossary_of
 from streams.hotwords.grams import FEWEST_CLAUSES
-from streams.hotwords.phrases import Lexicon, Mended, mend
-from streams.hotwords.runs import Flags, Hashes, Places, kinds_of
+from streams.hotwords.phrases import Mended, mend
+from streams.hotwords.runs import Flags, Hashes, Places, changes_in, grouped, sizes_of
 from streams.hotwords.stretch import CutText, Stretch
+from streams.hotwords.uses import Uses
 from streams.hotwords.voices import Speakers
 
 
@@ -36,10 +38,11 @@ class Tally:
         return Counted(units, self.grams, self.campaigns, newest)
 
 
-def tally(documents: Sequence[CutText], lexicon: Lexicon) -> Tally:
+def tally(documents: Sequence[CutText], lexicon: Lexicon, with_grams: bool = True) -> Tally:
+    """Only what is to serve as history needs its grams."""
     stretch = Stretch.of(documents)
     speakers = Speakers.of(stretch)
-    mended = mend(stretch, lexicon)
+    mended = mend(stretch, lexicon, with_grams)
     del stretch
     words, hashtags = _words(mended, lexicon, speakers), _hashtags(documents, speakers)
     campaigns = np.sort(_hashes(campaign_tags(documents, lexicon.is_term)))
@@ -48,36 +51,32 @@ def tally(documents: Sequence[CutText], lexicon: Lexicon) -> Tally:
 
 def _words(mended: Mended, lexicon: Lexicon, speakers: Speakers) -> Mentions:
     stretch = mended.stretch
-    words, spellings = stretch.words, stretch.spellings
-    starts, lengths = words.starts[words.examples], words.lengths[words.examples]
-    coined = ~mended.known & stretch.han[starts] & stretch.han[starts + lengths - 1]
+    words, entries = stretch.words, glossary_of(lexicon).look_up(stretch)
+    han, firsts = stretch.han, words.uses.firsts
+    coined = ~entries.known & han[firsts] & han[firsts + words.lengths - 1]
     # The segmenter guesses at words that it lacks. A common guess is a fragment, unless it is a
     # phrase or mostly stands alone.
-    uses = np.bincount(words.kinds)
-    alone = ~(stretch.han[words.starts - 1] | stretch.han[words.starts + words.lengths])
-    sound = np.bincount(words.kinds, mended.phrase_starts[words.starts]) > 0
-    sound |= 2 * np.bincount(words.kinds, alone) > uses
-    fragments = coined & ~sound & (uses >= FEWEST_CLAUSES)
-    kept = np.fromiter(map(lexicon.is_term, spellings), bool, len(spellings)) & ~fragments
+    doubtful = coined & (words.uses.counts >= FEWEST_CLAUSES)
+    guesses = words.uses.only(doubtful)
+    ends = guesses.at + words.lengths[doubtful].repeat(guesses.counts)
+    sound = guesses.count(mended.phrase_starts[guesses.at]) > 0
+    sound |= 2 * guesses.count(~(han[guesses.at - 1] | han[ends])) > guesses.counts
+    kept = entries.terms.copy()
+    kept[doubtful] &= sound
 
-    used = kept[words.kinds]
-    return _count(
-        [spellings[at] for at in np.flatnonzero(kept).tolist()],
-        words.hashes[kept],
-        coined[kept],
-        (kept.cumsum() - 1)[words.kinds[used]],
-        stretch.parts_at(words.starts[used]),
-        speakers,
-    )
+    uses = words.uses.only(kept)
+    parts = Uses(stretch.parts_at(uses.at), uses.counts)
+    return _count(stretch.spellings(kept), words.hashes[kept], coined[kept], parts, speakers)
 
 
 def _hashtags(documents: Sequence[CutText], speakers: Speakers) -> Mentions:
     tags = [tag for one in documents for tag in one.hashtags]
     hashes = _hashes(tags)
-    kinds, firsts = kinds_of(hashes)
+    order, offsets = grouped(hashes)
     titles = 2 * np.arange(len(documents)).repeat([len(one.hashtags) for one in documents])
+    firsts, parts = order[offsets], Uses(titles[order], sizes_of(offsets, len(order)))
     terms = [tags[at] for at in firsts.tolist()]
-    return _count(terms, hashes[firsts], np.zeros(len(terms), bool), kinds, titles, speakers)
+    return _count(terms, hashes[firsts], np.zeros(len(terms), bool), parts, speakers)
 
 
 def _hashes(tags: Iterable[str]) -> Hashes:
@@ -85,26 +84,22 @@ def _hashes(tags: Iterable[str]) -> Hashes:
 
 
 def _count(
-    terms: list[str],
-    hashes: Hashes,
-    phrases: Flags,
-    kinds: Places,
-    parts: Places,
-    speakers: Speakers,
+    terms: list[str], hashes: Hashes, phrases: Flags, parts: Uses, speakers: Speakers
 ) -> Mentions:
-    """`kinds` and `parts` have an entry for each use of a term."""
+    """`parts` has the title or body of each use of a term."""
 
     def per_term(some: Places) -> Numbers:
         return np.bincount(some, minlength=len(terms))
 
-    uses = np.sort(kinds << 32 | parts >> 1)
-    uses = uses[np.diff(uses, prepend=-1) != 0]
-    held, holders = uses >> 32, uses & 0xFFFFFFFF
+    kinds, documents, titled = parts.kinds(), parts.at >> 1, parts.at & 1 == 0
+    distinct = changes_in(kinds << 32 | documents)
+    held, holders = kinds[distinct], documents[distinct]
 
-    titled = parts & 1 == 0
+    df, tf_title = per_term(held), parts.count(titled)
     voices = per_term(speakers.heard_in_posts(held, holders))
-    voices += per_term(speakers.heard_in_articles(kinds, parts >> 1, titled))
+    if speakers.articles.any():
+        voices += per_term(speakers.heard_in_articles(kinds, documents, titled))
 
-    measures = per_term(kinds[titled]), per_term(kinds[~titled]), per_term(held), voices
+    measures = tf_title, parts.counts - tf_title, df, voices
     counts = TermCounts(len(speakers.groups), terms, hashes, phrases, *measures)
     return Mentions(counts, held, holders)

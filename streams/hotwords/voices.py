@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from streams.hotwords.near_copies import copy_groups
-from streams.hotwords.runs import Flags, Places, kinds_of
+from streams.hotwords.runs import Flags, Places, changes_in, kinds_of
 from streams.hotwords.stretch import Stretch
 
 _VOICES_OF_A_HEADLINE = 3
@@ -32,7 +32,7 @@ class Speakers:
 
     def heard_in_posts(self, terms: Places, documents: Places) -> Places:
         """Each term once for each voice, given each with each document that holds it."""
-        posts = ~self.articles[documents]
+        posts = np.flatnonzero(~self.articles[documents])
         terms, documents = _one_of_each(terms[posts], documents[posts], self.groups)
         return _one_of_each(terms, documents, self.authors)[0]
 
@@ -58,5 +58,5 @@ def _one_of_each(terms: Places, documents: Places, classes: Places) -> tuple[Pla
     """For each term, the first document of each class."""
     bits = len(classes).bit_length()
     packed = np.sort((terms << bits | classes[documents]) << bits | documents)
-    packed = packed[np.diff(packed >> bits, prepend=-1) != 0]
+    packed = packed[changes_in(packed >> bits)]
     return packed >> 2 * bits, packed & (1 << bits) - 1
