@@ -2,11 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Sequence
+from functools import lru_cache
 
 import numpy as np
 
-from streams.hotwords.counts import Counted, History, Unit
-from streams.hotwords.runs import Flags, pieces_of
+from streams.hotwords.counts import Counted, Frequencies, History, Unit
+from streams.hotwords.runs import FACTORS, Flags, Hashes, hash_words, pieces_of
 from streams.hotwords.stretch import CutText
 
 _FEWEST_POSTS = 10
@@ -43,12 +44,17 @@ def of_campaigns(counted: Counted, unit: Unit, background: Sequence[History]) ->
     campaigns = np.isin(tags.hashes, found)
     if unit == "hashtag":
         return campaigns
-    brought: Counter[str] = Counter()
+    brought = [Frequencies.none()]
     for at in np.flatnonzero(campaigns).tolist():
-        brought.update(dict.fromkeys(pieces_of(tags.terms[at]), int(tags.df[at])))
-    if not brought:
-        return np.zeros(len(words.terms), bool)
-    return 2 * np.array([brought.get(word, 0) for word in words.terms], np.int64) >= words.df
+        pieces = _hashed_pieces(tags.terms[at])
+        brought.append(Frequencies(pieces, np.full(len(pieces), tags.df[at])))
+    return 2 * Frequencies.sum(brought).of(words.hashes) >= words.df
+
+
+@lru_cache(maxsize=256)
+def _hashed_pieces(tag: str) -> Hashes:
+    """Those that are short enough to be words."""
+    return hash_words([piece for piece in pieces_of(tag) if len(piece) <= len(FACTORS)])
 
 
 def _is_spoken_of(tag: str, posts: Sequence[CutText], is_term: Callable[[str], bool]) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -16,6 +17,7 @@ from streams.text.language import HAN
 
 BACKGROUND_DAYS = 28
 FEWEST_VOICES = 2  # one person's word is not rising
+_FIRST_SORTED = 150
 _CHINESE = re.compile(f"[{HAN}]")
 
 Scores = NDArray[np.float64]
@@ -40,25 +42,45 @@ class Ranking:
 
     def order(self) -> Iterator[int]:
         """Places in `among`: by score, then uses in titles, then other uses, then spelling."""
-        # Processors may differ in a logarithm's last bit, and that must not reorder a list.
-        uses = self.counts.tf_body[self.among], self.counts.tf_title[self.among]
-        keys = -np.array([*uses, self.scores.round(9)])
-        order = np.lexsort(keys)
-        changes = np.flatnonzero(np.diff(keys[:, order]).any(axis=0)) + 1
-        for start, end in zip([0, *changes.tolist()], [*changes.tolist(), None], strict=True):
-            tied = order[start:end].tolist()
-            yield from sorted(tied, key=self.term)
+        scores = self._rounded
+        descending = np.sort(scores)[::-1]
+        done = 0
+        # Few callers get far, so each round sorts only the next best.
+        while done < len(scores):
+            least = descending[min(2 * done + _FIRST_SORTED, len(scores)) - 1]
+            places = np.flatnonzero((scores >= least) & (scores <= descending[done]))
+            yield from self._sorted(places)
+            done += len(places)
 
     def place_of(self, term: str) -> int | None:
-        terms = map(self.term, self.order())
-        return next((place for place, other in enumerate(terms, 1) if other == term), None)
+        if term not in self.counts.terms:
+            return None
+        if not len(own := np.flatnonzero(self.among == self.counts.terms.index(term))):
+            return None
+        scores = self._rounded
+        tied = self._sorted(np.flatnonzero(scores == scores[own]))
+        return int((scores > scores[own]).sum()) + tied.index(own[0]) + 1
+
+    @cached_property
+    def _rounded(self) -> Scores:
+        """Processors may differ in a logarithm's last bit, and that must not reorder a list."""
+        return self.scores.round(9)
+
+    def _sorted(self, places: Places) -> list[int]:
+        counts, at = self.counts, self.among[places]
+        keys = self._rounded[places], counts.tf_title[at], counts.tf_body[at]
+        terms = [counts.terms[one] for one in at.tolist()]
+        ranked = sorted(
+            zip(*((-key).tolist() for key in keys), terms, places.tolist(), strict=True)
+        )
+        return [entry[-1] for entry in ranked]
 
     def __iter__(self) -> Iterator[HotWord]:
         counts = self.counts
         for place in self.order():
             at = self.among[place]
             tf = int(counts.tf_title[at] + counts.tf_body[at])
-            score = float(self.scores[place].round(9))
+            score = float(self._rounded[place])
             yield HotWord(counts.terms[at], score, tf, int(counts.df[at]))
 
 
