@@ -95,9 +95,9 @@ def first_under(
         hashtag: first
         for some in in_parameters(hashtags)
         for hashtag, first in database.rows(
-            "SELECT arrayJoin(arrayIntersect(hashtags, {hashtags:Array(String)})) AS hashtag, "
-            f"min((posted_at, id)) FROM merged WHERE {during('posted_at', span)} "
-            f"AND present AND {selection.condition} GROUP BY hashtag",
+            "SELECT arrayJoin(hashtags) AS hashtag, min((posted_at, id)) FROM merged "
+            f"WHERE {during('posted_at', span)} AND present AND {selection.condition} "
+            "AND hashtag IN {hashtags:Array(String)} GROUP BY hashtag",
             hashtags=some,
             **selection.parameters,
         )

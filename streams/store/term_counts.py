@@ -1,18 +1,20 @@
 """Keeps what was counted of each day."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from streams.grid import Span
-from streams.hotwords.counts import UNITS, Counted, Frequencies, History, TermCounts
+from streams.grid import SECONDS, Span
+from streams.hotwords.counts import UNITS, Counted, Frequencies, History, TermCounts, Unit
+from streams.store.arrays import read_arrays
 from streams.store.clickhouse import Database
 from streams.store.selection import during, during_any
 
 _MEASURES = ("tf_title", "tf_body", "df", "voices")
 _OF_WATCH = "FROM term_counts FINAL WHERE watch = {watch:String}"
-_FREQUENCY = np.dtype([("day", "<u4"), ("of", "u1"), ("hash", "<u8"), ("count", "<u4")])
 _DAYS_A_READ = 7  # bounds memory
+_LONGEST_DAY = SECONDS["1d"] + SECONDS["1h"]
 
 
 def write_days(database: Database, watch: str, version: int, days: Mapping[int, Counted]) -> None:
@@ -38,62 +40,47 @@ def sum_days(database: Database, watch: str, days: Span) -> Counted:
         f"SELECT sum(documents), groupUniqArrayArray(campaigns) {chosen} AND unit = 'word'",
         watch=watch,
     )
-    rows = database.rows(
-        f"""
-        SELECT unit, groupArray(spelling), groupArray(hash), groupArray(coined),
-            {", ".join(f"groupArray(all_{name})" for name in _MEASURES)}
-        FROM (
-            SELECT unit, hash, any(terms) AS spelling, any(phrases) AS coined,
-                {", ".join(f"sum({name}) AS all_{name}" for name in _MEASURES)}
-            FROM (SELECT * {chosen})
-            ARRAY JOIN hashes AS hash, terms, phrases, {", ".join(_MEASURES)}
-            GROUP BY unit, hash
-        )
-        GROUP BY unit
-        """,
+    source = chosen if days[1] - days[0] <= _LONGEST_DAY else f"FROM ({_summed(chosen)})"
+    measures_sql = ", ".join(f"CAST({name}, 'Array(Int64)')" for name in _MEASURES)
+    # No term holds a tab, and one long string is decoded far sooner than many short ones.
+    rows = read_arrays(
+        database,
+        "SELECT [unit = 'word'], arrayStringConcat(terms, '\\t'), hashes, phrases, "
+        f"{measures_sql} {source}",
+        ("?", "u1", "<u8", "?", *["<i8"] * len(_MEASURES)),
         watch=watch,
     )
-    found = {unit: columns for unit, *columns in rows}
-    units = {}
-    for unit in UNITS:
-        terms, unsorted, phrases, *measures = found.get(unit, [()] * 7)
-        hashes = np.array(unsorted, np.uint64)
+    units = dict.fromkeys(UNITS, replace(TermCounts.none(), documents=documents))
+    for (of_words,), terms, hashes, phrases, *measures in rows:
         order = hashes.argsort()
-        units[unit] = TermCounts(
+        units["word" if of_words else "hashtag"] = TermCounts(
             documents,
-            np.array(terms, object)[order].tolist(),
+            np.array(terms.tobytes().decode().split("\t"), object)[order].tolist(),
             hashes[order],
-            np.array(phrases, bool)[order],
-            *(np.array(measure, np.int64)[order] for measure in measures),
+            phrases[order],
+            *(measure[order] for measure in measures),
         )
     return Counted(units, Frequencies.none(), np.array(campaigns, np.uint64))
 
 
 def read_histories(database: Database, watch: str, starts: Sequence[int]) -> dict[int, History]:
-    """Of the days that have these starts, which ascend."""
+    """Of those of the days with these starts that have been counted."""
     histories: dict[int, History] = {}
+    heard: dict[int, dict[Unit, Frequencies]] = {}  # a day's two rows come in either order
     for first in range(0, len(starts), _DAYS_A_READ):
-        some = starts[first : first + _DAYS_A_READ]
-        packed = database.packed(
-            f"""
-            SELECT toUInt32(day), toUInt8(of), hash, toUInt32(count)
-            FROM (SELECT * {_OF_WATCH} AND day IN {{starts:Array(UInt32)}})
-            ARRAY JOIN arrayConcat(hashes, gram_hashes, campaigns) AS hash,
-                arrayConcat(voices, gram_clauses, arrayMap(_ -> 1, campaigns)) AS count,
-                arrayConcat(
-                    arrayWithConstant(length(hashes), unit = 'hashtag'),
-                    arrayWithConstant(length(gram_hashes), 2),
-                    arrayWithConstant(length(campaigns), 3)
-                ) AS of
-            """,
+        rows = read_arrays(
+            database,
+            "SELECT [toUInt32(day), unit = 'word'], hashes, voices, gram_hashes, gram_clauses, "
+            f"campaigns {_OF_WATCH} AND day IN {{starts:Array(UInt32)}}",
+            ("<u4", "<u8", "<u4", "<u8", "<u4", "<u8"),
             watch=watch,
-            starts=list(some),
+            starts=list(starts[first : first + _DAYS_A_READ]),
         )
-        rows = np.frombuffer(packed, _FREQUENCY)
-        for start in some:
-            day = rows[rows["day"] == start]
-            words, tags, grams, campaigns = (_frequencies(day[day["of"] == of]) for of in range(4))
-            histories[start] = History({"word": words, "hashtag": tags}, grams, campaigns.hashes)
+        for (day, of_words), hashes, voices, grams, clauses, campaigns in rows:
+            units = heard.setdefault(day, dict.fromkeys(UNITS, Frequencies.none()))
+            units["word" if of_words else "hashtag"] = Frequencies(hashes, voices)
+            if of_words:
+                histories[int(day)] = History(units, Frequencies(grams, clauses), campaigns)
     return histories
 
 
@@ -113,7 +100,18 @@ def newest_counted(database: Database, watch: str) -> int:
     return int(database.value(f"SELECT max(newest) {_OF_WATCH}", watch=watch))
 
 
-def _frequencies(rows: np.ndarray) -> Frequencies:
-    # The engine may send a row's entries in any order, though it seldom does.
-    order = rows["hash"].argsort(kind="stable")
-    return Frequencies(rows["hash"][order], rows["count"][order])
+def _summed(chosen: str) -> str:
+    """A row for each unit, with the columns of one day's, in any order of terms."""
+    return f"""
+        SELECT unit, groupArray(spelling) AS terms, groupArray(hash) AS hashes,
+            groupArray(coined) AS phrases,
+            {", ".join(f"groupArray(all_{name}) AS {name}" for name in _MEASURES)}
+        FROM (
+            SELECT unit, hash, any(terms) AS spelling, any(phrases) AS coined,
+                {", ".join(f"sum({name}) AS all_{name}" for name in _MEASURES)}
+            FROM (SELECT * {chosen})
+            ARRAY JOIN hashes AS hash, terms, phrases, {", ".join(_MEASURES)}
+            GROUP BY unit, hash
+        )
+        GROUP BY unit
+        """
