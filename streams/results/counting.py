@@ -2,12 +2,15 @@
 
 import collections
 from collections.abc import Iterator, Sequence
+from copy import copy
 from itertools import islice
+from threading import Lock
 
 from streams.grid import Grid, Span
 from streams.hotwords.counts import Counted, History
 from streams.hotwords.stretch import CutText
 from streams.hotwords.tally import Tally, tally
+from streams.results.ahead import map_ahead
 from streams.store import term_counts
 from streams.store.cut_texts import Facts, Portion, plan_portions, read_portions
 from streams.store.generations import Generation
@@ -29,8 +32,16 @@ class Counter:
         self._histories: dict[int, History | None] = {}
         self._latest: dict[Portion, tuple[Facts, Tally]] = {}
         self._plans: dict[Span, list[Portion]] = {}
+        self._tallying = Lock()
+
+    def fork(self) -> "Counter":
+        """For another thread. The two take turns to tally, which bounds memory."""
+        other = copy(self)
+        other._histories, other._plans = dict(self._histories), dict(self._plans)
+        return other
 
     def count(self, span: Span) -> Counted:
+        """Without the grams."""
         if self._is_stored and (whole := self._whole_days(span)):
             stored = term_counts.sum_days(self.database, self.selection.watch, whole)
             return sum((one for _, one in self.count_each(_edges(span, whole))), stored)
@@ -48,11 +59,13 @@ class Counter:
             return map(self.count, buckets)
         return (counted for _, counted in self.count_each(buckets))
 
-    def count_each(self, spans: Sequence[Span]) -> Iterator[tuple[Span, Counted]]:
+    def count_each(
+        self, spans: Sequence[Span], with_grams: bool = False
+    ) -> Iterator[tuple[Span, Counted]]:
         """From their documents, for `parts` that ascend and do not overlap."""
         portions = self.portions(spans)
         sizes = collections.Counter(portion.span for portion in portions)
-        tallies = self._tallies(portions)
+        tallies = self._tallies(portions, with_grams)
         for span in spans:
             counted = (found.counted(facts.newest) for facts, found in islice(tallies, sizes[span]))
             yield span, sum(counted, Counted.none())
@@ -82,19 +95,25 @@ class Counter:
         """A day that was just counted need not be read back, and may not be stored yet."""
         self._histories[day] = counted.history
 
-    def _tallies(self, portions: Sequence[Portion]) -> Iterator[tuple[Facts, Tally]]:
+    def _tallies(
+        self, portions: Sequence[Portion], with_grams: bool = False
+    ) -> Iterator[tuple[Facts, Tally]]:
         """Stories ask again for what was just counted, so the latest is remembered."""
-        if len(portions) == 1 and portions[0] in self._latest:
+        if not portions:
+            return
+        if len(portions) == 1 and portions[0] in self._latest and not with_grams:
             yield self._latest[portions[0]]
             return
-        read = read_portions(self.database, self.selection, portions)
-        for portion in portions:
-            self._latest = {}  # and nothing else may hold it while the next is counted
-            self._latest[portion] = self._tally(*next(read))
-            yield self._latest[portion]
 
-    def _tally(self, facts: Facts, texts: Sequence[CutText]) -> tuple[Facts, Tally]:
-        return facts, tally(texts, self.segmenter)
+        def count(read: tuple[Facts, Sequence[CutText]]) -> tuple[Facts, Tally]:
+            with self._tallying:
+                return read[0], tally(read[1], self.segmenter, with_grams)
+
+        self._latest = {}
+        tallies = map_ahead(count, read_portions(self.database, self.selection, portions))
+        yield from islice(tallies, len(portions) - 1)
+        self._latest = {portions[-1]: next(tallies)}
+        yield self._latest[portions[-1]]
 
     def _whole_days(self, span: Span) -> Span | None:
         first, last = self.days.number(span[0] - 1) + 1, self.days.number(span[1])
@@ -109,7 +128,8 @@ class Counter:
             starts = list(map(self.days.start, days))
             return term_counts.read_histories(self.database, self.selection.watch, starts)
         spans = self._days_with_documents(self.days.spans(days))
-        return {span[0]: counted.history for span, counted in self.count_each(spans)}
+        counted = self.count_each(spans, with_grams=True)
+        return {span[0]: one.history for span, one in counted}
 
 
 def _edges(span: Span, whole_days: Span) -> list[Span]:

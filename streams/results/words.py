@@ -1,7 +1,8 @@
 """Hot words and hashtags: kept up to date for a watch, or computed for any selection and span."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-from itertools import islice
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, islice
 
 from streams.grid import Grid, Span
 from streams.hotwords.counts import UNITS, Counted, Unit
@@ -50,11 +51,13 @@ def refresh_words(
     # With no document left, the rolling lists are written empty at the first changed bucket.
     newest = term_counts.newest_counted(database, watch) or min(changed) - 1
     windows = list(rolling_windows(changed, newest, zone))
-    _write(counter, version, _rolling_lists(counter, windows))
-    for window in windows:
-        if window.name == "last_day":
-            found = stories_of(counter, window.span, STORED_STORIES)
-            word_lists.write_stories(database, watch, version, found.span, found.stories)
+    hours = [window for window in windows if window.name == "hour"]
+    longer = [window for window in windows if window.name != "hour"]
+    # The longer ones mostly wait for the engine, and the hours for Python.
+    with ThreadPoolExecutor(1) as pool:
+        beside = pool.submit(_write_longer, counter.fork(), version, longer)
+        _write(counter, version, _hourly_lists(counter, hours))
+        beside.result()
 
 
 def words_of(
@@ -111,7 +114,7 @@ def _daily_lists(counter: Counter, changed: Collection[int], version: int) -> Li
 def _recount(counter: Counter, days: Sequence[Span], version: int) -> Iterator[Counted]:
     """All are stored by the time that the last is given."""
     unwritten: dict[int, Counted] = {}
-    for day, counted in counter.count_each(days):
+    for day, counted in counter.count_each(days, with_grams=True):
         unwritten[day[0]] = counted
         terms = sum(len(one.units["word"].terms) for one in unwritten.values())
         if terms >= _TERMS_A_WRITE or day == days[-1]:
@@ -120,10 +123,19 @@ def _recount(counter: Counter, days: Sequence[Span], version: int) -> Iterator[C
         yield counted
 
 
-def _rolling_lists(counter: Counter, windows: Sequence[Window]) -> Lists:
-    hours = counter.count_each([window.span for window in windows if window.name == "hour"])
+def _write_longer(counter: Counter, version: int, windows: Sequence[Window]) -> None:
+    lists = (_lists(counter, window, counter.count(window.span)) for window in windows)
+    _write(counter, version, chain.from_iterable(lists))
+    database, watch = counter.database, counter.selection.watch
     for window in windows:
-        counted = next(hours)[1] if window.name == "hour" else counter.count(window.span)
+        if window.name == "last_day":
+            found = stories_of(counter, window.span, STORED_STORIES)
+            word_lists.write_stories(database, watch, version, found.span, found.stories)
+
+
+def _hourly_lists(counter: Counter, windows: Sequence[Window]) -> Lists:
+    hours = counter.count_each([window.span for window in windows])
+    for window, (_, counted) in zip(windows, hours, strict=True):
         yield from _lists(counter, window, counted)
 
 

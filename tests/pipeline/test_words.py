@@ -10,10 +10,12 @@ import pytest
 from benchmarks.posts import read_posts
 from benchmarks.snapshot import mismatches
 from benchmarks.words import news_figures, rising_on
+from schemas.errors import ServiceAwayError
 from schemas.vocabulary import WordSettings
 from streams.results import counting, stories
-from streams.results.words import words_of
-from streams.store import cut_texts
+from streams.results.words import refresh_words, words_of
+from streams.store import cut_texts, word_lists
+from streams.store.arrays import read_arrays
 from streams.store.selection import Selection
 from tests.hotwords.test_voices import ADVERT, altered
 from tests.hotwords.texts import NOUNS
@@ -112,6 +114,30 @@ def test_a_day_counted_in_stretches_misses_no_document(plain, monkeypatch, size)
     whole = words_of(*asked)
     monkeypatch.setattr(cut_texts, "STRETCH_BYTES", size)
     assert words_of(*asked) == whole
+
+
+@pytest.mark.parametrize(
+    ("module", "step"),
+    [(counting, "tally"), (counting, "read_portions"), (word_lists, "write_stories")],
+)
+def test_a_failure_in_any_thread_fails_the_refresh(shared_clickhouse, monkeypatch, module, step):
+    def fail(*_):
+        raise ServiceAwayError("away")
+
+    bench = Bench(shared_clickhouse)
+    buckets = bench.write(imported([post(START + n * DAY, "咖啡，地铁", n) for n in range(3)]))
+    monkeypatch.setattr(module, step, fail)
+    with pytest.raises(ServiceAwayError):
+        refresh_words(bench.generation, "all", buckets, (), 1)
+
+
+@pytest.mark.parametrize("length", [0, 1, 127, 128, 20_000])
+def test_arrays_of_any_length_are_read_whole(plain, length):
+    sql = f"SELECT CAST(range({length}), 'Array(UInt32)'), '咖啡', [number] FROM numbers(2)"
+    rows = read_arrays(plain.database, sql, ("<u4", "u1", "<u8"))
+    assert [(a.tolist(), b.tobytes().decode(), c.tolist()) for a, b, c in rows] == [
+        (list(range(length)), "咖啡", [number]) for number in range(2)
+    ]
 
 
 @pytest.fixture(scope="module")
