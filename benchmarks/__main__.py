@@ -47,6 +47,7 @@ def main(
     # As the command line does, before numpy is imported.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from benchmarks.speed import history, idle, latency, starting, whole_import, workers
+    from benchmarks.speed.crawling.measuring import measure_crawl
     from moodtide.project import keep_to_local_services
 
     keep_to_local_services()
@@ -57,6 +58,7 @@ def main(
         "latency": lambda scratch: latency.measure_latency(posts, scratch),
         "history": lambda scratch: history.measure_history(posts, keep or scratch, documents),
         "idle": lambda scratch: idle.measure_idle(posts, scratch),
+        "crawl": measure_crawl,
         "starting": starting.measure_starting,
     }
     if keep:

@@ -1,5 +1,7 @@
 """The command line. A command's module is imported only when it is run, to keep start-up quick."""
 
+import atexit
+import gc
 import os
 from importlib import import_module
 from pathlib import Path
@@ -71,6 +73,7 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         # numpy's arrays here are small, and idle BLAS threads spin on the cores of other roles.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        atexit.register(gc.freeze)  # a last collection would take a tenth of a short command
         try:
             return super().invoke(ctx)
         except MoodtideError as error:

@@ -21,6 +21,7 @@ from moodtide.results import Results
 
 POSTS_A_PAGE = 20
 REPEATS = 5
+SLOW_SECONDS = 12  # for both sizes together. What takes longer is timed once
 # WEEK stands for the last seven days.
 COMMANDS = (
     *("trend WEEK", "trend --limit 48", "trend WEEK --source history", "turns WEEK"),
@@ -74,7 +75,9 @@ def _repeated(rows: Sequence[Row]) -> Iterator[Row]:
 
 def _compare(name: str, actions: Sequence[Callable[[], None]]) -> None:
     """They take turns, and the first turn only warms them."""
-    turns = [[_timed(action) for action in actions] for _ in range(1 + REPEATS)][1:]
+    warming = sum(map(_timed, actions))
+    repeats = REPEATS if warming < SLOW_SECONDS else 1
+    turns = [[_timed(action) for action in actions] for _ in range(repeats)]
     few, many = (1000 * median(seconds) for seconds in zip(*turns, strict=True))
     print(f"{name:<36} {few:>7,.0f} ms {many:>7,.0f} ms   ratio {many / few:.2f}", flush=True)
 

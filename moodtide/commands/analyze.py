@@ -1,7 +1,5 @@
 """`moodtide analyze`"""
 
-import atexit
-import gc
 import io
 from collections.abc import Iterator
 from itertools import chain
@@ -35,7 +33,6 @@ def command(folder: Path | None, file: BinaryIO, of_features: bool) -> None:
 
     Each gives one JSON line, a blank one too, so that the output lines up with the input.
     """
-    atexit.register(gc.freeze)  # a last collection would take a tenth of a short run
     project = Project.open(folder)
     scorer = load_scorer(project.settings.emotion.scorer, project.folder)
     reader = Reader(scorer, vocabulary=project.settings.words.vocabulary)

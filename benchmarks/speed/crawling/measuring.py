@@ -9,8 +9,8 @@ from threading import Event
 
 import psutil
 
-from benchmarks.crawling_speed.newspaper import is_article, newspaper
-from benchmarks.crawling_speed.serving import serving
+from benchmarks.speed.crawling.newspaper import is_article, newspaper
+from benchmarks.speed.crawling.serving import serving
 from benchmarks.posts import moodtide
 from moodtide.local.services import connected, service_pid
 from moodtide.project import Project

@@ -9,7 +9,7 @@ from threading import Lock, Thread
 
 import psutil
 
-from benchmarks.crawling_speed.newspaper import ROBOTS
+from benchmarks.speed.crawling.newspaper import ROBOTS
 
 QUIET_SECONDS = 0.5  # for the work on earlier requests, or on starting, to end
 

@@ -1,0 +1,1 @@
+"""Pages crawled for a second of CPU, beside Scrapy."""
