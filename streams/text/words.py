@@ -28,7 +28,7 @@ class Segmenter:
         entries = vocabulary.dictionary
         frequencies = {entry.word: entry.frequency for entry in entries if entry.frequency}
         self.user_words = frozenset(frequencies)
-        self.is_term = lru_cache(maxsize=100_000)(self._is_term)
+        self.is_term = lru_cache(maxsize=5000)(self._is_term)
         self._jieba = load_engine(vocabulary.segmenter)
         self._finder = UserWords(frequencies)
         self._parted = frozenset(entry.word for entry in entries if not entry.frequency)

@@ -9,9 +9,9 @@ from threading import Event
 
 import psutil
 
+from benchmarks.posts import moodtide
 from benchmarks.speed.crawling.newspaper import is_article, newspaper
 from benchmarks.speed.crawling.serving import serving
-from benchmarks.posts import moodtide
 from moodtide.local.services import connected, service_pid
 from moodtide.project import Project
 from producers.kafka_admin import KafkaAdmin
