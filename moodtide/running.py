@@ -24,7 +24,7 @@ class Roles:
 
     def start(self, concurrencies: Sequence[int]) -> None:
         """A worker, and a crawler node for each concurrency."""
-        self._waiter.start_worker()
+        self._waiter.start_workers()
         for number, concurrency in enumerate(concurrencies, 1):
             name = f"node-{number}"
             arguments = ["--name", name, "--concurrency", str(concurrency), "--quiet"]

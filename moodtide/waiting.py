@@ -8,7 +8,7 @@ from functools import partial
 
 from rich.progress import Progress
 
-from moodtide.local.supervisor import Child, Supervisor
+from moodtide.local.supervisor import Supervisor
 from moodtide.pipeline import Pipeline
 from producers.kafka_admin import Offsets
 from schemas.errors import ServiceError
@@ -39,37 +39,40 @@ class _MovedError(Exception):
 class Waiter:
     """Waits for the live generation, or for `generation` if given.
 
-    With no worker in the group, it starts one if it `may_start`, and otherwise gives up.
+    With no worker in the group, it starts `workers` if it `may_start`, and otherwise gives up.
     """
 
     pipeline: Pipeline
     supervisor: Supervisor
     may_start: bool
     generation: Generation | None = None
-    worker: Child | None = None
+    workers: int = 1
 
     def __post_init__(self) -> None:
+        self._started = False
         self._looked_at = 0.0
         self._staffed_at = time.monotonic()
 
     def ensure_worker(self, generation: Generation) -> None:
         self.supervisor.check()
-        if self.worker:
+        if self._started:
             return
         enrich = generation.subscriptions(self.pipeline.settings.kafka).enrich
         if self.pipeline.patiently(partial(self.pipeline.admin.has_members, enrich)):
             self._staffed_at = time.monotonic()
         elif self.may_start:
-            self.start_worker()
+            self.start_workers()
         elif time.monotonic() - self._staffed_at > NO_WORKER_SECONDS:
             raise NoWorkerError(
                 "No worker is running, so the results are not up to date. The pages are safe in "
                 "Kafka, and `moodtide worker` will take them up."
             )
 
-    def start_worker(self) -> None:
+    def start_workers(self) -> None:
         pinned = ["--generation", str(self.generation.number)] if self.generation else []
-        self.worker = self.supervisor.start("worker", ["worker", "--quiet", *pinned])
+        for _ in range(self.workers):
+            self.supervisor.start("worker", ["worker", "--quiet", *pinned])
+        self._started = True
 
     def wait(self, progress: Progress, *, words: bool = True) -> Generation:
         """Until the results reflect every page that is in the log now.

@@ -54,9 +54,9 @@ class Rig:
     def open(cls, folder: Path, rows: Sequence[Row], workers: int = 1) -> Iterator["Rig"]:
         folder.mkdir(exist_ok=True)
         with Pipeline.open(Project.open(folder)) as pipeline, Supervisor(folder) as supervisor:
-            rig = cls(pipeline, pipeline.ready(), Waiter(pipeline, supervisor, may_start=True))
-            for _ in range(workers):
-                rig._waiter.start_worker()
+            waiter = Waiter(pipeline, supervisor, may_start=True, workers=workers)
+            rig = cls(pipeline, pipeline.ready(), waiter)
+            waiter.start_workers()
             time.sleep(JOIN_SECONDS if workers > 1 else 0)
             rig.publish(warming(rows, pipeline.topics.pages.partitions))
             rig.wait_for_results()

@@ -13,6 +13,7 @@ from moodtide.document_rows import document_row
 from moodtide.importing.tally import Tally, preview
 from moodtide.output import write_json_lines
 from moodtide.project import Project
+from moodtide.staffing import workers_option
 from moodtide.terminal import counted, say, warn
 from producers.importing.files import ImportFile
 from producers.importing.folders import files_under
@@ -70,6 +71,7 @@ def _read_encoding(_context: click.Context, _option: object, name: str | None) -
     default=None,
     help="Whether a row's Weibo id or link is that of the post that it comments on.",
 )
+@workers_option
 @click.pass_obj
 def command(
     folder: Path | None,
@@ -78,6 +80,7 @@ def command(
     source: str | None,
     dry_run: bool,
     undo: bool,
+    workers: int | None,
     **choices: Any,
 ) -> None:
     """Import posts from CSV, TSV, xlsx, JSON or JSON Lines files, which may be gzipped.
@@ -90,7 +93,7 @@ def command(
     """
     project = Project.open(folder)
     if undo:
-        if dry_run or source is not None or Choices(**choices) != Choices():
+        if dry_run or workers or source is not None or Choices(**choices) != Choices():
             raise click.UsageError("--undo takes files, and no other option.")
         from moodtide.importing.undoing import undo_import
 
@@ -100,7 +103,7 @@ def command(
         raise click.UsageError("Standard input can be read only once.")
     files = [file for path in paths for file in _open(path, source, project, Choices(**choices))]
     _introduce(files)
-    tallies = _preview(project, files) if dry_run else _store(project, files)
+    tallies = _preview(project, files) if dry_run else _store(project, files, workers)
     named = {logged_name(path, project.folder) for path in paths}
     for tally in tallies:
         if tally.error:
@@ -154,12 +157,12 @@ def _preview(project: Project, files: Sequence[ImportFile]) -> list[Tally]:
     return tallies
 
 
-def _store(project: Project, files: Sequence[ImportFile]) -> list[Tally]:
+def _store(project: Project, files: Sequence[ImportFile], workers: int | None) -> list[Tally]:
     # A dry run needs no service, and should not wait for their clients to load.
     from moodtide.importing.storing import import_files
 
     try:
-        outcome = import_files(project, files)
+        outcome = import_files(project, files, workers)
     except KeyboardInterrupt:
         raise click.ClickException("Stopped. Import the same again; no row counts twice.") from None
     for tally in outcome.tallies:

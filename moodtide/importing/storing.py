@@ -13,6 +13,7 @@ from moodtide.importing.tally import Tally
 from moodtide.local.supervisor import Supervisor
 from moodtide.pipeline import Pipeline
 from moodtide.project import Project
+from moodtide.staffing import LARGE_FILE_BYTES, usual_workers
 from moodtide.terminal import one_line, progress_bars, say, warn
 from moodtide.waiting import Waiter
 from producers.importing.files import ImportFile
@@ -29,15 +30,20 @@ class Outcome:
     new: int
 
 
-def import_files(project: Project, files: Sequence[ImportFile]) -> Outcome:
+def import_files(project: Project, files: Sequence[ImportFile], workers: int | None) -> Outcome:
+    """Unless told how many `workers` to start, it uses any that are running."""
     with (
         Pipeline.open(project) as pipeline,
         noting_backlog(pipeline),
         Supervisor(project.folder) as supervisor,
     ):
         generation = pipeline.ready()
-        waiter = Waiter(pipeline, supervisor, may_start=not project.settings.kafka.servers)
+        large = sum(file.size for file in files) >= LARGE_FILE_BYTES
+        staff = workers or usual_workers(large, pipeline.scorer.quick)
+        waiter = Waiter(pipeline, supervisor, not project.settings.kafka.servers, workers=staff)
         before = count_documents(generation.database)[ALL]
+        if workers:
+            waiter.start_workers()
         waiter.ensure_worker(generation)
         if found := pipeline.differences(generation):
             warn(advice(found))

@@ -12,12 +12,15 @@ from moodtide.local.supervisor import Supervisor
 from moodtide.pipeline import Pipeline
 from moodtide.replay.carrying import Carried, carry
 from moodtide.replay.difference import Difference, difference
+from moodtide.staffing import LARGE_DOCUMENTS, usual_workers
 from moodtide.waiting import NoWorkerError, Waiter
 from producers.kafka_admin import Offsets
 from schemas.errors import InputError
 from schemas.settings import Recipe
+from schemas.watches import ALL
 from streams.store.generations import Generation, Pointer
 from streams.store.models import keep_model
+from streams.store.series import count_documents
 
 
 @dataclass(frozen=True)
@@ -89,12 +92,15 @@ def drop_all_but(pipeline: Pipeline, numbers: set[int]) -> None:
 class Replay:
     """The ordinary worker does the work, on the planned generation."""
 
-    def __init__(self, pipeline: Pipeline, supervisor: Supervisor, plan: Plan) -> None:
+    def __init__(
+        self, pipeline: Pipeline, supervisor: Supervisor, plan: Plan, workers: int | None
+    ) -> None:
         self._pipeline, self._supervisor, self._plan = pipeline, supervisor, plan
-        self._waiter = Waiter(pipeline, supervisor, may_start=True, generation=plan.target)
+        workers = workers or pipeline.patiently(self._usual_workers)
+        self._waiter = Waiter(pipeline, supervisor, True, generation=plan.target, workers=workers)
 
     def build(self, progress: Progress) -> Carried:
-        self._waiter.start_worker()
+        self._waiter.start_workers()
         self._waiter.wait(progress, words=False)
         return carry(self._pipeline, self._plan.live, self._plan.target, self._plan.undo, progress)
 
@@ -111,6 +117,14 @@ class Replay:
         pipeline.patiently(partial(pipeline.catalogue.switch, self._plan.pointer, target))
         pipeline.patiently(partial(drop_all_but, pipeline, {target.number, live.number}))
         pipeline.patiently(partial(pipeline.admin.set_retention, pipeline.topics.pages))
+
+    def _usual_workers(self) -> int:
+        """The live generation's worker, if it runs, takes the memory of a second."""
+        pipeline, live = self._pipeline, self._plan.live
+        if pipeline.admin.has_members(live.subscriptions(pipeline.settings.kafka).enrich):
+            return 1
+        large = count_documents(live.database)[ALL] >= LARGE_DOCUMENTS
+        return usual_workers(large, large and pipeline.scorer_of(self._plan.target).quick)
 
     def _fence(self, progress: Progress) -> Offsets:
         """How far the live generation has come, after a chance to reach the log's end."""

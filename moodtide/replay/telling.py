@@ -36,14 +36,16 @@ def replaying(project: Project) -> Iterator[Pipeline]:
     raise MoodtideError("Stopped before the end. Run it again to resume.")
 
 
-def run_replay(pipeline: Pipeline, planned: Plan, dry_run: bool = False) -> None:
+def run_replay(
+    pipeline: Pipeline, planned: Plan, dry_run: bool = False, workers: int | None = None
+) -> None:
     live, target = planned.live, planned.target
     verb = "Catching up" if planned.undo else "Resuming" if planned.resumed else "Building"
     say(f"{verb} generation {target.number}, while generation {live.number} keeps serving.")
     _say_which_imports(pipeline, "leaves out", target.withdrawn - live.withdrawn)
     _say_which_imports(pipeline, "brings back", live.withdrawn - target.withdrawn)
     with Supervisor(pipeline.project.folder) as supervisor:
-        replay = Replay(pipeline, supervisor, planned)
+        replay = Replay(pipeline, supervisor, planned, workers)
         with progress_bars() as progress:
             carried = replay.build(progress)
             difference = replay.compare(progress)
