@@ -9,11 +9,15 @@ from chdb.state import connect
 from moodtide.local.query_error import QueryError
 from moodtide.local.statement import Statement
 
+_MACHINE_BYTES = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
 _SERVER_SETTINGS = {
     # The defaults suit a server with a machine to itself.
     "mark_cache_size": 64 << 20,
     "background_schedule_pool_size": 4,
-    "memory_worker_period_ms": 1000,
+    "merge_tree.max_compress_block_size": 256 << 10,  # a merge has such a buffer for each column
+    # Freed memory goes back to the system once it is this share of the machine's.
+    "memory_worker_purge_dirty_pages_threshold_ratio": (48 << 20) / _MACHINE_BYTES,
+    "memory_worker_period_ms": 250,
     # There is no replica, so an acknowledged row must be on disk, and stay there through merges.
     "merge_tree.fsync_after_insert": 1,
     "merge_tree.fsync_part_directory": 1,

@@ -5,16 +5,14 @@ from dataclasses import dataclass
 # These bound the memory of what waits.
 MOST_NOTICES = 20_000
 MOST_BYTES = 16 * 1024 * 1024
-# In a backlog, the next pages will touch the same buckets again. So wait this long,
-BACKLOG_SECONDS = 15
-# and this many times as long as the last refresh took.
-BACKLOG_RESTS = 10
+BACKLOG_RESTS = 10  # in a backlog, it waits this many times as long as the last refresh took
 
 
 @dataclass(frozen=True)
 class Pace:
     quiet_seconds: float  # refresh once no notice has come for this long,
-    longest_seconds: float  # or the oldest has waited this long
+    longest_seconds: float  # or the oldest has waited this long,
+    backlog_seconds: float  # or this long in a backlog, whose next pages touch the same buckets
 
 
 @dataclass
@@ -42,7 +40,5 @@ class Gathering:
             return False
         if not more_coming and now - self.last_at >= self.pace.quiet_seconds:
             return True
-        longest = self.pace.longest_seconds
-        if backlog:
-            longest = max(longest, BACKLOG_SECONDS, BACKLOG_RESTS * self.last_refresh_seconds)
-        return now - self.first_at >= longest
+        rest = max(self.pace.backlog_seconds, BACKLOG_RESTS * self.last_refresh_seconds)
+        return now - self.first_at >= (rest if backlog else self.pace.longest_seconds)

@@ -32,8 +32,12 @@ class Refresher:
     pace: Pace
 
 
-EMOTION = Refresher(refresh_series, Pace(quiet_seconds=0.4, longest_seconds=0.7))
-HOT_WORDS = Refresher(refresh_words, Pace(quiet_seconds=1.5, longest_seconds=60))
+EMOTION = Refresher(
+    refresh_series, Pace(quiet_seconds=0.4, longest_seconds=0.7, backlog_seconds=15)
+)
+HOT_WORDS = Refresher(
+    refresh_words, Pace(quiet_seconds=1.5, longest_seconds=60, backlog_seconds=600)
+)
 
 
 class WindowAgent(Agent):

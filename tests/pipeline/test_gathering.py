@@ -6,7 +6,7 @@ from schemas.notices import Notice
 from streams.agents.gathering import MOST_BYTES, MOST_NOTICES, Gathering, Pace
 from streams.notices import changes_in
 
-PACE = Pace(quiet_seconds=1, longest_seconds=5)
+PACE = Pace(quiet_seconds=1, longest_seconds=5, backlog_seconds=15)
 
 
 def gathered(*times, took=0):
