@@ -1,5 +1,6 @@
 """From the bytes of a page to copies of its documents and dead letters. No I/O."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -13,7 +14,11 @@ from schemas.settings import Recipe
 from streams import copies
 from streams.admission import admit
 from streams.copies import Copy
-from streams.reading import Reader
+from streams.reading import Reader, Reading
+
+# An insert has a fixed cost, and rows in waiting take memory.
+ROWS_AN_INSERT = 2500
+BYTES_AN_INSERT = 4 * 1024 * 1024
 
 
 @dataclass(frozen=True)
@@ -58,23 +63,52 @@ class Enricher:
     withdrawn: frozenset[str] = frozenset()  # runs of imports
 
     def enrich(self, arrival: Arrival) -> Enriched:
+        return self.enrich_some([arrival])[1]
+
+    def enrich_some(self, arrivals: Iterable[Arrival]) -> tuple[int, Enriched]:
+        """Takes pages from the front until they fill an insert, and says how many.
+
+        Their documents are read together, since the scorer is slow on a few at a time.
+        """
+        together = Enriched()
+        pages: list[tuple[Arrival, str, list[Document]]] = []
+        documents: list[Document] = []
+        size = 0
+        for arrival in arrivals:
+            source, admitted = self._admit(arrival, together)
+            pages.append((arrival, source, admitted))
+            documents += admitted
+            size += len(arrival.value or b"")
+            rows = len(documents) + len(together.dead_letters)
+            if rows >= ROWS_AN_INSERT or size >= BYTES_AN_INSERT:
+                break
+        readings = iter(self.reader.read(documents))
+        for arrival, source, admitted in pages:
+            together.copies.extend(self._copies(admitted, readings, source, arrival))
+        return len(pages), together
+
+    def _admit(self, arrival: Arrival, into: Enriched) -> tuple[str, list[Document]]:
+        """The page's source and documents. Its dead letters and its receipt go `into` the rest."""
         try:
             page = decode_page(arrival.value)
         except BadPageError as error:
             rejection = Rejection("", "unknown message", str(error))
-            return Enriched(dead_letters=[self._dead_letter(arrival, None, rejection)])
+            into.dead_letters.append(self._dead_letter(arrival, None, rejection))
+            return "", []
         if isinstance(page, ImportedPage) and page.run in self.withdrawn:
-            return Enriched()
+            return page.source, []
         documents, rejections = admit(
             page, arrival.arrived_at, self.recipe.zone, self.recipe.rules.get(page.source)
         )
-        return Enriched(
-            self._copies(documents, page.source, arrival),
-            [self._dead_letter(arrival, page, rejection) for rejection in rejections],
-            [_receipt(arrival, page, documents)] if isinstance(page, ImportedPage) else [],
-        )
+        into.dead_letters.extend(self._dead_letter(arrival, page, one) for one in rejections)
+        if isinstance(page, ImportedPage):
+            into.receipts.append(_receipt(arrival, page, documents))
+        return page.source, documents
 
-    def _copies(self, documents: list[Document], source: str, arrival: Arrival) -> list[Copy]:
+    def _copies(
+        self, documents: list[Document], readings: Iterator[Reading], source: str, arrival: Arrival
+    ) -> list[Copy]:
+        """Takes one of the `readings` for each."""
         sources = [source]
         admitted = copies.admitting(self.recipe.watches, sources)
         pages = [arrival.partition], [arrival.offset]
@@ -101,7 +135,7 @@ class Enricher:
                 last_pages=pages,
                 timed_by_id=document.timed_by_id,
             )
-            for document, reading in zip(documents, self.reader.read(documents), strict=True)
+            for document, reading in zip(documents, readings, strict=False)
         ]
 
     def _dead_letter(self, arrival: Arrival, page: Page | None, rejection: Rejection) -> DeadLetter:

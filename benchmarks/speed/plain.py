@@ -6,9 +6,8 @@ from collections.abc import Iterable, Sequence
 from schemas.codec import encode
 from schemas.pages import ImportedPage
 from schemas.watches import ALL
-from streams.agents.enrich import ROWS_AN_INSERT
 from streams.emotion.loading import builtin_scorer
-from streams.enrichment import Arrival, Enriched, Enricher
+from streams.enrichment import Arrival, Enricher
 from streams.grid import SECONDS
 from streams.reading import Reader
 from streams.results.series import refresh_series
@@ -33,15 +32,11 @@ class PlainWorker:
 
     def work(self, arrivals: Sequence[Arrival]) -> None:
         times: set[int] = set()
-        batch = Enriched()
-        for arrival in arrivals:
-            enriched = self._enricher.enrich(arrival)
-            batch.copies.extend(enriched.copies)
-            batch.receipts.extend(enriched.receipts)
-            if len(batch.copies) >= ROWS_AN_INSERT or arrival is arrivals[-1]:
-                write_receipts(self._project, batch.receipts)
-                times |= write_copies(self._generation.database, batch.copies)
-                batch = Enriched()
+        while arrivals:
+            taken, enriched = self._enricher.enrich_some(arrivals)
+            write_receipts(self._project, enriched.receipts)
+            times |= write_copies(self._generation.database, enriched.copies)
+            arrivals = arrivals[taken:]
         buckets = {second - second % SECONDS["5m"] for second in times}
         for refresh in refresh_series, refresh_words:
             # The clock is later than any notice's offset.

@@ -19,9 +19,6 @@ from streams.store.erasures import Erasures
 from streams.store.generations import Generation
 from streams.store.imports import write_receipts
 
-# An insert has a fixed cost, and rows in waiting take memory.
-ROWS_AN_INSERT = 2500
-BYTES_AN_INSERT = 4 * 1024 * 1024
 BEHIND_SECONDS = 3  # pages that have waited this long in the log are a backlog
 
 
@@ -77,22 +74,10 @@ class EnrichAgent(Agent):
         _count(enriched)
 
     def _enrich_some(self, events: Sequence[Record]) -> tuple[int, Enriched]:
-        """Takes events from the front until they fill an insert, and says how many."""
-        together = Enriched()
-        taken = size = 0
-        for message in (event.message for event in events):
-            arrival = Arrival(
-                message.partition, message.offset, int(message.timestamp), message.value
-            )
-            enriched = self._enricher.enrich(arrival)
-            together.copies.extend(enriched.copies)
-            together.dead_letters.extend(enriched.dead_letters)
-            together.receipts.extend(enriched.receipts)
-            taken, size = taken + 1, size + len(message.value or b"")
-            rows = len(together.copies) + len(together.dead_letters)
-            if rows >= ROWS_AN_INSERT or size >= BYTES_AN_INSERT:
-                break
-        return taken, together
+        messages = (event.message for event in events)
+        return self._enricher.enrich_some(
+            Arrival(one.partition, one.offset, int(one.timestamp), one.value) for one in messages
+        )
 
     def _write(self, enriched: Enriched) -> list[Outgoing]:
         database = self._generation.database

@@ -151,16 +151,16 @@ def test_a_write_that_fails_while_the_next_is_enriched_lets_nothing_past_it(
     start, pipeline, cluster_env
 ):
     failing_late = """
-import threading, streams.agents.enrich as enrich
-enrich.ROWS_AN_INSERT = 1
-write, original, second = enrich.write_copies, enrich.Enricher.enrich, threading.Event()
-def enrich_page(enricher, arrival):
+import threading, streams.agents.enrich as enrich, streams.enrichment as enrichment
+enrichment.ROWS_AN_INSERT = 1
+write, admit, second = enrich.write_copies, enrichment.Enricher._admit, threading.Event()
+def admit_page(enricher, arrival, into):
     if arrival.offset:
         second.set()
-    return original(enricher, arrival)
+    return admit(enricher, arrival, into)
 def write_copies(database, copies):
     return second.wait() / 0 if copies[0].content.text == "第一" else write(database, copies)
-enrich.Enricher.enrich, enrich.write_copies = enrich_page, write_copies
+enrichment.Enricher._admit, enrich.write_copies = admit_page, write_copies
 """
     publish(pipeline, "第一", "第二", "第三")
     worker = start("worker", prelude=failing_late, env=cluster_env)
