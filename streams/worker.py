@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import logging
+import sys
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,7 +20,7 @@ from streams.agents.continuity import SkippedError
 from streams.agents.enrich import EnrichAgent
 from streams.agents.health import HealthAgent
 from streams.agents.lookout import Lagging, StalledError, look_out
-from streams.agents.windows import EMOTION, HOT_WORDS, WindowAgent
+from streams.agents.windows import WindowAgent, refreshers
 from streams.emotion.scorer import Scorer
 from streams.enrichment import Enricher
 from streams.reading import Reader
@@ -51,6 +52,8 @@ class Worker:
         # A batch is many small objects with no cycles, which the collector would keep scanning.
         gc.freeze()
         gc.set_threshold(100_000)
+        # A thread that wakes waits this long for the interpreter, and a page takes many wakings.
+        sys.setswitchinterval(0.001)
         _catch_faust_threads(agents[0])
         stopped = asyncio.Event()
         tasks = [asyncio.create_task(_run(agent, stopped)) for agent in agents]
@@ -87,10 +90,7 @@ class Worker:
         subscriptions, committed = generation.subscriptions(kafka), self.committed
         enrich = EnrichAgent(kafka, generation, enricher, project, committed, stop)
         agents: list[Agent] = [enrich]
-        for windows, refresher in (
-            (subscriptions.emotion, EMOTION),
-            (subscriptions.hotwords, HOT_WORDS),
-        ):
+        for windows, refresher in zip(subscriptions.windows, refreshers(enrich), strict=True):
             agents.append(
                 WindowAgent(kafka, windows, generation, refresher, enrich, committed, stop)
             )

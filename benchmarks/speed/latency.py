@@ -20,7 +20,7 @@ from streams.store.selection import Selection
 POSTS_A_SECOND = 1000
 POSTS_A_PAGE = 20
 SECONDS = 130  # long enough for the hot words to be refreshed meanwhile
-POLL_SECONDS = 0.2
+POLL_SECONDS = 0.25
 
 
 def measure_latency(posts: Path, scratch: Path) -> None:

@@ -1,6 +1,7 @@
 """Pages in; documents, dead letters and notices out."""
 
 import asyncio
+import math
 import time
 from collections.abc import Sequence
 from functools import partial
@@ -20,6 +21,8 @@ from streams.store.generations import Generation
 from streams.store.imports import write_receipts
 
 BEHIND_SECONDS = 3  # pages that have waited this long in the log are a backlog
+FLOWING_SECONDS = 1  # since the last batch
+RESTS = 3  # while pages flow, other work waits this many times as long as it has run
 
 
 class EnrichAgent(Agent):
@@ -45,6 +48,7 @@ class EnrichAgent(Agent):
         self._erasures = Erasures(project)
         self._storing: asyncio.Task[None] | None = None
         self._waited_seconds = 0.0
+        self._handled_at = -math.inf
         _count(Enriched())  # or Prometheus would not see the first batch as a rise
 
     @property
@@ -55,12 +59,18 @@ class EnrichAgent(Agent):
     def behind(self) -> bool:
         return self.working and self._waited_seconds >= BEHIND_SECONDS
 
+    def make_way(self, worked_seconds: float) -> None:
+        """Blocks another agent's thread, which shares the interpreter with this one's."""
+        if time.monotonic() - self._handled_at < FLOWING_SECONDS:
+            self._stop.wait(RESTS * worked_seconds)
+
     async def handle(self, events: Sequence[Record]) -> None:
         """One insert is stored while the next is enriched. No more, so commits keep their order."""
         while events and self.owns(events[-1]) and not self.stopping:
             self._waited_seconds = time.time() - events[0].message.timestamp
             taken, enriched = await self.in_thread(partial(self._enrich_some, events))
             await self.finish()
+            self._handled_at = time.monotonic()
             self._storing = self.in_background(self._store(events[:taken], enriched))
             events = events[taken:]
 

@@ -32,12 +32,15 @@ class Refresher:
     pace: Pace
 
 
-EMOTION = Refresher(
-    refresh_series, Pace(quiet_seconds=0.4, longest_seconds=0.7, backlog_seconds=15)
-)
-HOT_WORDS = Refresher(
-    refresh_words, Pace(quiet_seconds=1.5, longest_seconds=60, backlog_seconds=600)
-)
+def refreshers(upstream: EnrichAgent) -> tuple[Refresher, Refresher]:
+    """The emotion agent's, and the hot-word agent's."""
+    return (
+        Refresher(refresh_series, Pace(quiet_seconds=0.4, longest_seconds=0.5, backlog_seconds=15)),
+        Refresher(
+            partial(refresh_words, rest=upstream.make_way),
+            Pace(quiet_seconds=1.5, longest_seconds=60, backlog_seconds=600),
+        ),
+    )
 
 
 class WindowAgent(Agent):

@@ -1,10 +1,9 @@
 """Counts spans of one selection, from stored days where it can and from documents where not."""
 
 import collections
-from collections.abc import Iterator, Sequence
-from copy import copy
+import time
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
-from threading import Lock
 
 from streams.grid import Grid, Span
 from streams.hotwords.counts import Counted, History
@@ -19,11 +18,15 @@ from streams.text.words import segmenter_for
 
 _DAYS_KEPT_BESIDE = 7  # the background of the last week ends that long before the last day's
 
+Rest = Callable[[float], None]  # is told the CPU seconds that a stretch took, and may wait
+
 
 class Counter:
     """Asked about spans in order of time, it reads each day of their background once."""
 
-    def __init__(self, generation: Generation, selection: Selection) -> None:
+    def __init__(
+        self, generation: Generation, selection: Selection, rest: Rest | None = None
+    ) -> None:
         self.database = generation.database
         self.selection = selection
         self.days = Grid("1d", generation.recipe.zone)
@@ -32,13 +35,7 @@ class Counter:
         self._histories: dict[int, History | None] = {}
         self._latest: dict[Portion, tuple[Facts, Tally]] = {}
         self._plans: dict[Span, list[Portion]] = {}
-        self._tallying = Lock()
-
-    def fork(self) -> "Counter":
-        """For another thread. The two take turns to tally, which bounds memory."""
-        other = copy(self)
-        other._histories, other._plans = dict(self._histories), dict(self._plans)
-        return other
+        self._rest = rest
 
     def count(self, span: Span) -> Counted:
         """Without the grams."""
@@ -106,8 +103,11 @@ class Counter:
             return
 
         def count(read: tuple[Facts, Sequence[CutText]]) -> tuple[Facts, Tally]:
-            with self._tallying:
-                return read[0], tally(read[1], self.segmenter, with_grams)
+            started = time.thread_time()
+            found = tally(read[1], self.segmenter, with_grams)
+            if self._rest:
+                self._rest(time.thread_time() - started)
+            return read[0], found
 
         self._latest = {}
         tallies = map_ahead(count, read_portions(self.database, self.selection, portions))

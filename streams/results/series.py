@@ -1,8 +1,12 @@
 """Series and turning points: kept up to date for a watch, or computed for any selection."""
 
 from bisect import bisect_left
-from collections.abc import Collection, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Container, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice, product
+
+import numpy as np
 
 from schemas.settings import Recipe
 from streams.emotion.series import (
@@ -19,9 +23,10 @@ from streams.store import series as store
 from streams.store.clickhouse import Database
 from streams.store.generations import Generation
 from streams.store.selection import EVERY_KIND, Selection
-from streams.store.series import SERIES_KINDS, Totals
+from streams.store.series import SERIES_KINDS, Row, Totals
 
 LONGEST_STRETCH = 4000  # buckets rewritten at a time, which bounds memory
+_ROWS_A_WRITE = 8000
 
 
 def refresh_series(
@@ -39,19 +44,9 @@ def refresh_series(
     database, zone = generation.database, generation.recipe.zone
     fine = Grid("5m", zone)
     starts = store.ever_matched(database, watch, fine.spans(map(fine.number, touched))) | {*erased}
-    for grain in GRAINS:
-        grid = Grid(grain, zone)
-        changed = sorted(set(map(grid.number, starts)))
-        for stretch in _stretches(grid, changed):
-            inputs = _inputs(grid, stretch)
-            near = changed[slice(*(bisect_left(changed, grid.number(edge)) for edge in inputs))]
-            fresh = _fresh_totals(database, watch, grid, near)
-            stored = store.read_totals(database, watch, grain, inputs)
-            rows = {
-                kind: _rebuild(generation.recipe, grid, stretch, stored[kind], fresh[kind], near)
-                for kind in SERIES_KINDS
-            }
-            store.write_buckets(database, watch, grain, version, rows)
+    rows = _rewritten(generation, watch, starts)
+    while some := list(islice(rows, _ROWS_A_WRITE)):
+        store.write_buckets(database, watch, version, some)
 
 
 def series_of(
@@ -80,12 +75,34 @@ def unsmoothed_series_of(
     ]
 
 
-def _stretches(grid: Grid, changed: Collection[int]) -> Iterator[Span]:
-    """The rows that depend on the changed buckets."""
-    for start, end in grid.spans(changed, before=REACH_FORWARD, after=reach_back(grid)):
+def _rewritten(generation: Generation, watch: str, starts: Collection[int]) -> Iterator[Row]:
+    """The longer buckets are added up from the 5-minute ones, as those go by."""
+    database, recipe = generation.database, generation.recipe
+    fine, *longer = (Grid(grain, recipe.zone) for grain in GRAINS)
+    changed = {grid: set(map(grid.number, starts)) for grid in (fine, *longer)}
+    sums: dict[Grid, dict[str, Totals]] = {grid: defaultdict(dict) for grid in longer}
+
+    for stretch, near in _stretches(fine, changed[fine]):
+        counted = store.count_totals(database, Selection(watch), fine.spans(near))
+        totals = _updated(database, watch, fine, stretch, near, counted)
+        for grid, kind in product(longer, SERIES_KINDS):
+            sums[grid][kind] |= _added_up(totals[kind], grid, changed[grid], stretch)
+        yield from _rows(recipe, fine, stretch, near, totals)
+    for grid in longer:
+        for stretch, near in _stretches(grid, changed[grid]):
+            totals = _updated(database, watch, grid, stretch, near, sums[grid])
+            yield from _rows(recipe, grid, stretch, near, totals)
+
+
+def _stretches(grid: Grid, changed: Collection[int]) -> Iterator[tuple[Span, list[int]]]:
+    """The rows that depend on the changed buckets, each stretch with those that it depends on."""
+    numbers = sorted(changed)
+    for start, end in grid.spans(numbers, before=REACH_FORWARD, after=reach_back(grid)):
         last = grid.number(end)
         for first in range(grid.number(start), last, LONGEST_STRETCH):
-            yield grid.start(first), grid.start(min(first + LONGEST_STRETCH, last))
+            stretch = grid.start(first), grid.start(min(first + LONGEST_STRETCH, last))
+            low, high = (bisect_left(numbers, grid.number(at)) for at in _inputs(grid, stretch))
+            yield stretch, numbers[low:high]
 
 
 def _inputs(grid: Grid, span: Span) -> Span:
@@ -94,27 +111,40 @@ def _inputs(grid: Grid, span: Span) -> Span:
     return grid.start(first - reach_back(grid)), grid.start(last + REACH_FORWARD + 1)
 
 
-def _fresh_totals(
-    database: Database, watch: str, grid: Grid, numbers: Sequence[int]
-) -> dict[str, Totals]:
-    """From the documents, or from the next finer series, which has been rewritten already."""
-    if not (place := GRAINS.index(grid.grain)):
-        return store.count_totals(database, Selection(watch), grid.spans(numbers))
-    starts = list(map(grid.start, numbers))
-    return store.sum_totals(database, watch, GRAINS[place - 1], grid.spans(numbers), starts)
-
-
-def _rebuild(
-    recipe: Recipe,
+def _updated(
+    database: Database,
+    watch: str,
     grid: Grid,
     stretch: Span,
-    stored: Totals,
-    fresh: Totals,
     changed: Sequence[int],
-) -> list[Bucket]:
-    totals = {grid.number(start): row for start, row in stored.items()}
-    totals |= {number: fresh.get(grid.start(number), NO_DOCUMENTS) for number in changed}
+    fresh: Mapping[str, Totals],
+) -> dict[str, Totals]:
+    """The totals of the stretch's inputs: fresh where changed, and elsewhere as stored."""
+    starts = list(map(grid.start, changed))
+    stored = store.read_totals(database, watch, grid.grain, _inputs(grid, stretch))
+    return {
+        kind: stored[kind] | {start: fresh[kind].get(start, NO_DOCUMENTS) for start in starts}
+        for kind in SERIES_KINDS
+    }
+
+
+def _added_up(totals: Totals, grid: Grid, wanted: Container[int], stretch: Span) -> Totals:
+    """Of the buckets that reach into the stretch. The last stretch to reach one has all of it."""
+    reached = range(grid.number(stretch[0]), grid.number(stretch[1] - 1) + 1)
+    starts = np.fromiter(totals, np.int64, len(totals))
+    table = np.array(list(totals.values()), np.int64).reshape(-1, len(NO_DOCUMENTS))
+    spans = (grid.span(number) for number in reached if number in wanted)
+    return {start: table[(start <= starts) & (starts < end)].sum(axis=0) for start, end in spans}
+
+
+def _rows(
+    recipe: Recipe, grid: Grid, stretch: Span, changed: Sequence[int], totals: Mapping[str, Totals]
+) -> Iterator[Row]:
+    """A changed bucket that has no document left gets an empty one."""
     wanted = range(*map(grid.number, stretch))
-    buckets = {start: empty(start) for start in (grid.start(n) for n in changed if n in wanted)}
-    buckets |= {b.start: b for b in build_series(totals, grid, recipe.emotion.smoothing, wanted)}
-    return list(buckets.values())
+    starts = [grid.start(number) for number in changed if number in wanted]
+    for kind, by_start in totals.items():
+        numbered = {grid.number(start): row for start, row in by_start.items()}
+        built = {b.start: b for b in build_series(numbered, grid, recipe.emotion.smoothing, wanted)}
+        emptied = (empty(start) for start in starts if start not in built)
+        yield from ((grid.grain, kind, bucket) for bucket in (*built.values(), *emptied))

@@ -1,8 +1,7 @@
 """Hot words and hashtags: kept up to date for a watch, or computed for any selection and span."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from itertools import chain, islice
+from itertools import islice
 
 from streams.grid import Grid, Span
 from streams.hotwords.counts import UNITS, Counted, Unit
@@ -15,7 +14,7 @@ from streams.hotwords.ranking import (
     without_pieces,
 )
 from streams.hotwords.windows import Window, background_days, rolling_windows
-from streams.results.counting import Counter
+from streams.results.counting import Counter, Rest
 from streams.results.stories import Stories, stories_of
 from streams.store import term_counts, word_lists
 from streams.store.generations import Generation
@@ -38,6 +37,7 @@ def refresh_words(
     touched: Collection[int],
     erased: Collection[int],
     version: int,
+    rest: Rest | None = None,
 ) -> None:
     """Counts the days of these 5-minute buckets again, and rewrites the lists that use them."""
     database, zone = generation.database, generation.recipe.zone
@@ -45,19 +45,17 @@ def refresh_words(
     changed = ever_matched(database, watch, fine.spans(map(fine.number, touched))) | set(erased)
     if not changed:
         return
-    counter = Counter(generation, Selection(watch))
+    counter = Counter(generation, Selection(watch), rest)
     _write(counter, version, _daily_lists(counter, set(map(days.number, changed)), version))
 
     # With no document left, the rolling lists are written empty at the first changed bucket.
     newest = term_counts.newest_counted(database, watch) or min(changed) - 1
     windows = list(rolling_windows(changed, newest, zone))
-    hours = [window for window in windows if window.name == "hour"]
-    longer = [window for window in windows if window.name != "hour"]
-    # The longer ones mostly wait for the engine, and the hours for Python.
-    with ThreadPoolExecutor(1) as pool:
-        beside = pool.submit(_write_longer, counter.fork(), version, longer)
-        _write(counter, version, _hourly_lists(counter, hours))
-        beside.result()
+    _write(counter, version, _rolling_lists(counter, windows))
+    for window in windows:
+        if window.name == "last_day":
+            found = stories_of(counter, window.span, STORED_STORIES)
+            word_lists.write_stories(database, watch, version, found.span, found.stories)
 
 
 def words_of(
@@ -123,19 +121,10 @@ def _recount(counter: Counter, days: Sequence[Span], version: int) -> Iterator[C
         yield counted
 
 
-def _write_longer(counter: Counter, version: int, windows: Sequence[Window]) -> None:
-    lists = (_lists(counter, window, counter.count(window.span)) for window in windows)
-    _write(counter, version, chain.from_iterable(lists))
-    database, watch = counter.database, counter.selection.watch
+def _rolling_lists(counter: Counter, windows: Sequence[Window]) -> Lists:
+    hours = counter.count_each([window.span for window in windows if window.name == "hour"])
     for window in windows:
-        if window.name == "last_day":
-            found = stories_of(counter, window.span, STORED_STORIES)
-            word_lists.write_stories(database, watch, version, found.span, found.stories)
-
-
-def _hourly_lists(counter: Counter, windows: Sequence[Window]) -> Lists:
-    hours = counter.count_each([window.span for window in windows])
-    for window, (_, counted) in zip(windows, hours, strict=True):
+        counted = next(hours)[1] if window.name == "hour" else counter.count(window.span)
         yield from _lists(counter, window, counted)
 
 

@@ -1,6 +1,6 @@
 """Counts documents into buckets, and keeps the series."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -15,10 +15,10 @@ from streams.store.selection import EVERY_KIND, Selection, during, during_any
 
 SERIES_KINDS = (EVERY_KIND, *KINDS)
 Totals = dict[int, Integers]  # by the start of a bucket
+Row = tuple[Grain, str, Bucket]  # with its kind
 
 _BUCKET = "intDiv(toUInt32(posted_at), 300) * 300"
 _KIND_NUMBER = f"toInt64(indexOf({list(SERIES_KINDS)}, toString(kind)))"
-_OF_SERIES = "FROM buckets FINAL WHERE watch = {watch:String} AND grain = {grain:String}"
 _SMOOTH = [f"{name}_smooth" for name in MEANS]
 _ERRORS = [f"{name}_smooth_error" for name in MEANS]
 _VALUES = ["polarity", *(f"shares[{place}]" for place, _ in enumerate(EMOTIONS, 1))]
@@ -53,33 +53,11 @@ def count_totals(
 def read_totals(database: Database, watch: str, grain: Grain, span: Span) -> dict[str, Totals]:
     """By kind and bucket, as stored."""
     packed = database.packed(
-        f"SELECT {_KIND_NUMBER}, toInt64(time), {', '.join(TOTALS)} {_OF_SERIES} "
-        f"AND {during('time', span)}",
+        f"SELECT {_KIND_NUMBER}, toInt64(time), {', '.join(TOTALS)} FROM buckets FINAL "
+        f"WHERE watch = {{watch:String}} AND grain = {{grain:String}} AND {during('time', span)}",
         watch=watch,
         grain=grain,
     )
-    return _by_kind(packed)
-
-
-def sum_totals(
-    database: Database, watch: str, grain: Grain, spans: Sequence[Span], starts: list[int]
-) -> dict[str, Totals]:
-    """The stored totals, added up into the longer buckets that fill `spans` and have `starts`."""
-    answers = (
-        database.packed(
-            f"SELECT {_KIND_NUMBER}, roundDown(toInt64(time), {{starts:Array(Int64)}}) AS start, "
-            f"{', '.join(f'sum({total})' for total in TOTALS)} {_OF_SERIES} AND {times} "
-            "GROUP BY kind, start",
-            watch=watch,
-            grain=grain,
-            starts=starts,
-        )
-        for times in during_any("time", spans)
-    )
-    return _by_kind(b"".join(answers))
-
-
-def _by_kind(packed: bytes) -> dict[str, Totals]:
     rows = np.frombuffer(packed, "<i8").reshape(-1, 2 + len(TOTALS))
     of_kinds = {kind: rows[rows[:, 0] == number] for number, kind in enumerate(SERIES_KINDS, 1)}
     return {
@@ -88,32 +66,12 @@ def _by_kind(packed: bytes) -> dict[str, Totals]:
     }
 
 
-def write_buckets(
-    database: Database,
-    watch: str,
-    grain: Grain,
-    version: int,
-    buckets: Mapping[str, Sequence[Bucket]],
-) -> None:
+def write_buckets(database: Database, watch: str, version: int, rows: Sequence[Row]) -> None:
+    keys = "watch", "grain", "kind", "version", "time"
     database.insert(
         "buckets",
-        [
-            "watch",
-            "grain",
-            "kind",
-            "version",
-            "time",
-            *TOTALS,
-            *_SMOOTH,
-            *_ERRORS,
-            "turns",
-            "settles_at",
-        ],
-        [
-            [watch, grain, kind, version, *_cells(bucket)]
-            for kind, of_kind in buckets.items()
-            for bucket in of_kind
-        ],
+        [*keys, *TOTALS, *_SMOOTH, *_ERRORS, "turns", "settles_at"],
+        [[watch, grain, kind, version, *_cells(bucket)] for grain, kind, bucket in rows],
     )
 
 

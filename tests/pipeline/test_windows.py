@@ -91,7 +91,7 @@ def test_a_filter_ends_where_its_extent_does(shared_clickhouse):
 def test_a_series_does_not_depend_on_the_stretches_it_is_written_in(
     whole, shared_clickhouse, monkeypatch
 ):
-    monkeypatch.setattr("streams.results.series.LONGEST_STRETCH", 700)
+    monkeypatch.setattr("streams.results.series.LONGEST_STRETCH", 250)
     bench = Bench(shared_clickhouse, watches=WATCHES).feed(imported(story()))
     assert mismatches(whole.snapshot(), bench.snapshot()) == []
 
