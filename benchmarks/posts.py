@@ -9,6 +9,8 @@ from typing import Any
 
 import msgspec
 
+from producers.sources.weibo.ids import time_of
+
 Row = dict[str, Any]
 
 _MID_TICKS_A_SECOND = 1 << 22
@@ -39,9 +41,10 @@ def moved(row: Row, by: timedelta) -> Row:
 
 def reposted(row: Row, at: datetime, number: int) -> Row:
     """As `moved`, where `number` tells apart those of one second."""
-    row = moved(row, at - posted_at(row))
-    second = int(row["id"]) // _MID_TICKS_A_SECOND
-    return row | {"id": str(second * _MID_TICKS_A_SECOND + number % _MID_TICKS_A_SECOND)}
+    seconds = int(at.timestamp()) - (time_of(int(row["id"])) or 0)
+    second = int(row["id"]) // _MID_TICKS_A_SECOND + seconds
+    mid = second * _MID_TICKS_A_SECOND + number % _MID_TICKS_A_SECOND
+    return row | {"id": str(mid), "posted_at": at.isoformat()}
 
 
 def moodtide(folder: Path, *arguments: str | Path) -> list[str]:

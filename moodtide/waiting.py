@@ -77,7 +77,7 @@ class Waiter:
     def wait(self, progress: Progress, *, words: bool = True) -> Generation:
         """Until the results reflect every page that is in the log now.
 
-        While pages keep coming, waiting for the hot `words` too can take a minute.
+        While pages keep coming, waiting for the hot `words` too can take minutes.
         """
         ends = self.pipeline.patiently(self.pipeline.log_ends)
         self._staffed_at = time.monotonic()

@@ -1,7 +1,8 @@
 """From the bytes of a page to copies of its documents and dead letters. No I/O."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import NamedTuple
 
 import xxhash
@@ -84,7 +85,8 @@ class Enricher:
                 break
         readings = iter(self.reader.read(documents))
         for arrival, source, admitted in pages:
-            together.copies.extend(self._copies(admitted, readings, source, arrival))
+            own = zip(admitted, islice(readings, len(admitted)), strict=True)
+            together.copies.extend(self._copies(own, source, arrival))
         return len(pages), together
 
     def _admit(self, arrival: Arrival, into: Enriched) -> tuple[str, list[Document]]:
@@ -106,9 +108,8 @@ class Enricher:
         return page.source, documents
 
     def _copies(
-        self, documents: list[Document], readings: Iterator[Reading], source: str, arrival: Arrival
+        self, documents: Iterable[tuple[Document, Reading]], source: str, arrival: Arrival
     ) -> list[Copy]:
-        """Takes one of the `readings` for each."""
         sources = [source]
         admitted = copies.admitting(self.recipe.watches, sources)
         pages = [arrival.partition], [arrival.offset]
@@ -135,7 +136,7 @@ class Enricher:
                 last_pages=pages,
                 timed_by_id=document.timed_by_id,
             )
-            for document, reading in zip(documents, readings, strict=False)
+            for document, reading in documents
         ]
 
     def _dead_letter(self, arrival: Arrival, page: Page | None, rejection: Rejection) -> DeadLetter:

@@ -33,7 +33,7 @@ COMMANDS = (
 # These are about all that is stored.
 WHOLE_COMMANDS = ("trend", "turns", "similar", "posts --order salience", "posts --features")
 
-_numbers = count(1)
+_numbers = count(int(time.time()))  # a project that was kept has had earlier ones
 
 
 def measure_history(posts: Path, scratch: Path, documents: int) -> None:

@@ -1,15 +1,19 @@
-"""From a page in Kafka to its effect in `trend`, while pages keep coming."""
+"""From a page in Kafka to its effect in `trend`, while pages keep coming.
+
+The posts fill one 5-minute bucket. But one of each page is dated in an earlier bucket that stands
+for its partition, whose count then tells exactly which pages are in.
+"""
 
 import time
-from bisect import bisect_left
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from datetime import timedelta
+from datetime import datetime, timedelta
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
-from benchmarks.posts import Row, posted_at, read_posts, reposted
+from benchmarks.posts import Row, read_posts, reposted
 from benchmarks.speed.meter import Meter, shares
 from benchmarks.speed.rig import Rig, page_of, pages_of
 from moodtide.results import Question, Results
@@ -19,8 +23,10 @@ from streams.store.selection import Selection
 
 POSTS_A_SECOND = 1000
 POSTS_A_PAGE = 20
-SECONDS = 130  # long enough for the hot words to be refreshed meanwhile
+SECONDS = 300
 POLL_SECONDS = 0.25
+_BUCKET = timedelta(minutes=5)
+_PAGES_A_SECOND = POSTS_A_SECOND // POSTS_A_PAGE
 
 
 def measure_latency(posts: Path, scratch: Path) -> None:
@@ -30,36 +36,39 @@ def measure_latency(posts: Path, scratch: Path) -> None:
         rig.publish(pages_of(rows, 400))
         rig.wait_for_results()
         results = Results(rig.pipeline.project, rig.pipeline.catalogue, rig.generation)
-        pages = _live_pages(rows)
-        question = Question(Selection(), start=results.head() - 3600)
+        partitions, head = rig.pipeline.topics.pages.partitions, results.moment(results.head())
+        markers = [head + partition * _BUCKET for partition in range(partitions)]
+        pages = [_page(rows, turn, markers) for turn in range(SECONDS * _PAGES_A_SECOND)]
         with ThreadPoolExecutor(1) as pool, Meter() as meter:
-            watching = pool.submit(_watch, results, question, _documents(results, question))
+            watching = pool.submit(_watch, results, markers, len(pages))
             sent = _send(rig, pages)
-            looks = watching.result()
-            cpu = shares(meter.cpu(), looks[-1][1] - sent[0])
+            looked, counts = watching.result()
+            cpu = shares(meter.cpu(), looked[-1] - sent[0])
+        in_words = rig.generation.database.value(
+            "SELECT sum(documents) FROM current_word_lists WHERE span = 'day' AND unit = 'word'"
+        )
 
-    # Counts tell how many pages are in, not which: the nth sent is in once n are.
-    delays = [
-        looks[bisect_left(looks, (number * POSTS_A_PAGE, 0))][1] - at
-        for number, at in enumerate(sent, 1)
+    seen = [
+        looked[counts[:, turn % partitions].searchsorted(turn // partitions + 1)]
+        for turn in range(len(pages))
     ]
+    delays = np.subtract(seen, sent)
     half, most, worst = np.percentile(delays, (50, 95, 100))
+    minutes = np.array_split(delays, max(SECONDS // 60, 1))
+    each = ", ".join(f"{np.percentile(some, 95):.1f}" for some in minutes)
     rate = len(sent) * POSTS_A_PAGE / (sent[-1] - sent[0])
     print(f"{len(sent):,} pages of {POSTS_A_PAGE}, at {rate:,.0f} posts a second")
     print(f"in `trend`: half within {half:.1f} s, 95% within {most:.1f}, all within {worst:.1f}")
+    print(f"95% by the minute: {each}")
+    print(f"by then the day's words had {in_words - len(rows) - partitions:,} of the posts")
     print(f"CPU: {cpu}; {meter.memory()}")
 
 
-def _live_pages(rows: Sequence[Row]) -> list[bytes]:
-    newest = max(map(posted_at, rows))
-    live = [
-        reposted(rows[n % len(rows)], newest + timedelta(seconds=1 + n // POSTS_A_SECOND), n)
-        for n in range(SECONDS * POSTS_A_SECOND)
-    ]
-    return [
-        encode(page_of(live[first : first + POSTS_A_PAGE]))
-        for first in range(0, len(live), POSTS_A_PAGE)
-    ]
+def _page(rows: Sequence[Row], turn: int, markers: Sequence[datetime]) -> bytes:
+    now = markers[-1] + _BUCKET + timedelta(seconds=turn // _PAGES_A_SECOND)
+    times = [markers[turn % len(markers)], *[now] * (POSTS_A_PAGE - 1)]
+    numbered = enumerate(times, turn * POSTS_A_PAGE)
+    return encode(page_of([reposted(rows[n % len(rows)], at, n) for n, at in numbered]))
 
 
 def _send(rig: Rig, pages: Sequence[bytes]) -> list[float]:
@@ -67,7 +76,7 @@ def _send(rig: Rig, pages: Sequence[bytes]) -> list[float]:
     producer, topic = new_producer(rig.pipeline.settings.kafka), rig.pipeline.topics.pages
     started, sent = time.monotonic(), []
     for turn, page in enumerate(pages):
-        time.sleep(max(0, started + turn * POSTS_A_PAGE / POSTS_A_SECOND - time.monotonic()))
+        time.sleep(max(0, started + turn / _PAGES_A_SECOND - time.monotonic()))
         sent.append(time.monotonic())
         producer.produce(topic.name, page, partition=turn % topic.partitions)
         producer.poll(0)
@@ -75,17 +84,17 @@ def _send(rig: Rig, pages: Sequence[bytes]) -> list[float]:
     return sent
 
 
-def _watch(results: Results, question: Question, before: int) -> list[tuple[int, float]]:
-    """How many new documents each answer showed, and when it came."""
-    looks = [(0, time.monotonic())]
-    give_up_at = time.monotonic() + 3 * SECONDS
-    while looks[-1][0] < SECONDS * POSTS_A_SECOND:
-        if time.monotonic() > give_up_at:
-            raise TimeoutError(f"only {looks[-1][0]:,} posts have come")
+def _watch(
+    results: Results, markers: Sequence[datetime], pages: int
+) -> tuple[list[float], NDArray[np.int64]]:
+    """When each answer came, and how many pages of each partition it showed."""
+    question = Question(Selection(), start=int(markers[0].timestamp()), every="5m")
+    looked, counts = [time.monotonic()], [[0] * len(markers)]
+    while sum(counts[-1]) < pages:
+        if looked[-1] - looked[0] > 3 * SECONDS:
+            raise TimeoutError(f"only {sum(counts[-1]):,} pages have come")
         time.sleep(POLL_SECONDS)
-        looks.append((_documents(results, question) - before, time.monotonic()))
-    return looks
-
-
-def _documents(results: Results, question: Question) -> int:
-    return sum(row["documents"] for row in results.trend(question))
+        documents = {row["time"]: row["documents"] for row in results.trend(question)}
+        looked.append(time.monotonic())
+        counts.append([documents.get(marker, 0) for marker in markers])
+    return looked, np.array(counts)

@@ -24,6 +24,7 @@ _folders = count()
 
 
 def measure_worker(posts: Path, scratch: Path, repeats: int) -> None:
+    """On a backlog: all the pages are published at once."""
     rows = read_posts(posts)
     for size in PAGE_SIZES:
         turns = [

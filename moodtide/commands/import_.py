@@ -99,6 +99,8 @@ def command(
 
         undo_import(project, *paths)
         return
+    if dry_run and workers:
+        raise click.UsageError("--dry-run starts no worker, so leave out --workers.")
     if paths.count(STANDARD_INPUT) > 1:
         raise click.UsageError("Standard input can be read only once.")
     files = [file for path in paths for file in _open(path, source, project, Choices(**choices))]

@@ -39,7 +39,7 @@ def import_files(project: Project, files: Sequence[ImportFile], workers: int | N
     ):
         generation = pipeline.ready()
         large = sum(file.size for file in files) >= LARGE_FILE_BYTES
-        staff = workers or usual_workers(large, pipeline.scorer.quick)
+        staff = workers or usual_workers(large, partial(pipeline.scorer_of, generation))
         waiter = Waiter(pipeline, supervisor, not project.settings.kafka.servers, workers=staff)
         before = count_documents(generation.database)[ALL]
         if workers:

@@ -124,7 +124,7 @@ class Replay:
         if pipeline.admin.has_members(live.subscriptions(pipeline.settings.kafka).enrich):
             return 1
         large = count_documents(live.database)[ALL] >= LARGE_DOCUMENTS
-        return usual_workers(large, large and pipeline.scorer_of(self._plan.target).quick)
+        return usual_workers(large, partial(pipeline.scorer_of, self._plan.target))
 
     def _fence(self, progress: Progress) -> Offsets:
         """How far the live generation has come, after a chance to reach the log's end."""

@@ -40,5 +40,7 @@ class Gathering:
             return False
         if not more_coming and now - self.last_at >= self.pace.quiet_seconds:
             return True
-        rest = max(self.pace.backlog_seconds, BACKLOG_RESTS * self.last_refresh_seconds)
+        least = self.pace.backlog_seconds
+        # The bound is for a refresh that a frozen ClickHouse held up.
+        rest = max(least, BACKLOG_RESTS * min(self.last_refresh_seconds, least))
         return now - self.first_at >= (rest if backlog else self.pace.longest_seconds)

@@ -100,20 +100,25 @@ class WindowAgent(Agent):
             await self._refresh()
 
     async def _refresh(self) -> None:
-        started = time.monotonic()
+        took_seconds = 0.0
         for watch, events in self._by_watch.items():
             if not self.owns(events[0]):
                 break
-            await self.in_thread(partial(self._refresh_watch, watch, events))
+            took_seconds += await self.in_thread(partial(self._refresh_watch, watch, events))
         else:
             await self.acknowledge(self._deferred)
-        self._forget(took_seconds=time.monotonic() - started)
+        self._forget(took_seconds)
 
-    def _refresh_watch(self, watch: str, events: Sequence[Record]) -> None:
-        """In one go: each row must be right as of its version, since no earlier one replaces it."""
+    def _refresh_watch(self, watch: str, events: Sequence[Record]) -> float:
+        """In one go: each row must be right as of its version, since no earlier one replaces it.
+
+        Gives the seconds of this try alone, and so without an outage that was waited out.
+        """
+        started = time.monotonic()
         touched, erased = changes_in(decode_notice(event.message.value) for event in events)
         version = max(event.message.offset for event in events)
         self._refresher.refresh(self._generation, watch, touched, erased, version)
+        return time.monotonic() - started
 
     def _drop_disowned(self) -> None:
         if self._deferred and not self.owns(self._deferred[0]):

@@ -24,6 +24,7 @@ def gathered(*times, took=0):
         (gathered(100, 104.5), False, False, 105),  # notices keep coming
         (gathered(100, 102), True, True, 115),
         (gathered(100, 102, took=4), True, True, 140),
+        (gathered(100, 102, took=300), True, True, 250),
         (gathered(100, 102, took=4), True, False, 105),  # the backlog has gone
     ],
 )

@@ -9,6 +9,7 @@ import subprocess
 from datetime import date
 from itertools import permutations
 from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -18,6 +19,7 @@ from benchmarks.snapshot import mismatches, snapshot
 from benchmarks.words import rising_on, story_figures
 from moodtide.local.services import connected
 from moodtide.project import Project
+from moodtide.staffing import usual_workers
 from producers.kafka_admin import KafkaAdmin
 from schemas.topics import Topics
 from streams.store.generations import Catalogue
@@ -121,6 +123,25 @@ def test_rejected_rows_are_counted_and_the_rest_are_stored(new_cluster, tmp_path
     flood = write_rows(tmp_path / "flood.jsonl", [{"posted_at": "soon", "text": "坏"}] * 60)
     assert "has no row that can be imported" in moodtide("import", flood, status=1).stderr
     assert "A flood of dead letters: 60 from flood" in moodtide("status").stdout
+
+
+def test_it_starts_as_many_workers_as_it_is_told(new_cluster, tmp_path):
+    moodtide = new_cluster()
+    path = write_rows(tmp_path / "posts.jsonl", story())
+    assert "leave out" in moodtide("import", "--dry-run", "--workers", "2", path, status=2).stderr
+    with moodtide.start("import", "--workers", "2", path, stderr=subprocess.PIPE, text=True) as run:
+        children = psutil.Process(run.pid).children
+        eventually(lambda: sum("worker" in child.cmdline() for child in children()) == 2)
+        assert f"holds {len(story()):,} documents" in run.communicate()[1]
+
+
+@pytest.mark.parametrize(
+    ("large", "cores", "quick", "workers"),
+    [(True, 8, True, 2), (False, 8, True, 1), (True, 1, True, 1), (True, 8, False, 1)],
+)
+def test_a_second_worker_is_started_only_where_it_pays(monkeypatch, large, cores, quick, workers):
+    monkeypatch.setattr("os.cpu_count", lambda: cores)
+    assert usual_workers(large, lambda: SimpleNamespace(quick=quick)) == workers
 
 
 def test_with_no_worker_it_says_so_and_loses_nothing(new_cluster, tmp_path):
