@@ -1,10 +1,8 @@
 """`moodtide worker`"""
 
 import asyncio
-import ctypes
 import logging
 import os
-import platform
 import signal
 import sys
 import traceback
@@ -16,6 +14,7 @@ from threading import Event, Thread, Timer
 import click
 
 from moodtide.drift import advice
+from moodtide.heap import keep_heap_small
 from moodtide.lag import lagging, report_lag
 from moodtide.pipeline import Pipeline
 from moodtide.project import Project
@@ -30,7 +29,6 @@ from streams.worker import Worker
 LOOK_SECONDS = 2
 PROBE_SECONDS = 4
 SILENT_SECONDS = 8
-_M_ARENA_MAX = -8  # from glibc's malloc.h
 
 log = logging.getLogger(__name__)
 
@@ -47,7 +45,7 @@ log = logging.getLogger(__name__)
 def command(folder: Path | None, quiet: bool, number: int | None) -> None:
     """Run the Faust agents: enrich, emotion and hot words. Any number of workers share the work."""
     project = Project.open(folder)
-    _share_one_heap()
+    keep_heap_small()
     with role("worker", quiet, project.settings.monitoring) as stop:
         status = _run(project, stop, number, quiet)
         # Faust's threads do not end by themselves, and its apps cannot be started twice.
@@ -56,12 +54,6 @@ def command(folder: Path | None, quiet: bool, number: int | None) -> None:
         if status == 0 and not stop.is_set():
             os.execv(sys.executable, sys.orig_argv)
         os._exit(status)
-
-
-def _share_one_heap() -> None:
-    """glibc gives each thread a heap, and each heap stays as large as the most it ever held."""
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def _run(project: Project, stop: Event, number: int | None, quiet: bool) -> int:

@@ -17,6 +17,7 @@ from streams.store.selection import Selection
 from streams.text.words import segmenter_for
 
 _DAYS_KEPT_BESIDE = 7  # the background of the last week ends that long before the last day's
+_PARTS_A_PLAN = 48  # bounds memory, as a plan has a row for every five minutes
 
 Rest = Callable[[float], None]  # is told the CPU seconds that a stretch took, and may wait
 
@@ -70,10 +71,11 @@ class Counter:
     def portions(self, parts: Sequence[Span]) -> list[Portion]:
         """Each part is planned once, since planning reads all its documents."""
         unplanned = [part for part in parts if part not in self._plans]
-        planned = plan_portions(self.database, self.selection, unplanned)
         self._plans |= {part: [] for part in unplanned}
-        for portion in planned:
-            self._plans[portion.span].append(portion)
+        for first in range(0, len(unplanned), _PARTS_A_PLAN):
+            some = unplanned[first : first + _PARTS_A_PLAN]
+            for portion in plan_portions(self.database, self.selection, some):
+                self._plans[portion.span].append(portion)
         return [portion for part in parts for portion in self._plans[part]]
 
     def tallies(self, span: Span) -> Iterator[tuple[Facts, Tally]]:

@@ -26,7 +26,7 @@ from streams.store.selection import EVERY_KIND, Selection
 from streams.store.series import SERIES_KINDS, Row, Totals
 
 LONGEST_STRETCH = 4000  # buckets rewritten at a time, which bounds memory
-_ROWS_A_WRITE = 8000
+_ROWS_A_WRITE = 4000
 
 
 def refresh_series(

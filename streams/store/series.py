@@ -128,12 +128,12 @@ def count_documents(database: Database) -> dict[str, int]:
 
 def ever_matched(database: Database, watch: str, spans: Sequence[Span]) -> set[int]:
     """The 5-minute buckets that some copy was ever matched into. No other can have changed."""
-    return {
-        bucket
-        for times in during_any("posted_at", spans)
-        for (bucket,) in database.rows(
-            f"SELECT DISTINCT {_BUCKET} FROM copies "
+    answers = (
+        database.packed(
+            f"SELECT DISTINCT toUInt32({_BUCKET}) FROM copies "
             f"WHERE {times} AND has(ever_matched, {{watch:String}})",
             watch=watch,
         )
-    }
+        for times in during_any("posted_at", spans)
+    )
+    return set(np.frombuffer(b"".join(answers), "<u4").tolist())
