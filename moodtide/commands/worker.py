@@ -26,7 +26,7 @@ from streams.store.clickhouse import ClickHouse
 from streams.store.generations import Generation
 from streams.worker import Worker
 
-LOOK_SECONDS = 2
+LOOK_SECONDS = 3
 PROBE_SECONDS = 4
 SILENT_SECONDS = 8
 

@@ -25,7 +25,7 @@ from schemas.errors import ServiceError
 START_SECONDS = 600  # recovering a long log after a power cut is slow
 STOP_SECONDS = 15
 STARTING_POLL_SECONDS = 0.02
-RUNNING_POLL_SECONDS = 0.1
+RUNNING_POLL_SECONDS = 0.2
 
 log = logging.getLogger(__name__)
 

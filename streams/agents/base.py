@@ -71,7 +71,7 @@ class Agent(ABC):
             broker=[f"kafka://{server.strip()}" for server in kafka.servers.split(",")],
             broker_credentials=_credentials(kafka),
             broker_commit_interval=_NEVER,
-            broker_heartbeat_interval=2,
+            broker_heartbeat_interval=3,
             broker_session_timeout=SESSION_SECONDS,
             broker_request_timeout=4 * SESSION_SECONDS,
             broker_rebalance_timeout=3 * SESSION_SECONDS,
