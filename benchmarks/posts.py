@@ -1,7 +1,9 @@
 """Real posts for the benchmarks, and the command line that they measure."""
 
 import gzip
+import subprocess
 import sys
+import time
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 from pathlib import Path
@@ -50,3 +52,10 @@ def reposted(row: Row, at: datetime, number: int) -> Row:
 def moodtide(folder: Path, *arguments: str | Path) -> list[str]:
     folder.mkdir(exist_ok=True)
     return [sys.executable, "-m", "moodtide", "-C", str(folder), *map(str, arguments)]
+
+
+def timed(command: list[str], typed: str = "") -> float:
+    """Seconds from its start to its exit."""
+    started = time.perf_counter()
+    subprocess.run(command, input=typed.encode(), check=True, capture_output=True)
+    return time.perf_counter() - started

@@ -2,7 +2,6 @@
 
 import logging
 import random
-import subprocess
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,7 +10,7 @@ from statistics import median
 import jieba
 from snownlp import SnowNLP
 
-from benchmarks.posts import moodtide, read_posts, write_posts
+from benchmarks.posts import moodtide, read_posts, timed, write_posts
 from benchmarks.speed.meter import Meter
 
 
@@ -41,9 +40,7 @@ def measure_import(posts: Path, scratch: Path, repeats: int, sample: int) -> Non
 
 
 def timed_import(folder: Path, file: Path) -> float:
-    started = time.perf_counter()
-    subprocess.run(moodtide(folder, "import", file), check=True, capture_output=True)
-    return time.perf_counter() - started
+    return timed(moodtide(folder, "import", file))
 
 
 def _baseline(texts: Sequence[str]) -> float:

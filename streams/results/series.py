@@ -6,8 +6,6 @@ from collections.abc import Collection, Container, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice, product
 
-import numpy as np
-
 from schemas.settings import Recipe
 from streams.emotion.series import (
     NO_DOCUMENTS,
@@ -131,10 +129,8 @@ def _updated(
 def _added_up(totals: Totals, grid: Grid, wanted: Container[int], stretch: Span) -> Totals:
     """Of the buckets that reach into the stretch. The last stretch to reach one has all of it."""
     reached = range(grid.number(stretch[0]), grid.number(stretch[1] - 1) + 1)
-    starts = np.fromiter(totals, np.int64, len(totals))
-    table = np.array(list(totals.values()), np.int64).reshape(-1, len(NO_DOCUMENTS))
-    spans = (grid.span(number) for number in reached if number in wanted)
-    return {start: table[(start <= starts) & (starts < end)].sum(axis=0) for start, end in spans}
+    sums = roll_up(totals, grid)
+    return {grid.start(n): sums.get(n, NO_DOCUMENTS) for n in reached if n in wanted}
 
 
 def _rows(
