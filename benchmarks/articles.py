@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 import click
 
 from producers.sources.parsing import parse
-from schemas.pages import FetchedPage
+from schemas.messages.pages import FetchedPage
 
 ROUNDS = 5
 

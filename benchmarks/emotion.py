@@ -7,9 +7,9 @@ from time import process_time
 
 import click
 
-from moodtide.labelled_files import read_texts
-from streams.emotion.labels import EMOTIONS, SCALE
-from streams.emotion.loading import load_scorer
+from moodtide.training.labelled_files import read_texts
+from streams.core.labels import EMOTIONS, SCALE
+from streams.emotion.scoring.loading import load_scorer
 from streams.text.cleaning import own_words
 
 BATCH = 500  # the posts of an imported page

@@ -13,13 +13,13 @@ import numpy as np
 from numpy.random import Generator
 
 from benchmarks import turns_trials as trials
-from streams.emotion.courses import MOOD
-from streams.emotion.episodes import NEAR
-from streams.emotion.labels import EMOTIONS
-from streams.emotion.loading import load_scorer
-from streams.emotion.onsets import HOUR, Hours, Surge, find_surges
-from streams.emotion.series import TOTALS
-from streams.emotion.smoothing import Floats, Integers
+from streams.core.arrays import Floats, Integers
+from streams.core.labels import EMOTIONS
+from streams.emotion.scoring.loading import load_scorer
+from streams.emotion.series.buckets import TOTALS
+from streams.emotion.similarity.normalized import MOOD
+from streams.events.episodes import NEAR
+from streams.events.onsets import HOUR, Hours, Surge, find_surges
 
 STEPS = 12  # 5-minute buckets in an hour
 PERIOD, RISE = 130, 6  # hours from one planted rise to the next, and of each

@@ -9,9 +9,9 @@ import click
 import numpy as np
 
 from benchmarks.similar_histories import FIRST_HOUR, GRID, SHAPES, Planted, Posts
-from streams.emotion.courses import MOOD, Course, course_of
-from streams.emotion.leads import Lead, find_lead
-from streams.emotion.similar import Target, find_similar
+from streams.emotion.similarity.leads import Lead, find_lead
+from streams.emotion.similarity.normalized import MOOD, NormalizedSeries, course_of
+from streams.emotion.similarity.similar import Target, find_similar
 
 STRETCH = 1.3
 HEIGHT = 0.3
@@ -81,7 +81,7 @@ def lead_found(posts: Posts, seed: int, volume: int, lead: int | None) -> Lead |
 
 def _course(
     posts: Posts, random: np.random.Generator, hours: int, volume: int, episodes: list[Planted]
-) -> Course:
+) -> NormalizedSeries:
     buckets = posts.history(random, hours, volume, episodes)
     return course_of(buckets, GRID, range(FIRST_HOUR, FIRST_HOUR + hours), MOOD)
 

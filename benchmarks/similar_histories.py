@@ -7,12 +7,12 @@ from zoneinfo import ZoneInfo
 
 import numpy as np
 
-from moodtide.labelled_files import read_labelled
-from streams.emotion.labels import EMOTIONS
-from streams.emotion.loading import load_scorer
-from streams.emotion.series import TOTALS, Bucket, build_series
-from streams.emotion.smoothing import Floats, Integers
-from streams.grid import Grid
+from moodtide.training.labelled_files import read_labelled
+from streams.core.arrays import Floats, Integers
+from streams.core.grid import Grid
+from streams.core.labels import EMOTIONS
+from streams.emotion.scoring.loading import load_scorer
+from streams.emotion.series.buckets import TOTALS, Bucket, build_series
 
 GRID = Grid("1h", ZoneInfo("Asia/Shanghai"))
 FIRST_HOUR = GRID.number(1_767_196_800)  # a midnight

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from schemas.settings import ClickHouseSettings
+from schemas.settings.project import ClickHouseSettings
 from streams.store.generations import STABLE_VIEWS, Catalogue
 
 Snapshot = dict[str, list[Sequence[Any]]]

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from moodtide.segmented_files import Segmented, read_segmented
+from moodtide.training.segmented_files import Segmented, read_segmented
 from schemas.errors import InputError
 from streams.text import tibetan
 from streams.text.tibetan.examples import letters_of

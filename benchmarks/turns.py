@@ -9,11 +9,11 @@ import click
 import numpy as np
 
 from benchmarks import turns_trials as trials
-from streams.emotion.episodes import Episode
-from streams.emotion.labels import EMOTIONS
-from streams.emotion.loading import load_scorer
-from streams.emotion.smoothing import Floats, Integers
-from streams.grid import Grain, Grid
+from streams.core.arrays import Floats, Integers
+from streams.core.grid import Grain, Grid
+from streams.core.labels import EMOTIONS
+from streams.emotion.scoring.loading import load_scorer
+from streams.events.episodes import Episode
 
 PLANTED_TRIALS = 150
 PLATEAU_TRIALS = 25

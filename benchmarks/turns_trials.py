@@ -12,14 +12,14 @@ import numpy as np
 from numpy.random import Generator
 
 from benchmarks.posts import read_posts
-from moodtide.labelled_files import read_labelled
-from streams.emotion.episodes import Episode, find_episodes
-from streams.emotion.labels import EMOTIONS, SCALE
-from streams.emotion.scorer import Score, Scorer
-from streams.emotion.series import TOTALS, build_series, roll_up
-from streams.emotion.smoothing import Floats, Integers
-from streams.grid import SECONDS, Grain, Grid
-from streams.reading import Reader
+from moodtide.training.labelled_files import read_labelled
+from streams.core.arrays import Floats, Integers
+from streams.core.grid import SECONDS, Grain, Grid
+from streams.core.labels import EMOTIONS, SCALE
+from streams.emotion.scoring.scorer import Score, Scorer
+from streams.emotion.series.buckets import TOTALS, build_series, roll_up
+from streams.enrich.analyzer import Analyzer
+from streams.events.episodes import Episode, find_episodes
 
 ZONE = ZoneInfo("Asia/Shanghai")
 HOURS = Grid("1h", ZONE)
@@ -79,7 +79,7 @@ def read_dated(path: Path) -> list[Post]:
 
 
 def score_dated(posts: Sequence[Post], scorer: Scorer) -> Integers:
-    reader = Reader(scorer)
+    reader = Analyzer(scorer)
     batches = (posts[first : first + 2000] for first in range(0, len(posts), 2000))
     return totals_of([reading.score for batch in batches for reading in reader.read(batch)])
 

@@ -15,14 +15,15 @@ from tempfile import TemporaryDirectory
 import click
 
 from benchmarks.posts import moodtide, read_posts
-from moodtide.project import Project, keep_to_local_services
-from moodtide.results import Results
-from streams.grid import Grid, Span
-from streams.results import counting
-from streams.results.stories import stories_of
-from streams.results.words import words_of
+from moodtide.project import ProjectFolder, keep_to_local_services
+from moodtide.queries.results import Results
+from streams.core.grid import Grid, Span
+from streams.events.stories import stories_of
+from streams.hotwords import counter
+from streams.hotwords.refresh import words_of
 from streams.store.generations import Generation
-from streams.store.selection import Selection, during
+from streams.store.spans import during
+from streams.watches.selection import Selection
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 TOP_TEN = 10
@@ -41,7 +42,7 @@ def story_figures(
     of_day = generation.database.rows(f"SELECT id FROM documents WHERE {during('posted_at', span)}")
     sizes = Counter(topic for (id_,) in of_day for topic in topics[id_])
     purities, coverages = [], []
-    for ids in stories_of(counting.Counter(generation, Selection()), span, TOP_TEN).ids:
+    for ids in stories_of(counter.Counter(generation, Selection()), span, TOP_TEN).ids:
         ((main, held),) = Counter(topic for id_ in ids for topic in topics[id_]).most_common(1)
         purities.append(fmean(any(_akin(main, topic) for topic in topics[id_]) for id_ in ids))
         coverages.append(held / sizes[main])
@@ -93,7 +94,7 @@ def main(posts: Path | None, news: tuple[Path, Path] | None) -> None:
 def _imported(path: Path) -> Iterator[Generation]:
     with TemporaryDirectory(prefix="moodtide-benchmark-") as folder:
         subprocess.run(moodtide(Path(folder), "import", path), check=True)
-        with Results.open(Project.open(Path(folder))) as results:
+        with Results.open(ProjectFolder.open(Path(folder))) as results:
             yield results.generation
 
 

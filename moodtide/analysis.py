@@ -3,16 +3,17 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from schemas.documents import Document
-from schemas.watches import simplify
-from streams.emotion.cues import cues_of, leaning_of
-from streams.emotion.labels import EMOTIONS, SCALE
-from streams.emotion.salience import salience_of
-from streams.emotion.typical_cues import FEATURES_AN_EMOTION, features_of
-from streams.reading import Reader, scored_words
+from schemas.formats.folding import simplify
+from schemas.messages.documents import Document
+from streams.core.labels import EMOTIONS, SCALE
+from streams.emotion.evidence.cues import cues_of, leaning_of
+from streams.emotion.evidence.salience import salience_of
+from streams.emotion.evidence.typical_cues import FEATURES_AN_EMOTION, features_of
+from streams.enrich.analyzer import Analyzer
+from streams.text.cleaning import scored_words
 
 
-def analyze_texts(reader: Reader, texts: Sequence[str]) -> list[dict[str, Any]]:
+def analyze_texts(reader: Analyzer, texts: Sequence[str]) -> list[dict[str, Any]]:
     readings = reader.read([Document(id="", posted_at=None, text=text) for text in texts])
     plain = list(map(simplify, texts))
     scores = {at: reading.score for at, reading in enumerate(readings) if reading.score}

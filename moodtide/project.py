@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from schemas.errors import InputError
-from schemas.settings import Settings
-from schemas.settings_file import ENV_PREFIX, load_settings
+from schemas.settings.loading import ENV_PREFIX, load_settings
+from schemas.settings.project import Settings
 
 
 @dataclass(frozen=True)
-class Project:
+class ProjectFolder:
     folder: Path
     settings: Settings
 
     @classmethod
-    def open(cls, folder: Path | None = None) -> "Project":
+    def open(cls, folder: Path | None = None) -> "ProjectFolder":
         folder = (folder or Path()).resolve()
         if not folder.is_dir():
             raise InputError(f"There is no folder {folder}. `moodtide -C DIR init` makes one.")

@@ -10,6 +10,11 @@ MoodtideError          shown to the user as one message that says what to do
 Any other exception is a bug: it ends the process, and the supervisor starts it again.
 """
 
+from typing import Literal, get_args
+
+Service = Literal["Kafka", "ClickHouse"]
+SERVICES: tuple[Service, ...] = get_args(Service)
+
 
 class MoodtideError(Exception):
     pass
@@ -32,4 +37,6 @@ class ServiceError(MoodtideError):
 
 
 class ServiceAwayError(ServiceError):
-    pass
+    def __init__(self, service: Service, message: str) -> None:
+        super().__init__(message)
+        self.service = service

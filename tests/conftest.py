@@ -1,14 +1,20 @@
+import json
 import os
 import signal
 from pathlib import Path
 from uuid import uuid4
 
 import pytest
+from click.testing import CliRunner
 from msgspec.structs import replace
 
-from moodtide.local.services import connected
-from moodtide.project import Project
+from benchmarks.snapshot import snapshot
+from moodtide.cli import main
+from moodtide.project import ProjectFolder
+from moodtide.runtime.local.services import connected
+from streams.emotion.scoring.loading import load_scorer
 from streams.store.clickhouse import ClickHouse
+from tests.support.commands import Moodtide
 
 KEPT_VARIABLES = ("MOODTIDE_TEST_DATA", "MOODTIDE_LOCAL_MAVEN_MIRROR")
 
@@ -35,7 +41,7 @@ def data():
 @pytest.fixture(scope="session")
 def services_project(tmp_path_factory):
     """The project whose local services the tests share. Each starts when first asked for."""
-    return Project.open(tmp_path_factory.mktemp("services"))
+    return ProjectFolder.open(tmp_path_factory.mktemp("services"))
 
 
 @pytest.fixture(scope="session")
@@ -85,3 +91,83 @@ def cluster_env(kafka, clickhouse):
         "MOODTIDE_CLICKHOUSE_PASSWORD": clickhouse.password.reveal(),
         "MOODTIDE_CLICKHOUSE_DATABASE": clickhouse.database,
     }
+
+
+class Cluster(Moodtide):
+    """A project of its own on the tests' Kafka and ClickHouse."""
+
+    def __init__(self, folder, env, kafka, clickhouse):
+        name = f"test_{uuid4().hex[:12]}"
+        names = {"MOODTIDE_KAFKA_PREFIX": name, "MOODTIDE_CLICKHOUSE_DATABASE": name}
+        super().__init__(folder / name, env | names)
+        self.folder.mkdir()
+        self.kafka = replace(kafka, prefix=name)
+        self.clickhouse = replace(clickhouse, database=name)
+        self.processes = []
+
+    def start(self, *args, **options):
+        self.processes.append(super().start(*args, **options))
+        return self.processes[-1]
+
+    def snapshot(self):
+        return snapshot(self.clickhouse)
+
+    def close(self):
+        for process in self.processes:
+            process.terminate()
+        for process in self.processes:
+            process.wait()
+
+
+@pytest.fixture
+def new_cluster(tmp_path, cluster_env, kafka, clickhouse):
+    made = []
+
+    def make(settings=""):
+        made.append(Cluster(tmp_path, cluster_env, kafka, clickhouse))
+        made[-1].configure(settings)
+        return made[-1]
+
+    yield make
+    for cluster in made:
+        cluster.close()
+
+
+@pytest.fixture(scope="session")
+def builtin():
+    return load_scorer("builtin", Path())
+
+
+@pytest.fixture
+def moodtide(tmp_path, monkeypatch):
+    """Runs a command in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+    return lambda *words: CliRunner().invoke(main, [*map(str, words)], catch_exceptions=False)
+
+
+@pytest.fixture
+def labelled(tmp_path):
+    """Writes (text, label) pairs as JSON Lines."""
+
+    def write(name, rows):
+        lines = (json.dumps({"text": text, "label": label}) + "\n" for text, label in rows)
+        (tmp_path / name).write_text("".join(lines))
+        return tmp_path / name
+
+    return write
+
+
+@pytest.fixture
+def save(tmp_path):
+    def write(content, name="舆情 posts.txt"):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write
+
+
+@pytest.fixture(scope="session")
+def scorer(builtin):
+    return builtin

@@ -10,8 +10,8 @@ from pathlib import Path
 from benchmarks.crawl.paper import WORDS, Article
 from benchmarks.crawl.site import Site, serving
 from benchmarks.posts import moodtide
-from moodtide.pipeline import Pipeline
-from moodtide.project import Project
+from moodtide.project import ProjectFolder
+from moodtide.runtime.pipeline import Pipeline
 
 _WATCH = f'[[watches]]\nname = "film"\nany = {json.dumps(WORDS, ensure_ascii=False)}\n'
 # The rule says where an article's parts are. Which links to follow is left to the crawler.
@@ -70,7 +70,7 @@ def run_trial(folder: Path, articles: Sequence[Article]) -> dict[Way, Score]:
             settings += f"budget = {len(site.pages) // 4}\n" * way.has_budget
         command = moodtide(folder, "run", "--until-idle")
         (folder / "moodtide.toml").write_text(settings, encoding="utf-8")
-        database = stack.enter_context(Pipeline.open(Project.open(folder))).catalogue.database
+        database = stack.enter_context(Pipeline.open(ProjectFolder.open(folder))).catalogue.database
         subprocess.run(command, check=True)
         stored = database.rows("SELECT id, text FROM documents WHERE has(watches, 'film')")
     return {way: _score(site, urls[way], articles, stored) for way, site in sites.items()}

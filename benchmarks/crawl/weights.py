@@ -13,17 +13,17 @@ from aiohttp import web
 from aiohttp.test_utils import RawTestServer
 from msgspec.structs import replace
 
-from moodtide.local.services import connected
-from moodtide.project import Project, keep_to_local_services
-from producers.frontier_file import open_frontier
-from producers.kafka_admin import KafkaAdmin
-from producers.node import run_node
-from producers.roster import Node, Roster
-from producers.scheduler import run_scheduler
-from producers.weights import threshold
-from schemas.settings import Settings
-from schemas.sources.sites import Site, SiteRule
-from schemas.topics import Topics
+from moodtide.project import ProjectFolder, keep_to_local_services
+from moodtide.runtime.local.services import connected
+from producers.crawler.node import run_node
+from producers.kafka.admin import KafkaAdmin
+from producers.scheduler.frontier_file import open_frontier
+from producers.scheduler.loop import run_scheduler
+from producers.scheduler.roster import Node, Roster
+from producers.scheduler.weights import threshold
+from schemas.messages.topics import Topics
+from schemas.settings.project import Settings
+from schemas.settings.sources.sites import Site, SiteRule
 
 ARTICLES = 900
 REPLY_SECONDS = 0.2
@@ -93,11 +93,11 @@ def main() -> None:
     keep_to_local_services()
     with (
         TemporaryDirectory(prefix="moodtide-benchmark-") as name,
-        connected(Project.open(Path(name)), kafka=True) as settings,
+        connected(ProjectFolder.open(Path(name)), kafka=True) as settings,
     ):
         asyncio.run(measure(settings, Path(name, "doubling"), DOUBLING))
         weighted = asyncio.run(measure(settings, Path(name, "weighted"), ONE_SLOW))
-        with patch("producers.crawl.Roster", EqualShares):
+        with patch("producers.scheduler.crawl.Roster", EqualShares):
             equal = asyncio.run(measure(settings, Path(name, "equal"), ONE_SLOW))
     print(f"weighted scheduling finishes {equal / weighted:.1f} times sooner")
 

@@ -8,11 +8,11 @@ import msgspec
 from confluent_kafka import OFFSET_BEGINNING, KafkaError, Message
 
 from benchmarks.faults.processes import PATIENCE_SECONDS, until
-from moodtide.pipeline import Pipeline
-from producers.kafka import new_producer, new_reader, read
+from moodtide.runtime.pipeline import Pipeline
+from producers.kafka.clients import new_producer, new_reader, read
 from producers.sources.parsed import Verdict
-from schemas.codec import encode
-from schemas.pages import MAX_PAGE_BYTES, FetchedPage, decode_dead_letter
+from schemas.messages.codec import encode
+from schemas.messages.pages import MAX_PAGE_BYTES, FetchedPage, decode_dead_letter
 
 
 class Letter(NamedTuple):
@@ -51,7 +51,7 @@ def wrong_letters(pipeline: Pipeline, expected: set[Letter]) -> list[str]:
 def _published(pipeline: Pipeline) -> set[Letter]:
     """The topic repeats a letter whose page was delivered again."""
     topic = pipeline.topics.dead_letters
-    end = pipeline.patiently(lambda: pipeline.admin.ends(topic))[0]
+    end = pipeline.retry(lambda: pipeline.admin.ends(topic))[0]
     messages: list[Message] = []
     with closing(new_reader(pipeline.settings.kafka, topic, 0, OFFSET_BEGINNING)) as reader:
 

@@ -12,10 +12,10 @@ from typing import TypeVar
 
 import psutil
 
-from moodtide.local.home import Home, locked
-from moodtide.local.services import service_pid
-from moodtide.local.tether import Tethered
-from moodtide.project import Project
+from moodtide.project import ProjectFolder
+from moodtide.runtime.local.home import Home, locked
+from moodtide.runtime.local.services import service_pid
+from moodtide.runtime.local.tether import Tethered
 
 T = TypeVar("T")
 
@@ -102,7 +102,7 @@ class Role:
 
 
 class Server:
-    def __init__(self, project: Project, name: str) -> None:
+    def __init__(self, project: ProjectFolder, name: str) -> None:
         self._project = project
         self._name = name
         self._home = Home(project.state_folder / name)

@@ -12,13 +12,13 @@ from benchmarks.faults.corpus import Corpus
 from benchmarks.faults.plan import EXTRA_WORKER, NODES, SERVERS, WORKERS
 from benchmarks.faults.processes import Role, Server, until
 from benchmarks.faults.site import Site, serving
-from moodtide.pipeline import Pipeline
-from moodtide.project import Project
+from moodtide.project import ProjectFolder
+from moodtide.runtime.pipeline import Pipeline
 from producers.importing.files import ImportFile
 from producers.importing.publishing import import_file
 from producers.sources.weibo.ids import time_of
-from schemas.settings_file import load_settings
-from schemas.topics import Subscription
+from schemas.messages.topics import Subscription
+from schemas.settings.loading import load_settings
 
 CATCH_UP_SECONDS = 900
 
@@ -49,7 +49,7 @@ max_pages = 100000
 class Stage:
     def __init__(self, pipeline: Pipeline, corpus: Corpus, site: Site, worker_module: str) -> None:
         self.pipeline = pipeline
-        self.generation = pipeline.patiently(pipeline.prepare_for_pages)
+        self.generation = pipeline.retry(pipeline.prepare_for_pages)
         self.servers = {name: Server(pipeline.project, name) for name in SERVERS}
         role = partial(Role, pipeline.project.folder)
         roles = [
@@ -75,7 +75,7 @@ class Stage:
         count = partial(self.generation.database.value, "SELECT uniqExact(id) FROM copies")
         if wanted > 0:
             until(
-                lambda: self.is_sound() and self.pipeline.patiently(count) >= wanted,
+                lambda: self.is_sound() and self.pipeline.retry(count) >= wanted,
                 f"{wanted:,.0f} documents",
                 CATCH_UP_SECONDS,
                 pause=1,
@@ -103,8 +103,8 @@ class Stage:
 
     def lag(self, agent: Subscription) -> int:
         admin = self.pipeline.admin
-        ends = self.pipeline.patiently(partial(admin.ends, agent.topic))
-        committed = self.pipeline.patiently(partial(admin.committed, agent))
+        ends = self.pipeline.retry(partial(admin.ends, agent.topic))
+        committed = self.pipeline.retry(partial(admin.committed, agent))
         return sum(max(0, end - committed[partition]) for partition, end in ends.items())
 
     def is_sound(self) -> bool:
@@ -146,7 +146,9 @@ def staged(folder: Path, corpus: Corpus, worker_module: str = "moodtide") -> Ite
         site = stack.enter_context(serving(corpus.timelines))
         sources = (_SOURCE.format(uid=n, url=site.url) for n, _ in enumerate(corpus.timelines, 1))
         (folder / "moodtide.toml").write_text(_WATCHES + "".join(sources), encoding="utf-8")
-        pipeline = stack.enter_context(Pipeline.open(Project(folder, load_settings(folder, {}))))
+        pipeline = stack.enter_context(
+            Pipeline.open(ProjectFolder(folder, load_settings(folder, {})))
+        )
         stage = Stage(pipeline, corpus, site, worker_module)
         stack.callback(stage.close)
         cast = [role for role in stage.roles.values() if role.name != EXTRA_WORKER]

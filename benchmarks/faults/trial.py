@@ -34,7 +34,7 @@ def run_trial(
 def outcome_of(stage: Stage, corpus: Corpus, letters: set[Letter]) -> Outcome:
     pipeline = stage.pipeline
     database = pipeline.catalogue.database
-    views = pipeline.patiently(lambda: snapshot(pipeline.settings.clickhouse))
+    views = pipeline.retry(lambda: snapshot(pipeline.settings.clickhouse))
     ids = [one for (one,) in database.rows("SELECT id FROM documents")]
     counted = database.value(
         "SELECT sum(documents) FROM series WHERE watch = 'all' AND kind = 'all' AND grain = '1d'"

@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 import yaml
 
-from streams.grid import Span
+from streams.core.grid import Span
 
 FOLDER = Path(__file__).parents[2] / "deploy" / "grafana"
 

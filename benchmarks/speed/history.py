@@ -15,9 +15,9 @@ from benchmarks.speed.meter import Meter
 from benchmarks.speed.plain import PlainWorker
 from benchmarks.speed.rig import page_of
 from benchmarks.speed.whole_import import timed_import
-from moodtide import cli
-from moodtide.project import Project
-from moodtide.results import Results
+from moodtide.cli import main as cli
+from moodtide.project import ProjectFolder
+from moodtide.queries.results import Results
 
 POSTS_A_PAGE = 20
 REPEATS = 5
@@ -42,7 +42,7 @@ def measure_history(posts: Path, scratch: Path, documents: int) -> None:
     folders = [_imported(rows, size, scratch) for size in (documents, 10 * documents)]
     week = f"--from={posted_at(rows[0]).date() - timedelta(6)}"
     with ExitStack() as stack:
-        both = [stack.enter_context(Results.open(Project.open(folder))) for folder in folders]
+        both = [stack.enter_context(Results.open(ProjectFolder.open(folder))) for folder in folders]
         for results in both:
             while results.generation.database.value("SELECT count() FROM system.merges"):
                 time.sleep(1)

@@ -16,10 +16,10 @@ from numpy.typing import NDArray
 from benchmarks.posts import Row, read_posts, reposted
 from benchmarks.speed.meter import Meter, shares
 from benchmarks.speed.rig import Rig, page_of, pages_of
-from moodtide.results import Question, Results
-from producers.kafka import new_producer
-from schemas.codec import encode
-from streams.store.selection import Selection
+from moodtide.queries.results import Question, Results
+from producers.kafka.clients import new_producer
+from schemas.messages.codec import encode
+from streams.watches.selection import Selection
 
 POSTS_A_SECOND = 1000
 POSTS_A_PAGE = 20

@@ -12,7 +12,7 @@ import psutil
 LOOK_SECONDS = 0.5
 _ROLES = {
     "kafka.Kafka": "Kafka",
-    "moodtide.local.front": "ClickHouse",
+    "moodtide.runtime.local.front": "ClickHouse",
     **{name: name for name in ("worker", "import", "scheduler", "crawler", "run")},
 }
 

@@ -3,16 +3,16 @@
 import time
 from collections.abc import Iterable, Sequence
 
-from schemas.codec import encode
-from schemas.pages import ImportedPage
-from schemas.watches import ALL
-from streams.emotion.loading import builtin_scorer
-from streams.enrichment import Arrival, Enricher
-from streams.grid import SECONDS
-from streams.reading import Reader
-from streams.results.series import refresh_series
-from streams.results.words import refresh_words
-from streams.store.documents import write_copies
+from schemas.messages.codec import encode
+from schemas.messages.pages import ImportedPage
+from schemas.settings.watches import ALL
+from streams.core.grid import SECONDS
+from streams.emotion.scoring.loading import builtin_scorer
+from streams.emotion.series.refresh import refresh_series
+from streams.enrich.analyzer import Analyzer
+from streams.enrich.enricher import Arrival, Enricher
+from streams.events.refresh import refresh_words_and_stories
+from streams.store.documents import write_versions
 from streams.store.generations import Catalogue, Generation
 from streams.store.imports import write_receipts
 
@@ -22,7 +22,7 @@ class PlainWorker:
 
     def __init__(self, catalogue: Catalogue, generation: Generation) -> None:
         self._project, self._generation = catalogue.database, generation
-        reader = Reader(builtin_scorer())
+        reader = Analyzer(builtin_scorer())
         self._enricher = Enricher(generation.number, generation.recipe, reader, catalogue.salt())
 
     @staticmethod
@@ -35,9 +35,9 @@ class PlainWorker:
         while arrivals:
             taken, enriched = self._enricher.enrich_some(arrivals)
             write_receipts(self._project, enriched.receipts)
-            times |= write_copies(self._generation.database, enriched.copies)
+            times |= write_versions(self._generation.database, enriched.copies)
             arrivals = arrivals[taken:]
         buckets = {second - second % SECONDS["5m"] for second in times}
-        for refresh in refresh_series, refresh_words:
+        for refresh in refresh_series, refresh_words_and_stories:
             # The clock is later than any notice's offset.
             refresh(self._generation, ALL, buckets, (), time.time_ns())

@@ -11,12 +11,12 @@ import msgspec
 from rich.progress import Progress
 
 from benchmarks.posts import Row, moved
-from moodtide.local.supervisor import Supervisor
-from moodtide.pipeline import Pipeline
-from moodtide.project import Project
-from moodtide.waiting import Waiter, behind
-from producers.publisher import publish
-from schemas.pages import ImportedPage
+from moodtide.project import ProjectFolder
+from moodtide.runtime.local.supervisor import Supervisor
+from moodtide.runtime.pipeline import Pipeline
+from moodtide.runtime.waiting import Waiter, behind
+from producers.kafka.publisher import publish
+from schemas.messages.pages import ImportedPage
 from streams.store.generations import Generation
 
 JOIN_SECONDS = 12  # for the last of several workers to start, and for the groups to settle
@@ -53,7 +53,10 @@ class Rig:
     @contextmanager
     def open(cls, folder: Path, rows: Sequence[Row], workers: int = 1) -> Iterator["Rig"]:
         folder.mkdir(exist_ok=True)
-        with Pipeline.open(Project.open(folder)) as pipeline, Supervisor(folder) as supervisor:
+        with (
+            Pipeline.open(ProjectFolder.open(folder)) as pipeline,
+            Supervisor(folder) as supervisor,
+        ):
             waiter = Waiter(pipeline, supervisor, may_start=True, workers=workers)
             rig = cls(pipeline, pipeline.ready(), waiter)
             waiter.start_workers()

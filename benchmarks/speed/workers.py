@@ -12,9 +12,9 @@ from benchmarks.posts import Row, read_posts
 from benchmarks.speed.meter import Meter, shares
 from benchmarks.speed.plain import PlainWorker
 from benchmarks.speed.rig import Rig, pages_of, warming
-from moodtide.local.services import connected
-from moodtide.project import Project
-from streams.emotion.loading import builtin_scorer
+from moodtide.project import ProjectFolder
+from moodtide.runtime.local.services import connected
+from streams.emotion.scoring.loading import builtin_scorer
 from streams.store.generations import Catalogue
 
 # Posts on a page: about what `import` puts on one, and what Weibo does.
@@ -61,7 +61,7 @@ def _in_a_new_process(posts: Path, size: int, scratch: Path) -> float:
 
 def _in_a_loop(posts: Path, size: int, folder: Path) -> float:
     rows = read_posts(posts)
-    with connected(Project.open(folder), clickhouse=True) as settings:
+    with connected(ProjectFolder.open(folder), clickhouse=True) as settings:
         catalogue = Catalogue(settings.clickhouse)
         catalogue.migrate()
         generation = catalogue.create(1, settings.recipe, builtin_scorer().name, "no log")

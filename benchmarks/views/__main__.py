@@ -19,9 +19,9 @@ from benchmarks.posts import moodtide
 from benchmarks.views.history import store_history
 from benchmarks.views.panels import time_panels
 from benchmarks.views.requests import RANGES, Parameters, requests_of
-from moodtide.project import Project, keep_to_local_services
-from moodtide.results import Results
-from schemas.settings_file import FILE_NAME
+from moodtide.project import ProjectFolder, keep_to_local_services
+from moodtide.queries.results import Results
+from schemas.settings.loading import FILE_NAME
 
 TARGET_SECONDS = 0.5
 
@@ -52,7 +52,7 @@ class Timer:
 
 
 @contextmanager
-def _served(project: Project) -> Iterator[Timer]:
+def _served(project: ProjectFolder) -> Iterator[Timer]:
     command = moodtide(project.folder, "web", "--host", "127.0.0.1", "--port", "0")
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as web:
         try:
@@ -94,9 +94,9 @@ def main(
             quoted = json.dumps(word, ensure_ascii=False)
             settings = f"[[watches]]\nname = {quoted}\nany = [{quoted}]\n"
             (folder / FILE_NAME).write_text(settings, encoding="utf-8")
-            store_history(Project.open(folder), posts, documents)
+            store_history(ProjectFolder.open(folder), posts, documents)
             built.touch()
-        project = Project.open(folder)
+        project = ProjectFolder.open(folder)
         timer = stack.enter_context(_served(project))
         times: Times = defaultdict(lambda: defaultdict(list))
         for query in ("status", "project"):

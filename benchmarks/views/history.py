@@ -6,23 +6,23 @@ from itertools import count
 from pathlib import Path
 
 from benchmarks.posts import Row, read_posts, write_posts
-from moodtide.local.services import connected
-from moodtide.project import Project
+from moodtide.project import ProjectFolder
+from moodtide.runtime.local.services import connected
 from producers.importing.files import ImportFile
 from producers.sources.parsed import Rejection
-from schemas.codec import encode
-from schemas.watches import ALL
-from streams.emotion.loading import builtin_scorer
-from streams.enrichment import Arrival, Enricher
-from streams.grid import SECONDS, Grid, Span
-from streams.reading import Reader
-from streams.results.series import refresh_series
-from streams.results.words import refresh_words
+from schemas.messages.codec import encode
+from schemas.settings.watches import ALL
+from streams.core.grid import SECONDS, Grid, Span
+from streams.emotion.scoring.loading import builtin_scorer
+from streams.emotion.series.refresh import refresh_series
+from streams.enrich.analyzer import Analyzer
+from streams.enrich.enricher import Arrival, Enricher
+from streams.events.refresh import refresh_words_and_stories
 from streams.store.clickhouse import Database
-from streams.store.documents import write_copies
+from streams.store.documents import write_versions
 from streams.store.generations import Catalogue, Generation
 from streams.store.imports import write_receipts
-from streams.store.selection import during
+from streams.store.spans import during
 
 REAL_DAYS = 4
 DAY = SECONDS["1d"]  # the default time zone has no summer time
@@ -41,7 +41,7 @@ _COPIED = {
 _versions = count(1)
 
 
-def store_history(project: Project, posts: Path, documents: int) -> None:
+def store_history(project: ProjectFolder, posts: Path, documents: int) -> None:
     rows = read_posts(posts)
     dates = sorted({row["posted_at"][:10] for row in rows})[-REAL_DAYS:]
     rows = [row for row in rows if row["posted_at"][:10] in dates]
@@ -60,13 +60,13 @@ def store_history(project: Project, posts: Path, documents: int) -> None:
         first = days.span(days.number(min(times)))
         _step(f"Copying the first day to the {copies} days before it")
         for watch in watches:
-            refresh_words(generation, watch, range(*first, 300), (), next(_versions))
+            refresh_words_and_stories(generation, watch, range(*first, 300), (), next(_versions))
         _copy_back(generation.database, first, copies)
         for watch in watches:
             _step(f"Working out the series and the latest words of {watch}")
             buckets = range(first[0] - copies * DAY, max(times) + 1, 300)
             refresh_series(generation, watch, buckets, (), next(_versions))
-            refresh_words(generation, watch, times, (), next(_versions))
+            refresh_words_and_stories(generation, watch, times, (), next(_versions))
         _step("Waiting for the engine's merges")
         while generation.database.value("SELECT count() FROM system.merges"):
             time.sleep(1)
@@ -75,7 +75,7 @@ def store_history(project: Project, posts: Path, documents: int) -> None:
 def _enrich(
     catalogue: Catalogue, generation: Generation, rows: Sequence[Row], folder: Path
 ) -> set[int]:
-    reader = Reader(builtin_scorer(), generation.recipe.watches)
+    reader = Analyzer(builtin_scorer(), generation.recipe.watches)
     enricher = Enricher(generation.number, generation.recipe, reader, catalogue.salt())
     path = write_posts(folder / "posts.jsonl", rows)
     times: set[int] = set()
@@ -83,7 +83,7 @@ def _enrich(
         assert not isinstance(page, Rejection)
         enriched = enricher.enrich(Arrival(0, offset, int(time.time()), encode(page)))
         write_receipts(catalogue.database, enriched.receipts)
-        times |= write_copies(generation.database, enriched.copies)
+        times |= write_versions(generation.database, enriched.copies)
     path.unlink()
     return times
 

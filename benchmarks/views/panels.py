@@ -8,7 +8,7 @@ from typing import Any
 
 from benchmarks.grafana.plugin import queries
 from benchmarks.views.requests import start_of
-from moodtide.results import Results
+from moodtide.queries.results import Results
 from streams.store.migrations import define_dashboard_views
 
 

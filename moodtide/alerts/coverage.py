@@ -7,10 +7,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from moodtide.alerts.events import Event, Mark, Stoppage
-from schemas.crawl import Outcome
-from schemas.health import CrawlHealth, Gap, SourceHealth
-from streams.emotion.onsets import HOUR
-from streams.grid import Span
+from schemas.messages.crawl import Outcome
+from schemas.messages.health import CrawlHealth, Gap, SourceHealth
+from streams.core.grid import Span
+from streams.events.onsets import HOUR
 
 _DAY, _WEEK = 24, 168
 HISTORY_SECONDS = 15 * _DAY * HOUR  # a week of silence, and the week that it is judged by

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from moodtide.alerts.events import Event, Figure, Mark, episode_mark, story_mark
-from schemas.alerts import AlertSettings, Threshold
-from streams.emotion.episodes import NEAR, find_episodes
-from streams.emotion.onsets import BASELINE_HOURS, HOUR, Hours, find_surges
-from streams.emotion.series import Bucket
-from streams.emotion.turns import SIGN, Direction, Turn
-from streams.grid import SECONDS, Grid, Span
-from streams.hotwords.story_facts import Story
+from schemas.settings.alerts import AlertSettings, Threshold
+from streams.core.grid import SECONDS, Grid, Span
+from streams.emotion.series.buckets import Bucket
+from streams.emotion.series.turns import SIGN, Direction, Turn
+from streams.events.episodes import NEAR, find_episodes
+from streams.events.onsets import BASELINE_HOURS, HOUR, Hours, find_surges
+from streams.events.story_facts import Story
 
 _DAY = SECONDS["1d"]
 # A surge is followed this far into the past, to be known again after a long break in looking.

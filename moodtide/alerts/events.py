@@ -6,12 +6,12 @@ from typing import Literal, NamedTuple
 
 import msgspec
 
-from schemas.alerts import EventKind, Threshold
-from streams.emotion.episodes import NEAR
-from streams.emotion.onsets import HOUR
-from streams.emotion.turns import Turn
-from streams.grid import Span
-from streams.hotwords.story_facts import Story
+from schemas.settings.alerts import EventKind, Threshold
+from streams.core.grid import Span
+from streams.emotion.series.turns import Turn
+from streams.events.episodes import NEAR
+from streams.events.onsets import HOUR
+from streams.events.story_facts import Story
 
 
 class Mark(msgspec.Struct, frozen=True, kw_only=True):

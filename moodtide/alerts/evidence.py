@@ -9,15 +9,15 @@ from yarl import URL
 
 from moodtide.alerts.events import Event, Figure
 from moodtide.alerts.message import Facts, Move, Quote, safe_link
-from moodtide.emotion_results import explain
-from moodtide.results import Question, Results, Row
-from moodtide.word_results import hot
-from schemas.alerts import Language
+from moodtide.queries.emotion_results import explain
+from moodtide.queries.results import Question, Results, Row
+from moodtide.queries.word_results import hot
 from schemas.errors import InputError, SettingsError
-from streams.emotion.episodes import Episode
-from streams.emotion.turns import SIGN
-from streams.grid import SECONDS
-from streams.store.selection import Selection
+from schemas.settings.alerts import Language
+from streams.core.grid import SECONDS
+from streams.emotion.series.turns import SIGN
+from streams.events.episodes import Episode
+from streams.watches.selection import Selection
 
 _MOST_WORDS = 8
 _MOST_HASHTAGS = 3

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from moodtide.alerts.events import Event, Mark
-from streams.grid import SECONDS
+from streams.core.grid import SECONDS
 
 KEPT_SECONDS = 30 * SECONDS["1d"]  # longer than anything that the lookout reads
 

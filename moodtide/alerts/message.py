@@ -6,7 +6,7 @@ from urllib.parse import quote, urlsplit
 import msgspec
 
 from moodtide.terminal import one_line
-from schemas.addresses import origin
+from schemas.formats.addresses import origin
 
 _LONGEST_LINK = 1200
 _LEAST_PROSE_BYTES = 300  # links give way only for this

@@ -1,6 +1,6 @@
 """Every phrase of an alert, in Chinese and in English."""
 
-from schemas.alerts import Language
+from schemas.settings.alerts import Language
 
 _PHRASES = {
     "volume": ("声量", "volume"),

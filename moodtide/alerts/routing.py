@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from moodtide.alerts.events import Event
-from schemas.alerts import Route
 from schemas.errors import SettingsError
-from schemas.settings import Settings
-from schemas.watches import ALL, Watch
+from schemas.settings.alerts import Route
+from schemas.settings.project import Settings
+from schemas.settings.watches import ALL, Watch
 
 
 def watches_of(route: Route, settings: Settings) -> Sequence[str]:

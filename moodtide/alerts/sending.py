@@ -16,9 +16,9 @@ from yarl import URL
 from moodtide.alerts.message import Alert
 from moodtide.alerts.vendors import VENDORS, Failure, Request, Vendor
 from moodtide.terminal import one_line
-from schemas.addresses import origin
-from schemas.alerts import Route
 from schemas.errors import InputError
+from schemas.formats.addresses import origin
+from schemas.settings.alerts import Route
 
 _ANSWER_BYTES = 65_536
 _REASON_CHARACTERS = 200

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import msgspec
 
 from moodtide.alerts.message import Alert
-from schemas.alerts import RouteType
+from schemas.settings.alerts import RouteType
 
 _WECOM_BYTES = 2048
 # DingTalk and Feishu take 20,000 bytes of JSON, in which quotes and backslashes are doubled.

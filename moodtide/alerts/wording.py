@@ -7,10 +7,10 @@ from datetime import datetime, timedelta
 from moodtide.alerts.events import Event, Stoppage
 from moodtide.alerts.message import Alert, Facts, Line, Move
 from moodtide.alerts.phrases import phrase, reason_in
-from schemas.alerts import Language
-from schemas.watches import ALL
-from streams.emotion.courses import MOOD
-from streams.hotwords.story_facts import Story
+from schemas.settings.alerts import Language
+from schemas.settings.watches import ALL
+from streams.emotion.similarity.normalized import MOOD
+from streams.events.story_facts import Story
 
 _MOST_MOVES = 3
 _MOST_FEELINGS = 3

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Any, Generic, TypedDict, TypeVar
 
-from moodtide.caveats import gap_warnings
-from moodtide.commands.asking import MOST_ROWS
-from moodtide.results import Question, Results
-from moodtide.typed_times import Time, typed_range
+from moodtide.cli.commands.asking import MOST_ROWS
+from moodtide.queries.caveats import gap_warnings
+from moodtide.queries.results import Question, Results
+from moodtide.queries.typed_times import Time, typed_range
 from schemas.errors import InputError
-from schemas.watches import ALL, KINDS, Kind
-from streams.grid import GRAINS, Grain, Span
-from streams.store.selection import Selection
+from schemas.settings.watches import ALL, KINDS, Kind
+from streams.core.grid import GRAINS, Grain, Span
+from streams.watches.selection import Selection
 
 T = TypeVar("T")
 

@@ -10,12 +10,12 @@ from typing import Self, Unpack
 
 from moodtide.api import queries
 from moodtide.api.asking import Asked, Filters, one_of
-from moodtide.emotion_results import Order
-from moodtide.exporting.contents import WHATS, Contents, What
-from moodtide.exporting.writing import FORMATS, Format, choose_format, write_file
-from moodtide.project import Project as Folder
-from moodtide.rankings import NAMES, Names
-from moodtide.results import Results, Row
+from moodtide.export.contents import WHATS, Contents, What
+from moodtide.export.writing import FORMATS, Format, choose_format, write_file
+from moodtide.project import ProjectFolder
+from moodtide.queries.emotion_results import Order
+from moodtide.queries.rankings import NAMES, Names
+from moodtide.queries.results import Results, Row
 
 
 class Project:
@@ -25,7 +25,7 @@ class Project:
     """
 
     def __init__(self, folder: str | PathLike[str] = ".") -> None:
-        self._folder = Folder.open(Path(folder).expanduser())
+        self._folder = ProjectFolder.open(Path(folder).expanduser())
         self._services = ExitStack()
         self._opened: Results | None = None
         self._lock = Lock()

@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from typing import Literal
 
-from moodtide import emotion_results, similar_results, word_results
 from moodtide.api.asking import Answer, Asked, one_of, several
-from moodtide.caveats import likeness_warnings, story_warnings
-from moodtide.emotion_results import ORDERS, Order
-from moodtide.rankings import NAMES, Names, Ranking
-from moodtide.results import RANKING_LIMIT, Row
-from streams.emotion.labels import EMOTIONS
-from streams.text.searching import patterns_of
+from moodtide.queries import emotion_results, similar_results, word_results
+from moodtide.queries.caveats import likeness_warnings, story_warnings
+from moodtide.queries.emotion_results import ORDERS, Order
+from moodtide.queries.rankings import NAMES, Names, Ranking
+from moodtide.queries.results import RANKING_LIMIT, Row
+from streams.core.labels import EMOTIONS
+from streams.watches.search import patterns_of
 
 Rows = Answer[list[Row]]
 Part = Literal["history", "companions", "posts"]

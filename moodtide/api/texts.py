@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 
 from moodtide.analysis import analyze_texts
-from moodtide.commands.analyze import MAX_CHARACTERS
-from moodtide.project import Project
+from moodtide.cli.commands.analyze import MAX_CHARACTERS
+from moodtide.project import ProjectFolder
 from producers.sources.values import storable
 from schemas.errors import InputError
-from streams.emotion.loading import load_scorer
-from streams.reading import Reader
+from streams.emotion.scoring.loading import load_scorer
+from streams.enrich.analyzer import Analyzer
 
 _TEXTS_A_BATCH = 500
 
@@ -34,9 +34,9 @@ def analyze(
             f"`texts` is a {type(texts).__name__}. Give a text, or a list or one column of them."
         )
     given = [_text(value, place) for place, value in enumerate(texts)]
-    project = Project.open(Path(folder).expanduser())
+    project = ProjectFolder.open(Path(folder).expanduser())
     scorer = load_scorer(project.settings.emotion.scorer, project.folder)
-    reader = Reader(scorer, vocabulary=project.settings.words.vocabulary)
+    reader = Analyzer(scorer, vocabulary=project.settings.words.vocabulary)
     rows = []
     for first in range(0, len(given), _TEXTS_A_BATCH):
         batch = given[first : first + _TEXTS_A_BATCH]

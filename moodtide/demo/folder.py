@@ -7,18 +7,18 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from moodtide.demo.settings import demo_settings
-from moodtide.local.services import service_pid
-from moodtide.locks import alone
-from moodtide.project import Project, keep_to_local_services
+from moodtide.project import ProjectFolder, keep_to_local_services
+from moodtide.runtime.local.services import service_pid
+from moodtide.runtime.locks import alone
 from schemas.errors import InputError
-from schemas.settings import Settings
-from schemas.settings_file import FILE_NAME
+from schemas.settings.loading import FILE_NAME
+from schemas.settings.project import Settings
 
 NAME = "moodtide-demo"
 
 
 @contextmanager
-def fresh_project(parent: Path, base_url: str) -> Iterator[Project]:
+def fresh_project(parent: Path, base_url: str) -> Iterator[ProjectFolder]:
     """Removes the last demo's data, and nothing that the demo did not make."""
     folder = parent / NAME
     settings = demo_settings(base_url)
@@ -30,7 +30,7 @@ def fresh_project(parent: Path, base_url: str) -> Iterator[Project]:
         raise InputError(
             f"Cannot make {folder}: {error.strerror}. -C DIR picks a place."
         ) from error
-    project = Project(folder.resolve(), Settings())
+    project = ProjectFolder(folder.resolve(), Settings())
     with alone(project, "demo"):
         (folder / FILE_NAME).write_text(settings, encoding="utf-8")
         _wait_until_unused(project)
@@ -39,7 +39,7 @@ def fresh_project(parent: Path, base_url: str) -> Iterator[Project]:
                 shutil.rmtree(path)
             elif path.suffix != ".lock":
                 path.unlink()
-        yield Project.open(folder)
+        yield ProjectFolder.open(folder)
 
 
 def _check_is_ours(folder: Path, first_line: str) -> None:
@@ -52,7 +52,7 @@ def _check_is_ours(folder: Path, first_line: str) -> None:
         raise InputError(f"{folder} is not the demo's, and is left alone. -C DIR picks a place.")
 
 
-def _wait_until_unused(project: Project) -> None:
+def _wait_until_unused(project: ProjectFolder) -> None:
     """The services of a demo that was just killed take a moment to go."""
     for _ in range(100):
         if not any(service_pid(project, name) for name in ("kafka", "clickhouse")):

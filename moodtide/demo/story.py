@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import msgspec
 
-from schemas.fields import Section
+from schemas.settings.fields import Section
 
 
 class Strand(Section, frozen=True, kw_only=True):

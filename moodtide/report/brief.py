@@ -8,9 +8,9 @@ from typing import Literal, NamedTuple, get_args
 from moodtide.report.facts import Course, Event, Facts, Period
 from moodtide.report.moods import Mood
 from moodtide.report.periods import HOUR, overlap
-from streams.emotion.contrast import FEWEST_DOCUMENTS
-from streams.grid import Span
-from streams.store.selection import EVERY_KIND
+from streams.core.grid import Span
+from streams.emotion.series.contrast import FEWEST_DOCUMENTS
+from streams.watches.selection import EVERY_KIND
 
 _MOST_EVENTS = 3
 _LESSER_EVENT = 0.1  # of the largest one's documents: a smaller one is left to the details

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from moodtide.report.facts import Course
 from moodtide.report.periods import Frame
-from schemas.watches import KINDS
-from streams.emotion.contrast import FEWEST_DOCUMENTS
-from streams.emotion.labels import SCALE
-from streams.emotion.series import NO_DOCUMENTS, TOTALS
-from streams.emotion.smoothing import Integers
-from streams.grid import Grain, Grid, Span
-from streams.store.series import Totals
+from schemas.settings.watches import KINDS
+from streams.core.arrays import Integers
+from streams.core.grid import Grain, Grid, Span
+from streams.core.labels import SCALE
+from streams.emotion.series.buckets import NO_DOCUMENTS, TOTALS
+from streams.emotion.series.contrast import FEWEST_DOCUMENTS
+from streams.emotion.series.sql import Totals
 
 WIDTH, HEIGHT = 1000, 100
 # Neutral lies on top, so that the feelings share a floor and can be compared.

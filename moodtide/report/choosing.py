@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from itertools import chain
 
 from moodtide.report.excerpts import LENGTH, comparable, quotable
-from streams.results.evidence import Post
+from streams.emotion.evidence.posts import Post
 from streams.text.cleaning import HASHTAG
 
 TELLING_LENGTH = 220

@@ -5,18 +5,19 @@ from dataclasses import replace
 
 import numpy as np
 
+from moodtide.queries.results import Question, Results
 from moodtide.report.facts import Period
 from moodtide.report.holes import Collected, holes_in
 from moodtide.report.moods import Mood, mood_of
 from moodtide.report.periods import DAY, Frame
-from moodtide.results import Question, Results
-from streams.grid import Span
-from streams.hotwords.near_copies import copy_groups
-from streams.hotwords.stretch import Stretch
-from streams.store import digests
+from streams.core.grid import Span
+from streams.emotion.series.moods import MoodSums, moods_by_kind
+from streams.hotwords.sql.batches import plan_portions, read_portions
 from streams.store.clickhouse import Database
-from streams.store.cut_texts import plan_portions, read_portions
-from streams.store.selection import Selection
+from streams.text.batch import TextBatch
+from streams.text.near_copies import copy_groups
+from streams.watches.coverage import collected_hours, documents_by_source
+from streams.watches.selection import Selection
 
 _RHYTHM = 14 * DAY  # looked back over, to learn which hours are usually empty
 _MAIN_SOURCE = 0.2  # of a period's documents
@@ -30,7 +31,7 @@ def periods_of(
     start, end = frame.before[0], frame.span[1]
     collected = Collected(
         results.extent(drawn_on),
-        digests.collected_hours(database, drawn_on, (start - _RHYTHM, end)),
+        collected_hours(database, drawn_on, (start - _RHYTHM, end)),
         results.gaps(Question(selection, max(start, 1), end)),
     )
 
@@ -38,7 +39,7 @@ def periods_of(
         people, news = moods_of(database, selection, span)
         if not (people.documents or news.documents):
             return Period(span, people, news, 0, {}, holes_in(span, collected))
-        sources = digests.documents_by_source(database, selection, span)
+        sources = documents_by_source(database, selection, span)
         voices = count_voices(database, selection, span)
         return Period(span, people, news, voices, sources, holes_in(span, collected))
 
@@ -46,7 +47,7 @@ def periods_of(
         main = [s for s, count in other.sources.items() if count >= _MAIN_SOURCE * other.documents]
         if set(main) <= set(one.sources):
             return one
-        heard = digests.documents_by_source(database, drawn_on, one.span)
+        heard = documents_by_source(database, drawn_on, one.span)
         return replace(one, absent_sources=[source for source in main if source not in heard])
 
     now, before = period(frame.span), period(frame.before)
@@ -57,8 +58,8 @@ def moods_of(
     database: Database, selection: Selection, span: Span, ids: Sequence[str] = ()
 ) -> tuple[Mood, Mood]:
     """Of people, and of news."""
-    sums = digests.moods_by_kind(database, selection, span, ids)
-    people, news = (mood_of(sums.get(kind, digests.MoodSums())) for kind in ("personal", "news"))
+    sums = moods_by_kind(database, selection, span, ids)
+    people, news = (mood_of(sums.get(kind, MoodSums())) for kind in ("personal", "news"))
     return people, news
 
 
@@ -67,7 +68,7 @@ def count_voices(database: Database, selection: Selection, span: Span) -> int:
     authors, unsigned = np.zeros(0, np.uint64), 0
     for _, texts in read_portions(database, selection, plan_portions(database, selection, [span])):
         if texts:
-            originals = np.unique(copy_groups(Stretch.of(texts)))
+            originals = np.unique(copy_groups(TextBatch.of(texts)))
             theirs = np.array([text.author for text in texts], np.uint64)[originals]
             authors = np.union1d(authors, theirs[theirs != 0])
             unsigned += int((theirs == 0).sum())

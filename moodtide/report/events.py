@@ -11,15 +11,16 @@ from moodtide.report.facts import Event
 from moodtide.report.joining import joined
 from moodtide.report.periods import Frame
 from moodtide.report.quoting import Quoter
-from streams.grid import Grid, Span
+from streams.core.grid import Grid, Span
+from streams.events.stories import Stories, stories_of
+from streams.events.story_facts import Story
+from streams.hotwords.counter import Counter
 from streams.hotwords.counts import History
-from streams.hotwords.story_facts import Story
-from streams.results.counting import Counter
-from streams.results.stories import Stories, stories_of
-from streams.store import digests
+from streams.hotwords.sql.hashtags import hashtag_sets
 from streams.store.clickhouse import Database, in_parameters
 from streams.store.generations import Generation
-from streams.store.selection import Selection
+from streams.watches.coverage import earliest
+from streams.watches.selection import Selection
 
 _FEWEST_OF_AN_EVENT = 5
 _SAMPLE = 1000  # of an event's documents, for its mood and its account
@@ -69,14 +70,14 @@ def events_of(
     if not found.stories:
         return []
     hashtags = [tag.hashtag for story in found.stories for tag in story.hashtags]
-    tagged = digests.hashtag_sets(database, selection, found.span, hashtags, MOST_HASHTAGS)
+    tagged = hashtag_sets(database, selection, found.span, hashtags, MOST_HASHTAGS)
     hours = Grid("1h", frame.grid.zone)
 
     def event(stories: Sequence[Story], ids: Sequence[str]) -> Event:
         keys = [
             key
             for some in in_parameters(ids)
-            for key in digests.earliest(database, selection, frame.span, len(some), some)
+            for key in earliest(database, selection, frame.span, len(some), some)
         ]
         busiest = peak_of(collections.Counter(hours.start(hours.number(t)) for t, _ in keys))
         sample = next(in_parameters(ids[:: -(-len(ids) // _SAMPLE)]))

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection
 
-from schemas.watches import simplify
+from schemas.formats.folding import simplify
 from streams.text.cleaning import HASHTAG, visible, without_boilerplate
 from streams.text.credits import without_credits
 

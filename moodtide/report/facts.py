@@ -8,12 +8,12 @@ from itertools import accumulate
 from moodtide.report.holes import Hole
 from moodtide.report.moods import Mood
 from moodtide.report.periods import Frame
-from schemas.watches import Kind, Watch
-from streams.emotion.cue_places import Place
-from streams.emotion.turns import Turn
-from streams.grid import Span
-from streams.store.selection import Selection
-from streams.store.series import Totals
+from schemas.settings.watches import Kind, Watch
+from streams.core.grid import Span
+from streams.emotion.evidence.cue_places import Place
+from streams.emotion.series.sql import Totals
+from streams.emotion.series.turns import Turn
+from streams.watches.selection import Selection
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from moodtide.report.periods import HOUR, overlap
-from schemas.health import Gap
-from streams.grid import Span
+from schemas.messages.health import Gap
+from streams.core.grid import Span
 
 _HOURS_A_DAY = 24
 _FEWEST_MISSED = 3  # hours that would usually have had documents

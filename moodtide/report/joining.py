@@ -6,7 +6,7 @@ Within a narrow watch, each hashtag of a scandal makes a story of its own. A rea
 from collections.abc import Collection, Sequence
 from itertools import combinations
 
-from streams.hotwords.story_facts import Story
+from streams.events.story_facts import Story
 
 _FEWEST_SHARED = 3
 _LEAST_SHARED = 0.1  # of the posts under the smaller story's hashtags

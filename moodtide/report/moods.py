@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from math import sqrt
 from typing import Literal
 
-from streams.emotion.contrast import FEWEST_DOCUMENTS
-from streams.emotion.labels import EMOTIONS, SCALE
-from streams.store.digests import MoodSums
+from streams.core.labels import EMOTIONS, SCALE
+from streams.emotion.series.contrast import FEWEST_DOCUMENTS
+from streams.emotion.series.moods import MoodSums
 
 FEWEST_SPEAKERS = 10
 # The live page names a polarity by the same two limits.

@@ -15,7 +15,7 @@ from moodtide.report.sentences import Sentences
 from moodtide.report.small_print import SmallPrint
 from moodtide.report.wording import Wording
 from moodtide.terminal import one_line
-from streams.emotion.contrast import FEWEST_DOCUMENTS
+from streams.emotion.series.contrast import FEWEST_DOCUMENTS
 
 _TIBETAN_RUN = re.compile("([\u0f00-\u0fff]+(?: [\u0f00-\u0fff]+)*)")
 _LIGHT_COLOURS = re.compile(r"^:root \{.*?\}", re.M | re.S)

@@ -7,7 +7,7 @@ from math import ceil
 from zoneinfo import ZoneInfo
 
 from schemas.errors import InputError
-from streams.grid import SECONDS, Grain, Grid, Span
+from streams.core.grid import SECONDS, Grain, Grid, Span
 
 HOUR, DAY = SECONDS["1h"], SECONDS["1d"]
 MOST_BUCKETS = 2000

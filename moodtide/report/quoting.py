@@ -5,16 +5,17 @@ from dataclasses import replace
 from datetime import datetime
 from urllib.parse import urlsplit
 
+from moodtide.queries.results import Results
 from moodtide.report import choosing
 from moodtide.report.excerpts import LENGTH, excerpt, quotable
 from moodtide.report.facts import Quote
-from moodtide.results import Results
-from streams.emotion.cue_places import cue_places
-from streams.grid import Span
-from streams.results.evidence import Post
-from streams.store import digests, posts
-from streams.store.selection import Selection
+from streams.core.grid import Span
+from streams.emotion.evidence.cue_places import cue_places
+from streams.emotion.evidence.posts import Post
 from streams.text.words import segmenter_for
+from streams.watches.coverage import earliest
+from streams.watches.documents import posts_at
+from streams.watches.selection import Selection
 
 _CANDIDATES = 40
 _CANDIDATE_ACCOUNTS = 60  # the earliest: later posts take the facts as known, and give advice
@@ -77,8 +78,8 @@ class Quoter:
         )
 
     def _earliest(self, selection: Selection, limit: int, ids: Sequence[str] = ()) -> list[Post]:
-        keys = digests.earliest(self._database, selection, self._span, limit, ids)
-        return posts.posts_at(self._database, keys)
+        keys = earliest(self._database, selection, self._span, limit, ids)
+        return posts_at(self._database, keys)
 
 
 def web_link(url: str) -> str:

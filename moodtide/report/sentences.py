@@ -7,7 +7,7 @@ from moodtide.report.facts import Course, Event, Facet, Facts, Subject, Swing
 from moodtide.report.moods import Mood
 from moodtide.report.periods import HOUR, overlap
 from moodtide.report.wording import Wording
-from streams.emotion.turns import Turn
+from streams.emotion.series.turns import Turn
 
 _NEARLY_ALL = 0.9  # of the posts: such an event's peak and mood are the whole's
 _MANIFOLD = 3  # from this ratio on, "3 times as many" reads better than "up 200%"

@@ -8,7 +8,7 @@ from importlib.resources import files
 from typing import Any
 
 from moodtide.report.periods import DAY, Frame
-from streams.grid import Span
+from streams.core.grid import Span
 
 LANGUAGES = ("zh", "en")
 

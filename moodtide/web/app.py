@@ -10,8 +10,8 @@ import msgspec
 from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler
 
-from moodtide.results import Results, Row
-from moodtide.status import read_status, status_row
+from moodtide.queries.results import Results, Row
+from moodtide.queries.status import read_status, status_row
 from moodtide.web.guards import add_headers, admitting, errors_as_json, refusal
 from moodtide.web.lanes import Lane
 from moodtide.web.live import NOTHING_STORED, Live
@@ -19,7 +19,7 @@ from moodtide.web.metrics import measure
 from moodtide.web.openapi import description
 from moodtide.web.parameters import Parameter, read_parameters
 from moodtide.web.routes import PREFIX, QUERIES
-from schemas.web import WebSettings
+from schemas.settings.web import WebSettings
 
 STATIC = Path(__file__).with_name("static")
 CONCURRENT_QUERIES = 4

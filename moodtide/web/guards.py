@@ -10,7 +10,7 @@ from yarl import URL
 
 from moodtide.web.routes import PREFIX
 from schemas.errors import InputError, MoodtideError
-from schemas.web import WebSettings, is_loopback
+from schemas.settings.web import WebSettings, is_loopback
 
 _POLICY = (
     "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from schemas.errors import ServiceAwayError
+from schemas.errors import ServiceError
 
 T = TypeVar("T")
 
@@ -21,13 +21,13 @@ class Lane:
     async def run(self, work: Callable[[], T]) -> T:
         """Work that has not begun is dropped if its request is."""
         if self.in_hand >= MOST_IN_HAND:
-            raise ServiceAwayError(f"{MOST_IN_HAND} requests are waiting already. Ask again soon.")
+            raise ServiceError(f"{MOST_IN_HAND} requests are waiting already. Ask again soon.")
         self.in_hand += 1
         try:
             async with asyncio.timeout(PATIENCE_SECONDS):
                 return await asyncio.wrap_future(self._pool.submit(work))
         except TimeoutError:
-            raise ServiceAwayError(
+            raise ServiceError(
                 f"No answer came in {PATIENCE_SECONDS} s. Narrow the range, or ask again later."
             ) from None
         finally:

@@ -4,16 +4,16 @@ from contextlib import suppress
 
 from clickhouse_connect.driver.exceptions import DatabaseError
 
-from moodtide.project import Project
-from moodtide.results import Results, Row
+from moodtide.project import ProjectFolder
+from moodtide.queries.results import Results, Row
 from schemas.errors import MoodtideError
-from schemas.settings import Recipe
-from schemas.watches import ALL
+from schemas.settings.project import AnalysisSettings
+from schemas.settings.watches import ALL
+from streams.emotion.series.sql import count_documents
 from streams.store import overview
 from streams.store.generations import Catalogue
-from streams.store.series import count_documents
-from streams.text.searching import patterns_of
 from streams.text.words import segmenter_for
+from streams.watches.search import patterns_of
 
 NOTHING_STORED = "Nothing is stored yet. `moodtide import` or `moodtide run` brings documents in."
 
@@ -21,7 +21,7 @@ NOTHING_STORED = "Nothing is stored yet. `moodtide import` or `moodtide run` bri
 class Live:
     """Threads may share it: at worst, two of them look the same thing up."""
 
-    def __init__(self, project: Project, catalogue: Catalogue) -> None:
+    def __init__(self, project: ProjectFolder, catalogue: Catalogue) -> None:
         self.project, self.catalogue = project, catalogue
         self._results: Results | None = None
         self._contents: tuple[str, Row] = "", {}
@@ -83,7 +83,7 @@ def _contents(results: Results) -> Row:
     return {"watches": watches, "sources": sorted(configured.union(imported))}
 
 
-def _watches(recipe: Recipe) -> list[Row]:
+def _watches(recipe: AnalysisSettings) -> list[Row]:
     parents = {ALL: None} | {w.name: w.parent and w.parent.name for w in recipe.watches}
     return [
         {"name": name, "within": within, "documents": 0, "first": None, "last": None}

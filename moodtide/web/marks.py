@@ -3,9 +3,9 @@
 from functools import cache
 from typing import Any
 
-from moodtide.results import Row
-from schemas.vocabulary import Vocabulary
-from streams.emotion.cue_places import Place, cue_places
+from moodtide.queries.results import Row
+from schemas.settings.vocabulary import Vocabulary
+from streams.emotion.evidence.cue_places import Place, cue_places
 from streams.text.words import segmenter_for
 
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from moodtide.api.asking import one_of
 from schemas.errors import InputError
-from schemas.watches import KINDS
-from streams.grid import GRAINS
+from schemas.settings.watches import KINDS
+from streams.core.grid import GRAINS
 
 LONGEST_VALUE = 200
 MOST_REPEATS = 50

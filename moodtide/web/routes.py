@@ -6,15 +6,15 @@ from typing import Any, cast
 
 from moodtide.api import queries
 from moodtide.api.asking import Asked, Filters
-from moodtide.emotion_results import ORDERS
-from moodtide.rankings import NAMES
-from moodtide.results import Row
+from moodtide.queries.emotion_results import ORDERS
+from moodtide.queries.rankings import NAMES
+from moodtide.queries.results import Row
 from moodtide.web import bounds
 from moodtide.web.live import NOTHING_STORED, Live
 from moodtide.web.marks import marked
 from moodtide.web.parameters import FILTERS, Parameter
-from streams.emotion.courses import SERIES
-from streams.emotion.labels import EMOTIONS
+from streams.core.labels import EMOTIONS
+from streams.emotion.similarity.normalized import SERIES
 
 PREFIX = "/api/v1"
 _FILTER_NAMES = {"from": "start", "to": "end"}

@@ -14,7 +14,7 @@ from moodtide.terminal import warn
 from moodtide.web.app import application
 from moodtide.web.live import Live
 from schemas.errors import SettingsError
-from schemas.web import WebSettings
+from schemas.settings.web import WebSettings
 
 _EVERYWHERE = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from moodtide.results import TREND_COLUMNS
-from schemas.watches import KINDS
-from streams.emotion.courses import SERIES
-from streams.emotion.labels import EMOTIONS
-from streams.emotion.phases import PHASES
+from moodtide.queries.results import TREND_COLUMNS
+from schemas.settings.watches import KINDS
+from streams.core.labels import EMOTIONS
+from streams.emotion.similarity.normalized import SERIES
+from streams.events.phases import PHASES
 
 Schema = dict[str, Any]
 

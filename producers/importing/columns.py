@@ -9,7 +9,7 @@ from producers.importing.headings import COMMENTS, POSTS, by_plain_name, plain
 from producers.importing.inputs import NoDataError
 from producers.importing.tables import HEADER_ROWS, Fit, Grid, Table
 from producers.sources.dates import without_midnight
-from producers.sources.rows import COUNT_KEYS
+from producers.sources.rows.pages import COUNT_KEYS
 from producers.sources.values import MISSING, UnusableError, excerpt, read_count, read_text
 from schemas.errors import InputError
 

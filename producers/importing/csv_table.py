@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from producers.importing.tables import BadRow, Grid, Judge, Record, find_header, too_large
-from schemas.pages import MAX_PAGE_BYTES
+from schemas.messages.pages import MAX_PAGE_BYTES
 
 Line = tuple[int, str]
 

@@ -14,7 +14,7 @@ from producers.importing.plans import Choices, Plan, plan_tables
 from producers.importing.tables import BadRow, too_large
 from producers.sources.values import storable
 from schemas.errors import InputError
-from schemas.pages import MAX_PAGE_BYTES, ImportedPage
+from schemas.messages.pages import MAX_PAGE_BYTES, ImportedPage
 
 CHUNK_BYTES = 256 * 1024
 # Each row also has a line number in the page, so that very short rows need a bound of their own.

@@ -9,7 +9,7 @@ from producers.importing.inputs import Input, NoDataError
 from producers.importing.json_tables import MAX_DOCUMENT_CHARACTERS, JsonLines, lists_in
 from producers.importing.lines import Lines
 from producers.importing.tables import Judge, Table
-from schemas.pages import MAX_PAGE_BYTES
+from schemas.messages.pages import MAX_PAGE_BYTES
 
 _HEAD_LINES = 60
 _OPENS_DOCUMENT = re.compile(r'\[\s*(?:[{\]]|$)|\{\s*(?:["}]|$)')

@@ -3,7 +3,7 @@
 import re
 
 from producers.sources.values import storable
-from schemas.watches import simplify
+from schemas.formats.folding import simplify
 
 _SPACING = re.compile(r"(?<=.)[\s_.\-]+|[\s\ufeff]+")
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from producers.importing.tables import Judge, Rows, Table, flattened, too_large, undecodable
 from schemas.errors import InputError
-from schemas.pages import MAX_PAGE_BYTES
+from schemas.messages.pages import MAX_PAGE_BYTES
 
 # A document is held whole, and takes several times its size.
 MAX_DOCUMENT_CHARACTERS = 100_000_000

@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from producers.importing.inputs import Input
-from schemas.charsets import encoding_of
 from schemas.errors import InputError
-from schemas.pages import MAX_PAGE_BYTES
+from schemas.formats.charsets import encoding_of
+from schemas.messages.pages import MAX_PAGE_BYTES
 
 SAMPLE_BYTES = 32 * 1024
 # Under about 20 characters, one encoding is sometimes taken for another.

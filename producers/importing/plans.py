@@ -12,9 +12,9 @@ from producers.importing.inputs import NoDataError
 from producers.importing.lines import garbled
 from producers.importing.tables import UNDECODABLE, BadRow, Grid, Table
 from producers.sources.dates import orders_that_fit
-from producers.sources.row_identity import WEIBO_ZONE, Row, identify
+from producers.sources.rows.identity import WEIBO_ZONE, Row, identify
 from producers.sources.values import UnusableError, excerpt, read_text
-from schemas.pages import DateOrder, DecimalMark, Dialect
+from schemas.messages.pages import DateOrder, DecimalMark, Dialect
 
 _WEIBO_MARKUP = re.compile(r"""<br />|<span class=["'](?:url-icon|surl-text)|<a +href=""")
 _ANY_MARKUP = re.compile(r"</(?:p|div|span|a)>|<br ?/?>")

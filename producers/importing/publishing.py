@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator
 
 from producers.importing.files import ImportFile
 from producers.importing.tables import BadRow
-from producers.publisher import publish
+from producers.kafka.publisher import publish
 from schemas.errors import InputError
-from schemas.pages import ImportedPage
-from schemas.settings import KafkaSettings
-from schemas.topics import Topic, Topics
+from schemas.messages.pages import ImportedPage
+from schemas.messages.topics import Topic, Topics
+from schemas.settings.project import KafkaSettings
 
 
 def import_file(

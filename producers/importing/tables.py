@@ -14,7 +14,7 @@ import msgspec
 
 from producers.sources.parsed import Rejection
 from producers.sources.values import UnusableError, read_json, storable
-from schemas.pages import MAX_PAGE_BYTES
+from schemas.messages.pages import MAX_PAGE_BYTES
 
 SAMPLE_ROWS = 1000
 HEADER_ROWS = 20

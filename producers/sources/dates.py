@@ -8,7 +8,7 @@ from datetime import date, datetime, time, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo
 
 from producers.sources.date_words import in_figures
-from schemas.pages import DateOrder
+from schemas.messages.pages import DateOrder
 
 EARLIEST = 31_536_000  # 1971-01-01
 LATEST = 4_102_444_800  # 2100-01-01

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from schemas.crawl import Request
-from schemas.documents import Document
+from schemas.messages.crawl import Request
+from schemas.messages.documents import Document
 
 
 class Verdict(StrEnum):

@@ -2,15 +2,15 @@
 
 from zoneinfo import ZoneInfo
 
-from producers.sources.feeds import parse_feed
+from producers.sources.news.feeds import parse_feed
+from producers.sources.news.links import is_list_url
+from producers.sources.news.pages import parse_site_page
 from producers.sources.parsed import Parsed, Verdict
-from producers.sources.rows import parse_rows
-from producers.sources.site_links import is_list_url
-from producers.sources.sites import parse_site_page
+from producers.sources.rows.pages import parse_rows
 from producers.sources.urls import MAX_URL_BYTES, canonical_url
 from producers.sources.weibo.pages import is_weibo_url, parse_weibo
-from schemas.pages import ImportedPage, Layout, Page
-from schemas.sources.sites import SiteRule
+from schemas.messages.pages import ImportedPage, Layout, Page
+from schemas.settings.sources.sites import SiteRule
 
 
 def parse(

@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from schemas.pages import DecimalMark
+from schemas.messages.pages import DecimalMark
 
 MAX_COUNT = 2**32 - 1
 # How R, pandas, Python, databases and spreadsheets write a value that is not there.

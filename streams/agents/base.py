@@ -23,11 +23,11 @@ from faust.exceptions import ProducerSendError
 from faust.types import TP, EventT
 from faust.types.auth import CredentialsT
 
-from schemas.codec import Message, encode
 from schemas.errors import ServiceAwayError, ServiceError
-from schemas.patience import patiently
-from schemas.settings import KafkaSettings
-from schemas.topics import Subscription, Topic
+from schemas.messages.codec import Message, encode
+from schemas.messages.topics import Subscription, Topic
+from schemas.retry import retry_until_available
+from schemas.settings.project import KafkaSettings
 from streams.agents.continuity import Continuity
 
 T = TypeVar("T")
@@ -127,7 +127,7 @@ class Agent(ABC):
         """Waits out an absent service, away from the loop that must keep up the heartbeats."""
         self.computing += 1
         try:
-            return await asyncio.to_thread(patiently, action, self._stop)
+            return await asyncio.to_thread(retry_until_available, action, self._stop)
         finally:
             self.computing -= 1
 
@@ -138,7 +138,7 @@ class Agent(ABC):
         def send() -> None:
             asyncio.run_coroutine_threadsafe(self._send(messages), loop).result()
 
-        await asyncio.to_thread(patiently, send, self._stop)
+        await asyncio.to_thread(retry_until_available, send, self._stop)
 
     async def acknowledge(self, events: Sequence[Record]) -> None:
         """Commits them, and so all that came before them. A rebalance may overrule it."""
@@ -190,7 +190,9 @@ class Agent(ABC):
             cause = error.__cause__ if isinstance(error, ProducerSendError) else error
             if "Authorization" in type(cause).__name__:
                 raise ServiceError(f"Kafka refuses us: {cause}") from error
-            raise ServiceAwayError(f"Kafka does not take our messages: {cause!r}") from error
+            raise ServiceAwayError(
+                "Kafka", f"Kafka does not take our messages: {cause!r}"
+            ) from error
 
 
 def _credentials(kafka: KafkaSettings) -> CredentialsT | None:

@@ -7,15 +7,16 @@ from collections.abc import Sequence
 from functools import partial
 from threading import Event
 
-from schemas.monitoring import DEAD_LETTERS, DOCUMENTS
-from schemas.settings import KafkaSettings
-from schemas.topics import Topics
+from prometheus_client import Counter
+
+from schemas.messages.topics import Topics
+from schemas.settings.project import KafkaSettings
 from streams.agents.base import Agent, Committed, Outgoing, Record
-from streams.enrichment import Arrival, Enriched, Enricher
-from streams.notices import notices_of
+from streams.agents.notices import notices_of
+from streams.enrich.enricher import Arrival, Enriched, Enricher
 from streams.store.clickhouse import Database
 from streams.store.dead_letters import write_dead_letters
-from streams.store.documents import write_copies
+from streams.store.documents import write_versions
 from streams.store.erasures import Erasures
 from streams.store.generations import Generation
 from streams.store.imports import write_receipts
@@ -23,6 +24,10 @@ from streams.store.imports import write_receipts
 BEHIND_SECONDS = 3  # pages that have waited this long in the log are a backlog
 FLOWING_SECONDS = 1  # since the last batch
 RESTS = 3  # while pages flow, other work waits this many times as long as it has run
+
+
+DOCUMENTS = Counter("moodtide_documents", "Documents read from pages, repeats included.")
+DEAD_LETTERS = Counter("moodtide_dead_letters", "Pages and rows that could not be read.")
 
 
 class EnrichAgent(Agent):
@@ -92,7 +97,7 @@ class EnrichAgent(Agent):
     def _write(self, enriched: Enriched) -> list[Outgoing]:
         database = self._generation.database
         write_receipts(self._project, enriched.receipts)  # first, so that no copy lacks one
-        times = write_copies(database, self._erasures.without_erased(enriched.copies))
+        times = write_versions(database, self._erasures.without_erased(enriched.copies))
         write_dead_letters(database, enriched.dead_letters)
         return [
             *notices_of(times, self._generation.recipe, self._subscriptions),
@@ -101,5 +106,5 @@ class EnrichAgent(Agent):
 
 
 def _count(enriched: Enriched) -> None:
-    DOCUMENTS.add(len(enriched.copies))
-    DEAD_LETTERS.add(len(enriched.dead_letters))
+    DOCUMENTS.inc(len(enriched.copies))
+    DEAD_LETTERS.inc(len(enriched.dead_letters))

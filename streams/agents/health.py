@@ -6,9 +6,9 @@ from functools import partial
 from threading import Event
 
 from schemas.errors import BadPageError
-from schemas.health import decode_health
-from schemas.settings import KafkaSettings
-from schemas.topics import Subscription
+from schemas.messages.health import decode_health
+from schemas.messages.topics import Subscription
+from schemas.settings.project import KafkaSettings
 from streams.agents.base import Agent, Committed, Record
 from streams.store.clickhouse import Database
 from streams.store.health import write_health

@@ -10,15 +10,15 @@ from functools import partial
 from threading import Event
 
 from schemas.errors import BadPageError
-from schemas.notices import decode_notice
-from schemas.settings import KafkaSettings
-from schemas.topics import Subscription
+from schemas.messages.notices import decode_notice
+from schemas.messages.topics import Subscription
+from schemas.settings.project import KafkaSettings
 from streams.agents.base import Agent, Committed, Record
+from streams.agents.debounce import Gathering, Pace
 from streams.agents.enrich import EnrichAgent
-from streams.agents.gathering import Gathering, Pace
-from streams.notices import changes_in
-from streams.results.series import refresh_series
-from streams.results.words import refresh_words
+from streams.agents.notices import changes_in
+from streams.emotion.series.refresh import refresh_series
+from streams.events.refresh import refresh_words_and_stories
 from streams.store.generations import Generation
 
 TICK_SECONDS = 0.1
@@ -37,7 +37,7 @@ def refreshers(upstream: EnrichAgent) -> tuple[Refresher, Refresher]:
     return (
         Refresher(refresh_series, Pace(quiet_seconds=0.4, longest_seconds=0.5, backlog_seconds=15)),
         Refresher(
-            partial(refresh_words, rest=upstream.make_way),
+            partial(refresh_words_and_stories, rest=upstream.make_way),
             Pace(quiet_seconds=1.5, longest_seconds=60, backlog_seconds=600),
         ),
     )

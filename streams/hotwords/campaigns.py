@@ -6,9 +6,10 @@ from functools import lru_cache
 
 import numpy as np
 
+from streams.core.arrays import Flags, Hashes
 from streams.hotwords.counts import Counted, Frequencies, History, Unit
-from streams.hotwords.runs import FACTORS, Flags, Hashes, hash_words, pieces_of
-from streams.hotwords.stretch import CutText
+from streams.text.batch import CutText
+from streams.text.runs import FACTORS, hash_words, pieces_of
 
 _FEWEST_POSTS = 10
 _MOST_HASHTAGS = 30  # a post with more says nothing of any, and would cost their square

@@ -8,9 +8,9 @@ from typing import Literal, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from streams.hotwords.runs import Flags, Hashes, Places, kinds_of
+from streams.core.arrays import Flags, Hashes, Numbers, Places
+from streams.text.runs import kinds_of
 
-Numbers = NDArray[np.int64]
 Unit = Literal["word", "hashtag"]
 UNITS: tuple[Unit, ...] = get_args(Unit)
 MOST_GRAMS = 50_000  # that are kept of a day

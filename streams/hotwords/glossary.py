@@ -6,8 +6,8 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from streams.hotwords.runs import Flags, Hashes
-from streams.hotwords.stretch import Stretch
+from streams.core.arrays import Flags, Hashes
+from streams.text.batch import TextBatch
 
 _MOST_WORDS = 400_000  # at 11 bytes each. With more, it starts afresh
 
@@ -39,7 +39,7 @@ class Glossary:
         self._lexicon = lexicon
         self._entries = _NONE
 
-    def look_up(self, stretch: Stretch) -> Entries:
+    def look_up(self, stretch: TextBatch) -> Entries:
         """Those of its distinct words."""
         entries, hashes = self._entries, stretch.words.hashes
         if len(entries.hashes) > _MOST_WORDS:

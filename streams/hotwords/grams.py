@@ -5,11 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from streams.core.arrays import Codes, Flags, Places
 from streams.hotwords.counts import MOST_GRAMS, Frequencies, commonest
-from streams.hotwords.runs import (
-    Codes,
-    Flags,
-    Places,
+from streams.text.runs import (
     changes_in,
     hash_grams,
     hash_runs,
@@ -18,7 +16,7 @@ from streams.hotwords.runs import (
     runs_of,
     sizes_of,
 )
-from streams.hotwords.uses import Uses
+from streams.text.uses import Uses
 
 LONGEST = 7
 FEWEST_CLAUSES = 4

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from streams.core.arrays import Codes, Flags, Places
 from streams.hotwords.counts import Frequencies
 from streams.hotwords.glossary import Lexicon, glossary_of
 from streams.hotwords.grams import Clauses, GramCounts, Grams
-from streams.hotwords.runs import Codes, Flags, Places, places_in, spell
-from streams.hotwords.stretch import Stretch
+from streams.text.batch import TextBatch
+from streams.text.runs import places_in, spell
 
 _LEAST_COHESION = 0.5
 _MOST_DEPENDENCE = 0.42
@@ -22,12 +23,12 @@ _NEGATIONS = frozenset("不无非未")  # 不正当竞争 without its first word
 
 
 class Mended(NamedTuple):
-    stretch: Stretch
+    stretch: TextBatch
     phrase_starts: Flags
     grams: Frequencies
 
 
-def mend(stretch: Stretch, lexicon: Lexicon, with_grams: bool) -> Mended:
+def mend(stretch: TextBatch, lexicon: Lexicon, with_grams: bool) -> Mended:
     starts, lengths, grams = _find_phrases(stretch, lexicon, with_grams)
     first = np.zeros(len(stretch.codes), bool)
     first[starts] = True
@@ -38,7 +39,7 @@ def mend(stretch: Stretch, lexicon: Lexicon, with_grams: bool) -> Mended:
 
 
 def _find_phrases(
-    stretch: Stretch, lexicon: Lexicon, with_grams: bool
+    stretch: TextBatch, lexicon: Lexicon, with_grams: bool
 ) -> tuple[Places, Places, Frequencies]:
     """The start and length of each use of a phrase, and the counts of short grams."""
     entries, usable = glossary_of(lexicon).look_up(stretch), stretch.han
@@ -54,7 +55,7 @@ def _find_phrases(
     return *clauses.spread(starts[order], lengths[order]), grams
 
 
-def _characters_of(stretch: Stretch, chosen: Flags, skipping: int) -> Flags:
+def _characters_of(stretch: TextBatch, chosen: Flags, skipping: int) -> Flags:
     """Those of every use of the chosen words, but for so many at the start of each."""
     words, flags = stretch.words, np.zeros(len(stretch.codes), bool)
     uses, lengths = words.uses.only(chosen), words.lengths[chosen]

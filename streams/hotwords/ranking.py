@@ -9,11 +9,12 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from streams.core.arrays import Numbers, Places
 from streams.hotwords.campaigns import of_campaigns
-from streams.hotwords.counts import Counted, History, Numbers, TermCounts, Unit
+from streams.hotwords.counts import Counted, History, TermCounts, Unit
 from streams.hotwords.grams import REMEMBERED_LENGTH
-from streams.hotwords.runs import Places, codes_of, hash_runs, pieces_of, places_in
 from streams.text.language import HAN
+from streams.text.runs import codes_of, hash_runs, pieces_of, places_in
 
 BACKGROUND_DAYS = 28
 FEWEST_VOICES = 2  # one person's word is not rising

@@ -6,15 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 import xxhash
 
+from streams.core.arrays import Flags, Hashes, Numbers, Places
 from streams.hotwords.campaigns import campaign_tags
-from streams.hotwords.counts import Counted, Frequencies, Numbers, TermCounts, Unit
+from streams.hotwords.counts import Counted, Frequencies, TermCounts, Unit
 from streams.hotwords.glossary import Lexicon, glossary_of
 from streams.hotwords.grams import FEWEST_CLAUSES
 from streams.hotwords.phrases import Mended, mend
-from streams.hotwords.runs import Flags, Hashes, Places, changes_in, grouped, sizes_of
-from streams.hotwords.stretch import CutText, Stretch
-from streams.hotwords.uses import Uses
-from streams.hotwords.voices import Speakers
+from streams.text.batch import CutText, TextBatch
+from streams.text.runs import changes_in, grouped, sizes_of
+from streams.text.uses import Uses
+from streams.text.voices import Speakers
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ class Tally:
 
 def tally(documents: Sequence[CutText], lexicon: Lexicon, with_grams: bool = True) -> Tally:
     """Only what is to serve as history needs its grams."""
-    stretch = Stretch.of(documents)
+    stretch = TextBatch.of(documents)
     speakers = Speakers.of(stretch)
     mended = mend(stretch, lexicon, with_grams)
     del stretch

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from typing import Literal, NamedTuple
 from zoneinfo import ZoneInfo
 
-from streams.grid import Grid, Span
+from streams.core.grid import Grid, Span
 from streams.hotwords.ranking import BACKGROUND_DAYS
 
 ROLLING_HOURS = 48

@@ -17,7 +17,7 @@ from urllib3 import PoolManager
 from urllib3.exceptions import HTTPError
 
 from schemas.errors import ServiceAwayError, ServiceError
-from schemas.settings import ClickHouseSettings
+from schemas.settings.project import ClickHouseSettings
 
 # From ClickHouse's ErrorCodes.cpp.
 _BUSY = {
@@ -79,12 +79,16 @@ class ClickHouse:
                     f"{where} has a certificate that is not trusted, has expired or names another "
                     "host. For a private authority, set clickhouse.ca_file."
                 ) from error
-            raise ServiceAwayError(f"{where} does not answer: {_first_line(error)}") from error
+            raise ServiceAwayError(
+                "ClickHouse", f"{where} does not answer: {_first_line(error)}"
+            ) from error
         except DatabaseError as error:
             if error.code in _REFUSED:
                 raise ServiceError(f"{where} refuses us: {_first_line(error)}") from error
             if error.code in _BUSY or (error.code is None and type(error) is DatabaseError):
-                raise ServiceAwayError(f"{where} cannot serve us: {_first_line(error)}") from error
+                raise ServiceAwayError(
+                    "ClickHouse", f"{where} cannot serve us: {_first_line(error)}"
+                ) from error
             raise
 
     @cached_property

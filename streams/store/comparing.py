@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from streams.grid import Grain
-from streams.store.carrying import any_page
+from streams.core.grid import Grain
 from streams.store.clickhouse import Database
+from streams.store.expired_documents import any_page
 
 DOCUMENTS_A_QUERY = 500_000  # bounds the engine's memory
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from schemas.pages import DeadLetter
+from schemas.messages.pages import DeadLetter
 from streams.store.clickhouse import Database
 
 _COLUMNS = [name for name in DeadLetter.__struct_fields__ if name != "generation"]

@@ -1,11 +1,73 @@
-"""Writes copies of documents, and settles on one time where they state several."""
+"""One version of a document, as a row of the table `copies`."""
 
 from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
-from streams.copies import Copy
+import msgspec
+
 from streams.store.clickhouse import Database, in_parameters
 
-_CARRIED_COLUMNS = ", ".join(Copy.__struct_fields__[1:])
+Pages = tuple[list[int], list[int]]  # partitions of the log, and an offset in each
+
+
+class _Tuple(msgspec.Struct, frozen=True, array_like=True, gc=False):
+    """Is stored as a tuple, and is several times quicker to make than a named one."""
+
+
+class Content(_Tuple, frozen=True):
+    precedence: int
+    title: str
+    text: str
+    quoted: str
+    url: str
+
+
+class Mood(_Tuple, frozen=True):
+    precedence: int
+    kind: str
+    language: str
+    matches: list[str]
+    model: str
+    scored: bool
+    emotion: str
+    polarity: int
+    shares: Sequence[int]
+
+
+class Terms(_Tuple, frozen=True):
+    precedence: int
+    title: str
+    body: str
+    hashtags: list[str]
+    author: int
+    article: bool
+
+
+class Count(NamedTuple):
+    stated: bool
+    fetched_at: int
+    value: int
+
+
+class DocumentVersion(_Tuple, frozen=True):
+    posted_at: int
+    id: str
+    content: Content
+    mood: Mood
+    terms: Terms
+    likes: Count
+    comments: Count
+    reposts: Count
+    region: str
+    sources: list[str]
+    admitted: list[str]
+    ever_matched: list[str]
+    first_pages: Pages
+    last_pages: Pages
+    timed_by_id: bool
+
+
+_CARRIED_COLUMNS = ", ".join(DocumentVersion.__struct_fields__[1:])
 
 # Each later copy is written twice in one insert: at the earliest time, and as superseded.
 _MOVE_TO_EARLIEST = f"""
@@ -22,9 +84,9 @@ _MOVE_TO_EARLIEST = f"""
 """
 
 
-def write_copies(database: Database, copies: Sequence[Copy]) -> set[int]:
+def write_versions(database: Database, copies: Sequence[DocumentVersion]) -> set[int]:
     """Returns every time at which a document may have changed."""
-    database.insert("copies", Copy.__struct_fields__, copies)
+    database.insert("copies", DocumentVersion.__struct_fields__, copies)
     stated = {(copy.id, copy.posted_at) for copy in copies if not copy.timed_by_id}
     times = {copy.posted_at for copy in copies} | _settle_times(database, stated)
     return times - {0}
@@ -45,3 +107,6 @@ def _settle_times(database: Database, stated: Collection[tuple[str, int]]) -> se
             database.run(_MOVE_TO_EARLIEST, ids=[row[0] for row in disputed], times=list(times))
             touched |= times
     return touched
+
+
+Key = tuple[int, str]  # a document's time and id

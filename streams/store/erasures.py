@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Sequence
 
-from streams.copies import Copy
 from streams.store.clickhouse import Database, in_parameters
-from streams.store.selection import during
+from streams.store.documents import DocumentVersion
+from streams.store.spans import during
 
 _ZONES_APART = 26 * 3600  # at most
 _QUOTE_CHARACTERS = 100
@@ -21,7 +21,7 @@ class Erasures:
         self._rows_read = 0
         self._ids: set[str] = set()
 
-    def without_erased(self, copies: Sequence[Copy]) -> list[Copy]:
+    def without_erased(self, copies: Sequence[DocumentVersion]) -> list[DocumentVersion]:
         rows, cutoff = erased_so_far(self._project)
         if rows != self._rows_read:
             self._ids = {id_ for (id_,) in self._project.rows("SELECT id FROM erased_ids")}

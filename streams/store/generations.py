@@ -8,8 +8,8 @@ from importlib.metadata import version
 import msgspec
 
 from schemas.errors import ServiceError
-from schemas.settings import ClickHouseSettings, KafkaSettings, Recipe
-from schemas.topics import Subscriptions
+from schemas.messages.topics import Subscriptions
+from schemas.settings.project import AnalysisSettings, ClickHouseSettings, KafkaSettings
 from streams.store.clickhouse import ClickHouse, Database
 from streams.store.migrations import has_table, migrate
 
@@ -24,7 +24,7 @@ _COLUMNS = ("number", "token", "recipe", "model", "release", "log_id", "withdraw
 class Generation:
     number: int
     token: str
-    recipe: Recipe
+    recipe: AnalysisSettings
     model: str
     release: str
     log_id: str
@@ -87,7 +87,7 @@ class Catalogue:
             number: Generation(
                 number,
                 token,
-                msgspec.json.decode(recipe, type=Recipe),
+                msgspec.json.decode(recipe, type=AnalysisSettings),
                 model,
                 release,
                 log_id,
@@ -103,7 +103,12 @@ class Catalogue:
         return {n: made for n, made in self.all_made().items() if made.database.name in present}
 
     def create(
-        self, number: int, recipe: Recipe, model: str, log_id: str, withdrawn: Collection[str] = ()
+        self,
+        number: int,
+        recipe: AnalysisSettings,
+        model: str,
+        log_id: str,
+        withdrawn: Collection[str] = (),
     ) -> Generation:
         """If another process has just made this number, returns that one."""
         frozen = msgspec.json.encode(recipe).decode()

@@ -1,11 +1,11 @@
 """The scheduler's snapshots of nodes, sources and gaps."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import msgspec
 
-from schemas.health import CrawlHealth, Gap, NodeHealth, SourceHealth
-from streams.grid import Span
+from schemas.messages.health import CrawlHealth, Gap, NodeHealth, SourceHealth
+from streams.core.grid import Span
 from streams.store.clickhouse import Database
 
 _TABLES: dict[str, tuple[str, type[msgspec.Struct]]] = {
@@ -50,3 +50,9 @@ def _read(project: Database, kind: type[msgspec.Struct], source: str) -> list[di
     names = kind.__struct_fields__
     rows = project.rows(f"SELECT {', '.join(names)} FROM {source}")
     return [dict(zip(names, row, strict=True)) for row in rows]
+
+
+def write_lag(project: Database, at: int, messages: Mapping[str, int]) -> None:
+    """`messages` are by agent."""
+    rows = [[at, *lag] for lag in messages.items()]
+    project.insert("lag_reports", ["at", "agent", "messages"], rows)

@@ -4,8 +4,25 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from streams.enrichment import Receipt, id_hash
+import xxhash
+
 from streams.store.clickhouse import Database, in_parameters
+
+
+class Receipt(NamedTuple):
+    """What an imported page held."""
+
+    file: str
+    run: str
+    partition: int
+    offset: int
+    source: str
+    arrived_at: int
+    documents: list[int]  # by `id_hash`
+
+
+def id_hash(id_: str) -> int:
+    return xxhash.xxh3_64_intdigest(id_.encode())
 
 
 class Import(NamedTuple):

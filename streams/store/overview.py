@@ -2,9 +2,9 @@
 
 from collections.abc import Collection
 
-from streams.grid import Grain, Span
+from streams.core.grid import Grain, Span
 from streams.store.clickhouse import Database
-from streams.store.selection import during
+from streams.store.spans import during
 
 _HEALTH_TABLES = ["node_health", "source_health", "gap_reports", "lag_reports"]
 

@@ -1,12 +1,13 @@
 """Separates what an author wrote from what Weibo and other people put around it.
 
-Every function here takes text that has been through `schemas.watches.simplify`.
+Every function here takes text that has been through `simplify`.
 """
 
 import re
 from typing import NamedTuple
 
-from schemas.phrases import LINK as LINK
+from schemas.matcher import LINK
+from streams.text import cleaning
 from streams.text.credits import without_credits
 
 MENTION = re.compile(r"@[\w·-]{1,30}")
@@ -121,3 +122,8 @@ def _parts_in(bare: str) -> Parts:
     above, below = HASHTAG.split(headline), HASHTAG.split(text)
     hashtags = HASHTAG.findall(before) + above[1::2] + below[1::2]
     return Parts(" ".join(above[::2]), hashtags, without_credits("\n".join(below[::2])))
+
+
+def scored_words(title: str, text: str) -> str:
+    """What the scorer is given. Both have been through `simplify`."""
+    return f"{cleaning.own_words(title)} {cleaning.own_words(text)}".strip()

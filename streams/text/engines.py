@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from schemas.errors import SettingsError
-from schemas.vocabulary import JIEBA_IS_MISSING, Engine
+from schemas.settings.vocabulary import JIEBA_IS_MISSING, Engine
 
 
 class Jieba(NamedTuple):

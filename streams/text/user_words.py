@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 
-from schemas import tibetan
+from schemas.formats import tibetan
 
 Span = tuple[int, int]
 

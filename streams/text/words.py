@@ -1,15 +1,16 @@
 """Cuts text into words with a project's vocabulary, and picks the terms that hot words count.
 
-Every text here has been through `schemas.watches.simplify`, and every word is in lower case.
+Every text here has been through `simplify`, and every word is in lower case.
 """
 
 import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from schemas.vocabulary import Vocabulary
+from schemas.matcher import LINK
+from schemas.settings.vocabulary import Vocabulary
 from streams.text import tibetan
-from streams.text.cleaning import EMOTICON, LINK, MENTION, PICTOGRAPH, visible
+from streams.text.cleaning import EMOTICON, MENTION, PICTOGRAPH, visible
 from streams.text.engines import load_engine
 from streams.text.language import TIBETAN_LETTER
 from streams.text.names import PartOfSpeech, guess_name, tagged_as

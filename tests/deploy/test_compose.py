@@ -6,12 +6,13 @@ import re
 import shutil
 import subprocess
 import tomllib
+from importlib import import_module
 from xml.etree import ElementTree
 
 import pytest
 import yaml
+from prometheus_client import REGISTRY
 
-from schemas.monitoring import METRICS
 from tests.deploy.checkout import ROOT, VARIABLE
 
 SECRET = re.compile("PASSWORD|TOKEN")
@@ -111,4 +112,9 @@ def test_the_image_is_given_the_package_and_no_project():
 
 def test_the_manual_names_every_metric():
     manual = (ROOT / "docs/operations.md").read_text()
-    assert [metric.name for metric in METRICS if f"`{metric.name}" not in manual] == []
+    for role in ("scheduler", "crawler", "worker", "alert"):
+        import_module(f"moodtide.cli.commands.{role}")
+    import_module("streams.agents.worker")
+    names = [one.name for one in REGISTRY.collect() if one.name.startswith("moodtide_")]
+    assert "moodtide_documents" in names
+    assert [name for name in names if f"`{name}" not in manual] == []

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.crawl.loopback import serving
-from tests.deploy.probing import fetch, samples
-from tests.helpers import eventually
+from tests.support.commands import eventually
+from tests.support.loopback import serving
+from tests.support.probing import fetch, samples
 
 ARTICLES = 4
 COOKIE = "session=a-cookie-from-the-project-folder"

@@ -2,7 +2,7 @@ from itertools import product
 
 import pytest
 
-from schemas.cells import guard, unguard
+from schemas.formats.cells import guard, unguard
 
 
 @pytest.mark.parametrize(

@@ -3,12 +3,13 @@ from types import SimpleNamespace
 import msgspec
 import pytest
 
-from moodtide.drift import differences
+from moodtide.runtime.drift import differences
 from schemas.errors import SettingsError
-from schemas.facets import resolved
-from schemas.settings import Recipe
-from schemas.settings_file import load_settings
-from schemas.watches import Matcher, Watch
+from schemas.matcher import Matcher
+from schemas.settings.facets import resolved
+from schemas.settings.loading import load_settings
+from schemas.settings.project import AnalysisSettings
+from schemas.settings.watches import Watch
 
 CASES = 'name = "cases"\nany = ["手机壳"]\nnone = ["抽奖"]\nkind = "personal"\nsources = ["a", "b"]'
 MONEY = 'name = "money"\nwithin = "cases"\nany = ["赔偿", "退款"]'
@@ -53,7 +54,7 @@ def test_kind_and_sources_are_inherited_and_survive_storing(recipe_of):
         ("personal", ("a", "b")),
         ("personal", ("b",)),
     ]
-    assert msgspec.json.decode(msgspec.json.encode(recipe), type=Recipe) == recipe
+    assert msgspec.json.decode(msgspec.json.encode(recipe), type=AnalysisSettings) == recipe
 
 
 def test_a_facet_knows_its_parent_and_within_all_is_none(recipe_of):

@@ -1,9 +1,9 @@
 import pytest
 
-from producers.sources.site_starts import start_requests, start_runs
+from producers.sources.news.starts import start_requests, start_runs
 from schemas.errors import SettingsError
-from schemas.settings_file import load_settings
-from schemas.sources.sites import SiteRule
+from schemas.settings.loading import load_settings
+from schemas.settings.sources.sites import SiteRule
 
 SOURCE = '[[sources]]\ntype = "site"\nname = "daily"\n'
 CLASSIC = """<?xml version="1.0" encoding="utf-8"?>

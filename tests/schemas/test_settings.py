@@ -2,7 +2,7 @@ import pytest
 import trustme
 
 from schemas.errors import SettingsError
-from schemas.settings_file import load_settings
+from schemas.settings.loading import load_settings
 
 WATCH = '[[watches]]\nname = "手机"\n'
 SITE = '[[sources]]\ntype = "site"\nname = "daily"\nstart_urls = ["https://news.example/"]\n'

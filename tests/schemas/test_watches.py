@@ -1,6 +1,8 @@
 import pytest
 
-from schemas.watches import Matcher, Watch, simplify
+from schemas.formats.folding import simplify
+from schemas.matcher import Matcher
+from schemas.settings.watches import Watch
 
 
 def matches(text, document_kind="personal", **rule):

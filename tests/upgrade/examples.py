@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from schemas.crawl import (
+from schemas.messages.crawl import (
     Farewell,
     Finding,
     Heartbeat,
@@ -13,11 +13,11 @@ from schemas.crawl import (
     Task,
     Validators,
 )
-from schemas.health import CrawlHealth, Gap, NodeHealth, SourceHealth
-from schemas.notices import Notice
-from schemas.pages import DeadLetter, Dialect, FetchedPage, ImportedPage
-from schemas.sources.sites import SiteRule
-from schemas.watches import Watch
+from schemas.messages.health import CrawlHealth, Gap, NodeHealth, SourceHealth
+from schemas.messages.notices import Notice
+from schemas.messages.pages import DeadLetter, Dialect, FetchedPage, ImportedPage
+from schemas.settings.sources.sites import SiteRule
+from schemas.settings.watches import Watch
 
 MESSAGES = Path(__file__).with_name("messages")
 

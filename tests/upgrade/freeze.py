@@ -11,11 +11,11 @@ import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
-from moodtide.local.services import connected
-from moodtide.project import Project
-from schemas.codec import encode
-from tests.crawl.loopback import serving
-from tests.helpers import Moodtide, write_rows
+from moodtide.project import ProjectFolder
+from moodtide.runtime.local.services import connected
+from schemas.messages.codec import encode
+from tests.support.commands import Moodtide, write_rows
+from tests.support.loopback import serving
 from tests.upgrade import story
 from tests.upgrade.examples import EXAMPLES, file_of
 
@@ -43,7 +43,7 @@ def build_project(folder):
     with serving(story.site_with(article=1)) as site:
         settings = story.SETTINGS.format(url=site.url)
         moodtide.configure(settings)
-        with connected(Project.open(folder), kafka=True, clickhouse=True) as services:
+        with connected(ProjectFolder.open(folder), kafka=True, clickhouse=True) as services:
             moodtide("run", "--until-idle")
             rows = [*story.POSTS, story.UNREADABLE_POST]
             moodtide("import", write_rows(folder / "posts.jsonl", rows))

@@ -5,7 +5,7 @@ from hashlib import sha256
 from importlib.resources import files
 from pathlib import Path
 
-from tests.sources.samples import cards, post
+from tests.support.samples import cards, post
 
 PROJECTS = Path(__file__).with_name("projects")
 

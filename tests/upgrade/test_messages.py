@@ -10,9 +10,9 @@ import pytest
 
 import schemas
 from producers.sources.parsing import parse
-from schemas.codec import Decoder, Message
 from schemas.errors import BadPageError
-from schemas.pages import Page, decode_page
+from schemas.messages.codec import Decoder, Message
+from schemas.messages.pages import Page, decode_page
 from tests.upgrade.examples import EXAMPLES, MESSAGES, file_of, tag_of
 
 MODULES = [import_module(m.name) for m in pkgutil.walk_packages(schemas.__path__, "schemas.")]

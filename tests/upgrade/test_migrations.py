@@ -6,12 +6,12 @@ from importlib.resources import files
 import pytest
 
 from schemas.errors import ServiceError
-from schemas.settings import Settings
+from schemas.settings.project import Settings
 from streams.store import migrations
 from streams.store.clickhouse import Database
 from streams.store.generations import Catalogue
 from streams.store.migrations import migrate
-from tests.helpers import Moodtide
+from tests.support.commands import Moodtide
 
 FOLDER = files("schemas").joinpath("migrations")
 

@@ -5,10 +5,10 @@ import tarfile
 
 import pytest
 
-from moodtide.local.services import connected
-from moodtide.project import Project
-from tests.crawl.loopback import serving
-from tests.helpers import Moodtide
+from moodtide.project import ProjectFolder
+from moodtide.runtime.local.services import connected
+from tests.support.commands import Moodtide
+from tests.support.loopback import serving
 from tests.upgrade import story
 
 each_project = pytest.mark.parametrize(
@@ -47,7 +47,7 @@ def test_it_opens_answers_takes_a_page_and_replays(archive, tmp_path):
 
     with serving(story.site_with(article=2)) as site:
         moodtide.configure(record["settings"].replace("SITE", site.url))
-        with connected(Project.open(moodtide.folder), kafka=True, clickhouse=True):
+        with connected(ProjectFolder.open(moodtide.folder), kafka=True, clickhouse=True):
             assert narrowed(posts().values(), record["posts"]) == record["posts"]
             trend = moodtide.rows("trend", "--watch", "图书馆")
             assert narrowed(trend, record["trend"]) == record["trend"]

@@ -12,12 +12,12 @@ import psutil
 from benchmarks.posts import moodtide
 from benchmarks.speed.crawling.newspaper import is_article, newspaper
 from benchmarks.speed.crawling.serving import serving
-from moodtide.local.services import connected, service_pid
-from moodtide.project import Project
-from producers.kafka_admin import KafkaAdmin
-from schemas.patience import patiently
-from schemas.settings import CrawlSettings, KafkaSettings
-from schemas.topics import Topics
+from moodtide.project import ProjectFolder
+from moodtide.runtime.local.services import connected, service_pid
+from producers.kafka.admin import KafkaAdmin
+from schemas.messages.topics import Topics
+from schemas.retry import retry_until_available
+from schemas.settings.project import CrawlSettings, KafkaSettings
 
 PAGES = 1200
 CONCURRENCY = CrawlSettings().concurrency
@@ -43,7 +43,7 @@ def measure_crawl(scratch: Path, pages: int = PAGES) -> None:
     """
     site, folder = newspaper(pages), scratch / "crawl"
     folder.mkdir(parents=True)
-    with connected(Project.open(folder), kafka=True) as settings:
+    with connected(ProjectFolder.open(folder), kafka=True) as settings:
         before = crawl_with_moodtide(site, folder, settings.kafka)
         theirs = {
             kind: crawl_with_scrapy(site, scratch / f"scrapy-{kind}", kind) for kind in _SPIDERS
@@ -65,7 +65,7 @@ def crawl_with_moodtide(
     site: Mapping[str, bytes], folder: Path, kafka: KafkaSettings
 ) -> dict[str, float]:
     """Seconds of CPU, by process. The folder's broker is up."""
-    project, earlier = Project.open(folder), _pages_in(kafka)
+    project, earlier = ProjectFolder.open(folder), _pages_in(kafka)
     (project.state_folder / "frontier.sqlite").unlink(missing_ok=True)
     with serving(site) as visit:
         (folder / "moodtide.toml").write_text(_SETTINGS.format(url=visit.url))
@@ -97,4 +97,4 @@ def crawl_with_scrapy(site: Mapping[str, bytes], folder: Path, links_of: str) ->
 def _pages_in(kafka: KafkaSettings) -> int:
     admin, topics = KafkaAdmin(kafka), Topics(kafka)
     admin.create_missing(topics)
-    return sum(patiently(lambda: admin.ends(topics.pages), Event()).values())
+    return sum(retry_until_available(lambda: admin.ends(topics.pages), Event()).values())

@@ -10,8 +10,8 @@ from producers.sources.weibo.ids import link_to
 from producers.sources.weibo.listing import Asked, list_in, listed
 from producers.sources.weibo.post_lists import next_api_page, next_numbered_page
 from producers.sources.weibo.posts import Json, count_in, member, objects, read_post
-from schemas.documents import Document
-from schemas.mids import read_mid
+from schemas.formats.mids import read_mid
+from schemas.messages.documents import Document
 
 
 def parse_comments(asked: Asked, answer: Json) -> Parsed:

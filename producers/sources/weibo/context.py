@@ -5,8 +5,8 @@ from enum import StrEnum
 import msgspec
 
 from producers.sources.weibo.endpoints import Address
-from schemas.crawl import Request
-from schemas.documents import Document
+from schemas.messages.crawl import Request
+from schemas.messages.documents import Document
 
 
 class Branch(StrEnum):

@@ -7,7 +7,7 @@ from typing import Self
 from urllib.parse import parse_qsl, quote, unquote, urlencode
 
 from producers.sources.urls import host_of
-from schemas.sources.weibo import Via
+from schemas.settings.sources.weibo import Via
 
 HOSTS: dict[str, Via] = {
     "m.weibo.cn": "mobile",

@@ -12,8 +12,8 @@ from producers.sources.weibo.context import Branch, Context
 from producers.sources.weibo.endpoints import Address
 from producers.sources.weibo.posts import GONE, Json, is_advertisement, objects, read_post
 from producers.sources.weibo.routes import Routes
-from schemas.crawl import Request
-from schemas.documents import Document
+from schemas.messages.crawl import Request
+from schemas.messages.documents import Document
 
 QUOTED_CHARACTERS = 300  # of a post, that each of its responses carries
 _LONGEST_CURSOR = 100

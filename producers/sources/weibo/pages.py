@@ -13,8 +13,8 @@ from producers.sources.weibo.listing import Asked
 from producers.sources.weibo.mobile import is_hot_list, parse_cards
 from producers.sources.weibo.posts import Json, as_object
 from producers.sources.weibo.search_page import parse_search_page
-from schemas.addresses import origin
-from schemas.pages import FetchedPage
+from schemas.formats.addresses import origin
+from schemas.messages.pages import FetchedPage
 
 _JSON_PARSERS: dict[Endpoint, Callable[[Asked, Json], Parsed]] = {
     Endpoint.MOBILE_CARDS: parse_cards,

@@ -8,8 +8,8 @@ from producers.sources.dates import read_time
 from producers.sources.markup import plain_text, post_text
 from producers.sources.values import UnusableError, excerpt, read_count, read_text
 from producers.sources.weibo.ids import link_to, time_of
-from schemas.documents import Document
-from schemas.mids import read_mid
+from schemas.formats.mids import read_mid
+from schemas.messages.documents import Document
 
 Json = dict[str, Any]
 

@@ -5,8 +5,8 @@ from datetime import datetime
 
 from producers.sources.weibo.endpoints import Address, Endpoint
 from producers.sources.weibo.posts import BEIJING
-from schemas.mids import bid_of
-from schemas.sources.weibo import Via
+from schemas.formats.mids import bid_of
+from schemas.settings.sources.weibo import Via
 
 SEARCH_CONTAINER = "100103"
 HOT_CONTAINER = "106003"

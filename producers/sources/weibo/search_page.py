@@ -12,7 +12,7 @@ from producers.sources.weibo.ids import link_to, time_of
 from producers.sources.weibo.listing import Asked, listed
 from producers.sources.weibo.posts import lenient_count, post_time
 from producers.sources.weibo.refusals import strange_page
-from schemas.documents import Document
+from schemas.messages.documents import Document
 
 LAST_PAGE = 50  # the one after it is the first again
 MAX_POSTS = 100  # Weibo shows 20. Cards within cards take quadratic time

@@ -7,8 +7,8 @@ from producers.sources.values import UnusableError
 from producers.sources.weibo.ids import link_to, time_of
 from producers.sources.weibo.listing import Asked, listed_posts
 from producers.sources.weibo.posts import Json, count_in, long_text, member
-from schemas.documents import Document
-from schemas.mids import read_mid
+from schemas.formats.mids import read_mid
+from schemas.messages.documents import Document
 
 
 def parse_post(asked: Asked, answer: Json) -> Parsed:

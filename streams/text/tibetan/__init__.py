@@ -1,13 +1,13 @@
 """Tibetan words. The model is read when the first run is cut.
 
-Every function here takes text that has been through `schemas.watches.simplify`.
+Every function here takes text that has been through `simplify`.
 """
 
 import re
 from functools import cache
 from importlib.resources import files
 
-from schemas.tibetan import TSHEG, lacks_final_letter
+from schemas.formats.tibetan import TSHEG, lacks_final_letter
 from streams.text.tibetan.features import CLAUSE
 from streams.text.tibetan.model import Model
 from streams.text.tibetan.terms import is_term

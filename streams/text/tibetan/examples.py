@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import accumulate
 
-from schemas.tibetan import TSHEG
+from schemas.formats.tibetan import TSHEG
 from streams.text.tibetan.features import CLAUSE, Clause
 from streams.text.tibetan.search import Span
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from operator import add
 
-from schemas.tibetan import LETTER, TSHEG, stem_and_ending
+from schemas.formats.tibetan import LETTER, TSHEG, stem_and_ending
 
 # Tibetan letters from one punctuation mark, digit or space to the next.
 CLAUSE = re.compile(f"[{LETTER}]+(?:{TSHEG}[{LETTER}]+)*")

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 
-from schemas.tibetan import TSHEG
+from schemas.formats.tibetan import TSHEG
 from streams.text.tibetan.examples import Example
 from streams.text.tibetan.features import Clause
 from streams.text.tibetan.search import LONGEST_WORD

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from itertools import count, repeat
 from operator import add
 
-from schemas.tibetan import TSHEG
+from schemas.formats.tibetan import TSHEG
 from streams.text.tibetan.features import Clause, Columns
 
 LONGEST_WORD = 4  # in syllables; one word in 4,000 is longer

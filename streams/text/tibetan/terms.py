@@ -5,7 +5,7 @@ import tomllib
 from functools import cache
 from importlib.resources import files
 
-from schemas.tibetan import CONSONANT, TSHEG
+from schemas.formats.tibetan import CONSONANT, TSHEG
 
 # One letter alone is a particle, a piece of a name, or the mouth of a face such as (´ཀ`).
 _WORD = re.compile(f"[{CONSONANT}].")

@@ -1,0 +1,1 @@
+"""Whatever changes a project: importing, replaying and erasing."""

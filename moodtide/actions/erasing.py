@@ -1,0 +1,87 @@
+"""Removes documents from every generation, and from all later ones."""
+
+from collections.abc import Collection, Sequence
+from datetime import datetime
+from functools import partial
+
+from moodtide.cli.tables.base import clock
+from moodtide.runtime.pipeline import Pipeline
+from moodtide.terminal import counted
+from producers.kafka.publisher import publish
+from producers.sources.urls import canonical_url
+from schemas.errors import InputError
+from schemas.formats.mids import comment_in_link, mid_in_link, read_mid
+from schemas.messages.topics import notice_partition
+from schemas.settings.watches import ALL
+from streams.agents.notices import notices_of
+from streams.emotion.series.refresh import refresh_series
+from streams.events.refresh import refresh_words_and_stories
+from streams.store import erasures
+from streams.store.generations import Catalogue, Generation
+
+
+def resolve(pipeline: Pipeline, live: Generation, names: Sequence[str]) -> set[str]:
+    """The ids that these ids and links stand for. One unknown name stops them all."""
+    spellings = {name: spellings_of(name) for name in names}
+    every = {spelling for some in spellings.values() for spelling in some}
+    found = erasures.find_ids(live.database, every)
+    found |= {id_: [id_] for id_ in erasures.already_erased(pipeline.catalogue.database, every)}
+    if unknown := [name for name, some in spellings.items() if not found.keys() & some]:
+        more = f" and {len(unknown) - 5:,} more" if len(unknown) > 5 else ""
+        raise InputError(
+            f"No document has the id or link {', '.join(map(repr, unknown[:5]))}{more}. "
+            "Nothing was erased. `moodtide posts --format jsonl` shows ids."
+        )
+    return {id_ for spelling in every for id_ in found.get(spelling, ())}
+
+
+def erase(pipeline: Pipeline, live: Generation, ids: Collection[str], before: int | None) -> None:
+    """If it is cut off, running it again finishes it.
+
+    The lists hide the documents at once. The notices go before the copies do, because the copies
+    are the only record of which buckets to recompute.
+    """
+    project, kafka = pipeline.catalogue.database, pipeline.settings.kafka
+    generations = pipeline.retry(pipeline.catalogue.kept).values()
+    ids = set(ids)
+    for generation in generations:
+        pipeline.retry(partial(pipeline.make_ready, generation))
+        if before:
+            ids.update(
+                pipeline.retry(partial(erasures.loosely_before, generation.database, before))
+            )
+    pipeline.retry(partial(erasures.record_erasure, project, ids, before))
+    for generation in generations:
+        buckets = pipeline.retry(partial(erasures.erased_buckets, generation.database, project))
+        subscriptions = generation.subscriptions(kafka)
+        publish(kafka, notices_of(buckets, generation.recipe, subscriptions, erased=True))
+        if generation.number != live.number:
+            pipeline.retry(partial(_recompute, pipeline, generation, buckets))
+        pipeline.retry(partial(erasures.purge, generation.database, project))
+
+
+def erasure_notice(catalogue: Catalogue, generation: Generation) -> str:
+    """Explains why a document that arrives may not be stored. Empty if nothing was ever erased."""
+    ids, cutoff = erasures.erased_so_far(catalogue.database)
+    parts = [counted(ids, "erased id")] if ids else []
+    if cutoff:
+        parts.append(f"all before {clock(datetime.fromtimestamp(cutoff, generation.recipe.zone))}")
+    return f"Shut out by `moodtide erase`: {', and '.join(parts)}." if parts else ""
+
+
+def _recompute(pipeline: Pipeline, generation: Generation, buckets: Collection[int]) -> None:
+    """Perhaps no worker will read its notices. One that does writes the same rows, or later."""
+    agents = generation.subscriptions(pipeline.settings.kafka)
+    for agent, refresh in (
+        (agents.emotion, refresh_series),
+        (agents.hotwords, refresh_words_and_stories),
+    ):
+        ends = pipeline.admin.ends(agent.topic)
+        for watch in (ALL, *(watch.name for watch in generation.recipe.watches)):
+            refresh(generation, watch, (), buckets, ends[notice_partition(watch)] - 1)
+
+
+def spellings_of(name: str) -> set[str]:
+    """A Weibo post has many links and two kinds of id, and an article's link may carry extras."""
+    mid = comment_in_link(name) or mid_in_link(name) or read_mid(name)
+    return {name, canonical_url(name) or name, str(mid or name)}

@@ -1,0 +1,70 @@
+"""The file in which an import lists the rows that it rejected."""
+
+import csv
+import filecmp
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from typing import TextIO
+
+from producers.importing.folders import REJECTED_SUFFIX
+from producers.importing.tables import BadRow
+from producers.sources.values import storable
+from schemas.formats.cells import guard
+
+_COLUMNS = ("file", "line", "reason", "detail", "content")
+# A spreadsheet's cell holds 32,767 halves of a character at worst.
+_LONGEST_CONTENT = 16_000
+_LONGEST_STEM = 50
+
+
+class RejectedRows:
+    """Made at the first row, under a name that nothing has. Failing to write stops no import."""
+
+    def __init__(self, folder: Path, stem: str, file: str) -> None:
+        self.path: Path | None = None
+        self.problem = ""
+        self._folder, self._stem, self._file = folder, stem[:_LONGEST_STEM], file
+        self._stream: TextIO | None = None
+        self._earlier: Path | None = None
+
+    def add(self, row: BadRow) -> None:
+        if self.problem:
+            return
+        content = row.content[:_LONGEST_CONTENT] + "…" * (len(row.content) > _LONGEST_CONTENT)
+        cells = (self._file, row.item.removeprefix("line "), row.reason, row.detail, content)
+        try:
+            self._stream = self._stream or self._create()
+            csv.writer(self._stream).writerow(guard(storable(cell)) for cell in cells)
+        except OSError as error:
+            self._fail(error)
+
+    def close(self) -> None:
+        """Importing a file again leaves no second list of the same rows."""
+        try:
+            if self._stream:
+                self._stream.close()
+        except OSError as error:
+            self._fail(error)
+        with suppress(OSError):
+            if self.path and self._earlier and filecmp.cmp(self.path, self._earlier, shallow=False):
+                self.path.unlink()
+                self.path, self._earlier = self._earlier, None
+
+    def _create(self) -> TextIO:
+        self._folder.mkdir(exist_ok=True)
+        numbers = count(2)
+        path = self._folder / f"{self._stem}{REJECTED_SUFFIX}"
+        while True:
+            try:
+                stream = path.open("x", encoding="utf-8-sig", newline="")
+            except FileExistsError:
+                self._earlier = path
+                path = self._folder / f"{self._stem}.{next(numbers)}{REJECTED_SUFFIX}"
+            else:
+                self.path = path
+                csv.writer(stream).writerow(_COLUMNS)
+                return stream
+
+    def _fail(self, error: OSError) -> None:
+        self.problem = f"Cannot list the rejected rows in {self._folder}: {error.strerror}."

@@ -1,0 +1,84 @@
+"""Takes files through the pipeline, and returns when the results are up to date."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from rich.progress import Progress
+
+from moodtide.actions.erasing import erasure_notice
+from moodtide.actions.importing.tally import Tally
+from moodtide.project import ProjectFolder
+from moodtide.runtime.backlog import noting_backlog
+from moodtide.runtime.drift import advice
+from moodtide.runtime.local.supervisor import Supervisor
+from moodtide.runtime.pipeline import Pipeline
+from moodtide.runtime.waiting import Waiter
+from moodtide.runtime.worker_count import LARGE_FILE_BYTES, usual_workers
+from moodtide.terminal import one_line, progress_bars, say, warn
+from producers.importing.files import ImportFile
+from producers.importing.publishing import import_file
+from schemas.settings.watches import ALL
+from streams.emotion.series.sql import count_documents
+from streams.store.newcomers import count_newcomers
+
+
+@dataclass(frozen=True)
+class Outcome:
+    tallies: list[Tally]  # one for each file
+    documents: int  # in the project
+    new: int
+
+
+def import_files(
+    project: ProjectFolder, files: Sequence[ImportFile], workers: int | None
+) -> Outcome:
+    """Unless told how many `workers` to start, it uses any that are running."""
+    with (
+        Pipeline.open(project) as pipeline,
+        noting_backlog(pipeline),
+        Supervisor(project.folder) as supervisor,
+    ):
+        generation = pipeline.ready()
+        large = sum(file.size for file in files) >= LARGE_FILE_BYTES
+        staff = workers or usual_workers(large, partial(pipeline.scorer_of, generation))
+        waiter = Waiter(pipeline, supervisor, not project.settings.kafka.servers, workers=staff)
+        before = count_documents(generation.database)[ALL]
+        if workers:
+            waiter.start_workers()
+        waiter.ensure_worker(generation)
+        if found := pipeline.differences(generation):
+            warn(advice(found))
+        lists = project.folder / "rejected"
+        tallies = [Tally(file, lists, generation.recipe.zone) for file in files]
+        log_ends = partial(pipeline.retry, partial(pipeline.admin.ends, pipeline.topics.pages))
+        marks = [log_ends()]
+        with progress_bars() as progress:
+            for tally in tallies:
+                _publish(pipeline, len(marks[-1]), tally, progress)
+                marks.append(log_ends())
+            database = waiter.wait(progress).database
+        sources = [file.source for file in files]
+        edges = [time for tally in tallies for time in tally.edges]
+        times = range(min(edges, default=0), max(edges, default=0) + 1)
+        newcomers = pipeline.retry(partial(count_newcomers, database, marks, sources, times))
+        for tally, documents in zip(tallies, newcomers, strict=True):
+            tally.stored = min(documents, tally.accepted)  # another import may share the source
+        after = pipeline.retry(partial(count_documents, database))[ALL]
+        if notice := pipeline.retry(partial(erasure_notice, pipeline.catalogue, generation)):
+            say(f"{notice} Such rows count as repeated.")
+    return Outcome(tallies, after, max(0, after - before))
+
+
+def _publish(pipeline: Pipeline, partitions: int, tally: Tally, progress: Progress) -> None:
+    file = tally.file
+    bar = progress.add_task(f"Reading {one_line(file.name)}", total=file.size)
+    with tally.reading():
+        import_file(
+            pipeline.settings.kafka,
+            partitions,
+            file,
+            on_page=lambda: progress.update(bar, completed=file.position),
+            check=tally.check,
+        )
+    progress.remove_task(bar)

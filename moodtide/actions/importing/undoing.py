@@ -1,0 +1,69 @@
+"""Takes an import back, by a replay without its pages."""
+
+from collections.abc import Collection, Sequence
+from functools import partial
+from pathlib import Path, PurePosixPath
+
+from moodtide.actions.replay.progress import listed, replaying, run_replay
+from moodtide.actions.replay.steps import plan_withdrawal
+from moodtide.project import ProjectFolder
+from moodtide.runtime.drift import advice
+from moodtide.runtime.local.supervisor import Supervisor
+from moodtide.runtime.pipeline import Pipeline
+from moodtide.runtime.waiting import Waiter
+from moodtide.terminal import progress_bars, say, warn
+from producers.importing.names import logged_name
+from schemas.errors import InputError
+from streams.store.generations import Generation
+from streams.store.imports import Import, all_imports
+
+
+def undo_import(project: ProjectFolder, file: Path, *more: Path) -> None:
+    """Withdraws every import so far of these files, or of those in these folders, in one replay.
+
+    The stored results keep their settings and model. If it is cut off, running it again resumes.
+    """
+    with replaying(project) as pipeline:
+        live = pipeline.retry(pipeline.prepare)
+        live.check_log(pipeline.retry(pipeline.log_id))
+        _catch_up(pipeline, live)
+        imports = pipeline.retry(partial(all_imports, pipeline.catalogue.database))
+        runs = {
+            run
+            for path in (file, *more)
+            for run in runs_of(path, project.folder, imports, live.withdrawn)
+        }
+        if runs <= live.withdrawn:
+            say("That is withdrawn already, and has not been imported since.")
+            return
+        planned = pipeline.retry(partial(plan_withdrawal, pipeline, runs))
+        run_replay(pipeline, planned)
+        say("The import is withdrawn, and can be made again.")
+        if found := pipeline.differences(planned.target):
+            warn(advice(found))
+
+
+def runs_of(
+    path: Path, project: Path, imports: Sequence[Import], withdrawn: Collection[str]
+) -> set[str]:
+    """A file that has moved or gone can be named as the message lists it."""
+    for name in (logged_name(path, project), path.as_posix()):
+        if runs := {one.run for one in imports if _lies_in(one.file, name)}:
+            return runs
+    standing = [one.file for one in reversed(imports) if one.run not in withdrawn]
+    standing.sort(key=lambda file: PurePosixPath(file).name != path.name)
+    known = f"These were: {listed(standing)}." if standing else "There is no import to take back."
+    raise InputError(f"{path} was never imported into this project. {known}")
+
+
+def _lies_in(file: str, name: str) -> bool:
+    """Whether `name` is the file or a folder above it. `.` is the project's."""
+    if name == ".":
+        return file != "-" and not file.startswith(("/", "~/"))
+    return file == name or file.startswith(f"{name}/")
+
+
+def _catch_up(pipeline: Pipeline, live: Generation) -> None:
+    """An import that was cut off is on record only once a worker has read its pages."""
+    with Supervisor(pipeline.project.folder) as supervisor, progress_bars() as progress:
+        Waiter(pipeline, supervisor, may_start=True, generation=live).wait(progress, words=False)

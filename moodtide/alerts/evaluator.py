@@ -1,0 +1,103 @@
+"""Looks at the results, and puts what is news to a route into the outbox."""
+
+import logging
+from collections.abc import Iterator
+from functools import partial
+
+from msgspec.structs import replace
+
+from moodtide.alerts.coverage import HISTORY_SECONDS, PATIENCE_SECONDS, Coverage
+from moodtide.alerts.deciding import LOOKING_BACK_SECONDS, Scene, decide
+from moodtide.alerts.events import Event, story_mark
+from moodtide.alerts.evidence import facts_of, page_link
+from moodtide.alerts.memory import Memory
+from moodtide.alerts.message import Alert, Facts
+from moodtide.alerts.outbox import Outbox
+from moodtide.alerts.routing import hears, sources_of, watches_of
+from moodtide.alerts.wording import worded
+from moodtide.queries.results import Question, Results
+from schemas.formats.folding import fold
+from schemas.pulse import PULSE
+from schemas.settings.project import Settings
+from schemas.settings.watches import ALL
+from streams.core.grid import SECONDS, Grid
+from streams.events.episodes import EPISODE_REACH
+from streams.events.onsets import HOUR, Hours
+from streams.events.sql import read_stories
+from streams.store.health import read_health
+from streams.watches.coverage import active_hours
+from streams.watches.selection import Selection
+
+log = logging.getLogger(__name__)
+
+
+class Lookout:
+    def __init__(self, settings: Settings, outbox: Outbox) -> None:
+        self._settings, self._routes, self._outbox = settings, settings.alerts.routes, outbox
+        named = [watch for route in self._routes for watch in watches_of(route, settings)]
+        self._watches = dict.fromkeys([*named, *(one.watch for one in settings.alerts.thresholds)])
+        self._unstored: set[str] = set()
+        self._awake_since = self._looked_at = 0
+
+    def look(self, results: Results, now: int) -> None:
+        """If it fails part of the way, the next look finds the same events."""
+        if now - self._looked_at > PATIENCE_SECONDS:
+            self._awake_since = now
+        self._looked_at = now
+        coverage = Coverage(
+            now,
+            self._awake_since,
+            {source.name for source in self._settings.sources},
+            read_health(results.catalogue.database),
+            active_hours(results.generation.database, (now - HISTORY_SECONDS, now + 1)),
+        )
+        memories = {one.name: Memory(self._outbox.marks(one.name), now) for one in self._routes}
+        for event in self._events(results, coverage):
+            PULSE.beat()
+            routes = [route for route in self._routes if hears(route, event, self._settings)]
+            alerts: dict[str, Alert] = {}
+            if new := [route for route in routes if memories[route.name].admit(event)]:
+                facts = _facts(results, event, coverage)
+                for route in new:
+                    page = page_link(self._settings.alerts.page_url, route.language, event, results)
+                    alerts[route.name] = worded(event, replace(facts, page=page), route.language)
+                    if event.figures:  # the story behind it has been told with it
+                        terms = set(facts.words), set(facts.hashtags)
+                        memories[route.name].note(story_mark(event.watch, event.span, *terms))
+            self._outbox.record({r.name: memories[r.name].marks for r in routes}, alerts, now)
+
+    def _events(self, results: Results, coverage: Coverage) -> Iterator[Event]:
+        settings, now = self._settings.alerts, coverage.now
+        yield from coverage.stoppages(settings.quiet_hours)
+        since = now - settings.recent_hours * HOUR
+        fine = partial(Question, start=since - LOOKING_BACK_SECONDS, end=now, every="5m")
+        collected = [bucket.start for bucket in results.buckets(fine(Selection()))]
+        if not collected or (head := collected[-1] + SECONDS["5m"]) <= since:
+            return
+        recipe = results.generation.recipe
+        for name in self._stored_watches(results):
+            selection = Selection(name)
+            line = [one for watch in recipe.watches if watch.name == name for one in watch.line]
+            scene = Scene(
+                watch=name,
+                now=now,
+                hours=Hours.until(head, results.buckets(fine(selection)), collected),
+                grid=Grid("1h", recipe.zone),
+                series=results.buckets(Question(selection, since, now), margin=EPISODE_REACH),
+                stories=read_stories(results.generation.database, name)[1],
+                watched={fold(phrase) for one in line for phrase in one.any + one.all},
+                is_whole=partial(coverage.is_whole, sources_of(name, recipe.watches)),
+            )
+            yield from decide(scene, settings)
+
+    def _stored_watches(self, results: Results) -> list[str]:
+        stored = {ALL, *(watch.name for watch in results.generation.recipe.watches)}
+        for name in self._watches.keys() - stored - self._unstored:
+            log.warning("The watch %r cannot alert until `moodtide replay` has applied it.", name)
+        self._unstored = self._watches.keys() - stored
+        return [name for name in self._watches if name in stored]
+
+
+def _facts(results: Results, event: Event, coverage: Coverage) -> Facts:
+    gaps = coverage.gaps(sources_of(event.watch, results.generation.recipe.watches), event.span)
+    return facts_of(results, event, sorted({gap.source for gap in gaps}))

@@ -1,0 +1,95 @@
+"""`moodtide demo`"""
+
+import os
+import shlex
+import shutil
+import sys
+import time
+import webbrowser
+from pathlib import Path
+from threading import Thread
+
+import click
+
+from moodtide.cli.tables.tour import show_tour
+from moodtide.demo.folder import fresh_project
+from moodtide.demo.settings import WATCH
+from moodtide.demo.site import practice_site
+from moodtide.queries.results import Results
+from moodtide.runtime.local.supervisor import Supervisor
+from moodtide.runtime.pipeline import Pipeline
+from moodtide.runtime.roles import role
+from moodtide.runtime.running import Roles
+from moodtide.terminal import progress_bars, say
+from moodtide.web.live import Live
+from moodtide.web.serving import serving_if_possible
+
+NODE_CONCURRENCIES = (1, 8)
+
+
+@click.command()
+@click.option(
+    "--live/--no-live",
+    default=None,
+    help="Go on crawling, and serve the page, until Ctrl-C.  [default: live in a terminal]",
+)
+@click.option("--no-browser", is_flag=True, help="Only print the page's address.")
+@click.pass_obj
+def command(folder: Path | None, live: bool | None, no_browser: bool) -> None:
+    """Crawl a practice site on this machine through the whole system, and show the results.
+
+    All on the site is invented. The demo keeps its data in ./moodtide-demo, afresh each time.
+    """
+    with (
+        role("demo", quiet=True) as stop,
+        practice_site(int(time.time())) as base_url,
+        fresh_project(folder or Path(), base_url) as project,
+    ):
+        say(f"Crawling the practice site at {base_url}. Its posts, brand and news are invented.")
+        with Pipeline.open(project, stop) as pipeline, Supervisor(project.folder) as supervisor:
+            generation = pipeline.ready()
+            results = Results(project, pipeline.catalogue, generation)
+            roles = Roles(pipeline, supervisor)
+            roles.start(NODE_CONCURRENCIES)
+            with progress_bars() as progress:
+                roles.catch_up(progress, quiet=True)
+            show_tour(results, WATCH)
+            _say_how_to_ask(project.folder)
+            if sys.stdout.isatty() if live is None else live:
+                _go_on(roles, browse=not no_browser and _has_a_desktop())
+
+
+def _go_on(roles: Roles, browse: bool) -> None:
+    project = roles.pipeline.project
+    roles.start_scheduler(quiet=True)
+    say("New posts keep coming. Ctrl-C stops the demo, and its results stay.")
+    with serving_if_possible(Live(project, roles.pipeline.catalogue), project.settings.web) as url:
+        if url:
+            page = str(url.with_query(watch=WATCH))
+            say(f"The page is at {page}", "bold")
+            if browse:  # some browsers return only when they are closed
+                Thread(target=webbrowser.open, args=(page,), daemon=True).start()
+        roles.tend()
+
+
+def _has_a_desktop() -> bool:
+    """Without one, Python would start a text browser in this very terminal."""
+    shown = sys.platform == "darwin" or any(
+        map(os.getenv, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"))
+    )
+    return shown and os.isatty(0) and sys.stdout.isatty()
+
+
+def _say_how_to_ask(folder: Path) -> None:
+    script = Path(sys.executable).with_name("moodtide")
+    program = "moodtide" if shutil.which("moodtide") else _short(script)
+    say("Ask it yourself:")
+    for question in ("trend", "turns", "hot --rising", "posts --kind news"):
+        say(f"  {program} -C {_short(folder)} {question} --watch {WATCH}")
+    say(f"  {program} -C {_short(folder)} status")
+    say("Once the demo has ended, this serves its page:")
+    say(f"  {program} -C {_short(folder)} web")
+
+
+def _short(path: Path) -> str:
+    return shlex.quote(min(str(path), os.path.relpath(path), key=len))

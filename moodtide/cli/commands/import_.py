@@ -1,0 +1,189 @@
+"""`moodtide import`"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import groupby
+from pathlib import Path
+from tempfile import mkdtemp
+from typing import Any, get_args
+
+import click
+
+from moodtide.actions.importing.tally import Tally, preview
+from moodtide.cli.document_rows import document_row
+from moodtide.cli.output import write_json_lines
+from moodtide.project import ProjectFolder
+from moodtide.runtime.worker_count import workers_option
+from moodtide.terminal import counted, say, warn
+from producers.importing.files import ImportFile
+from producers.importing.folders import files_under
+from producers.importing.inputs import NoDataError
+from producers.importing.names import STANDARD_INPUT, logged_name
+from producers.importing.plans import Choices
+from producers.sources.rows.pages import KEYS
+from schemas.errors import InputError
+from schemas.formats.charsets import codec_of
+from schemas.messages.pages import DateOrder, DecimalMark
+
+
+def _read_map(_context: click.Context, _option: object, pairs: Sequence[str]) -> dict[str, str]:
+    columns: dict[str, str] = {}
+    for pair in pairs:
+        key, equals, column = (part.strip() for part in pair.replace("＝", "=").partition("="))
+        if not equals or (key := key.lower()) not in KEYS:
+            raise click.BadParameter(f"{pair!r} is not KEY=COLUMN. The keys: {', '.join(KEYS)}.")
+        if columns.setdefault(key, column) != column:
+            raise click.BadParameter(f"{key} is given twice.")
+    return columns
+
+
+def _read_encoding(_context: click.Context, _option: object, name: str | None) -> str | None:
+    try:
+        return name and codec_of(name)
+    except LookupError:
+        raise click.BadParameter(f"{name!r} is no encoding, as gb18030 and utf-8 are.") from None
+
+
+@click.command()
+@click.argument(
+    "paths", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path)
+)
+@click.option("--source", help="The source to file the rows under. Default: each file's name.")
+@click.option("--dry-run", is_flag=True, help="Print the documents, and store nothing.")
+@click.option("--undo", is_flag=True, help="Take back every import of these files, by a replay.")
+@click.option(
+    "--map",
+    "columns",
+    metavar="KEY=COLUMN",
+    multiple=True,
+    callback=_read_map,
+    help="Read this column as the key; with no column, read none. May be repeated.",
+)
+@click.option("--sheet", metavar="NAME", help="Read only this sheet, or this list of a JSON file.")
+@click.option("--encoding", metavar="NAME", callback=_read_encoding, help="Such as gb18030.")
+@click.option(
+    "--date-order", type=click.Choice(get_args(DateOrder)), help="How to read 03/04/2026."
+)
+@click.option("--decimal-mark", type=click.Choice(get_args(DecimalMark)), help="How to read 1.000.")
+@click.option("--html/--no-html", default=None, help="Whether the texts are markup.")
+@click.option(
+    "--comments/--no-comments",
+    default=None,
+    help="Whether a row's Weibo id or link is that of the post that it comments on.",
+)
+@workers_option
+@click.pass_obj
+def command(
+    folder: Path | None,
+    /,
+    paths: Sequence[Path],
+    source: str | None,
+    dry_run: bool,
+    undo: bool,
+    workers: int | None,
+    **choices: Any,
+) -> None:
+    """Import posts from CSV, TSV, xlsx, JSON or JSON Lines files, which may be gzipped.
+
+    FILE may be a folder, or - for standard input. The columns of the usual Weibo collectors, and
+    obvious Chinese and English names, are known. A row needs `text` and `posted_at`, and may have
+    `id`, `author`, `title`, `url`, `likes`, `comments` and `reposts`.
+
+    Importing a file again changes nothing. Rejected rows are listed in the folder `rejected`.
+    """
+    project = ProjectFolder.open(folder)
+    if undo:
+        if dry_run or workers or source is not None or Choices(**choices) != Choices():
+            raise click.UsageError("--undo takes files, and no other option.")
+        from moodtide.actions.importing.undoing import undo_import
+
+        undo_import(project, *paths)
+        return
+    if dry_run and workers:
+        raise click.UsageError("--dry-run starts no worker, so leave out --workers.")
+    if paths.count(STANDARD_INPUT) > 1:
+        raise click.UsageError("Standard input can be read only once.")
+    files = [file for path in paths for file in _open(path, source, project, Choices(**choices))]
+    _introduce(files)
+    tallies = _preview(project, files) if dry_run else _store(project, files, workers)
+    named = {logged_name(path, project.folder) for path in paths}
+    for tally in tallies:
+        if tally.error:
+            kept = " The rows before that are stored; mend it and import it again."
+            raise InputError(f"{tally.error}{'' if dry_run else kept}")
+        # A collector leaves a bare header in its folder for each search that found nothing.
+        if not tally.accepted and (tally.read or tally.file.name in named):
+            raise InputError(f"{tally.file.label} has no row that can be imported.")
+    if not any(tally.accepted for tally in tallies):
+        raise InputError("No file has a row that can be imported.")
+
+
+def _open(
+    path: Path, source: str | None, project: ProjectFolder, choices: Choices
+) -> list[ImportFile]:
+    if path == STANDARD_INPUT or not path.is_dir():
+        return [ImportFile(path, source, project.folder, choices)]
+    paths, others = files_under(path)
+    if others:
+        kinds = ", ".join(f"{number:,} {kind}" for kind, number in others.most_common())
+        say(f"{path}: skipped as no data: {kinds}.")
+    files = []
+    for inner in paths:
+        try:
+            files.append(ImportFile(inner, source, project.folder, choices))
+        except NoDataError as error:
+            warn(f"Skipped: {error}")
+    if not files:
+        raise InputError(f"{path} holds no CSV, TSV, xlsx, JSON or JSON Lines file of posts.")
+    return files
+
+
+def _introduce(files: Sequence[ImportFile]) -> None:
+    """Files in a row that are read alike are told of once."""
+    for notes, group in groupby(files, lambda file: file.notes):
+        first, *more = group
+        say(f"{first.label} and {counted(len(more), 'more file')}" if more else first.label)
+        for note in notes:
+            say(f"  {note}")
+
+
+def _preview(project: ProjectFolder, files: Sequence[ImportFile]) -> list[Tally]:
+    zone = project.settings.zone
+    lists = Path(mkdtemp(prefix="moodtide-rejected-"))  # the project stays as it is
+    tallies = [Tally(file, lists, zone) for file in files]
+    try:
+        preview(tallies, lambda found: write_json_lines(document_row(one, zone) for one in found))
+    finally:
+        with suppress(OSError):  # it holds a list
+            lists.rmdir()
+    for tally in tallies:
+        _summarise(tally, "to store")
+    return tallies
+
+
+def _store(project: ProjectFolder, files: Sequence[ImportFile], workers: int | None) -> list[Tally]:
+    # A dry run needs no service, and should not wait for their clients to load.
+    from moodtide.actions.importing.storing import import_files
+
+    try:
+        outcome = import_files(project, files, workers)
+    except KeyboardInterrupt:
+        raise click.ClickException("Stopped. Import the same again; no row counts twice.") from None
+    for tally in outcome.tallies:
+        _summarise(tally, "stored")
+    say(f"The project holds {counted(outcome.documents, 'document')}, {outcome.new:,} of them new.")
+    return outcome.tallies
+
+
+def _summarise(tally: Tally, stored: str) -> None:
+    say(
+        f"{tally.file.label}: {counted(tally.read, 'row')} read, {tally.stored:,} {stored}, "
+        f"{tally.repeated:,} repeated, {tally.rejected.total():,} rejected."
+    )
+    for reason, rows in tally.rejected.most_common():
+        first = tally.examples[reason]
+        warn(f"  {reason}: {counted(rows, 'row')}, such as {first.item} ({first.detail})")
+    if tally.listing.problem:
+        warn(f"  {tally.listing.problem}")
+    elif tally.listing.path:
+        say(f"  The rejected rows are in {tally.listing.path}")

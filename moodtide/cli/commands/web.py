@@ -1,0 +1,43 @@
+"""`moodtide web`"""
+
+from pathlib import Path
+from threading import Thread
+
+import click
+from msgspec.structs import replace
+
+from moodtide.project import ProjectFolder
+from moodtide.queries.results import NothingStoredError
+from moodtide.runtime.local.services import connected
+from moodtide.runtime.roles import role
+from moodtide.terminal import say
+from moodtide.web.live import Live
+from moodtide.web.serving import serving
+from schemas.settings.loading import FILE_NAME
+from streams.store.generations import Catalogue
+
+
+@click.command()
+@click.option("--host", help="Any address but loopback needs a token.  [default: web.host]")
+@click.option(
+    "--port", type=click.IntRange(0, 65_535), help="0 picks a free one.  [default: web.port]"
+)
+@click.pass_obj
+def command(folder: Path | None, host: str | None, port: int | None) -> None:
+    """Serve the live page and the JSON API, until Ctrl-C. It needs ClickHouse alone."""
+    project = ProjectFolder.open(folder)
+    web = project.settings.web
+    web = replace(web, host=host or web.host, port=web.port if port is None else port)
+    web.check_is_guarded()
+    signs = project.folder / FILE_NAME, project.state_folder
+    if not (project.settings.clickhouse.url or any(map(Path.exists, signs))):
+        raise NothingStoredError(project)
+    with (
+        role("web") as stop,
+        connected(project, clickhouse=True) as settings,
+        serving(live := Live(project, Catalogue(settings.clickhouse)), web) as url,
+    ):
+        say(f"The page is at {url}")
+        Thread(target=live.warm_up, daemon=True).start()
+        while not stop.wait(1):
+            pass

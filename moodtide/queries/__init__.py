@@ -1,0 +1,1 @@
+"""Every question that a project can answer. Start at `registry`."""

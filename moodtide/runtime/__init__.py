@@ -1,0 +1,1 @@
+"""Runs the roles and their services. Start at `pipeline`."""

@@ -1,0 +1,48 @@
+"""How today's settings differ from those that the stored results were made with."""
+
+from schemas.settings.project import AnalysisSettings
+from streams.store.generations import Generation
+
+_VOCABULARY = {
+    "segmenter": "the segmenter has changed",
+    "dictionary": "the dictionary has changed",
+    "stop_words": "the stop words have changed",
+    "muted_hashtags": "the muted hashtags have changed",
+}
+
+
+def differences(generation: Generation, today: AnalysisSettings, model: str) -> list[str]:
+    """A phrase for each. `model` names the one that today's settings choose."""
+    stored = generation.recipe
+    found = []
+    if stored.timezone != today.timezone:
+        found.append(f"the time zone was {stored.timezone}")
+    if generation.model != model or stored.emotion.scorer != today.emotion.scorer:
+        found.append(f"the emotion model was {stored.emotion.scorer} ({generation.model})")
+    if stored.emotion.smoothing != today.emotion.smoothing:
+        found.append("the smoothing has changed")
+    found += [
+        phrase
+        for key, phrase in _VOCABULARY.items()
+        if getattr(stored.vocabulary, key) != getattr(today.vocabulary, key)
+    ]
+    before = {watch.name: watch for watch in stored.watches}
+    now = {watch.name: watch for watch in today.watches}
+    for name in sorted(before.keys() | now.keys()):
+        if before.get(name) != now.get(name):
+            change = "is new" if name not in before else "has changed" if name in now else "is gone"
+            found.append(f"the watch {name!r} {change}")
+    # A page carries its rule, so a site that was added or removed since changes nothing stored.
+    found += [
+        f"the rule of the source {name!r} has changed"
+        for name in sorted(stored.rules.keys() & today.rules.keys())
+        if stored.rules[name] != today.rules[name]
+    ]
+    return found
+
+
+def advice(found: list[str]) -> str:
+    return (
+        f"The settings no longer match the stored results: {'; '.join(found)}. "
+        "Run `moodtide replay` to apply them."
+    )

@@ -1,0 +1,44 @@
+"""How far the agents are behind their topics."""
+
+import time
+from contextlib import suppress
+from threading import Event
+
+from prometheus_client import Gauge
+
+from moodtide.runtime.pipeline import Pipeline
+from producers.kafka.admin import KafkaAdmin, Offsets
+from schemas.errors import ServiceError
+from schemas.messages.topics import Subscription
+from streams.store.generations import Generation
+from streams.store.health import write_lag
+
+LAG = Gauge("moodtide_lag_messages", "Messages that no worker has finished yet.", ["agent"])
+REPORT_SECONDS = 15
+
+
+def lagging(admin: KafkaAdmin, subscription: Subscription) -> set[int]:
+    """The partitions that have messages waiting."""
+    return {partition for partition, lag in _lags(admin, subscription).items() if lag}
+
+
+def report_lag(pipeline: Pipeline, generation: Generation, ending: Event) -> None:
+    """To Prometheus and the dashboards. A scrape must be answered while Kafka is away."""
+    of, admin = generation.subscriptions(pipeline.settings.kafka), pipeline.admin
+    agents = {"enrich": of.enrich, "emotion": of.emotion, "hotwords": of.hotwords}
+    while not ending.is_set():
+        try:
+            messages = {name: sum(_lags(admin, one).values()) for name, one in agents.items()}
+        except ServiceError:
+            messages = {}
+            LAG.clear()  # it is unknown, which an old figure would hide
+        for agent, lag in messages.items():
+            LAG.labels(agent).set(lag)
+        with suppress(ServiceError):
+            write_lag(pipeline.catalogue.database, int(time.time()), messages)
+        ending.wait(REPORT_SECONDS)
+
+
+def _lags(admin: KafkaAdmin, subscription: Subscription) -> Offsets:
+    ends, committed = admin.ends(subscription.topic), admin.committed(subscription)
+    return {partition: max(0, end - committed.get(partition, 0)) for partition, end in ends.items()}

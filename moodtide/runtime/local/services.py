@@ -1,0 +1,92 @@
+"""Gives a command the addresses of Kafka and ClickHouse, starting local ones where none are set."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+from msgspec.structs import replace
+
+from moodtide.project import ProjectFolder
+from moodtide.runtime.local import jars
+from moodtide.runtime.local.home import HOST, USERNAME, Home, Status, is_held, locked
+from moodtide.runtime.local.java import find_java
+from moodtide.runtime.local.lease import Lease
+from schemas.errors import ServiceError
+from schemas.settings.fields import Secret
+from schemas.settings.project import ClickHouseSettings, KafkaSettings, Settings
+
+
+@contextmanager
+def connected(
+    project: ProjectFolder, *, kafka: bool = False, clickhouse: bool = False
+) -> Iterator[Settings]:
+    """Yields the project's settings, with an address for each service asked for.
+
+    A local service is shared by all who ask for it, in any process, and stops after the last.
+    """
+    settings = project.settings
+    leases: dict[str, Lease] = {}
+    with ExitStack() as stack:
+        if clickhouse and not settings.clickhouse.url:
+            leases["clickhouse"] = _lease(project, "clickhouse", stack)
+        if kafka and not settings.kafka.servers:
+            if not jars.are_cached():
+                find_java()  # its absence is better told before a download than after
+                jars.download(settings.local.maven_mirror)
+            leases["kafka"] = _lease(project, "kafka", stack)
+        for lease in leases.values():
+            stack.callback(lease.release)  # so that they stop side by side, as they start
+        if "clickhouse" in leases:
+            local = _local_clickhouse(settings.clickhouse, leases["clickhouse"].wait())
+            settings = replace(settings, clickhouse=local)
+        if "kafka" in leases:
+            settings = replace(settings, kafka=_local_kafka(settings.kafka, leases["kafka"].wait()))
+        yield settings
+
+
+def service_pid(project: ProjectFolder, name: str) -> int | None:
+    """The process id of the local "kafka" or "clickhouse" server, while it is up."""
+    home = Home(project.state_folder / name)
+    if not home.folder.is_dir():
+        return None
+    with home.open_lock("door") as door, home.open_lock("keeper") as keeper, locked(door):
+        return home.read_status().pid if is_held(keeper) else None
+
+
+def _lease(project: ProjectFolder, name: str, stack: ExitStack) -> Lease:
+    home = Home(project.state_folder / name)
+    try:
+        project.state_folder.mkdir(mode=0o700, exist_ok=True)
+        ignore = project.state_folder / ".gitignore"
+        if not ignore.exists() or not ignore.stat().st_size:
+            ignore.write_text("*\n")
+        home.folder.mkdir(mode=0o700, exist_ok=True)
+        return stack.enter_context(Lease(name, home))
+    except OSError as error:
+        raise ServiceError(
+            f"The local services cannot keep their files in {project.state_folder}: {error}"
+        ) from error
+
+
+def _local_kafka(wanted: KafkaSettings, status: Status) -> KafkaSettings:
+    return replace(
+        wanted,
+        servers=f"{HOST}:{status.ports[0]}",
+        security_protocol="SASL_PLAINTEXT",
+        sasl_mechanism="PLAIN",
+        username=USERNAME,
+        password=Secret(status.password),
+        password_file="",
+        ca_file="",
+        replication=None,  # one node can hold only one copy
+    )
+
+
+def _local_clickhouse(wanted: ClickHouseSettings, status: Status) -> ClickHouseSettings:
+    return replace(
+        wanted,
+        url=f"http://{HOST}:{status.ports[0]}",
+        username=USERNAME,
+        password=Secret(status.password),
+        password_file="",
+        ca_file="",
+    )

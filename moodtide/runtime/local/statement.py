@@ -1,0 +1,58 @@
+"""Reads a request to ClickHouse's HTTP interface into what the engine needs."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from moodtide.runtime.local.query_error import Code, QueryError
+
+# Arguments that steer the transport. All others are settings or query parameters.
+_TRANSPORT = {
+    "buffer_size",
+    "client_protocol_version",
+    "database",
+    "default_format",
+    "query",
+    "query_id",
+    "quota_key",
+    "wait_end_of_query",
+}
+_COMMENT = rb"--[^\n]*+|/\*.*?\*/"
+_QUOTED = rb"""'(?:[^'\\]|\\.)*+'|`(?:[^`\\]|\\.)*+`|"(?:[^"\\]|\\.)*+"|""" + _COMMENT
+_START = re.compile(rb"(?>\s|" + _COMMENT + rb")*+(?=[A-Za-z(])", re.DOTALL)
+# An INSERT up to its data. One that reads from a query or lists values has none.
+_INSERT = re.compile(
+    rb"(?P<sql>INSERT\s+INTO\b(?>" + _QUOTED + rb"|(?!\b(?:SELECT|VALUES)\b).)*?)"
+    rb"\bFORMAT\s+(?P<format>\w+)[ \t]*(?:\r?\n|\Z)",
+    re.IGNORECASE | re.DOTALL,
+)
+
+
+@dataclass(frozen=True)
+class Statement:
+    sql: bytes
+    format: str  # of the data if there is any, else of the answer where the SQL names none
+    data: bytes | None
+    database: str
+    settings: dict[str, str]
+    parameters: dict[str, str]
+
+
+def read_statement(arguments: Mapping[str, str], body: bytes) -> Statement:
+    """`arguments` are the URL's and the form's. The body continues the `query` among them."""
+    sql, data = body, None
+    if query := arguments.get("query"):
+        sql = query.encode() + b"\n" + body
+    # chDB would take this for an empty query, and report success.
+    if not (start := _START.match(sql)):
+        raise QueryError.of(Code.SYNTAX_ERROR, "The request holds no SQL statement.")
+    data_format = arguments.get("default_format", "TabSeparated")
+    if insert := _INSERT.match(sql, start.end()):
+        sql, data_format, data = insert["sql"], insert["format"].decode(), sql[insert.end() :]
+    settings, parameters = {}, {}
+    for name, value in arguments.items():
+        if name.startswith("param_"):
+            parameters[name.removeprefix("param_")] = value
+        elif name not in _TRANSPORT:
+            settings[name] = value
+    return Statement(sql, data_format, data, arguments.get("database", ""), settings, parameters)

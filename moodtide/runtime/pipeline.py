@@ -1,0 +1,125 @@
+"""A project's topics and tables, made ready for whoever is about to write to them."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from threading import Event
+from typing import TypeVar
+
+from moodtide.project import ProjectFolder
+from moodtide.runtime.drift import differences
+from moodtide.runtime.local.services import connected
+from producers.kafka.admin import KafkaAdmin, Offsets
+from schemas.errors import ServiceAwayError, ServiceError
+from schemas.messages.topics import Topics
+from schemas.retry import retry_until_available
+from schemas.settings.project import Settings
+from streams.emotion.scoring.loading import load_scorer
+from streams.emotion.scoring.scorer import Scorer
+from streams.emotion.scoring.sql import keep_model, stored_scorer
+from streams.store.generations import Catalogue, Generation
+
+T = TypeVar("T")
+
+FIRST_ANSWER_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    project: ProjectFolder
+    settings: Settings  # the project's, with the addresses of any local services
+    stop: Event
+
+    @classmethod
+    @contextmanager
+    def open(cls, project: ProjectFolder, stop: Event | None = None) -> Iterator["Pipeline"]:
+        with connected(project, kafka=True, clickhouse=True) as settings:
+            yield cls(project, settings, stop or Event())
+
+    @cached_property
+    def admin(self) -> KafkaAdmin:
+        return KafkaAdmin(self.settings.kafka)
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        return Catalogue(self.settings.clickhouse)
+
+    @cached_property
+    def topics(self) -> Topics:
+        return Topics(self.settings.kafka)
+
+    @cached_property
+    def scorer(self) -> Scorer:
+        """The one that today's settings choose."""
+        return load_scorer(self.settings.emotion.scorer, self.project.folder)
+
+    def scorer_of(self, generation: Generation) -> Scorer:
+        database, folder = self.catalogue.database, self.project.folder
+        return self.retry(lambda: stored_scorer(database, generation, folder))
+
+    def retry(self, action: Callable[[], T]) -> T:
+        return retry_until_available(action, self.stop)
+
+    def prepare(self) -> Generation:
+        """Creates or upgrades whatever is missing, and returns the live generation."""
+        self.admin.create_missing(self.topics)
+        self.catalogue.migrate()
+        self.catalogue.salt()
+        if self.catalogue.pointer() is None:
+            self.catalogue.switch(None, self.new_generation(1))
+        return self.make_ready(self.catalogue.all_made()[self.catalogue.point_views().live])
+
+    def prepare_for_pages(self) -> Generation:
+        """As `prepare`, for a command that the user types to bring pages in."""
+        live = self.prepare()
+        live.check_log(self.log_id())
+        self.admin.set_retention(self.topics.pages)
+        if self.is_blank(live) and self.differences(live):
+            # With nothing stored, a replay would have nothing to do but this.
+            pointer = self.catalogue.pointer()
+            live = self.make_ready(self.new_generation())
+            self.catalogue.switch(pointer, live)
+        return live
+
+    def ready(self) -> Generation:
+        """`prepare_for_pages` for someone who is watching: a wrong address must not hang them."""
+        give_up_at = time.monotonic() + FIRST_ANSWER_SECONDS
+
+        def attempt() -> Generation:
+            try:
+                return self.prepare_for_pages()
+            except ServiceAwayError as error:
+                if time.monotonic() < give_up_at:
+                    raise
+                raise ServiceError(
+                    f"{error}. If it is running, check its address and whether it demands TLS."
+                ) from error
+
+        return self.retry(attempt)
+
+    def is_blank(self, generation: Generation) -> bool:
+        return not any(self.log_ends().values()) and not generation.database.value(
+            "SELECT count() FROM copies"
+        )
+
+    def differences(self, generation: Generation) -> list[str]:
+        return differences(generation, self.settings.recipe, self.scorer.name)
+
+    def new_generation(self, number: int | None = None) -> Generation:
+        number = number or max(self.catalogue.all_made()) + 1
+        keep_model(self.catalogue.database, self.scorer)
+        return self.catalogue.create(number, self.settings.recipe, self.scorer.name, self.log_id())
+
+    def make_ready(self, generation: Generation) -> Generation:
+        self.catalogue.migrate(generation)
+        windows = generation.subscriptions(self.settings.kafka).windows
+        self.admin.create_missing(agent.topic for agent in windows)
+        return generation
+
+    def log_id(self) -> str:
+        return self.admin.identity(self.topics.pages)
+
+    def log_ends(self) -> Offsets:
+        return self.admin.ends(self.topics.pages)

@@ -1,0 +1,140 @@
+"""Knows when the results are up to date with the log."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+
+from rich.progress import Progress
+
+from moodtide.runtime.local.supervisor import Supervisor
+from moodtide.runtime.pipeline import Pipeline
+from producers.kafka.admin import Offsets
+from schemas.errors import ServiceError
+from schemas.messages.topics import Subscription
+from schemas.retry import StoppedError
+from streams.store.generations import Generation
+
+POLL_SECONDS = 0.1
+LONGEST_POLL_SECONDS = 0.3  # each poll takes some of the work's own CPU
+LOOK_SECONDS = 1
+# Long enough for a worker that is restarting to join its group again.
+NO_WORKER_SECONDS = 15
+
+
+def behind(committed: Offsets, ends: Offsets) -> int:
+    return sum(max(0, end - committed.get(partition, 0)) for partition, end in ends.items())
+
+
+class NoWorkerError(ServiceError):
+    pass
+
+
+class _MovedError(Exception):
+    """A replay has switched, so the groups that were waited for will never move again."""
+
+
+@dataclass
+class Waiter:
+    """Waits for the live generation, or for `generation` if given.
+
+    With no worker in the group, it starts `workers` if it `may_start`, and otherwise gives up.
+    """
+
+    pipeline: Pipeline
+    supervisor: Supervisor
+    may_start: bool
+    generation: Generation | None = None
+    workers: int = 1
+
+    def __post_init__(self) -> None:
+        self._started = False
+        self._looked_at = 0.0
+        self._staffed_at = time.monotonic()
+
+    def ensure_worker(self, generation: Generation) -> None:
+        self.supervisor.check()
+        if self._started:
+            return
+        enrich = generation.subscriptions(self.pipeline.settings.kafka).enrich
+        if self.pipeline.retry(partial(self.pipeline.admin.has_members, enrich)):
+            self._staffed_at = time.monotonic()
+        elif self.may_start:
+            self.start_workers()
+        elif time.monotonic() - self._staffed_at > NO_WORKER_SECONDS:
+            raise NoWorkerError(
+                "No worker is running, so the results are not up to date. The pages are safe in "
+                "Kafka, and `moodtide worker` will take them up."
+            )
+
+    def start_workers(self) -> None:
+        pinned = ["--generation", str(self.generation.number)] if self.generation else []
+        for _ in range(self.workers):
+            self.supervisor.start("worker", ["worker", "--quiet", *pinned])
+        self._started = True
+
+    def wait(self, progress: Progress, *, words: bool = True) -> Generation:
+        """Until the results reflect every page that is in the log now.
+
+        While pages keep coming, waiting for the hot `words` too can take minutes.
+        """
+        ends = self.pipeline.retry(self.pipeline.log_ends)
+        self._staffed_at = time.monotonic()
+        while True:
+            generation = self._target()
+            agents = generation.subscriptions(self.pipeline.settings.kafka)
+            windows = {"Series": agents.emotion} | ({"Hot words": agents.hotwords} if words else {})
+            with suppress(_MovedError):
+                self._follow(generation, {"Scoring pages": (agents.enrich, ends)}, progress)
+                # Only now are all the notices of those pages in their topics.
+                goals = {
+                    label: (agent, self._ask(self.pipeline.admin.ends, agent.topic))
+                    for label, agent in windows.items()
+                }
+                self._follow(generation, goals, progress)
+                return generation
+
+    def wait_for_health(self, progress: Progress) -> None:
+        """Until the scheduler's last word on sources and gaps is stored."""
+        generation = self._target()
+        health = generation.subscriptions(self.pipeline.settings.kafka).health
+        goal = health, self._ask(self.pipeline.admin.ends, health.topic)
+        with suppress(_MovedError):
+            self._follow(generation, {"Sources and gaps": goal}, progress)
+
+    def _follow(
+        self,
+        generation: Generation,
+        goals: dict[str, tuple[Subscription, Offsets]],
+        progress: Progress,
+    ) -> None:
+        def left() -> list[int]:
+            return [
+                behind(self._ask(self.pipeline.admin.committed, agent), ends)
+                for agent, ends in goals.values()
+            ]
+
+        totals = remaining = left()
+        bars = [progress.add_task(label, total=n) for label, n in zip(goals, totals, strict=True)]
+        pause = POLL_SECONDS
+        while any(remaining):
+            if self.pipeline.stop.wait(pause):
+                raise StoppedError
+            pause = min(pause * 1.02, LONGEST_POLL_SECONDS)
+            if time.monotonic() - self._looked_at > LOOK_SECONDS:
+                self._looked_at = time.monotonic()
+                if self._target().number != generation.number:
+                    raise _MovedError
+                self.ensure_worker(generation)
+            remaining = left()
+            for bar, total, now in zip(bars, totals, remaining, strict=True):
+                progress.update(bar, completed=total - now)
+        for bar in bars:
+            progress.remove_task(bar)
+
+    def _target(self) -> Generation:
+        return self.generation or self.pipeline.retry(self.pipeline.catalogue.live)
+
+    def _ask(self, question: Callable[..., Offsets], about: object) -> Offsets:
+        return self.pipeline.retry(partial(question, about))

@@ -1,0 +1,1 @@
+"""Trains emotion models from users' files. Start at `methods`."""

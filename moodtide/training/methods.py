@@ -1,0 +1,115 @@
+"""The three ways to make an emotion model. Each returns its name, and whether it is calibrated."""
+
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import timedelta
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TypeVar
+
+from moodtide.atomic_write import replacing
+from moodtide.terminal import messages, say
+from moodtide.training.training_files import TrainingFiles
+from schemas.errors import InputError
+from streams.core.labels import EMOTIONS
+from streams.emotion.scoring.loading import HUB, demand_encoder_extra, load_scorer
+from streams.emotion.scoring.small import SmallScorer
+from streams.emotion.training.fitting import adapt, train
+
+T = TypeVar("T")
+
+_SECONDS_BETWEEN_REPORTS = 30
+
+
+def fit_small_model(files: TrainingFiles, base: str, output: Path) -> tuple[str, bool]:
+    scorer = None if base == "none" else load_scorer(base, Path(), "--base")
+    if not isinstance(scorer, SmallScorer | None):
+        raise InputError(f"--base: {base} is not a small model. --encoder tunes an encoder again.")
+    with _new_file(output) as draft:
+        examples = files.examples()
+        with messages.status("Training"):
+            trained = adapt(scorer.model, examples) if scorer else train(examples)
+        draft.write_bytes(trained.model.to_bytes())
+    if trained.accuracies:
+        before, after = trained.accuracies
+        say(f"On held-out rows, {before:.0%} of labels were right before, and {after:.0%} after.")
+    present = {example.emotion for example in examples}
+    if missing := ", ".join(emotion for emotion in EMOTIONS if emotion not in present):
+        outcome = "finds them only as its base did" if scorer else "never finds them"
+        say(f"There are no rows of {missing}, so the model {outcome}.")
+    return trained.model.name, trained.calibrated
+
+
+def fine_tune_encoder(
+    files: TrainingFiles, source: str, epochs: int, frozen_layers: int, output: Path
+) -> tuple[str, bool]:
+    with _about(f"--encoder: {source}"):
+        demand_encoder_extra()
+    from streams.emotion.training.neural.classifier import Classifier
+    from streams.emotion.training.neural.fine_tuning import fine_tune, untuned
+
+    with _new_folder(output) as draft:
+        examples = files.examples()
+        with _about(f"--encoder: {source}"):
+            encoder = untuned(source.removeprefix(HUB), frozen_layers)
+        say(f"Fine-tuning on the {'CPU' if encoder.model.device.type == 'cpu' else 'GPU'}.")
+        calibrated = fine_tune(encoder, examples, epochs, _reported)
+        encoder.save(draft)
+    return Classifier(output).name, calibrated
+
+
+def teach_small_model(files: TrainingFiles, choice: str, output: Path) -> tuple[str, bool]:
+    with _about(f"--teacher: {choice}"):
+        demand_encoder_extra()
+    from streams.emotion.training.neural.classifier import Classifier
+    from streams.emotion.training.neural.teaching import teach
+
+    teacher = load_scorer(choice, Path(), "--teacher")
+    if not (isinstance(teacher, Classifier) and teacher.knows_emotions):
+        raise InputError(f"--teacher: {choice} is no encoder of emotions. --encoder makes one.")
+    with _new_file(output) as draft:
+        trained = teach(teacher, files.examples(), files.pools(), _reported)
+        draft.write_bytes(trained.model.to_bytes())
+    return trained.model.name, trained.calibrated
+
+
+@contextmanager
+def _about(subject: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{subject} {error}.") from error
+
+
+@contextmanager
+def _new_file(output: Path) -> Iterator[Path]:
+    if output.is_dir():
+        raise InputError(f"--output {output} is a folder. A small model is one file.")
+    with replacing(output) as draft:
+        yield draft
+
+
+@contextmanager
+def _new_folder(output: Path) -> Iterator[Path]:
+    """Never in place of another, which stored results may have been scored with."""
+    if output.exists():
+        raise InputError(f"--output {output} exists. Name a new folder.")
+    try:
+        output.parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(prefix=".", dir=output.parent) as parent:
+            yield (draft := Path(parent, "draft"))
+            draft.rename(output)
+    except OSError as error:
+        raise InputError(f"Cannot write {output}: {error.strerror}.") from error
+
+
+def _reported(steps: Sequence[T], what: str) -> Iterator[T]:
+    """In lines, not a bar: a job of hours is usually read in its log."""
+    started = told = time.monotonic()
+    for done, step in enumerate(steps, 1):
+        yield step
+        if (now := time.monotonic()) > told + _SECONDS_BETWEEN_REPORTS:
+            left = timedelta(seconds=round((now - started) / done * (len(steps) - done)))
+            say(f"{what}: {done / len(steps):.0%}, {left} to go")
+            told = now

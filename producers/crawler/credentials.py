@@ -1,0 +1,80 @@
+"""A node's cookies and tokens. Each is read when needed, so a renewed file needs no restart."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from schemas.errors import InputError
+from schemas.settings.sources.credentials import Credential
+
+# Shorter values, such as `lang=zh`, are no secret and may well stand in a page's text.
+_SECRET_CHARACTERS = 12
+# Cookies also hold times, ids and where the reader came from, which pages and redirects need.
+_NUMBER_OR_ADDRESS = re.compile(
+    r"\d+|(https?://[a-z0-9.:-]+|([a-z0-9-]+\.)+[a-z]{2,6})?(/[a-z0-9._/-]*)?"
+)
+
+
+class Keyring:
+    def __init__(
+        self, credentials: Iterable[Credential], folder: Path, environ: Mapping[str, str]
+    ) -> None:
+        self._credentials = {credential.name: credential for credential in credentials}
+        self._folder = folder
+        self._environ = environ
+        self._last_read: dict[str, str] = {}
+        self._renewals = Counter[str]()
+
+    def secret(self, name: str, url: str) -> str:
+        """Empty for any host but the credential's own. An error never quotes the secret."""
+        if not name:
+            return ""
+        credential = self._credentials.get(name)
+        if credential is None:
+            raise InputError(f"a node's settings have no credential named {name}")
+        return self._checked(credential) if credential.is_for(url) else ""
+
+    def renewals(self) -> dict[str, int]:
+        """How many values each has had so far, which tells of a new one and nothing of it."""
+        for name, credential in self._credentials.items():
+            try:
+                secret = self._checked(credential)
+            except InputError:
+                secret = ""  # so a file that is put back counts as renewed
+            if secret and secret != self._last_read.get(name):
+                self._renewals[name] += 1
+            self._last_read[name] = secret
+        return dict(self._renewals)
+
+    def _checked(self, credential: Credential) -> str:
+        where = credential.file or f"the variable {credential.env}"
+        secret = self._read(credential).strip()
+        if quoted := re.fullmatch(r"""(['"])(.*)\1""", secret):  # as it stands in a command
+            secret = quoted[2].strip()
+        if secret.lower().startswith("cookie:"):  # as a browser's tools copy it
+            secret = secret.partition(":")[2].strip()
+        if not secret:
+            raise InputError(f"{where} holds no cookie or token")
+        if not (secret.isascii() and secret.isprintable()):
+            raise InputError(f"{where} must hold one line of ASCII: a Cookie header, or a token")
+        return secret
+
+    def _read(self, credential: Credential) -> str:
+        if credential.env:
+            return self._environ.get(credential.env, "")
+        try:
+            return (self._folder / Path(credential.file).expanduser()).read_text("utf-8-sig")
+        except OSError as error:
+            raise InputError(f"cannot read {credential.file}: {error.strerror}") from None
+        except UnicodeDecodeError:
+            raise InputError(f"{credential.file} is not saved as UTF-8") from None
+
+
+def without_secret(content: bytes, secret: str) -> bytes:
+    """Some pages repeat what they were sent."""
+    values = [pair.split("=", 1)[-1].strip(' "') for pair in secret.split(";")]
+    for value in [secret, *values]:
+        if len(value) >= _SECRET_CHARACTERS and not _NUMBER_OR_ADDRESS.fullmatch(value):
+            content = content.replace(value.encode(), b"redacted")
+    return content

@@ -1,0 +1,132 @@
+"""One HTTP request, bounded in time and size. It follows no redirect and keeps no cookie."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from importlib.metadata import version
+from string import punctuation
+from urllib.parse import quote
+
+import aiohttp
+from aiohttp.abc import AbstractResolver
+from yarl import URL
+
+from producers.crawler.credentials import without_secret
+from producers.crawler.resolver import PrivateAddressError, PublicResolver
+from producers.crawler.robots import AGENT
+from producers.sources.weibo.pages import request_headers
+from schemas.messages.crawl import Finding, Outcome, Task
+from schemas.messages.pages import KEPT_HEADERS, MAX_PAGE_BYTES
+
+FETCH_SECONDS = 30
+_READ_HEADERS = (*KEPT_HEADERS, "location", "retry-after")
+_TOO_LARGE = Finding(Outcome.REJECTED, f"it is larger than {MAX_PAGE_BYTES // 2**20} MiB")
+_PRIVATE = Finding(
+    Outcome.REJECTED,
+    "its host has a private address; if that is meant, say `private = true` in the source",
+)
+# An exception's own text can quote the request, and so its secret.
+_FAILURES = (
+    (TimeoutError, f"no whole answer within {FETCH_SECONDS} seconds"),
+    (aiohttp.ClientSSLError, "its TLS certificate or handshake is not accepted"),
+    (aiohttp.ClientConnectorDNSError, "the host's name is not found"),
+    (aiohttp.ClientConnectorError, "the host does not accept a connection"),
+    (Exception, "the answer is broken or cut short"),
+)
+
+
+@dataclass(frozen=True)
+class Response:
+    status: int
+    headers: dict[str, str]  # a listed few, in ASCII
+    body: bytes
+
+
+@dataclass(frozen=True)
+class Fetcher:
+    # Two pools, or a connection that one source may make would be reused for another.
+    public: aiohttp.ClientSession
+    private: aiohttp.ClientSession
+
+    async def fetch(self, task: Task, secret: str) -> Response | Finding:
+        """A finding says why there is no response."""
+        try:
+            async with (self.private if task.private else self.public).request(
+                "POST" if task.form else "GET",
+                _address(task, secret),
+                headers=_headers(task, secret),
+                data=task.form.encode() or None,
+                allow_redirects=False,
+            ) as answer:
+                body = bytearray()
+                async for chunk in answer.content.iter_any():  # as it is decompressed
+                    body += chunk
+                    if len(body) > MAX_PAGE_BYTES:
+                        return _TOO_LARGE
+        except (aiohttp.ClientError, OSError, ValueError) as error:
+            if isinstance(error.__cause__, PrivateAddressError):
+                return _PRIVATE
+            reason = next(reason for kind, reason in _FAILURES if isinstance(error, kind))
+            return Finding(Outcome.FAILED, reason)
+        headers = {
+            name: _ascii(without_secret(value, secret))
+            for key, value in answer.raw_headers
+            if (name := key.decode("latin-1").lower()) in _READ_HEADERS
+        }
+        return Response(answer.status, headers, without_secret(bytes(body), secret))
+
+
+@asynccontextmanager
+async def open_fetcher(contact: str, resolver: AbstractResolver) -> AsyncIterator[Fetcher]:
+    agent = f"{AGENT}/{version('moodtide')}"
+    if contact:
+        agent += f" (+{_ascii(contact.encode())})"
+    async with (
+        _session(agent, PublicResolver(resolver)) as public,
+        _session(agent, resolver) as private,
+    ):
+        yield Fetcher(public, private)
+
+
+def _session(agent: str, resolver: AbstractResolver) -> aiohttp.ClientSession:
+    return aiohttp.ClientSession(
+        headers={"User-Agent": agent},
+        cookie_jar=aiohttp.DummyCookieJar(),
+        # The node's concurrency is the limit.
+        connector=aiohttp.TCPConnector(limit=0, resolver=resolver),
+        timeout=aiohttp.ClientTimeout(total=FETCH_SECONDS),
+        middlewares=(_send_once,),
+    )
+
+
+async def _send_once(
+    request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType
+) -> aiohttp.ClientResponse:
+    """When a server hangs up, aiohttp would ask again at once, whatever the host's pace."""
+    try:
+        return await send(request)
+    except aiohttp.ClientConnectorError:
+        raise
+    except (aiohttp.ClientOSError, aiohttp.ServerDisconnectedError) as error:
+        raise aiohttp.ClientConnectionError from error
+
+
+def _address(task: Task, secret: str) -> URL:
+    url = URL(task.url, encoded=True)
+    return url.extend_query(access_token=secret) if task.sends_token and secret else url
+
+
+def _headers(task: Task, secret: str) -> dict[str, str]:
+    headers = {"Cookie": "" if task.sends_token else secret}
+    if task.form:  # never conditional: an unchanged page would be answered with status 412
+        headers["Content-Type"] = "application/x-www-form-urlencoded"
+    else:
+        headers["If-None-Match"] = task.validators.etag
+        headers["If-Modified-Since"] = task.validators.last_modified
+    if task.layout == "weibo":
+        headers |= request_headers(task.url)
+    return {name: value for name, value in headers.items() if value}
+
+
+def _ascii(value: bytes) -> str:
+    return quote(value, safe=punctuation + " ")

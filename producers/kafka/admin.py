@@ -1,0 +1,199 @@
+"""Creates and deletes topics, and reads how far consumer groups have come."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from confluent_kafka import (
+    Consumer,
+    ConsumerGroupState,
+    KafkaError,
+    KafkaException,
+    TopicCollection,
+    TopicPartition,
+)
+from confluent_kafka.admin import (  # type: ignore[attr-defined]
+    AdminClient,
+    AlterConfigOpType,
+    ConfigEntry,
+    ConfigResource,
+    OffsetSpec,
+    ResourceType,
+)
+from confluent_kafka.cimpl import NewTopic
+
+from producers.kafka.clients import client_config, run_callbacks
+from schemas.errors import ServiceAwayError, ServiceError
+from schemas.messages.topics import Subscription, Topic
+from schemas.settings.project import KafkaSettings
+
+Offsets = dict[int, int]  # by partition
+
+TIMEOUT_SECONDS = 5
+_DESERTED = (ConsumerGroupState.EMPTY, ConsumerGroupState.DEAD)
+_REFUSALS = {
+    KafkaError._AUTHENTICATION,
+    KafkaError._SSL,
+    KafkaError.CLUSTER_AUTHORIZATION_FAILED,
+    KafkaError.GROUP_AUTHORIZATION_FAILED,
+    KafkaError.INVALID_CONFIG,
+    KafkaError.INVALID_REPLICATION_FACTOR,
+    KafkaError.POLICY_VIOLATION,
+    KafkaError.TOPIC_AUTHORIZATION_FAILED,
+}
+# A broker that dies during a login is reported as a failed login, with a cause that begins so.
+_OWN_FAILURE = "Local: "
+# librdkafka's messages name its own settings, if any.
+_ADVICE = {
+    KafkaError._AUTHENTICATION: ". Check kafka.username, its password and kafka.sasl_mechanism.",
+    KafkaError._SSL: ". Check kafka.ca_file, kafka.security_protocol and the broker's name.",
+}
+
+
+class KafkaAdmin:
+    """Every call raises `ServiceAwayError` when worth repeating, and `ServiceError` when not."""
+
+    def __init__(self, kafka: KafkaSettings) -> None:
+        self._kafka = kafka
+        self._refusals: list[KafkaError] = []
+        config = client_config(kafka)
+        config["error_cb"] = self._refusals.append
+        self._client = AdminClient(config)
+        self._onlookers: dict[str, Consumer] = {}
+
+    def create_missing(self, topics: Iterable[Topic]) -> None:
+        with self._explained():
+            present = self._client.list_topics(timeout=TIMEOUT_SECONDS).topics
+            missing = [
+                NewTopic(
+                    topic.name, topic.partitions, self._kafka.replication or -1, config=topic.config
+                )
+                for topic in topics
+                if topic.name not in present
+            ]
+            if not missing:
+                return
+            creations = self._client.create_topics(missing, request_timeout=4 * TIMEOUT_SECONDS)
+            for creation in creations.values():
+                with _ignoring(KafkaError.TOPIC_ALREADY_EXISTS):
+                    creation.result()
+
+    def set_retention(self, topic: Topic) -> None:
+        """Brings a topic that exists into line with the catalogue."""
+        with self._explained():
+            (answer,) = self._client.describe_configs(
+                [ConfigResource(ResourceType.TOPIC, topic.name)], request_timeout=TIMEOUT_SECONDS
+            ).values()
+            if answer.result()["retention.ms"].value == str(topic.retention_ms):
+                return
+            entries = [
+                ConfigEntry(name, value, incremental_operation=AlterConfigOpType.SET)
+                for name, value in topic.retention.items()
+            ]
+            change = ConfigResource(ResourceType.TOPIC, topic.name, incremental_configs=entries)
+            (answer,) = self._client.incremental_alter_configs(
+                [change], request_timeout=TIMEOUT_SECONDS
+            ).values()
+            answer.result()
+
+    def identity(self, topic: Topic) -> str:
+        """Differs for a topic that was deleted and made again, whose offsets mean other pages."""
+        with self._explained():
+            (answer,) = self._client.describe_topics(
+                TopicCollection([topic.name]), request_timeout=TIMEOUT_SECONDS
+            ).values()
+            return str(answer.result().topic_id)
+
+    def delete(self, topics: Iterable[Topic], groups: Iterable[str]) -> None:
+        """A group that still has members is left to expire."""
+        with self._explained():
+            for deletion in self._client.delete_consumer_groups(
+                list(groups), request_timeout=TIMEOUT_SECONDS
+            ).values():
+                with _ignoring(KafkaError.GROUP_ID_NOT_FOUND, KafkaError.NON_EMPTY_GROUP):
+                    deletion.result()
+            for deletion in self._client.delete_topics(
+                [topic.name for topic in topics], request_timeout=4 * TIMEOUT_SECONDS
+            ).values():
+                with _ignoring(KafkaError.UNKNOWN_TOPIC_OR_PART):
+                    deletion.result()
+
+    def partition_count(self, topic: Topic) -> int:
+        """The broker's count, which an operator may have raised since the topic was made."""
+        with self._explained():
+            found = self._client.list_topics(topic.name, timeout=TIMEOUT_SECONDS).topics[topic.name]
+            if found.error:
+                raise KafkaException(found.error)
+            return len(found.partitions)
+
+    def starts(self, topic: Topic) -> Offsets:
+        return self._offsets(topic, OffsetSpec.earliest())  # type: ignore[no-untyped-call]
+
+    def ends(self, topic: Topic) -> Offsets:
+        return self._offsets(topic, OffsetSpec.latest())  # type: ignore[no-untyped-call]
+
+    def committed(self, subscription: Subscription) -> Offsets:
+        """Where the group would resume: its commits, or else the start of the log."""
+        starts = self.starts(subscription.topic)
+        partitions = [TopicPartition(subscription.topic.name, number) for number in starts]
+        with self._explained():
+            onlooker = self._onlooker(subscription.group)
+            run_callbacks(onlooker)  # or its news of lost connections would pile up
+            found = onlooker.committed(partitions, TIMEOUT_SECONDS)
+            for error in (one.error for one in found if one.error):
+                raise KafkaException(error)
+            return {one.partition: max(one.offset, starts[one.partition]) for one in found}
+
+    def has_members(self, subscription: Subscription) -> bool:
+        with self._explained():
+            groups = self._client.list_consumer_groups(request_timeout=TIMEOUT_SECONDS).result()
+            for error in groups.errors:
+                raise KafkaException(error)
+            return any(
+                group.group_id == subscription.group and group.state not in _DESERTED
+                for group in groups.valid
+            )
+
+    def _onlooker(self, group: str) -> Consumer:
+        """It never joins. The admin client's own questions to a group's coordinator abort the
+        process, on an assertion in librdkafka, if the broker goes away at the wrong moment.
+        """
+        if group not in self._onlookers:
+            config = client_config(self._kafka) | {"group.id": group, "enable.auto.commit": False}
+            self._onlookers[group] = Consumer(config)
+        return self._onlookers[group]
+
+    def _offsets(self, topic: Topic, spec: OffsetSpec) -> Offsets:
+        numbers = range(self.partition_count(topic))
+        with self._explained():
+            answers = self._client.list_offsets(
+                {TopicPartition(topic.name, number): spec for number in numbers},
+                request_timeout=TIMEOUT_SECONDS,
+            )
+            return {key.partition: answer.result().offset for key, answer in answers.items()}
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except KafkaException as error:
+            # A wrong password looks like a timeout here. Only the error callback has the cause.
+            run_callbacks(self._client)
+            causes = [error.args[0], *self._refusals]
+            self._refusals.clear()
+            where = f"Kafka at {self._kafka.servers}"
+            for cause in causes:
+                if cause.code() in _REFUSALS and _OWN_FAILURE not in cause.str():
+                    advice = _ADVICE.get(cause.code(), "")
+                    raise ServiceError(f"{where} refuses us: {cause.str()}{advice}") from error
+            raise ServiceAwayError(
+                "Kafka", f"{where} does not answer: {causes[0].str()}"
+            ) from error
+
+
+@contextmanager
+def _ignoring(*codes: int) -> Iterator[None]:
+    try:
+        yield
+    except KafkaException as error:
+        if error.args[0].code() not in codes:
+            raise

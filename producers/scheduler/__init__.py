@@ -1,0 +1,1 @@
+"""Decides what is fetched, when, and by which node. Start at `crawl`."""

@@ -1,0 +1,213 @@
+"""A poll of a news site.
+
+Links are held in the frontier, and admitted one by one as nodes have room. That is where the
+crawl's order, its budget and its guard against traps apply.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import msgspec
+import xxhash
+
+from producers.scheduler.frontier import Entry, Lane
+from producers.scheduler.progress import Poll
+from producers.scheduler.strategies import site_revisits as revisits
+from producers.scheduler.strategies.base import Walk
+from producers.scheduler.strategies.site_backlog import FIRST, LAST, REVISIT, Backlog
+from producers.scheduler.strategies.site_following import Following
+from producers.scheduler.strategies.site_order import BreadthFirst, DepthFirst, Focused
+from producers.scheduler.strategies.site_ranges import Runs
+from producers.sources.news.links import CHANCE_LINKS, most_on_one_host
+from producers.sources.news.starts import start_runs
+from schemas.formats.addresses import host
+from schemas.messages.crawl import Finding, Outcome, Request, Sighting
+from schemas.settings.facets import resolved
+from schemas.settings.sources.sites import Site
+from schemas.settings.watches import Watch
+
+MAX_NAMED_HOSTS = 5
+
+
+class Memory(msgspec.Struct):
+    has_starts: bool = False  # in the frontier
+    admitted: int = 0  # by this poll
+    trap: str = ""  # an address that this poll took for one
+
+
+class SiteWalk(Walk):
+    memory: Memory
+
+    def __init__(self, site: Site, poll: Poll, memory: str, watches: Sequence[Watch]) -> None:
+        super().__init__(poll)
+        self._site = site
+        self._backlog, runs = Backlog(poll), start_runs(site)
+        self._runs = Runs(runs, self._backlog)
+        self.starts = [request for run in runs for request in run]
+        self.hosts = {host(request.url) for request in self.starts} | site.allowed_hosts
+        self.rule = rule = site.rule
+        if site.order == "focused":
+            wanted = site.focus or [watch.name for watch in watches]
+            self.focus = tuple(watch for watch in resolved(watches) if watch.name in wanted)
+        encoding = rule.encoding, rule.force_encoding
+        links = rule.list_pattern, rule.article_pattern, rule.markers("link"), encoding
+        reach = self.starts, sorted(self.hosts), site.max_depth, links, site.order, self.focus
+        self.reach = xxhash.xxh3_64_hexdigest(msgspec.json.encode(reach))
+        self.memory = msgspec.json.decode(memory, type=Memory | None) or Memory()
+        self._is_first_poll = True  # of this process
+        self._revived_in = 0
+        self._strays: Sequence[Request] = ()  # of the list that is about to be followed
+        self._recall()
+
+    def begin(self, now: float) -> None:
+        if not self.memory.has_starts:
+            self._hold_starts()
+        self.memory, budget = Memory(has_starts=True), self._site.budget
+        wakes_heads = self._is_first_poll or not self._site.adaptive
+        due = revisits.due_lists(self._backlog, self.poll.progress.poll, wakes_heads)
+        # Known lists get half of a budget, or they could keep what is left over waiting for ever.
+        ahead = len(due) if budget is None else budget // 2
+        for place, entry in enumerate(due):
+            self._backlog.hold(entry, FIRST if place < ahead else LAST)
+        if self._site.revisit_seconds is not None:
+            before = now - self._site.revisit_seconds
+            for entry in self._backlog.articles(before, revisits.ARTICLES):
+                self._backlog.hold(entry, REVISIT)
+        self._is_first_poll = False
+
+    def next(self, lane: Lane, now: float) -> Entry | None:
+        if entry := self.poll.frontier.next(lane, now):
+            return entry
+        while self._may_admit() and (entry := self._order.choose(lane[1])):
+            if entry.asked_in:
+                return self._admit(entry, now)
+            if self._runs.is_too_far_ahead(entry):
+                break
+            if self._runs.is_past_the_end(entry):
+                self.poll.frontier.close(entry, "done")
+            elif entry.suspect and self._following.barren.is_closed(entry.url):
+                self._backlog.drop(entry)
+                self.memory.trap = self.memory.trap or entry.url
+            else:
+                return self._admit(entry, now)
+        return None
+
+    def has_work(self) -> bool:
+        return super().has_work() or (self._may_admit() and self._backlog.has_held())
+
+    def follow(self, entry: Entry, finding: Finding, now: float) -> None:
+        if entry.depth == 0 and self._revived_in < self.poll.progress.poll:
+            self._revived_in = self.poll.progress.poll
+            for failed in self._backlog.given_up():  # the site is up, so they deserve another try
+                self._order.hold(failed)
+        if finding.outcome == Outcome.FETCHED:
+            for sighting in finding.sightings:
+                self._count(entry, sighting, now)
+            if entry.layout == "site_list" or (finding.links and not finding.sightings):
+                self._follow_list(entry, finding, now)
+        entry.reads, entry.strikes = entry.reads + 1, 0
+        self.poll.frontier.save(entry)
+
+    def divert(self, entry: Entry, location: str, now: float) -> None:
+        advice = _advice_on_hosts(entry, [location])
+        if entry.role == "start" or entry.layout == "robots" or entry.context or entry.changed_at:
+            self.poll.miss(advice, now)
+        elif entry.role == "article":  # perhaps an advertisement, and perhaps all of them
+            self.poll.note(advice)
+
+    def stray(self, links: Sequence[Request]) -> None:
+        self._strays = links
+
+    def finish(self, now: float) -> None:
+        if left := self._backlog.left_over():
+            advice = f"The budget is spent. Pages that wait for the next poll: {left:,}."
+            self.poll.miss(advice, now, "the budget was spent")
+        if self.memory.trap:
+            self.poll.note(
+                f"Addresses like {self.memory.trap} bring no new articles, and are not followed."
+            )
+
+    def forget(self) -> None:
+        self.memory = Memory()
+        self._backlog.forget()
+        self._recall()
+
+    def is_essential(self, entry: Entry) -> bool:
+        """A numbered range may well end before its last page."""
+        return entry.role == "start"
+
+    def _recall(self) -> None:
+        if self._site.order == "focused":
+            self._order: BreadthFirst = Focused(self._backlog, self.poll, self.focus)
+        else:
+            self._order = (DepthFirst if self._site.order == "depth" else BreadthFirst)(
+                self._backlog
+            )
+        self._following = Following(self.poll, self._backlog, self._order, self._site.max_depth)
+
+    def _hold_starts(self) -> None:
+        for request, role in self._runs.roles():
+            self._order.place(entry := self._backlog.start(request, role), "", None)
+            if role == "start":
+                self._backlog.hold(entry, FIRST)
+
+    def _may_admit(self) -> bool:
+        return self._site.budget is None or self.memory.admitted < self._site.budget
+
+    def _admit(self, entry: Entry, now: float) -> Entry:
+        self.memory.admitted += 1
+        entry.asked_at, entry.asked_in = now, self.poll.progress.poll
+        if entry.layout == "site_list":
+            revisits.schedule(entry, self.poll.progress.poll)
+        self.poll.frontier.requeue(entry)
+        return entry
+
+    def _count(self, entry: Entry, sighting: Sighting, now: float) -> None:
+        is_copy = sighting.id != entry.url and self._following.declare(entry, sighting.id, now)
+        if entry.reads:
+            return
+        self._order.learn(entry, sighting.relevant and not is_copy)
+        if not is_copy:
+            self.poll.progress.new_documents += 1
+            if entry.suspect:
+                self._following.barren.bore_fruit(entry.url)
+
+    def _follow_list(self, entry: Entry, finding: Finding, now: float) -> None:
+        self._following.follow(entry, finding.links, self._runs.neighbours(entry), now)
+        if entry.layout == "site_article" and not entry.reads:
+            entry.layout, entry.role = "site_list", "head"
+            revisits.schedule(entry, self.poll.progress.poll)
+        is_blank = not (finding.links or finding.sightings or finding.listed_pages)
+        strays = _wanted(self._strays, finding.links)
+        if finding.reason:
+            self.poll.miss(f"Not all of {entry.url} was read: {finding.reason}.", now)
+        elif strays and is_blank:
+            self.poll.miss(_advice_on_hosts(entry, strays), now)
+        elif strays:  # any feed may link elsewhere now and then
+            self.poll.note(_advice_on_hosts(entry, strays))
+        elif is_blank and entry.role == "start":
+            self.poll.miss(f"{entry.url} has no link to follow. Check the source's rule.", now)
+        elif self._site.max_depth == 1 and entry.role == "start" and _only_lists(finding):
+            self.poll.miss(f"{entry.url} links only to other lists. Raise max_depth.", now)
+        else:
+            return
+        entry.etag = entry.last_modified = ""  # or a 304 would pass for a whole reading
+
+
+def _wanted(strays: Sequence[Request], own: Sequence[Request]) -> list[str]:
+    """All that a feed or a sitemap names. Any page links elsewhere, so there it takes most."""
+    urls = [link.url for link in strays]
+    if any(link.context or link.changed_at or link.layout == "site_list" for link in strays):
+        return urls
+    articles = sum(link.layout == "site_article" for link in own)
+    return urls if most_on_one_host(urls) > max(articles, CHANCE_LINKS) else []
+
+
+def _only_lists(finding: Finding) -> bool:
+    return {link.layout for link in finding.links} == {"site_list"}
+
+
+def _advice_on_hosts(entry: Entry, urls: Sequence[str]) -> str:
+    commonest = Counter(map(host, urls)).most_common(MAX_NAMED_HOSTS)
+    names = msgspec.json.encode([name for name, _ in commonest]).decode()
+    return f"{entry.url} leads to another host. To follow it, say `other_hosts = {names}`."

@@ -1,0 +1,138 @@
+"""Searching s.weibo.com by date: a range is split into days, and a day into hours."""
+
+from itertools import pairwise
+from typing import Literal
+
+import msgspec
+from msgspec.structs import replace
+
+from producers.scheduler.progress import Poll
+from producers.scheduler.strategies.weibo_gaps import Losses, Stretch
+from producers.scheduler.strategies.weibo_lists import Reading, next_page
+from producers.sources.weibo.context import Context
+from producers.sources.weibo.routes import Routes
+from schemas.messages.crawl import Finding, Request
+from schemas.settings.sources.weibo import WeiboSearch
+
+HOUR = 3600
+DAY = 86_400
+_BEIJING_OFFSET = 8 * HOUR
+# Weibo shows 50 pages at most, but a search that it has capped may list only 40-odd.
+FULL_PAGES = 40
+CONTROL_WORD = "微博"
+_FULL_HOUR = "an hour has more posts than a search shows"
+# A window that is begun is finished before the next, and a doubt is settled before anything.
+_FIRST_PAGE, _LATER_PAGE, _DOUBT = 0, 1, 9
+
+
+class Window(msgspec.Struct, array_like=True):
+    start: int
+    end: int
+    pages: int = 0
+    # An empty page may be throttling. It is believed only if a control search then has results,
+    # and the page is still empty after that.
+    doubt: Literal["", "raised", "checking", "checked"] = ""
+
+
+class Ranges:
+    def __init__(
+        self,
+        search: WeiboSearch,
+        routes: Routes,
+        context: Context,
+        poll: Poll,
+        windows: dict[str, Window],
+        losses: Losses,
+    ) -> None:
+        self._search = search
+        self._routes = routes
+        self._context = context
+        self._poll = poll
+        self._windows = windows  # those not finished, by the URL of the page that each waits for
+        self._losses = losses
+        self._control = Context(control=True).request(routes.mixed_search(CONTROL_WORD))
+
+    def begin(self) -> None:
+        """Goes on at the pages that an earlier poll gave up."""
+        for url, window in self._windows.items():
+            window.doubt = ""
+            self._ask(url, window)
+
+    def add(self, start: int, end: int) -> None:
+        first, last = start - start % HOUR, end + -end % HOUR
+        url = self._routes.dated_search(self._search.query, first, last).url
+        if waiting := self._windows.get(url):
+            waiting.start, waiting.end = min(waiting.start, start), max(waiting.end, end)
+        elif start < end:
+            self._ask(url, Window(start, end))
+
+    def fill(self, start: int, reading: Reading, now: float) -> None:
+        """For what lies behind the list of the newest posts."""
+        end, hour = reading.oldest, reading.newest - reading.newest % HOUR
+        is_capped = reading.seen and reading.pages >= min(FULL_PAGES, self._search.max_pages)
+        if is_capped and end >= hour:  # a search of this hour would only repeat them
+            self._losses.record(max(start, hour), end, _FULL_HOUR, now)
+            end = hour
+        self.add(start, end)
+
+    def awaits(self, url: str) -> bool:
+        return url in self._windows or url == self._control.url
+
+    def follow(self, url: str, finding: Finding, now: float) -> None:
+        if url not in self._windows:
+            self._ask_again()
+            return
+        window = self._windows.pop(url)
+        self._poll.progress.new_documents += len(finding.sightings)
+        following = next_page(finding)
+        if not finding.sightings and not following:
+            self._doubt(url, window)
+            return
+        window.pages, window.doubt = window.pages + 1, ""
+        pages = max(finding.listed_pages, window.pages + bool(following))
+        if pages >= FULL_PAGES or pages > self._search.max_pages:
+            if self._split(window, DAY) or self._split(window, HOUR):
+                return
+            self._losses.record(window.start, window.end, _FULL_HOUR, now)
+        if following and window.pages < self._search.max_pages:
+            self._ask(following.url, window)
+
+    def _split(self, window: Window, unit: int) -> bool:
+        pieces = _pieces(window.start, window.end, unit)
+        if len(pieces) > 1:
+            for piece in pieces:
+                self.add(*piece)
+        return len(pieces) > 1
+
+    def _doubt(self, url: str, window: Window) -> None:
+        # A wide range can come back empty while its days have posts.
+        if window.doubt != "checked" and (window.pages or not self._split(window, DAY)):
+            self._windows[url] = replace(window, doubt="raised")
+            self._check()
+
+    def _check(self) -> None:
+        """A control vouches only for pages that were empty before it was asked for."""
+        raised = [window for window in self._windows.values() if window.doubt == "raised"]
+        control = self._poll.find(self._control)
+        if raised and not (control and control.is_open):
+            for window in raised:
+                window.doubt = "checking"
+            self._poll.queue(self._control, 0, _DOUBT)
+
+    def _ask_again(self) -> None:
+        for url, window in self._windows.items():
+            if window.doubt == "checking":
+                window.doubt = "checked"
+                self._ask(url, window)
+        self._check()
+
+    def _ask(self, url: str, window: Window) -> None:
+        self._windows[url] = window
+        priority = _DOUBT if window.doubt else _LATER_PAGE if window.pages else _FIRST_PAGE
+        self._poll.queue(Request(url, "weibo", context=self._context.encoded), 0, priority)
+
+
+def _pieces(start: int, end: int, unit: int) -> list[Stretch]:
+    """Cut at Beijing's midnights or at the hours."""
+    first_cut = start + unit - (start + _BEIJING_OFFSET) % unit
+    return list(pairwise([start, *range(first_cut, end, unit), end]))

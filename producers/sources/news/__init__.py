@@ -1,0 +1,1 @@
+"""News sites' pages and feeds. Start at `pages`."""

@@ -1,0 +1,123 @@
+"""A news site's article: each field by the rule, or else as the page shows it."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from zoneinfo import ZoneInfo
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
+
+from producers.sources.dates import find_time
+from producers.sources.markup import element_text, read_html
+from producers.sources.news.articles.reading import Reading
+from producers.sources.news.feed_hints import read_hint
+from producers.sources.news.links import is_article_url
+from producers.sources.news.markers import marked_texts, why_nothing
+from producers.sources.urls import canonical_url, host_of
+from producers.sources.values import UnusableError, excerpt, storable
+from schemas.formats.addresses import without_tokens
+from schemas.messages.documents import Document
+from schemas.messages.pages import FetchedPage
+from schemas.settings.sources.site_rules import FIELDS, SiteRule
+
+
+class SitePage:
+    """A page, parsed once for all who read it."""
+
+    def __init__(self, page: FetchedPage, html: str, url: str, zone: ZoneInfo, rule: SiteRule):
+        self.html, self.url, self.rule = html, url, rule
+        self.tree = read_html(html)
+        self._zone, self._fetched_at = zone, page.fetched_at
+        self._hint = read_hint(page.context)
+
+    @cached_property
+    def reading(self) -> Reading:
+        return Reading(self.tree, self._zone, self._fetched_at, self._hint.title)
+
+    def article(self, dated: bool) -> Document:
+        """The error names every field that failed."""
+        fields, failures = {}, []
+        for field in filter(self.rule.finds, FIELDS):
+            try:
+                fields[field] = self._ruled(field)
+            except UnusableError as error:
+                failures.append(error)
+        text = fields.get("body") or "\n".join(line.text for line in self.reading.body)
+        if not text and not self.rule.finds("body"):
+            failures.append(UnusableError("body", "no article was found; a rule can point to it"))
+        if failures:
+            first, *others = failures
+            raise UnusableError(first.reason, "; ".join([first.detail, *map(str, others)]))
+        url = _own_url(self.tree, self.url, self.rule)
+        if "date" in fields:
+            posted_at = find_time(fields["date"], self._zone, self._fetched_at)
+        else:
+            posted_at = self.reading.posted_at(url, self._hint.posted_at) if dated else None
+        return Document(
+            id=url,
+            posted_at=posted_at,
+            fetched_at=self._fetched_at,
+            article=True,
+            author=_one_line(fields.get("author") or self.reading.author),
+            title=_one_line(fields.get("title") or self.reading.title),
+            text=storable(text),
+            url=url,
+        )
+
+    def _ruled(self, field: str) -> str:
+        """The first find with a value."""
+        selector, markers = self.rule.selector(field), self.rule.markers(field)
+        finds = (
+            _selected(self.tree, field, selector) if selector else marked_texts(self.html, *markers)
+        )
+        undated = ""
+        for text in filter(None, finds):
+            if field != "date" or find_time(text, self._zone, self._fetched_at):
+                return text
+            undated = undated or text
+        if undated:
+            raise UnusableError(field, f"{excerpt(undated)} holds no readable date")
+        if selector:
+            raise UnusableError(
+                field, f"the selector {excerpt(selector)} finds no text on this page"
+            )
+        raise UnusableError(field, why_nothing(self.html, *markers, "text"))
+
+
+def _own_url(tree: LexborHTMLParser, url: str, rule: SiteRule) -> str:
+    """The address that the page declares, unless that is a home page, a section or elsewhere."""
+    link = tree.css_first("link[rel=canonical][href]")
+    declared = link and canonical_url(link.attributes["href"] or "", url)
+    if declared and host_of(declared) == host_of(url) and is_article_url(declared, rule):
+        return without_tokens(declared)
+    return url
+
+
+def _selected(tree: LexborHTMLParser, field: str, selector: str) -> Iterator[str]:
+    """The body is all that its selector finds."""
+    try:
+        nodes = tree.css(selector)
+    except SelectolaxError as error:
+        raise UnusableError(field, f"{excerpt(selector)} is not a valid CSS selector") from error
+    if field == "body":
+        yield "\n".join(filter(None, map(_value, _outermost(nodes))))
+    else:
+        yield from (_value(node, field == "date") for node in _outermost(nodes))
+
+
+def _outermost(nodes: list[LexborNode]) -> Iterator[LexborNode]:
+    """Without the nodes that lie inside others, whose text would come twice."""
+    covered = set()
+    for node in nodes:
+        if node.mem_id not in covered:
+            yield node
+            covered |= {inner.mem_id for inner in node.traverse()}
+
+
+def _value(node: LexborNode, is_date: bool = False) -> str:
+    if node.tag == "meta":
+        return storable(node.attributes.get("content") or "")
+    return (is_date and storable(node.attributes.get("datetime") or "")) or element_text(node)
+
+
+def _one_line(text: str) -> str:
+    return storable(text.replace("\n", " "))

@@ -1,0 +1,1 @@
+"""The rows of imported files. Start at `pages`."""

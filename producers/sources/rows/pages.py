@@ -1,0 +1,185 @@
+"""The rows of an imported file."""
+
+import re
+from datetime import datetime
+from itertools import chain, repeat
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from producers.sources.dates import LATEST, read_time, without_midnight, year_first
+from producers.sources.parsed import Parsed, Rejection
+from producers.sources.rows.identity import Row, identify
+from producers.sources.rows.texts import from_markup, from_weibo_cn, with_accents_joined
+from producers.sources.values import (
+    MISSING,
+    UnusableError,
+    excerpt,
+    read_count,
+    read_json,
+    read_text,
+)
+from schemas.formats.cells import unguard
+from schemas.messages.documents import Document
+from schemas.messages.pages import Dialect, ImportedPage
+
+TEXT_KEYS = (
+    *("id", "bid", "posted_at", "time_of_day", "fetched_at"),
+    *("author", "title", "text", "quoted", "url", "region"),
+)
+COUNT_KEYS = ("likes", "comments", "reposts")
+KEYS = (*TEXT_KEYS, *COUNT_KEYS, "whole")
+
+# How Weibo's pages end a text that they cut short.
+_CUT_ENDING = re.compile(
+    r"(?:(?:\.\.\.|…) ?(?:全文(?:： ?http\S+)?|展开)|展开(?:全文)?c)[ \u200b]*$"
+)
+_LONGEST_ENDING = 100
+_WHOLE = dict.fromkeys(("true", "1", "1.0"), True) | dict.fromkeys(("false", "0", "0.0"), False)
+_BID_LENGTH = 9
+_REGION_LABEL = re.compile(r"(?:发布于|来自|IP属地[:：]?)\s*")
+# A spreadsheet leaves 1.72E+12 of a time in milliseconds.
+_NO_FETCH_TIME = re.compile(r"0|\d[.,]?\d*e\+\d\d", re.IGNORECASE)
+_ABSENT = object()
+
+
+def parse_rows(page: ImportedPage, zone: ZoneInfo, latest: int = LATEST) -> Parsed:
+    """A row dated after `latest` is rejected."""
+    # A key that the file's first rows lack may still turn up, under its own name.
+    named = {key: key for key in KEYS if key not in page.columns.values()} | page.columns
+    columns = {key: column for key, column in named.items() if column}
+    parsed = Parsed()
+    for line, raw in zip(chain(page.lines, repeat("?")), page.body.split(b"\n"), strict=False):
+        if not raw or raw.isspace():
+            continue
+        try:
+            cells = cells_of(read_json(raw), columns)
+            if page.dialect.guarded:
+                cells = {key: unguard(str(cell)) for key, cell in cells.items()}
+            document = _document(cells, page.dialect, zone)
+            if error := in_the_future(document, latest, zone):
+                raise error
+            parsed.documents.append(document)
+        except UnusableError as error:
+            parsed.rejections.append(Rejection(f"{page.place} {line}", error.reason, error.detail))
+    return parsed
+
+
+def in_the_future(document: Document, latest: int, zone: ZoneInfo) -> UnusableError | None:
+    if document.posted_at and document.posted_at > latest:
+        stated = datetime.fromtimestamp(document.posted_at, zone).isoformat()
+        return UnusableError("date in the future", stated)
+    return None
+
+
+def cells_of(row: Any, columns: dict[str, str]) -> dict[str, object]:
+    """By our keys, less those that the row lacks."""
+    if not isinstance(row, dict):
+        raise UnusableError("not a JSON object", f"the line holds {excerpt(row)}")
+    cells = {}
+    for key, column in columns.items():
+        if column in row:
+            cells[key] = row[column]
+        elif "." in column and (cell := _nested(row, column)) is not _ABSENT:
+            cells[key] = cell
+    return cells
+
+
+def _nested(value: object, path: str) -> object:
+    for step in path.split("."):
+        value = value.get(step, _ABSENT) if isinstance(value, dict) else _ABSENT
+    return value
+
+
+def _document(cells: dict[str, object], dialect: Dialect, zone: ZoneInfo) -> Document:
+    if isinstance(cells.get("text"), list | dict):
+        raise UnusableError("no text", f"it is {excerpt(cells['text'])}, not a string")
+    texts = _texts(cells)
+    cell = texts.get
+    title, text, quoted = cell("title", ""), cell("text", ""), cell("quoted", "")
+    if "text" not in cells and not title:
+        raise UnusableError("no text", "the row has neither a text nor a title")
+    date, fetched = _dates(texts, dialect)
+    fetched_at = _fetch_time(fetched, zone)
+    own_id, author, region = cell("id", ""), cell("author", ""), cell("region", "")
+    row = Row(own_id, cell("bid", ""), cell("url", ""), date, text or title, fetched)
+    identity = identify(row, zone, dialect.comments)
+    # A row that says whether it is whole is Moodtide's own, and comes back as it was.
+    whole = _WHOLE.get(str(cells["whole"]).strip().lower()) if "whole" in cells else None
+    if whole is None:
+        title, text, quoted, author = map(with_accents_joined, (title, text, quoted, author))
+    if dialect.html:
+        title, text, quoted = (from_markup(part, identity.weibo) for part in (title, text, quoted))
+    # Only the collectors of weibo.cn know a post by its bid alone.
+    if identity.weibo and len(own_id) == _BID_LENGTH:
+        text, original = from_weibo_cn(text, author)
+        quoted = quoted or original
+    lacks_link = whole is not None and cell("url") == ""  # as a comment may
+    # A spreadsheet leaves this of a text that it took for a formula, even of an exported one.
+    if text == "#NAME?":
+        text, whole = "", False
+    elif whole is None:
+        whole = not (identity.weibo and _is_cut_short(text))
+    return Document(
+        id=identity.id,
+        posted_at=identity.posted_at,
+        timed_by_id=identity.timed_by_id,
+        fetched_at=fetched_at,
+        article=identity.crawled_article or (bool(title) and not identity.weibo),
+        whole=whole,
+        author=author,
+        title=title,
+        text=text,
+        quoted=quoted,
+        url="" if lacks_link else identity.url,
+        region=region[label.end() :] if (label := _REGION_LABEL.match(region)) else region,
+        likes=_count(cells, "likes", dialect) if "likes" in cells else None,
+        comments=_count(cells, "comments", dialect) if "comments" in cells else None,
+        reposts=_count(cells, "reposts", dialect) if "reposts" in cells else None,
+    )
+
+
+def _is_cut_short(text: str) -> bool:
+    ending = text[-_LONGEST_ENDING:]
+    return ("全文" in ending or "展开" in ending) and bool(_CUT_ENDING.search(ending))
+
+
+def _texts(cells: dict[str, object]) -> dict[str, str]:
+    """A post may well say `NULL`. Its title, link or author does not."""
+    return {
+        key: "" if (text := read_text(value)) in MISSING and key != "text" else text
+        for key, value in cells.items()
+        if key in TEXT_KEYS
+    }
+
+
+def _dates(texts: dict[str, str], dialect: Dialect) -> tuple[str, str]:
+    """When it was posted and when fetched, each as one text with its year first."""
+    date, fetched = texts.get("posted_at", ""), texts.get("fetched_at", "")
+    if clock := texts.get("time_of_day"):
+        date = f"{without_midnight(date)} {clock}".strip()
+    if fetched and _NO_FETCH_TIME.fullmatch(fetched):
+        fetched = ""
+    order = dialect.date_order
+    return (year_first(date, order), year_first(fetched, order)) if order else (date, fetched)
+
+
+def _count(cells: dict[str, object], key: str, dialect: Dialect) -> int | None:
+    try:
+        return read_count(cells[key], dialect.decimal_mark)
+    except UnusableError as error:
+        advice = f"mend it, or do without the column by --map {key}="
+        if error.reason == "ambiguous count":
+            advice = "give --decimal-mark , if the point marks thousands, or else --decimal-mark ."
+        raise UnusableError(error.reason, f"{key} is {error.detail}: {advice}") from error
+
+
+def _fetch_time(text: str, zone: ZoneInfo) -> int:
+    if not text:
+        return 0
+    if (fetched_at := read_time(text, zone)) is None:
+        raise UnusableError(
+            "unreadable date",
+            f"fetched_at is {excerpt(text)}: give --date-order if it is ambiguous, "
+            "or do without it by --map fetched_at=",
+        )
+    return fetched_at

@@ -1,0 +1,15 @@
+"""What the enrich agent tells the window agents."""
+
+from schemas.messages.codec import Decoder, Message
+
+
+class Notice(Message, frozen=True, kw_only=True, tag="notice/1"):
+    """Documents changed in these 5-minute buckets, given by their starts."""
+
+    watch: str
+    buckets: list[int]
+    # The documents may have left no trace, so the watch cannot look whether it had any there.
+    erased: bool = False
+
+
+decode_notice = Decoder[Notice](Notice)

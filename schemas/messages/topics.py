@@ -1,0 +1,97 @@
+"""The catalogue of Kafka topics and consumer groups."""
+
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from schemas.messages.pages import MAX_MESSAGE_BYTES
+from schemas.settings.project import KafkaSettings
+
+HOUR_MS = 3_600_000
+FOR_EVER = -1
+# A watch's row versions are offsets in its partition, so this count never changes.
+NOTICE_PARTITIONS = 4
+
+
+@dataclass(frozen=True)
+class Topic:
+    name: str
+    partitions: int
+    retention_ms: int
+
+    @property
+    def retention(self) -> dict[str, str]:
+        # Kafka deletes whole files, so a message outlives its retention by up to a file's time.
+        file_ms = max(HOUR_MS // 12, self.retention_ms // 20)
+        return {
+            "retention.ms": str(self.retention_ms),
+            "segment.ms": str(7 * 24 * HOUR_MS if self.retention_ms == FOR_EVER else file_ms),
+        }
+
+    @property
+    def config(self) -> dict[str, str]:
+        return {
+            **self.retention,
+            # Retention must follow arrival, not whatever a producer's clock says.
+            "message.timestamp.type": "LogAppendTime",
+            "max.message.bytes": str(MAX_MESSAGE_BYTES),
+        }
+
+
+@dataclass(frozen=True)
+class Subscription:
+    """One agent's topic and consumer group."""
+
+    topic: Topic
+    group: str
+
+
+class Topics:
+    """The topics that outlive generations."""
+
+    def __init__(self, kafka: KafkaSettings) -> None:
+        prefix = kafka.prefix
+        # crawler nodes and the importer -> enrich agent
+        self.pages = Topic(f"{prefix}.pages", kafka.partitions, _retention_ms(kafka))
+        # scheduler -> crawler nodes
+        self.tasks = Topic(f"{prefix}.tasks", kafka.partitions, HOUR_MS)
+        # crawler nodes -> scheduler
+        self.reports = Topic(f"{prefix}.reports", 1, 7 * 24 * HOUR_MS)
+        # scheduler -> health agent
+        self.health = Topic(f"{prefix}.health", 1, 7 * 24 * HOUR_MS)
+        # enrich agent -> whoever cares to listen
+        self.dead_letters = Topic(f"{prefix}.dead-letters", 1, FOR_EVER)
+
+    def __iter__(self) -> Iterator[Topic]:
+        return iter((self.pages, self.tasks, self.reports, self.health, self.dead_letters))
+
+
+class Subscriptions:
+    """What the agents of one generation read."""
+
+    def __init__(self, kafka: KafkaSettings, generation: str) -> None:
+        topics = Topics(kafka)
+        prefix = f"{kafka.prefix}.{generation}"
+
+        def notices(agent: str) -> Subscription:
+            topic = Topic(f"{prefix}.{agent}-notices", NOTICE_PARTITIONS, FOR_EVER)
+            return Subscription(topic, f"{prefix}.{agent}")
+
+        self.enrich = Subscription(topics.pages, f"{prefix}.enrich")
+        self.emotion = notices("emotion")
+        self.hotwords = notices("hotwords")
+        self.health = Subscription(topics.health, f"{kafka.prefix}.health")
+
+    @property
+    def windows(self) -> tuple[Subscription, Subscription]:
+        return self.emotion, self.hotwords
+
+
+def notice_partition(watch: str) -> int:
+    """Stated outright, because our two Kafka clients would hash a key differently."""
+    return zlib.crc32(watch.encode()) % NOTICE_PARTITIONS
+
+
+def _retention_ms(kafka: KafkaSettings) -> int:
+    days = kafka.retention_days
+    return FOR_EVER if days is None else round(days * 24 * HOUR_MS)

@@ -1,0 +1,1 @@
+"""What a user can configure. Start at `project`; `loading` reads it from the file."""

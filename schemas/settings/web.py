@@ -1,0 +1,37 @@
+"""The `[web]` settings."""
+
+import re
+from ipaddress import ip_address
+from typing import Annotated
+
+import msgspec
+
+from schemas.errors import SettingsError
+from schemas.settings.fields import Secret, Section
+
+
+class WebSettings(Section, frozen=True, kw_only=True):
+    host: Annotated[str, msgspec.Meta(min_length=1)] = "127.0.0.1"
+    port: Annotated[int, msgspec.Meta(ge=0, le=65_535)] = 8340  # 0 picks a free one
+    token: Secret = msgspec.field(default_factory=Secret)
+    token_file: str = ""
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch("[!-~]*", self.token.reveal()):
+            raise ValueError("token: it goes in a header, so use ASCII characters and no space")
+
+    def check_is_guarded(self) -> None:
+        """Only by whoever serves the page: other roles share these settings, but not the token."""
+        if not (is_loopback(self.host) or self.token.reveal()):
+            raise SettingsError(
+                f"web.host: other machines could reach {self.host!r}, so a token is needed. Set "
+                "MOODTIDE_WEB_TOKEN or web.token_file to a long random one."
+            )
+
+
+def is_loopback(host: str) -> bool:
+    """Any other name could be made to point anywhere."""
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"

@@ -1,0 +1,1 @@
+"""The posts and the words that show a feeling. Start at `posts`."""

@@ -1,0 +1,1 @@
+"""From scores to moving averages and turning points. Start at `refresh`."""

@@ -1,0 +1,151 @@
+"""Series and turning points: kept up to date for a watch, or computed for any selection."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Collection, Container, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import islice, product
+
+from schemas.settings.project import AnalysisSettings
+from streams.core.grid import GRAINS, Grain, Grid, Span
+from streams.emotion.series import sql as store
+from streams.emotion.series.buckets import (
+    NO_DOCUMENTS,
+    REACH_FORWARD,
+    Bucket,
+    build_series,
+    empty,
+    reach_back,
+    roll_up,
+)
+from streams.emotion.series.sql import SERIES_KINDS, Row, Totals
+from streams.store.clickhouse import Database
+from streams.store.generations import Generation
+from streams.watches.documents import ever_matched
+from streams.watches.selection import EVERY_KIND, Selection
+
+LONGEST_STRETCH = 4000  # buckets rewritten at a time, which bounds memory
+_ROWS_A_WRITE = 4000
+
+
+def refresh_series(
+    generation: Generation,
+    watch: str,
+    touched: Collection[int],
+    erased: Collection[int],
+    version: int,
+) -> None:
+    """Rewrites every row that depends on these 5-minute buckets.
+
+    Nothing is skipped for being equal to what is stored: a worker that has lost its partition
+    may still write, and only a row of a later version shuts it out.
+    """
+    database, zone = generation.database, generation.recipe.zone
+    fine = Grid("5m", zone)
+    starts = ever_matched(database, watch, fine.spans(map(fine.number, touched))) | {*erased}
+    rows = _rewritten(generation, watch, starts)
+    while some := list(islice(rows, _ROWS_A_WRITE)):
+        store.write_buckets(database, watch, version, some)
+
+
+def series_of(
+    generation: Generation, selection: Selection, grain: Grain, span: Span
+) -> list[Bucket]:
+    """The buckets with documents that start in `span`."""
+    if selection == Selection(selection.watch, selection.kind):
+        return store.read_buckets(generation.database, selection, grain, span)
+    recipe = generation.recipe
+    grid = Grid(grain, recipe.zone)
+    totals = store.count_totals(generation.database, selection, [_inputs(grid, span)])[EVERY_KIND]
+    buckets = build_series(roll_up(totals, grid), grid, recipe.emotion.smoothing)
+    return [bucket for bucket in buckets if span[0] <= bucket.start < span[1]]
+
+
+def unsmoothed_series_of(
+    generation: Generation, selection: Selection, grain: Grain, span: Span
+) -> list[Bucket]:
+    """With totals alone, so nothing outside `span` is read. It holds whole buckets."""
+    grid = Grid(grain, generation.recipe.zone)
+    totals = store.count_totals(generation.database, selection, [span])[EVERY_KIND]
+    return [
+        replace(empty(grid.start(number)), totals=row.tolist())
+        for number, row in sorted(roll_up(totals, grid).items())
+        if row[0]
+    ]
+
+
+def _rewritten(generation: Generation, watch: str, starts: Collection[int]) -> Iterator[Row]:
+    """The longer buckets are added up from the 5-minute ones, as those go by."""
+    database, recipe = generation.database, generation.recipe
+    fine, *longer = (Grid(grain, recipe.zone) for grain in GRAINS)
+    changed = {grid: set(map(grid.number, starts)) for grid in (fine, *longer)}
+    sums: dict[Grid, dict[str, Totals]] = {grid: defaultdict(dict) for grid in longer}
+
+    for stretch, near in _stretches(fine, changed[fine]):
+        counted = store.count_totals(database, Selection(watch), fine.spans(near))
+        totals = _updated(database, watch, fine, stretch, near, counted)
+        for grid, kind in product(longer, SERIES_KINDS):
+            sums[grid][kind] |= _added_up(totals[kind], grid, changed[grid], stretch)
+        yield from _rows(recipe, fine, stretch, near, totals)
+    for grid in longer:
+        for stretch, near in _stretches(grid, changed[grid]):
+            totals = _updated(database, watch, grid, stretch, near, sums[grid])
+            yield from _rows(recipe, grid, stretch, near, totals)
+
+
+def _stretches(grid: Grid, changed: Collection[int]) -> Iterator[tuple[Span, list[int]]]:
+    """The rows that depend on the changed buckets, each stretch with those that it depends on."""
+    numbers = sorted(changed)
+    for start, end in grid.spans(numbers, before=REACH_FORWARD, after=reach_back(grid)):
+        last = grid.number(end)
+        for first in range(grid.number(start), last, LONGEST_STRETCH):
+            stretch = grid.start(first), grid.start(min(first + LONGEST_STRETCH, last))
+            low, high = (bisect_left(numbers, grid.number(at)) for at in _inputs(grid, stretch))
+            yield stretch, numbers[low:high]
+
+
+def _inputs(grid: Grid, span: Span) -> Span:
+    """The buckets that the rows of `span` depend on."""
+    first, last = grid.number(span[0]), grid.number(span[1])
+    return grid.start(first - reach_back(grid)), grid.start(last + REACH_FORWARD + 1)
+
+
+def _updated(
+    database: Database,
+    watch: str,
+    grid: Grid,
+    stretch: Span,
+    changed: Sequence[int],
+    fresh: Mapping[str, Totals],
+) -> dict[str, Totals]:
+    """The totals of the stretch's inputs: fresh where changed, and elsewhere as stored."""
+    starts = list(map(grid.start, changed))
+    stored = store.read_totals(database, watch, grid.grain, _inputs(grid, stretch))
+    return {
+        kind: stored[kind] | {start: fresh[kind].get(start, NO_DOCUMENTS) for start in starts}
+        for kind in SERIES_KINDS
+    }
+
+
+def _added_up(totals: Totals, grid: Grid, wanted: Container[int], stretch: Span) -> Totals:
+    """Of the buckets that reach into the stretch. The last stretch to reach one has all of it."""
+    reached = range(grid.number(stretch[0]), grid.number(stretch[1] - 1) + 1)
+    sums = roll_up(totals, grid)
+    return {grid.start(n): sums.get(n, NO_DOCUMENTS) for n in reached if n in wanted}
+
+
+def _rows(
+    recipe: AnalysisSettings,
+    grid: Grid,
+    stretch: Span,
+    changed: Sequence[int],
+    totals: Mapping[str, Totals],
+) -> Iterator[Row]:
+    """A changed bucket that has no document left gets an empty one."""
+    wanted = range(*map(grid.number, stretch))
+    starts = [grid.start(number) for number in changed if number in wanted]
+    for kind, by_start in totals.items():
+        numbered = {grid.number(start): row for start, row in by_start.items()}
+        built = {b.start: b for b in build_series(numbered, grid, recipe.emotion.smoothing, wanted)}
+        emptied = (empty(start) for start in starts if start not in built)
+        yield from ((grid.grain, kind, bucket) for bucket in (*built.values(), *emptied))

@@ -1,0 +1,92 @@
+"""What volume is judged against: the level and the observed spread of the days before."""
+
+import numpy as np
+
+from streams.core.arrays import Floats, Integers
+from streams.emotion.series.contrast import (
+    CYCLES,
+    FEWEST_DOCUMENTS,
+    Contrast,
+    lower_median,
+    mean,
+    variance,
+)
+from streams.emotion.series.smoothing import WIDEST_HALF_WIDTH, moving_sum
+
+SPREADS = 4
+# Silence after this many buckets in a row with documents is a gap in collection, not a quiet spell.
+STEADY_BUCKETS = 12
+
+
+def volume_reach(cycle: int) -> int:
+    return CYCLES * cycle + WIDEST_HALF_WIDTH + STEADY_BUCKETS
+
+
+def volume_contrast(
+    numbers: Integers, documents: Integers, half_widths: Integers, cycle: int
+) -> Contrast:
+    """`cycle` is the length of the rhythm in buckets."""
+    widths = 2 * half_widths + 1
+    near = moving_sum(numbers, documents, -half_widths, half_widths)
+    smooth = near / widths
+    levels, variances, same_hours = _earlier_cycles(numbers, documents, half_widths, cycle)
+    # Of two days the lower counts, since the last may hold the start of the surge itself.
+    baseline = lower_median(levels)
+    # Counts vary at least as much as a Poisson process, however steady the baseline looks.
+    threshold = SPREADS * np.sqrt(
+        np.maximum(lower_median(variances), np.maximum(baseline, 1 / widths))
+    )
+    # The bucket beside a gap, or the last of the data, is only partly filled.
+    around = moving_sum(numbers, np.ones_like(numbers), -half_widths - 1, half_widths + 1)
+    judged = np.where(
+        smooth > baseline,
+        near >= FEWEST_DOCUMENTS,
+        (baseline * widths >= FEWEST_DOCUMENTS) & (around == widths + 2),
+    )
+    threshold[~judged] = np.nan
+    by_the_clock = lower_median(same_hours)
+    chance = np.sqrt((smooth + by_the_clock) / widths)
+    margin = np.maximum(threshold / 2, SPREADS * chance)
+    return Contrast(smooth, baseline, threshold, ((by_the_clock, margin),))
+
+
+def _earlier_cycles(
+    numbers: Integers, documents: Integers, half_widths: Integers, cycle: int
+) -> tuple[list[Floats], list[Floats], list[Floats]]:
+    """Each one's mean, variance and level at the same time. NaN if that time went unobserved."""
+    observed = _Observed(numbers)
+    # Nothing is known of the time before the first document within reach.
+    origin = numbers[np.searchsorted(numbers, numbers - half_widths - CYCLES * cycle)]
+    powers = np.column_stack([documents, documents**2])
+
+    def moments(first: Integers, last: Integers) -> Integers:
+        buckets = observed.between(np.maximum(numbers + first, origin), numbers + last)
+        return np.column_stack([buckets, moving_sum(numbers, powers, first, last)])
+
+    levels, variances, same_hours = [], [], []
+    for ago in range(cycle, CYCLES * cycle + 1, cycle):
+        first = -ago - half_widths
+        whole, then = moments(first, first + cycle - 1), moments(first, half_widths - ago)
+        seen = observed.between(np.maximum(numbers - ago, origin), numbers - ago) > 0
+        levels.append(np.where(seen, mean(whole), np.nan))
+        variances.append(np.where(seen, variance(whole), np.nan))
+        same_hours.append(np.where(seen, mean(then), np.nan))
+    return levels, variances, same_hours
+
+
+class _Observed:
+    """Counts the buckets that hold documents, and the empty ones that are true zeros."""
+
+    def __init__(self, numbers: Integers) -> None:
+        self._numbers = numbers
+        recent = moving_sum(numbers, np.ones_like(numbers), 1 - STEADY_BUCKETS, 0)
+        self._sparse = recent < STEADY_BUCKETS
+        self._running = np.append(1, np.where(self._sparse[:-1], np.diff(numbers), 1)).cumsum()
+
+    def between(self, first: Integers, last: Integers) -> Integers:
+        return (self._through(last) - self._through(first - 1)).clip(min=0)
+
+    def _through(self, last: Integers) -> Integers:
+        at = np.searchsorted(self._numbers, last, side="right") - 1
+        zeros = np.where(self._sparse[at], last - self._numbers[at], 0)
+        return np.where(at >= 0, self._running[at] + zeros, 0)

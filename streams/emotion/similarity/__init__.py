@@ -1,0 +1,1 @@
+"""Compares series with each other. Start at `normalized`."""

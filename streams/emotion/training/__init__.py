@@ -1,0 +1,1 @@
+"""Fits and measures scorers. Start at `fitting`."""

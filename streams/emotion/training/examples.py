@@ -1,0 +1,76 @@
+"""Labelled texts, and which of them are held out."""
+
+import re
+import zlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from schemas.errors import InputError
+from streams.core.labels import EMOTIONS
+
+NEVER = 1e-30  # the prior of an emotion with no rows
+HOLD_OUT_ONE_IN = 10
+FEWEST_HELD_OUT = 50  # fewer rows say nothing about calibration
+
+
+@dataclass(frozen=True, order=True)
+class Example:
+    text: str  # has been through `simplify`
+    emotion: str
+    weight: float = 1.0
+
+
+@dataclass(frozen=True)
+class Lessons:
+    """Texts with the probabilities that a model should give them: a person's, or a teacher's."""
+
+    texts: list[str]
+    targets: NDArray[np.floating]  # a row for each text, a column for each emotion
+    weights: NDArray[np.floating]
+
+    @classmethod
+    def of(cls, examples: Sequence[Example]) -> "Lessons":
+        """The heaviest example weighs 1."""
+        labels = [EMOTIONS.index(example.emotion) for example in examples]
+        weights = np.array([example.weight for example in examples], float)
+        return cls(
+            [example.text for example in examples],
+            np.eye(len(EMOTIONS))[labels],
+            weights / weights.max(),
+        )
+
+    def __add__(self, other: "Lessons") -> "Lessons":
+        return Lessons(
+            self.texts + other.texts,
+            np.vstack([self.targets, other.targets]),
+            np.concatenate([self.weights, other.weights]),
+        )
+
+    @property
+    def prior(self) -> NDArray[np.floating]:
+        prior: NDArray[np.floating] = self.weights @ self.targets / self.weights.sum()
+        return prior.clip(NEVER)
+
+
+def wording(text: str) -> str:
+    """What copies of a simplified text share, whatever their case, spacing and punctuation."""
+    return re.sub(r"[\W_]", "", text.casefold()) or "".join(text.split())
+
+
+def split(
+    examples: Iterable[Example], one_in: int = HOLD_OUT_ONE_IN
+) -> tuple[list[Example], list[Example]]:
+    """Those to learn from, and those held out: none, where they would be too few.
+
+    Both are sorted, so the order of the rows never matters. Copies of a text stay together.
+    """
+    ordered = sorted(examples)
+    if len({example.emotion for example in ordered}) < 2:
+        raise InputError("Training needs rows of at least two emotions.")
+    sides: tuple[list[Example], list[Example]] = [], []
+    for example in ordered:
+        sides[zlib.crc32(wording(example.text).encode()) % one_in == 0].append(example)
+    return sides if sides[0] and len(sides[1]) >= FEWEST_HELD_OUT else (ordered, [])

@@ -1,0 +1,1 @@
+"""From a page to stored documents. Start at `enricher`."""

@@ -1,0 +1,146 @@
+"""From the bytes of a page to copies of its documents and dead letters. No I/O."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import islice
+
+from producers.sources.parsed import Rejection
+from schemas.errors import BadPageError
+from schemas.messages.documents import Document
+from schemas.messages.pages import DeadLetter, ImportedPage, Page, decode_page
+from schemas.settings.project import AnalysisSettings
+from streams.enrich.admission import admit
+from streams.enrich.analyzer import Analysis, Analyzer
+from streams.enrich.versions import admitting, author_hash, content_of, count_of, mood_of, terms_of
+from streams.store.documents import DocumentVersion
+from streams.store.imports import Receipt, id_hash
+
+# An insert has a fixed cost, and rows in waiting take memory.
+ROWS_AN_INSERT = 2500
+BYTES_AN_INSERT = 4 * 1024 * 1024
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """A message of the `pages` log. Its time is the broker's, so a replay sees the same one."""
+
+    partition: int
+    offset: int
+    arrived_at: int
+    value: bytes | None
+
+
+@dataclass(frozen=True)
+class Enriched:
+    copies: list[DocumentVersion] = field(default_factory=list)
+    dead_letters: list[DeadLetter] = field(default_factory=list)
+    receipts: list[Receipt] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Enricher:
+    generation: int
+    recipe: AnalysisSettings
+    reader: Analyzer
+    salt: bytes
+    withdrawn: frozenset[str] = frozenset()  # runs of imports
+
+    def enrich(self, arrival: Arrival) -> Enriched:
+        return self.enrich_some([arrival])[1]
+
+    def enrich_some(self, arrivals: Iterable[Arrival]) -> tuple[int, Enriched]:
+        """Takes pages from the front until they fill an insert, and says how many.
+
+        Their documents are read together, since the scorer is slow on a few at a time.
+        """
+        together = Enriched()
+        pages: list[tuple[Arrival, str, list[Document]]] = []
+        documents: list[Document] = []
+        size = 0
+        for arrival in arrivals:
+            source, admitted = self._admit(arrival, together)
+            pages.append((arrival, source, admitted))
+            documents += admitted
+            size += len(arrival.value or b"")
+            rows = len(documents) + len(together.dead_letters)
+            if rows >= ROWS_AN_INSERT or size >= BYTES_AN_INSERT:
+                break
+        readings = iter(self.reader.read(documents))
+        for arrival, source, admitted in pages:
+            own = zip(admitted, islice(readings, len(admitted)), strict=True)
+            together.copies.extend(self._copies(own, source, arrival))
+        return len(pages), together
+
+    def _admit(self, arrival: Arrival, into: Enriched) -> tuple[str, list[Document]]:
+        """The page's source and documents. Its dead letters and its receipt go `into` the rest."""
+        try:
+            page = decode_page(arrival.value)
+        except BadPageError as error:
+            rejection = Rejection("", "unknown message", str(error))
+            into.dead_letters.append(self._dead_letter(arrival, None, rejection))
+            return "", []
+        if isinstance(page, ImportedPage) and page.run in self.withdrawn:
+            return page.source, []
+        documents, rejections = admit(
+            page, arrival.arrived_at, self.recipe.zone, self.recipe.rules.get(page.source)
+        )
+        into.dead_letters.extend(self._dead_letter(arrival, page, one) for one in rejections)
+        if isinstance(page, ImportedPage):
+            into.receipts.append(_receipt(arrival, page, documents))
+        return page.source, documents
+
+    def _copies(
+        self, documents: Iterable[tuple[Document, Analysis]], source: str, arrival: Arrival
+    ) -> list[DocumentVersion]:
+        sources = [source]
+        admitted = admitting(self.recipe.watches, sources)
+        pages = [arrival.partition], [arrival.offset]
+        return [
+            DocumentVersion(
+                posted_at=document.posted_at or 0,
+                id=document.id,
+                content=(content := content_of(document)),
+                mood=mood_of(content, reading, self.reader.model),
+                terms=terms_of(
+                    content,
+                    reading,
+                    author_hash(document.author, self.salt),
+                    document.article,
+                ),
+                likes=count_of(document.likes, document.fetched_at),
+                comments=count_of(document.comments, document.fetched_at),
+                reposts=count_of(document.reposts, document.fetched_at),
+                region=document.region,
+                sources=sources,
+                admitted=admitted,
+                ever_matched=reading.watches,
+                first_pages=pages,
+                last_pages=pages,
+                timed_by_id=document.timed_by_id,
+            )
+            for document, reading in documents
+        ]
+
+    def _dead_letter(self, arrival: Arrival, page: Page | None, rejection: Rejection) -> DeadLetter:
+        if isinstance(page, ImportedPage):
+            origin, run = page.file, page.run
+        else:
+            origin, run = page.url if page else "", ""
+        return DeadLetter(
+            generation=self.generation,
+            partition=arrival.partition,
+            offset=arrival.offset,
+            arrived_at=arrival.arrived_at,
+            source=page.source[:100] if page else "",
+            origin=origin[:2000],
+            run=run[:100],
+            item=rejection.item[:2000],
+            reason=str(rejection.reason),
+            detail=rejection.detail[:500],
+        )
+
+
+def _receipt(arrival: Arrival, page: ImportedPage, documents: list[Document]) -> Receipt:
+    hashes = [id_hash(document.id) for document in documents]
+    place = arrival.partition, arrival.offset
+    return Receipt(page.file, page.run, *place, page.source, arrival.arrived_at, hashes)

@@ -1,0 +1,1 @@
+"""Whatever joins feeling and words. Start at `episodes`, then `stories`."""

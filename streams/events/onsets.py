@@ -1,0 +1,109 @@
+"""Judges the latest hours by the rules for turning points, but waits for no peak.
+
+Hours are counted back from the present, not by the clock, so the last one is always whole.
+"""
+
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from streams.core.arrays import Floats, Integers
+from streams.core.grid import SECONDS, Span
+from streams.core.labels import SCALE
+from streams.emotion.series.buckets import MEANS, NO_DOCUMENTS, TOTALS, Bucket
+from streams.emotion.series.contrast import (
+    FEWEST_DOCUMENTS,
+    Contrast,
+    mean,
+    mean_contrasts,
+    mean_reach,
+)
+from streams.emotion.series.smoothing import moving_sum
+from streams.emotion.series.turns import SIGN, Direction, Turn
+from streams.emotion.series.volume import volume_contrast
+
+HOUR = SECONDS["1h"]
+_DAY = 24
+_HALF_WIDTHS = (0, 1)  # one hour shows a sharp rise soonest, and three a sparse or a slow one
+BASELINE_HOURS = mean_reach(_DAY)
+
+_COUNTS = {name: "scored" if name == "polarity" else "labelled" for name in MEANS}
+_MOMENTS = [
+    [TOTALS.index(column) for column in (_COUNTS[name], f"{name}_sum", f"{name}_squares")]
+    for name in MEANS
+]
+
+
+class Surge(NamedTuple):
+    span: Span  # the hours that were judged together
+    turn: Turn
+
+
+@dataclass(frozen=True)
+class Hours:
+    """The totals of the hours in which anything was collected. Number -1 is the latest."""
+
+    end: int
+    numbers: Integers
+    totals: Integers
+
+    @classmethod
+    def until(cls, end: int, buckets: Iterable[Bucket], collected: Collection[int]) -> "Hours":
+        """From 5-minute buckets. `collected` has the starts of those of the whole project.
+
+        So a watch that slept while others were fed has true zeros to rise from.
+        """
+        rows = {(start - end) // HOUR: NO_DOCUMENTS for start in collected if start < end}
+        for bucket in buckets:
+            if (number := (bucket.start - end) // HOUR) < 0:
+                rows[number] = rows.get(number, NO_DOCUMENTS) + bucket.totals
+        numbers = sorted(rows)
+        totals = np.array([rows[number] for number in numbers], np.int64)
+        return cls(end, np.array(numbers, np.int64), totals.reshape(-1, len(TOTALS)))
+
+    def span(self, first: int, last: int) -> Span:
+        return self.end + first * HOUR, self.end + (last + 1) * HOUR
+
+    def trailing(self, series: str, length: int) -> Floats:
+        """For each hour, the count or the mean over the `length` that end with it."""
+        sums = moving_sum(self.numbers, self.totals, 1 - length, 0)
+        if series == "volume":
+            # The first hour of a collection is only partly filled.
+            return np.where(self.numbers - length >= self.numbers[:1], sums[:, 0], np.nan)
+        moments = sums[:, _MOMENTS[MEANS.index(series)]]
+        return np.where(moments[:, 0] >= FEWEST_DOCUMENTS, mean(moments) / SCALE, np.nan)
+
+
+def find_surges(hours: Hours) -> Iterator[Surge]:
+    """Rises of volume or of a feeling. Polarity only echoes those, unless it is all there is."""
+    if not len(hours.numbers):
+        return
+    has_emotions = hours.totals[:, TOTALS.index("labelled")].any()
+    for half in _HALF_WIDTHS:
+        halves = np.full(len(hours.numbers), half)
+        volume = volume_contrast(hours.numbers, hours.totals[:, 0], halves, _DAY)
+        yield from _surges(hours, half, "volume", "peak", volume)
+        means = mean_contrasts(hours.numbers, hours.totals[:, _MOMENTS], halves, _DAY)
+        for name, contrast in zip(MEANS, means, strict=True):
+            if name == "polarity" and not has_emotions:
+                for kind in SIGN:
+                    yield from _surges(hours, half, name, kind, contrast)
+            elif name not in ("polarity", "neutral"):
+                yield from _surges(hours, half, name, "peak", contrast)
+
+
+def _surges(
+    hours: Hours, half: int, series: str, kind: Direction, contrast: Contrast
+) -> Iterator[Surge]:
+    sign = SIGN[kind]
+    rise = sign * (contrast.smooth - contrast.baseline)
+    standing = (rise >= contrast.threshold) & (hours.numbers + half < 0)
+    for usual, margin in contrast.usual:
+        standing &= ~(sign * (contrast.smooth - usual) < margin)
+    for at in np.flatnonzero(standing).tolist():
+        number = int(hours.numbers[at])
+        figures = contrast.smooth[at], rise[at], rise[at] / contrast.threshold[at]
+        turn = Turn(series, kind, *np.round(figures, 6).tolist())
+        yield Surge(hours.span(number - half, number + half), turn)

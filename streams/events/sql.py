@@ -1,0 +1,70 @@
+"""Reads the posts that stories name, and keeps the stories of each watch's last day."""
+
+from collections.abc import Collection, Sequence
+
+from streams.core.grid import Span
+from streams.events.story_facts import Hashtag, Post, Story
+from streams.store.clickhouse import Database, in_parameters
+from streams.store.spans import during
+from streams.watches.documents import _AT_KEYS
+from streams.watches.selection import Selection
+
+
+def first_under(
+    database: Database, selection: Selection, span: Span, hashtags: Collection[str]
+) -> dict[str, tuple[int, str]]:
+    """The time and id of the first document that carries each hashtag."""
+    return {
+        hashtag: first
+        for some in in_parameters(hashtags)
+        for hashtag, first in database.rows(
+            "SELECT arrayJoin(hashtags) AS hashtag, min((posted_at, id)) FROM merged "
+            f"WHERE {during('posted_at', span)} AND present AND {selection.condition} "
+            "AND hashtag IN {hashtags:Array(String)} GROUP BY hashtag",
+            hashtags=some,
+            **selection.parameters,
+        )
+    }
+
+
+def texts_of(
+    database: Database, documents: Collection[tuple[int, str]], characters: int
+) -> dict[str, tuple[str, str]]:
+    """The start of the text and the link of each document, given its time and id."""
+    times = {id_: time for time, id_ in documents}
+    return {
+        id_: (text, url)
+        for ids in in_parameters(times)
+        for id_, text, url in database.rows(
+            f"SELECT id, leftUTF8(trimLeft(concat(title, ' ', text)), {characters:d}), url "
+            f"FROM documents WHERE {_AT_KEYS}",
+            times=[times[id_] for id_ in ids],
+            ids=ids,
+        )
+    }
+
+
+def write_stories(
+    database: Database, watch: str, version: int, span: Span, stories: Sequence[Story]
+) -> None:
+    columns = "watch", "version", "starts_at", "ends_at", "stories"
+    database.insert("story_lists", columns, [[watch, version, *span, stories]])
+
+
+def read_stories(database: Database, watch: str) -> tuple[Span | None, list[Story]]:
+    """Those of the watch's last 24 hours, the best first."""
+    rows = database.rows(
+        "SELECT starts_at, ends_at, stories FROM story_lists FINAL WHERE watch = {watch:String}",
+        watch=watch,
+    )
+    if not rows:
+        return None, []
+    start, end, stories = rows[0]
+    return (start, end), [
+        story._replace(
+            hashtags=[Hashtag(*tag) for tag in story.hashtags],
+            first=Post(*story.first),
+            typical=Post(*story.typical),
+        )
+        for story in map(Story._make, stories)
+    ]

@@ -1,0 +1,1 @@
+"""What hot words read and write in ClickHouse. Start at `batches`."""

@@ -1,0 +1,135 @@
+"""Reads documents' words, a bounded stretch at a time."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from streams.core.arrays import Numbers
+from streams.core.grid import Span
+from streams.core.labels import EMOTIONS, MOOD
+from streams.store.clickhouse import Database
+from streams.store.spans import SPANS_A_QUERY, during_any
+from streams.text.batch import CutText
+from streams.watches.selection import Selection
+
+STRETCH_BYTES = 6_000_000  # about 1.7 million Chinese characters. It bounds a worker's memory
+_BYTES_A_DOCUMENT = 40  # beside its text, so that empty documents fill a stretch too
+MOOD_SQL = """arrayConcat(
+    [toInt64(likes.3) + comments.3 + reposts.3, scored, notEmpty(shares), polarity],
+    arrayResize(shares, 6)
+)"""
+_MOOD_COLUMNS = len(MOOD) + len(EMOTIONS)
+
+
+class BatchPlan(NamedTuple):
+    """The documents that are counted together. They depend on their span's documents alone."""
+
+    span: Span
+    times: Span
+    size: int
+    part: int = 0  # where five minutes hold more than a stretch, they are parted by id
+    parts: int = 1
+
+
+class Facts(NamedTuple):
+    """Of documents in the order of time and id, by column."""
+
+    times: Numbers
+    ids: NDArray[np.object_]
+    moods: Numbers  # as MOOD names them
+
+    @property
+    def newest(self) -> int:
+        return int(self.times.max(initial=0))
+
+
+def plan_portions(
+    database: Database, selection: Selection, spans: Sequence[Span]
+) -> list[BatchPlan]:
+    """For spans that ascend and do not overlap."""
+    starts = [start for start, _ in spans]
+    buckets = [
+        row
+        for times in during_any("posted_at", spans)
+        for row in database.rows(
+            f"""
+            SELECT min(posted_at) AS first, max(posted_at) + 1,
+                sum(length(title_cut) + length(body_cut) + {_BYTES_A_DOCUMENT:d})
+            FROM merged WHERE {times} AND present AND {selection.condition}
+            GROUP BY roundDown(toInt64(posted_at), {{starts:Array(Int64)}}),
+                intDiv(toUInt32(posted_at), 300)
+            ORDER BY first
+            """,
+            starts=starts,
+            **selection.parameters,
+        )
+    ]
+    by_span = groupby(buckets, lambda bucket: spans[bisect_left(starts, bucket[0] + 1) - 1])
+    return [portion for span, some in by_span for portion in _portions(span, list(some))]
+
+
+def _portions(span: Span, buckets: Sequence[Sequence[int]]) -> Iterator[BatchPlan]:
+    """Of about one size: a small remainder would find few phrases."""
+    total = sum(size for *_, size in buckets)
+    share = total / -(-total // STRETCH_BYTES)
+    start, size = 0, 0
+    for place, (first, end, more) in enumerate(buckets, 1):
+        start, size = start or first, size + more
+        following = buckets[place][2] if place < len(buckets) else STRETCH_BYTES
+        if size >= share or size + following > STRETCH_BYTES:
+            parts = -(-size // STRETCH_BYTES)
+            yield from (BatchPlan(span, (start, end), size, part, parts) for part in range(parts))
+            start, size = 0, 0
+
+
+def read_portions(
+    database: Database, selection: Selection, portions: Sequence[BatchPlan]
+) -> Iterator[tuple[Facts, list[CutText]]]:
+    """One for each. Small ones share a query, whose fixed cost is more than that of counting."""
+    for batch in _batches(portions):
+        waiting = _read(database, selection, batch)[::-1]
+        while waiting:
+            yield waiting.pop()
+
+
+def facts_of(rows: Sequence[Sequence[Any]]) -> Facts:
+    """Each row begins with a time, an id and `MOOD_SQL`."""
+    return Facts(
+        np.array([row[0] for row in rows], np.int64),
+        np.array([row[1] for row in rows], object),
+        np.array([row[2] for row in rows], np.int64).reshape(-1, _MOOD_COLUMNS),
+    )
+
+
+def _read(
+    database: Database, selection: Selection, batch: Sequence[BatchPlan]
+) -> list[tuple[Facts, list[CutText]]]:
+    (during,) = during_any("posted_at", [portion.times for portion in batch])
+    rows = database.rows(
+        f"SELECT posted_at, id, {MOOD_SQL}, title_cut, body_cut, hashtags, author, article "
+        f"FROM merged WHERE {during} AND present AND {selection.condition} "
+        f"AND cityHash64(id) % {batch[0].parts:d} = {batch[0].part:d} ORDER BY posted_at, id",
+        **selection.parameters,
+    )
+    times, ids, moods = facts_of(rows)
+    texts = [CutText._make(row[3:]) for row in rows]
+    slices = (slice(*times.searchsorted(portion.times)) for portion in batch)
+    return [(Facts(times[some], ids[some], moods[some]), texts[some]) for some in slices]
+
+
+def _batches(portions: Sequence[BatchPlan]) -> Iterator[list[BatchPlan]]:
+    batch: list[BatchPlan] = []
+    for portion in portions:
+        if batch and (
+            sum(one.size for one in batch) + portion.size > STRETCH_BYTES
+            or len(batch) == SPANS_A_QUERY
+        ):
+            yield batch
+            batch = []
+        batch.append(portion)
+    if batch:
+        yield batch

@@ -1,1 +1,0 @@
-"""Recomputes the results that depend on changed buckets, or on request."""

@@ -1,0 +1,107 @@
+"""Reads the documents whose pages have left the log, so that a replay can carry them over."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from streams.store.clickhouse import Database, in_parameters
+from streams.store.documents import Content, Count
+
+DOCUMENTS_A_READ = 2000
+
+
+@dataclass(frozen=True)
+class Stored:
+    posted_at: int
+    id: str
+    content: Content
+    counts: tuple[Count, ...]  # likes, comments and reposts
+    author: int
+    article: bool
+    region: str
+    sources: list[str]
+    timed_by_id: bool
+
+    @property
+    def title(self) -> str:
+        return self.content.title
+
+    @property
+    def text(self) -> str:
+        return self.content.text
+
+    @property
+    def quoted(self) -> str:
+        return self.content.quoted
+
+
+def any_page(column: str, comparison: str, offsets: Mapping[int, int]) -> str:
+    """SQL: does an offset in `first_pages` or `last_pages` compare so with its partition's?"""
+    bounds = [offsets.get(partition, 0) for partition in range(max(offsets, default=0) + 1)]
+    return f"arrayExists((p, o) -> o {comparison} {bounds}[p + 1], {column}.1, {column}.2)"
+
+
+def logged_sources(database: Database, documents: Sequence[Stored]) -> dict[str, set[str]]:
+    """The sources of those that this generation has read from the log, at whatever time."""
+    times = {stored.id: stored.posted_at for stored in documents}
+    return {
+        id_: set(sources)
+        for ids in in_parameters(times)
+        for id_, sources in database.rows(
+            "SELECT id, sources FROM merged WHERE id IN {ids:Array(String)} AND ("
+            "posted_at IN {times:Array(UInt32)} OR posted_at IN "
+            "(SELECT posted_at FROM stated_times WHERE id IN {ids:Array(String)})) "
+            f"AND present AND {any_page('last_pages', '>=', {})}",
+            ids=ids,
+            times=list({times[id_] for id_ in ids}),
+        )
+    }
+
+
+class Expired:
+    """The documents with a copy on a page before the log's `starts`. With no `starts`, all.
+
+    `logged_only` leaves out those that were themselves carried, and have had no copy since.
+    """
+
+    def __init__(
+        self, database: Database, starts: Mapping[int, int] | None, *, logged_only: bool = False
+    ) -> None:
+        self._database = database
+        self._condition = "present"
+        if starts is not None:
+            self._condition += f" AND {any_page('first_pages', '<', starts)}"
+        if logged_only:
+            self._condition += f" AND {any_page('last_pages', '>=', {})}"
+        rows = database.rows(
+            "SELECT intDiv(toUInt32(posted_at), 3600) * 3600 AS hour, count() FROM merged "
+            f"WHERE {self._condition} GROUP BY hour ORDER BY hour"
+        )
+        self._hours: dict[int, int] = {row[0]: row[1] for row in rows}
+
+    def __len__(self) -> int:
+        return sum(self._hours.values())
+
+    def portions(self) -> Iterator[str]:
+        """Conditions that each pick a bounded number of them, for `read`."""
+        first, size = None, 0
+        for place, (hour, documents) in enumerate(self._hours.items(), 1):
+            first, size = hour if first is None else first, size + documents
+            if size >= DOCUMENTS_A_READ or place == len(self._hours):
+                parts = max(1, size // DOCUMENTS_A_READ)
+                for part in range(parts):
+                    yield (
+                        f"posted_at >= {first:d} AND posted_at < {hour + 3600:d} "
+                        f"AND cityHash64(id) % {parts:d} = {part:d}"
+                    )
+                first, size = None, 0
+
+    def read(self, portion: str) -> list[Stored]:
+        rows = self._database.rows(
+            "SELECT posted_at, id, (precedence, title, text, quoted, url), "
+            "[likes, comments, reposts], author, article, region, sources, timed_by_id "
+            f"FROM merged WHERE {portion} AND {self._condition}"
+        )
+        return [
+            Stored(time, id_, Content(*content), tuple(map(Count._make, counts)), *rest)
+            for time, id_, content, counts, *rest in rows
+        ]

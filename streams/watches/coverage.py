@@ -1,0 +1,60 @@
+"""Sums a span up for a report: its mood, sources and hashtags, and when anything was collected."""
+
+from collections.abc import Sequence
+
+from streams.core.grid import Span
+from streams.store.clickhouse import Database
+from streams.store.documents import Key
+from streams.store.spans import during
+from streams.watches.selection import Selection
+
+_AMONG = "id IN {ids:Array(String)}"
+
+
+def documents_by_source(database: Database, selection: Selection, span: Span) -> dict[str, int]:
+    rows = database.rows(
+        "SELECT arrayJoin(sources) AS source, count() AS documents "
+        f"FROM {_chosen(selection, span)} GROUP BY source ORDER BY documents DESC, source",
+        **selection.parameters,
+    )
+    return {name: n for name, n in rows if not selection.sources or name in selection.sources}
+
+
+def collected_hours(database: Database, selection: Selection, span: Span) -> list[int]:
+    """The hours since 1970 that have a document, in order."""
+    rows = database.rows(
+        "SELECT DISTINCT intDiv(toUInt32(posted_at), 3600) AS hour "
+        f"FROM {_chosen(selection, span)} ORDER BY hour",
+        **selection.parameters,
+    )
+    return [hour for (hour,) in rows]
+
+
+def count_undated(database: Database, selection: Selection) -> int:
+    sql = f"SELECT count() FROM merged WHERE posted_at = 0 AND present AND {selection.condition}"
+    return int(database.value(sql, **selection.parameters))
+
+
+def earliest(
+    database: Database, selection: Selection, span: Span, limit: int, ids: Sequence[str] = ()
+) -> list[Key]:
+    rows = database.rows(
+        f"SELECT posted_at, id FROM {_chosen(selection, span)} AND {_AMONG if ids else 'true'} "
+        f"ORDER BY posted_at, id LIMIT {limit:d}",
+        ids=list(ids),
+        **selection.parameters,
+    )
+    return [(time, id_) for time, id_ in rows]
+
+
+def _chosen(selection: Selection, span: Span) -> str:
+    return f"merged WHERE {during('posted_at', span)} AND present AND {selection.condition}"
+
+
+def active_hours(database: Database, span: Span) -> dict[str, list[int]]:
+    """By source, the hours since 1970 in which it has a document."""
+    rows = database.rows(
+        "SELECT arrayJoin(sources) AS source, groupUniqArray(intDiv(toUInt32(posted_at), 3600)) "
+        f"FROM copies WHERE {during('posted_at', span)} GROUP BY source"
+    )
+    return {source: sorted(hours) for source, hours in rows}

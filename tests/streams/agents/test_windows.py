@@ -1,0 +1,192 @@
+"""Same pages, same results: series and hot words on the real engine."""
+
+import random
+from collections import Counter
+from datetime import datetime
+from types import SimpleNamespace
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from benchmarks.snapshot import mismatches
+from moodtide.queries.emotion_results import turns
+from moodtide.queries.results import Question, Results
+from schemas.settings.project import Settings
+from schemas.settings.watches import Watch
+from streams.core.grid import GRAINS
+from streams.emotion.series.buckets import MEANS, error_of
+from streams.emotion.series.refresh import series_of
+from streams.hotwords.refresh import words_of
+from streams.watches.selection import Selection
+from tests.support.bench import Bench, article, imported
+from tests.support.invented import DAY, HOUR, INCIDENT, START, post, story
+
+WATCHES = (Watch(name="phone", any=("手机",)),)
+ALWAYS = (0, 4_000_000_000)
+
+
+@pytest.fixture(scope="module")
+def whole(shared_clickhouse):
+    return Bench(shared_clickhouse, watches=WATCHES).feed(imported(story()))
+
+
+@pytest.mark.parametrize("order", ["oldest first", "newest first", "shuffled"])
+def test_results_do_not_depend_on_order_or_batching(whole, shared_clickhouse, order):
+    rows = sorted(story(), key=lambda row: row["posted_at"], reverse=order == "newest first")
+    if order == "shuffled":
+        random.Random(2).shuffle(rows)
+    bench = Bench(shared_clickhouse, watches=WATCHES)
+    for first, last in ((0, 900), (800, 2470), (2470, 2500)):
+        bench.feed(imported(rows[first:last]))
+    assert mismatches(whole.snapshot(), bench.snapshot()) == []
+
+
+def test_the_incident_is_found(whole):
+    (found,) = whole.select(
+        "SELECT time, confirmed FROM turns WHERE watch = 'all' AND document_kind = 'all' "
+        "AND grain = '1h' AND series = 'anger' AND kind = 'peak'"
+    )
+    assert INCIDENT <= found[0] < INCIDENT + 6 * HOUR
+    assert found[1]
+    day = words_of(whole.generation, Selection(), (START + 3 * DAY, START + 4 * DAY), 3)
+    assert "爆炸" in [hot.word for hot in day.rising]
+
+
+@pytest.mark.parametrize("sources", [(), ("file",)])
+def test_the_incident_is_one_episode_through_any_range(whole, sources):
+    results = Results(SimpleNamespace(settings=Settings()), whole.catalogue, whole.generation)
+    selection = Selection(sources=sources)
+    (episode,) = [e for e in results.episodes(Question(selection)) if e.end > INCIDENT]
+    assert (episode.start, episode.end) == (INCIDENT, INCIDENT + 6 * HOUR)
+    assert episode.turns[0][1][:2] == ("anger", "peak")
+    assert episode.confirmed
+    for start in (episode.start, episode.end - 1):
+        assert results.episodes(Question(selection, start, start + 1)) == [episode]
+    assert results.episodes(Question(selection, limit=1)) == [episode]
+    assert results.episodes(Question(selection, episode.end)) == []
+
+
+@pytest.mark.parametrize("selection", [Selection(), Selection("phone", sources=("file",))])
+@pytest.mark.parametrize(("limit", "end"), [(1, None), (40, None), (2, INCIDENT + HOUR)])
+def test_a_limit_keeps_the_end_of_the_whole_answer(whole, monkeypatch, selection, limit, end):
+    monkeypatch.setattr("moodtide.queries.results._FIRST_REACH", 2)
+    results = Results(SimpleNamespace(settings=Settings()), whole.catalogue, whole.generation)
+    for ask in Results.trend, Results.episodes, turns:
+        everything = ask(results, Question(selection, end=end))
+        assert ask(results, Question(selection, end=end, limit=limit)) == everything[-limit:]
+    assert len(results.trend(Question(selection, end=end))) > limit
+
+
+def test_a_filter_ends_where_its_extent_does(shared_clickhouse):
+    bench = Bench(shared_clickhouse).feed(
+        imported([post(START + 7, "咖啡")], "old"),
+        imported([post(START + 90 * DAY, "地铁")], "new"),
+        article(None, source="undated"),
+    )
+    results = Results(SimpleNamespace(settings=Settings()), bench.catalogue, bench.generation)
+    ends = {"old": START + 300, "new": START + 90 * DAY + 300, "undated": None}
+    assert {name: results.end_of(Selection(sources=(name,))) for name in ends} == ends
+
+
+def test_a_series_does_not_depend_on_the_stretches_it_is_written_in(
+    whole, shared_clickhouse, monkeypatch
+):
+    monkeypatch.setattr("streams.emotion.series.refresh.LONGEST_STRETCH", 250)
+    bench = Bench(shared_clickhouse, watches=WATCHES).feed(imported(story()))
+    assert mismatches(whole.snapshot(), bench.snapshot()) == []
+
+
+def test_the_view_has_the_standard_errors_of_the_commands(whole):
+    columns = ", ".join(f"{name}_error, {name}_smooth_error" for name in MEANS)
+    rows = whole.select(
+        f"SELECT {columns} FROM series "
+        "WHERE watch = 'phone' AND grain = '1h' AND kind = 'all' ORDER BY time"
+    )
+    buckets = series_of(whole.generation, Selection("phone"), "1h", ALWAYS)
+    assert {row[0] is None for row in rows} == {True, False}
+    for row, bucket in zip(rows, buckets, strict=True):
+        assert row[::2] == pytest.approx([error_of(bucket, name) for name in MEANS], abs=1e-6)
+        assert list(row[1::2]) == bucket.smooth_errors
+
+
+def test_what_late_copies_take_away_is_gone_from_the_results(shared_clickhouse):
+    rows = story()
+    late = [
+        row | {"text": "今天的咖啡好幸福", "fetched_at": START + 9 * DAY}
+        for row in rows
+        if "手机" in row["text"]
+        and (row["text"].startswith("手机") or row["posted_at"] > "2025-03-04")
+    ]
+    stepwise = Bench(shared_clickhouse, watches=WATCHES).feed(imported(rows))
+    assert stepwise.select("SELECT * FROM hot_words WHERE word = '爆炸'")
+    stepwise.feed(imported(late))
+    at_once = Bench(shared_clickhouse, watches=WATCHES).feed(imported(late), imported(rows))
+
+    assert mismatches(at_once.snapshot(), stepwise.snapshot()) == []
+    assert not stepwise.select("SELECT * FROM hot_words WHERE word = '爆炸'")
+    assert not stepwise.select("SELECT * FROM turns WHERE series = 'anger' AND kind = 'peak'")
+
+
+def test_a_watch_that_loses_its_last_document_has_no_results(shared_clickhouse):
+    bench = Bench(shared_clickhouse, watches=WATCHES).feed(
+        imported([post(START, "#新品# 手机真好")])
+    )
+    assert bench.select("SELECT * FROM hot_words WHERE watch = 'phone'")
+    bench.feed(imported([post(START, "#新品# 咖啡真好", fetched_at=START + 5)]))
+    for view in ("series", "hot_words", "hot_hashtags"):
+        assert bench.select(f"SELECT DISTINCT watch FROM {view}") == [("all",)]
+
+
+def test_a_worker_that_wakes_late_cannot_overwrite_newer_rows(shared_clickhouse):
+    bench = Bench(shared_clickhouse)
+    bench.refresh(bench.write(imported([post(START, "咖啡")])), version=20)
+    before = bench.snapshot()
+    bench.refresh(bench.write(imported([post(START, "地铁", 1)])), version=19)
+    after = bench.snapshot()
+    assert (after["series"], after["hot_words"]) == (before["series"], before["hot_words"])
+
+
+def test_a_change_rewrites_a_bounded_neighbourhood(shared_clickhouse):
+    rows = [post(START + day * DAY, "咖啡") for day in range(0, 400, 20)]
+    rows.append({"posted_at": "1971-01-02", "text": "很久以前的咖啡"})
+    bench = Bench(shared_clickhouse).feed(imported(rows))
+    assert bench.database.value("SELECT count() FROM buckets FINAL") == len(rows) * 3 * 3
+
+    bench.refresh(bench.write(imported([post(START + 100 * DAY, "地铁", 1)])), version=99)
+    for table, time in (("buckets", "time"), ("word_lists", "starts_at"), ("term_counts", "day")):
+        ((first, last),) = bench.database.rows(
+            f"SELECT min({time}), max({time}) FROM {table} WHERE version = 99"
+        )
+        assert START + 93 * DAY <= first <= last <= START + 248 * DAY
+
+
+@pytest.mark.parametrize("grain", GRAINS)
+@pytest.mark.parametrize("kind", [None, "news"])
+def test_a_series_computed_on_request_equals_the_stored_one(whole, grain, kind):
+    for span in (ALWAYS, (START + 3 * DAY, START + 4 * DAY)):
+        stored = series_of(whole.generation, Selection("phone", kind), grain, span)
+        computed = series_of(whole.generation, Selection("phone", kind, ("file",)), grain, span)
+        assert [(b.start, b.totals, b.settles_at) for b in computed] == [
+            (b.start, b.totals, b.settles_at) for b in stored
+        ]
+        assert stored
+        for ours, theirs in zip(computed, stored, strict=True):
+            assert ours.smooth == pytest.approx(theirs.smooth, abs=1e-12)
+            assert ours.smooth_errors == pytest.approx(theirs.smooth_errors, abs=1e-12)
+            assert [turn[:2] for turn in ours.turns] == [turn[:2] for turn in theirs.turns]
+
+
+@pytest.mark.parametrize("name", ["Europe/Berlin", "Asia/Kathmandu"])
+def test_buckets_follow_the_zone_through_a_change_of_clocks(shared_clickhouse, name):
+    zone = ZoneInfo(name)
+    times = range(START + 27 * DAY, START + 31 * DAY, 1200)  # Berlin's 30 March has 23 hours
+    bench = Bench(shared_clickhouse, timezone=name)
+    bench.feed(imported([post(time, "咖啡") for time in times]))
+
+    def counted(grain):
+        sql = f"SELECT time, documents FROM series WHERE grain = '{grain}' AND kind = 'all'"
+        return {datetime.fromtimestamp(time, zone): n for time, n in bench.select(sql)}
+
+    hours = [datetime.fromtimestamp(time, zone).replace(minute=0) for time in times]
+    assert counted("1h") == Counter(hours)
+    assert counted("1d") == Counter(hour.replace(hour=0) for hour in hours)

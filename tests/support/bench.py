@@ -1,0 +1,152 @@
+"""Drives the real store as the agents do, with no Kafka between the steps."""
+
+import json
+from itertools import count
+from pathlib import Path
+from uuid import uuid4
+
+import msgspec
+from click.testing import CliRunner
+from msgspec.structs import replace
+
+from benchmarks.snapshot import snapshot
+from moodtide.cli import main
+from schemas.messages.codec import encode
+from schemas.messages.pages import FetchedPage, ImportedPage
+from schemas.settings.project import Settings
+from schemas.settings.sources.sites import SiteRule
+from schemas.settings.watches import ALL
+from streams.emotion.scoring.loading import load_scorer
+from streams.emotion.scoring.sql import keep_model
+from streams.emotion.series.refresh import refresh_series
+from streams.enrich.analyzer import Analyzer
+from streams.enrich.enricher import Arrival, Enricher
+from streams.events.refresh import refresh_words_and_stories
+from streams.store.dead_letters import write_dead_letters
+from streams.store.documents import write_versions
+from streams.store.generations import Catalogue
+from streams.store.imports import write_receipts
+
+NOW = 1_790_000_000
+
+
+def imported(rows, source="file", run="run"):
+    return ImportedPage(
+        source=source,
+        file=f"{source}.jsonl",
+        run=run,
+        columns={},
+        lines=list(range(1, len(rows) + 1)),
+        body=msgspec.json.Encoder().encode_lines(rows),
+    )
+
+
+def article(date, text="本市今天举行了咖啡展览。", fetched_at=NOW, source="site"):
+    return FetchedPage(
+        source=source,
+        layout="site_article",
+        url="https://news.example.org/1.html",
+        fetched_at=fetched_at,
+        headers={"content-type": "text/html; charset=utf-8"},
+        body=f"<html><body><h1>展览</h1><time>{date}</time><p>{text}</p></body></html>".encode(),
+        rule=SiteRule(title="h1", date="time" if date else "", body="p"),
+    )
+
+
+_MODELS = {}  # the rows of the table `models`, by the scorer's name
+
+
+def _keep_model(project, scorer):
+    """Packing a model takes longer than all the rest of a bench."""
+    if scorer.name in _MODELS:
+        project.insert("models", ["name", "file"], _MODELS[scorer.name])
+    else:
+        keep_model(project, scorer)
+        _MODELS[scorer.name] = project.rows("SELECT name, file FROM models")
+
+
+class Bench:
+    def __init__(self, clickhouse, now=NOW, prefix="test", **settings):
+        self._now = now  # when its pages arrive
+        self.clickhouse = replace(clickhouse, database=f"{prefix}_{uuid4().hex[:12]}")
+        recipe = Settings(**settings).recipe
+        scorer = load_scorer(recipe.emotion.scorer, Path())
+        self.catalogue = Catalogue(self.clickhouse)
+        self.catalogue.migrate()
+        _keep_model(self.catalogue.database, scorer)
+        self._reader = Analyzer(scorer, recipe.watches, recipe.vocabulary)
+        self._begin(self.catalogue.create(1, recipe, scorer.name, "log"))
+
+    def withdraw(self, *runs):
+        """Goes on in a new, empty generation that passes over these imports."""
+        old = self.generation
+        withdrawn = old.withdrawn.union(runs)
+        self._begin(self.catalogue.create(old.number + 1, old.recipe, old.model, "log", withdrawn))
+        return self
+
+    def _begin(self, generation):
+        self.generation = generation
+        self.catalogue.switch(self.catalogue.pointer(), generation)
+        self.database = self.generation.database
+        # Queries must not lean on merges, which come when they come.
+        self.database.run(f"SYSTEM STOP MERGES {self.database.name}.copies")
+        self._enricher = Enricher(
+            generation.number,
+            generation.recipe,
+            self._reader,
+            self.catalogue.salt(),
+            generation.withdrawn,
+        )
+        self._offsets = count()
+
+    def write(self, *pages):
+        """Returns the buckets that a notice would name."""
+        times = set()
+        for page in pages:
+            arrival = Arrival(0, next(self._offsets), self._now, encode(page))
+            enriched = self._enricher.enrich(arrival)
+            write_receipts(self.catalogue.database, enriched.receipts)
+            times |= write_versions(self.database, enriched.copies)
+            write_dead_letters(self.database, enriched.dead_letters)
+        return {time - time % 300 for time in times}
+
+    def refresh(self, buckets, version=None):
+        version = next(self._offsets) if version is None else version
+        for watch in (ALL, *(watch.name for watch in self.generation.recipe.watches)):
+            refresh_series(self.generation, watch, buckets, (), version)
+            refresh_words_and_stories(self.generation, watch, buckets, (), version)
+
+    def feed(self, *pages):
+        self.refresh(self.write(*pages))
+        return self
+
+    def select(self, sql):
+        return [tuple(row) for row in self.catalogue.database.rows(sql)]
+
+    def snapshot(self):
+        return snapshot(self.clickhouse)
+
+
+class Asker:
+    """Runs the commands for results on a bench, in this process."""
+
+    def __init__(self, bench, folder, settings=""):
+        (folder / "moodtide.toml").write_text(settings, encoding="utf-8")
+        self.folder = folder
+        self.env = {
+            "MOODTIDE_CLICKHOUSE_URL": bench.clickhouse.url,
+            "MOODTIDE_CLICKHOUSE_USERNAME": bench.clickhouse.username,
+            "MOODTIDE_CLICKHOUSE_PASSWORD": bench.clickhouse.password.reveal(),
+            "MOODTIDE_CLICKHOUSE_DATABASE": bench.clickhouse.database,
+        }
+
+    def __call__(self, *args, status=0, **more_env):
+        done = CliRunner().invoke(
+            main, ["-C", str(self.folder), *args], env=self.env | more_env, catch_exceptions=False
+        )
+        assert done.exit_code == status, done.output
+        return done
+
+    def rows(self, *args):
+        lines = self(*args, "--format", "jsonl").stdout.split("\n")[:-1]
+        return [json.loads(line) for line in lines]
