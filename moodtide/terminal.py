@@ -4,6 +4,7 @@ Markup and emoji codes are off, because crawled text such as `[red]` must stay t
 """
 
 import re
+from datetime import datetime
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
@@ -44,3 +45,15 @@ def progress_bars() -> Progress:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def clock(moment: datetime, grain: str = "5m") -> str:
+    return f"{moment:%Y-%m-%d}" if grain == "1d" else f"{moment:%Y-%m-%d %H:%M}"
+
+
+def signed(value: float | None) -> str:
+    return "" if value is None else f"{value:+z.2f}"
+
+
+def percent(value: float | None) -> str:
+    return "" if value is None else f"{value:.0%}"

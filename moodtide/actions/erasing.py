@@ -4,9 +4,8 @@ from collections.abc import Collection, Sequence
 from datetime import datetime
 from functools import partial
 
-from moodtide.cli.tables.base import clock
 from moodtide.runtime.pipeline import Pipeline
-from moodtide.terminal import counted
+from moodtide.terminal import clock, counted
 from producers.kafka.publisher import publish
 from producers.sources.urls import canonical_url
 from schemas.errors import InputError

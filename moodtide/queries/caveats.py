@@ -2,10 +2,9 @@
 
 from dataclasses import replace
 
-from moodtide.cli.tables.base import clock
 from moodtide.queries.results import Question, Results
 from moodtide.queries.similar_results import CLOSE, Likenesses
-from moodtide.terminal import counted
+from moodtide.terminal import clock, counted
 from streams.core.grid import Span
 from streams.events.stories import Stories
 from streams.watches.selection import Selection

@@ -6,7 +6,6 @@ from datetime import datetime
 from functools import partial
 
 from moodtide.actions.replay.steps import Plan, Replay
-from moodtide.cli.tables.base import clock
 from moodtide.cli.tables.difference import show_difference
 from moodtide.project import ProjectFolder
 from moodtide.queries.results import NothingStoredError
@@ -14,7 +13,7 @@ from moodtide.runtime.local.supervisor import Supervisor
 from moodtide.runtime.locks import alone
 from moodtide.runtime.pipeline import Pipeline
 from moodtide.runtime.roles import role
-from moodtide.terminal import counted, progress_bars, say, warn
+from moodtide.terminal import clock, counted, progress_bars, say, warn
 from schemas.errors import MoodtideError
 from streams.store.imports import all_imports
 

@@ -20,13 +20,12 @@ from moodtide.alerts.outbox import FILE_NAME, Outbox
 from moodtide.alerts.routing import check_routes
 from moodtide.alerts.sending import Sender
 from moodtide.alerts.wording import trial
-from moodtide.cli.tables.base import clock
 from moodtide.project import ProjectFolder
 from moodtide.queries.results import Results
 from moodtide.runtime.local.services import connected
 from moodtide.runtime.locks import alone
 from moodtide.runtime.roles import role
-from moodtide.terminal import counted, one_line, say
+from moodtide.terminal import clock, counted, one_line, say
 from schemas.errors import InputError, SettingsError
 from schemas.pulse import PULSE
 from schemas.retry import retry_until_available

@@ -9,12 +9,11 @@ from typing import Any
 import click
 
 from moodtide.cli.output import Row, write_csv, write_json_lines
-from moodtide.cli.tables.base import clock
 from moodtide.project import ProjectFolder
 from moodtide.queries.caveats import gap_warnings, nothing_found
 from moodtide.queries.results import Question, Results
 from moodtide.queries.typed_times import typed_range
-from moodtide.terminal import counted, warn
+from moodtide.terminal import clock, counted, warn
 from schemas.settings.watches import ALL, KINDS
 from streams.core.grid import GRAINS, Span
 from streams.watches.selection import Selection

@@ -9,7 +9,6 @@ from typing import TextIO
 import click
 
 from moodtide.actions.erasing import erase, resolve
-from moodtide.cli.tables.base import clock
 from moodtide.project import ProjectFolder
 from moodtide.queries.results import Results
 from moodtide.queries.typed_times import typed_time
@@ -17,7 +16,7 @@ from moodtide.runtime.backlog import noting_backlog
 from moodtide.runtime.local.supervisor import Supervisor
 from moodtide.runtime.pipeline import Pipeline
 from moodtide.runtime.waiting import Waiter
-from moodtide.terminal import counted, progress_bars, say, warn
+from moodtide.terminal import clock, counted, progress_bars, say, warn
 from schemas.errors import InputError
 from schemas.settings.watches import ALL
 from streams.emotion.series.sql import count_documents

@@ -6,7 +6,6 @@ from typing import cast
 import click
 
 from moodtide.cli.commands.asking import Asked, filtering
-from moodtide.cli.tables.base import clock
 from moodtide.export.contents import WHATS, Contents, What
 from moodtide.export.writing import (
     FORMATS,
@@ -16,7 +15,7 @@ from moodtide.export.writing import (
     write_standard_output,
 )
 from moodtide.queries.rankings import NAMES, Names
-from moodtide.terminal import counted, progress_bars, say, warn
+from moodtide.terminal import clock, counted, progress_bars, say, warn
 
 _OTHER_NAMES = {"posts": "documents", "series": "trend"}
 

@@ -7,11 +7,10 @@ import click
 
 from moodtide.atomic_write import replacing
 from moodtide.cli.commands.asking import Asked, filtering
-from moodtide.cli.tables.base import clock
 from moodtide.report.collect import gather
 from moodtide.report.page import render
 from moodtide.report.wording import LANGUAGES
-from moodtide.terminal import counted, say
+from moodtide.terminal import clock, counted, say
 
 
 def _web_page(_context: click.Context, _parameter: click.Parameter, output: Path) -> Path:

@@ -5,11 +5,11 @@ from pathlib import Path
 import click
 
 from moodtide.cli.output import write_json_lines
-from moodtide.cli.tables.base import clock
 from moodtide.cli.tables.status import show_status
 from moodtide.project import ProjectFolder
 from moodtide.queries.results import Results
 from moodtide.queries.status import read_status, status_row
+from moodtide.terminal import clock
 
 
 @click.command()

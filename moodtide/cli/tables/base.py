@@ -1,7 +1,6 @@
 """Tables and sparklines."""
 
 from collections.abc import Iterable, Sequence
-from datetime import datetime
 
 from rich import box
 from rich.cells import cell_len, set_cell_size
@@ -9,7 +8,6 @@ from rich.table import Table
 from rich.text import Text
 
 from moodtide.terminal import one_line, results
-from streams.core.grid import Grain
 
 COLOURS = {
     "joy": "green",
@@ -64,15 +62,3 @@ def sparkline(values: Sequence[float | None]) -> str:
     return "".join(
         " " if value is None else _BARS[round((value - low) * steps)] for value in values
     )
-
-
-def clock(moment: datetime, grain: Grain = "5m") -> str:
-    return f"{moment:%Y-%m-%d}" if grain == "1d" else f"{moment:%Y-%m-%d %H:%M}"
-
-
-def signed(value: float | None) -> str:
-    return "" if value is None else f"{value:+z.2f}"
-
-
-def percent(value: float | None) -> str:
-    return "" if value is None else f"{value:.0%}"

@@ -5,10 +5,10 @@ from itertools import groupby
 
 from rich.text import Text
 
-from moodtide.cli.tables.base import COLOURS, clock, show_line, show_table
+from moodtide.cli.tables.base import COLOURS, show_line, show_table
 from moodtide.cli.tables.evidence import show_post
 from moodtide.queries.results import Row
-from moodtide.terminal import counted
+from moodtide.terminal import clock, counted
 from streams.core.grid import Grain
 from streams.events.phases import PHASES
 from streams.text.words import Segmenter

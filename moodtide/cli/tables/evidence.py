@@ -5,9 +5,9 @@ from itertools import groupby
 
 from rich.text import Text
 
-from moodtide.cli.tables.base import COLOURS, clock, show_line, show_table, signed
+from moodtide.cli.tables.base import COLOURS, show_line, show_table
 from moodtide.queries.results import Row
-from moodtide.terminal import one_line, results
+from moodtide.terminal import clock, one_line, results, signed
 from streams.emotion.evidence.cue_places import cue_places
 from streams.text.words import Segmenter
 

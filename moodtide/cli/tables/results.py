@@ -2,18 +2,9 @@
 
 from collections.abc import Sequence
 
-from moodtide.cli.tables.base import (
-    COLOURS,
-    clock,
-    percent,
-    show_line,
-    show_table,
-    signed,
-    sparkline,
-    width,
-)
+from moodtide.cli.tables.base import COLOURS, show_line, show_table, sparkline, width
 from moodtide.queries.results import Row
-from moodtide.terminal import counted
+from moodtide.terminal import clock, counted, percent, signed
 from streams.core.grid import Grain, Grid
 from streams.core.labels import EMOTIONS
 

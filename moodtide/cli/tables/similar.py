@@ -7,18 +7,10 @@ from statistics import fmean
 from rich.cells import cell_len
 from rich.text import Text
 
-from moodtide.cli.tables.base import (
-    COLOURS,
-    clock,
-    excerpt,
-    show_line,
-    show_table,
-    sparkline,
-    width,
-)
+from moodtide.cli.tables.base import COLOURS, excerpt, show_line, show_table, sparkline, width
 from moodtide.queries.results import Row
 from moodtide.queries.similar_results import CLOSE, Likenesses
-from moodtide.terminal import counted
+from moodtide.terminal import clock, counted
 from streams.core.grid import SECONDS, Grain
 from streams.emotion.similarity.normalized import MOOD
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 
 from rich.filesize import decimal
 
-from moodtide.cli.tables.base import percent, show_line, show_table
+from moodtide.cli.tables.base import show_line, show_table
 from moodtide.queries.status import Status
-from moodtide.terminal import counted
+from moodtide.terminal import counted, percent
 from schemas.messages.health import CrawlHealth, NodeHealth
 from schemas.settings.watches import ALL
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from moodtide.cli.tables.base import COLOURS, clock, excerpt, percent, show_line, show_table, signed
+from moodtide.cli.tables.base import COLOURS, excerpt, show_line, show_table
 from moodtide.queries.results import Row
-from moodtide.terminal import counted
+from moodtide.terminal import clock, counted, percent, signed
 from streams.core.grid import Grain
 from streams.core.labels import EMOTIONS
 from streams.hotwords.counts import Unit
