@@ -11,7 +11,7 @@ demo: .venv/run.done $(JAVA)
 	$(BIN)/moodtide demo
 
 test: .venv/dev.done $(JAVA)
-	$(BIN)/pytest --numprocesses 3 --dist loadfile -m 'not long'
+	$(BIN)/pytest --numprocesses 3 --dist loadfile -m 'not long' --durations 15
 
 test-long: .venv/dev.done $(JAVA)
 	$(BIN)/pytest --numprocesses 3 --dist loadfile -m long

@@ -2,7 +2,6 @@ import json
 import os
 import signal
 from pathlib import Path
-from uuid import uuid4
 
 import pytest
 from click.testing import CliRunner
@@ -15,6 +14,7 @@ from moodtide.runtime.local.services import connected
 from streams.emotion.scoring.loading import load_scorer
 from streams.store.clickhouse import ClickHouse
 from tests.support.commands import Moodtide
+from tests.support.names import OWN_PREFIX, unique_name
 
 KEPT_VARIABLES = ("MOODTIDE_TEST_DATA", "MOODTIDE_LOCAL_MAVEN_MIRROR")
 
@@ -39,9 +39,15 @@ def data():
 
 
 @pytest.fixture(scope="session")
-def services_project(tmp_path_factory):
-    """The project whose local services the tests share. Each starts when first asked for."""
-    return ProjectFolder.open(tmp_path_factory.mktemp("services"))
+def services_project(tmp_path_factory, worker_id):
+    """The project whose local services all test processes share, as a user's commands do.
+
+    Each service starts when it is first asked for, and stops after its last user.
+    """
+    own = tmp_path_factory.getbasetemp()
+    folder = (own if worker_id == "master" else own.parent) / "services"
+    folder.mkdir(exist_ok=True)
+    return ProjectFolder.open(folder)
 
 
 @pytest.fixture(scope="session")
@@ -61,20 +67,22 @@ def shared_clickhouse(running_clickhouse):
     """Drops a module's databases after it, since even an idle table costs the engine time."""
     yield running_clickhouse
     system = ClickHouse(running_clickhouse).database("system")
-    for (name,) in system.rows("SELECT name FROM databases WHERE startsWith(name, 'test_')"):
+    for (name,) in system.rows(
+        f"SELECT name FROM databases WHERE startsWith(name, '{OWN_PREFIX}')"
+    ):
         system.run(f"DROP DATABASE {name} SYNC")
 
 
 @pytest.fixture
 def kafka(shared_kafka):
     """A real broker, and a topic prefix that no other test uses."""
-    return replace(shared_kafka, prefix=f"test_{uuid4().hex[:12]}")
+    return replace(shared_kafka, prefix=unique_name())
 
 
 @pytest.fixture
 def clickhouse(shared_clickhouse):
     """The real engine, and the name of a database that does not exist yet."""
-    return replace(shared_clickhouse, database=f"test_{uuid4().hex[:12]}")
+    return replace(shared_clickhouse, database=unique_name())
 
 
 @pytest.fixture
@@ -97,7 +105,7 @@ class Cluster(Moodtide):
     """A project of its own on the tests' Kafka and ClickHouse."""
 
     def __init__(self, folder, env, kafka, clickhouse):
-        name = f"test_{uuid4().hex[:12]}"
+        name = unique_name()
         names = {"MOODTIDE_KAFKA_PREFIX": name, "MOODTIDE_CLICKHOUSE_DATABASE": name}
         super().__init__(folder / name, env | names)
         self.folder.mkdir()

@@ -3,7 +3,6 @@
 import json
 from itertools import count
 from pathlib import Path
-from uuid import uuid4
 
 import msgspec
 from click.testing import CliRunner
@@ -26,6 +25,7 @@ from streams.store.dead_letters import write_dead_letters
 from streams.store.documents import write_versions
 from streams.store.generations import Catalogue
 from streams.store.imports import write_receipts
+from tests.support.names import OWN_PREFIX, unique_name
 
 NOW = 1_790_000_000
 
@@ -66,9 +66,9 @@ def _keep_model(project, scorer):
 
 
 class Bench:
-    def __init__(self, clickhouse, now=NOW, prefix="test", **settings):
+    def __init__(self, clickhouse, now=NOW, prefix=OWN_PREFIX, **settings):
         self._now = now  # when its pages arrive
-        self.clickhouse = replace(clickhouse, database=f"{prefix}_{uuid4().hex[:12]}")
+        self.clickhouse = replace(clickhouse, database=unique_name(prefix))
         recipe = Settings(**settings).recipe
         scorer = load_scorer(recipe.emotion.scorer, Path())
         self.catalogue = Catalogue(self.clickhouse)

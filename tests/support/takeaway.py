@@ -21,7 +21,7 @@ DOCUMENTS = len(ROWS) + len(FIRE) + 2
 
 @cache
 def stored_project(clickhouse):
-    bench = Bench(clickhouse, prefix="lasting", watches=(Watch(name="phone", any=("手机",)),))
+    bench = Bench(clickhouse, prefix="lasting_", watches=(Watch(name="phone", any=("手机",)),))
     hostile = imported([post(START, HOSTILE, 9999, likes=7)], "odd")
     bench.feed(imported(ROWS + FIRE), imported(ROWS[:40]), hostile, article("", source="odd"))
     gap = Gap(source="search", starts_at=START + DAY, ends_at=START + 2 * DAY, reason="captcha")
