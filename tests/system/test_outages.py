@@ -151,16 +151,16 @@ def test_a_write_that_fails_while_the_next_is_enriched_lets_nothing_past_it(
     start, pipeline, cluster_env
 ):
     failing_late = """
-import threading, streams.agents.enrich as enrich, streams.enrichment as enrichment
+import threading, streams.agents.enrich as enrich, streams.enrich.enricher as enrichment
 enrichment.ROWS_AN_INSERT = 1
-write, admit, second = enrich.write_copies, enrichment.Enricher._admit, threading.Event()
+write, admit, second = enrich.write_versions, enrichment.Enricher._admit, threading.Event()
 def admit_page(enricher, arrival, into):
     if arrival.offset:
         second.set()
     return admit(enricher, arrival, into)
-def write_copies(database, copies):
+def write_versions(database, copies):
     return second.wait() / 0 if copies[0].content.text == "第一" else write(database, copies)
-enrichment.Enricher._admit, enrich.write_copies = admit_page, write_copies
+enrichment.Enricher._admit, enrich.write_versions = admit_page, write_versions
 """
     publish(pipeline, "第一", "第二", "第三")
     worker = start("worker", prelude=failing_late, env=cluster_env)
@@ -173,7 +173,7 @@ def test_a_worker_gets_over_a_stall_and_over_deleted_offsets(
 ):
     # In its first life, the worker hears of nothing after the first page.
     deaf_once = f"""
-import pathlib, streams.agents.enrich as enrich, streams.agents.lookout as lookout
+import pathlib, streams.agents.enrich as enrich, streams.agents.watchdog as watchdog
 if not (mark := pathlib.Path({str(tmp_path / "mark")!r})).exists():
     mark.touch()
     handle = enrich.EnrichAgent.handle
@@ -181,8 +181,8 @@ if not (mark := pathlib.Path({str(tmp_path / "mark")!r})).exists():
         agent.app.consumer.stop_flow()
         await handle(agent, events)
         while not pathlib.Path({str(tmp_path / "go")!r}).exists():
-            await enrich.Agent.in_thread(agent, lambda: lookout.Event().wait(0.1))
-        lookout.LOOK_SECONDS, lookout.LOOKS_TO_STALL = 0.1, 3
+            await enrich.Agent.in_thread(agent, lambda: watchdog.Event().wait(0.1))
+        watchdog.LOOK_SECONDS, watchdog.LOOKS_TO_STALL = 0.1, 3
     enrich.EnrichAgent.handle = handle_once
 """
     publish(pipeline, "第一")

@@ -9,7 +9,7 @@ from moodtide.runtime.local import jars
 from schemas.errors import ServiceError
 from tests.moodtide.runtime.local.support import eventually, python
 
-DOWNLOAD = "import sys; from moodtide.local import jars; jars.download(sys.argv[1])"
+DOWNLOAD = "import sys; from moodtide.runtime.local import jars; jars.download(sys.argv[1])"
 
 
 class Mirror(ThreadingHTTPServer):

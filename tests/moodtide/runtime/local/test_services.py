@@ -21,12 +21,12 @@ SERVICES = ("kafka", "clickhouse")
 OWNER = """
 import sys
 from pathlib import Path
-from moodtide.local.services import connected
-from moodtide.project import Project
-from tests.local.support import add_note
+from moodtide.runtime.local.services import connected
+from moodtide.project import ProjectFolder
+from tests.moodtide.runtime.local.support import add_note
 
 folder, note, *services = sys.argv[1:]
-with connected(Project.open(Path(folder)), **dict.fromkeys(services, True)) as settings:
+with connected(ProjectFolder.open(Path(folder)), **dict.fromkeys(services, True)) as settings:
     print(*(",".join(add_note(settings, service, note)) for service in services))
     sys.stdin.read()
 """

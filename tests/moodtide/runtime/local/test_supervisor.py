@@ -94,7 +94,7 @@ def test_a_role_that_will_not_stop_is_killed_with_its_children(tmp_path, monkeyp
 def test_roles_die_with_a_killed_parent(tmp_path, frozen):
     code = f"""
 import pathlib, sys
-from moodtide.local import supervisor
+from moodtide.runtime.local import supervisor
 supervisor.LAUNCHER = {SHELL!r}
 with supervisor.Supervisor(pathlib.Path(sys.argv[1])) as roles:
     print(roles.start("worker", [sys.argv[2]]).pid)
@@ -123,7 +123,7 @@ def test_roles_are_the_real_command_line(tmp_path, capfd):
 @pytest.mark.parametrize("bug", ["1 / 0", "threading.Thread(target=lambda: 1 / 0).start()"])
 def test_a_bug_in_any_thread_is_told_apart_from_a_mistake_of_the_user(bug):
     code = (
-        "import threading; from moodtide import cli; from moodtide.local import child; "
+        "import threading; from moodtide import cli; from moodtide.runtime.local import child; "
         f"cli.main = lambda **_: {bug}; child.main()"
     )
     ended = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
