@@ -1,4 +1,4 @@
-"""Looks for a watch's phrases in a text. Both are in the form that `watches.fold` gives."""
+"""The one judge of whether a text holds a phrase, for watches, searches and focused crawls."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -27,8 +27,13 @@ _SEAM = re.compile(rf"(?<=[{HAN}])(?=[a-z0-9])|(?<=[a-z])(?=[{HAN}0-9])|(?<=[0-9
 _LOOK_ALIKES = [re.compile(f"[{marks}]") for marks in ("'‘’", "·•‧・", '"“”')]
 
 
+def watched_text(title: str, text: str, quoted: str) -> str:
+    """What watches and searches are matched in. Each part has been through `simplify`."""
+    return f"{title}\n{text}\n{quoted}"
+
+
 class Phrases:
-    """Finds any one of them."""
+    """Finds any one of these folded phrases in a text that has been through `comparable`."""
 
     def __init__(self, phrases: Iterable[str], is_whole: WordTest | None = None) -> None:
         patterns = {phrase: _pattern(phrase) for phrase in phrases}

@@ -7,7 +7,7 @@ from typing import Protocol
 import msgspec
 
 from schemas.formats.folding import simplify
-from schemas.matcher import Matcher
+from schemas.matcher import Matcher, watched_text
 from schemas.settings.vocabulary import Vocabulary, canonical
 from schemas.settings.watches import Kind, Watch
 from streams.emotion.scoring.scorer import Score, Scorer
@@ -97,7 +97,7 @@ def _cleaned(item: Text) -> _Cleaned:
         language=language,
         kind="news" if item.article or cleaning.is_report(text) else "personal",
         scored=said if wordless or language == "zh" else "",
-        whole=f"{title}\n{text}\n{simplify(item.quoted)}",
+        whole=watched_text(title, text, simplify(item.quoted)),
         headline=headline,
         hashtags=hashtags,
         body=body,

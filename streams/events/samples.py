@@ -12,7 +12,6 @@ from streams.core.arrays import Flags, Places
 from streams.core.grid import Span
 from streams.hotwords.sql.batches import MOOD_SQL, Facts, facts_of
 from streams.store.clickhouse import Database
-from streams.store.spans import during
 from streams.text.batch import CutText
 from streams.watches.selection import Selection
 
@@ -65,7 +64,7 @@ def sample(
     """
     owner, parameters = _owner(ties)
     parameters |= selection.parameters
-    source = f"merged WHERE {during('posted_at', span)} AND present AND {selection.condition}"
+    source = selection.merged_during(span)
     rows = database.rows(
         f"SELECT posted_at, id, {MOOD_SQL}, title_cut, {_OPENING}, "
         f"hashtags, author, article, {owner} AS owner FROM {source} AND owner > 0 "

@@ -5,21 +5,20 @@ from collections.abc import Collection, Sequence
 from streams.core.grid import Span
 from streams.events.story_facts import Hashtag, Post, Story
 from streams.store.clickhouse import Database, in_parameters
-from streams.store.spans import during
-from streams.watches.documents import _AT_KEYS
+from streams.store.documents import Key, rows_at
 from streams.watches.selection import Selection
 
 
 def first_under(
     database: Database, selection: Selection, span: Span, hashtags: Collection[str]
-) -> dict[str, tuple[int, str]]:
+) -> dict[str, Key]:
     """The time and id of the first document that carries each hashtag."""
     return {
         hashtag: first
         for some in in_parameters(hashtags)
         for hashtag, first in database.rows(
-            "SELECT arrayJoin(hashtags) AS hashtag, min((posted_at, id)) FROM merged "
-            f"WHERE {during('posted_at', span)} AND present AND {selection.condition} "
+            "SELECT arrayJoin(hashtags) AS hashtag, min((posted_at, id)) "
+            f"FROM {selection.merged_during(span)} "
             "AND hashtag IN {hashtags:Array(String)} GROUP BY hashtag",
             hashtags=some,
             **selection.parameters,
@@ -28,20 +27,12 @@ def first_under(
 
 
 def texts_of(
-    database: Database, documents: Collection[tuple[int, str]], characters: int
+    database: Database, documents: Collection[Key], characters: int
 ) -> dict[str, tuple[str, str]]:
     """The start of the text and the link of each document, given its time and id."""
-    times = {id_: time for time, id_ in documents}
-    return {
-        id_: (text, url)
-        for ids in in_parameters(times)
-        for id_, text, url in database.rows(
-            f"SELECT id, leftUTF8(trimLeft(concat(title, ' ', text)), {characters:d}), url "
-            f"FROM documents WHERE {_AT_KEYS}",
-            times=[times[id_] for id_ in ids],
-            ids=ids,
-        )
-    }
+    start = f"leftUTF8(trimLeft(concat(title, ' ', text)), {characters:d})"
+    found = rows_at(database, "documents", f"{start}, url", documents)
+    return {id_: (text, url) for id_, (text, url) in found.items()}
 
 
 def write_stories(

@@ -3,7 +3,7 @@
 import re
 
 from streams.text.language import HAN
-from streams.text.pattern import Pattern
+from streams.watches.patterns import Pattern
 
 _HAN = re.compile(f"[{HAN}]")
 _BEGINS, _ENDS = r"(?:^|[\t\n])", r"(?:[\t\n]|$)"

@@ -1,12 +1,13 @@
 """One version of a document, as a row of the table `copies`."""
 
-from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any, NamedTuple
 
 import msgspec
 
 from streams.store.clickhouse import Database, in_parameters
 
+Key = tuple[int, str]  # a document's time and id, by which the table is sorted
 Pages = tuple[list[int], list[int]]  # partitions of the log, and an offset in each
 
 
@@ -109,4 +110,18 @@ def _settle_times(database: Database, stated: Collection[tuple[str, int]]) -> se
     return touched
 
 
-Key = tuple[int, str]  # a document's time and id
+def rows_at(
+    database: Database, view: str, columns: str, keys: Iterable[Key]
+) -> dict[str, Sequence[Any]]:
+    """By id, the columns of these documents. One that has gone meanwhile is left out."""
+    times = {id_: time for time, id_ in sorted(keys)}  # so that no two queries read the same rows
+    return {
+        row[0]: row[1:]
+        for ids in in_parameters(times)
+        for row in database.rows(
+            f"SELECT id, {columns} FROM {view} "
+            "WHERE posted_at IN {times:Array(UInt32)} AND id IN {ids:Array(String)}",
+            times=sorted({times[id_] for id_ in ids}),
+            ids=ids,
+        )
+    }

@@ -8,13 +8,16 @@ from streams.store.documents import Key
 from streams.store.spans import during
 from streams.watches.selection import Selection
 
-_AMONG = "id IN {ids:Array(String)}"
+
+def among(ids: Sequence[str]) -> str:
+    """SQL that keeps the documents in the parameter `ids`, or all where there are none."""
+    return "id IN {ids:Array(String)}" if ids else "true"
 
 
 def documents_by_source(database: Database, selection: Selection, span: Span) -> dict[str, int]:
     rows = database.rows(
         "SELECT arrayJoin(sources) AS source, count() AS documents "
-        f"FROM {_chosen(selection, span)} GROUP BY source ORDER BY documents DESC, source",
+        f"FROM {selection.merged_during(span)} GROUP BY source ORDER BY documents DESC, source",
         **selection.parameters,
     )
     return {name: n for name, n in rows if not selection.sources or name in selection.sources}
@@ -24,7 +27,7 @@ def collected_hours(database: Database, selection: Selection, span: Span) -> lis
     """The hours since 1970 that have a document, in order."""
     rows = database.rows(
         "SELECT DISTINCT intDiv(toUInt32(posted_at), 3600) AS hour "
-        f"FROM {_chosen(selection, span)} ORDER BY hour",
+        f"FROM {selection.merged_during(span)} ORDER BY hour",
         **selection.parameters,
     )
     return [hour for (hour,) in rows]
@@ -39,16 +42,12 @@ def earliest(
     database: Database, selection: Selection, span: Span, limit: int, ids: Sequence[str] = ()
 ) -> list[Key]:
     rows = database.rows(
-        f"SELECT posted_at, id FROM {_chosen(selection, span)} AND {_AMONG if ids else 'true'} "
+        f"SELECT posted_at, id FROM {selection.merged_during(span)} AND {among(ids)} "
         f"ORDER BY posted_at, id LIMIT {limit:d}",
         ids=list(ids),
         **selection.parameters,
     )
     return [(time, id_) for time, id_ in rows]
-
-
-def _chosen(selection: Selection, span: Span) -> str:
-    return f"merged WHERE {during('posted_at', span)} AND present AND {selection.condition}"
 
 
 def active_hours(database: Database, span: Span) -> dict[str, list[int]]:

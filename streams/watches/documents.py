@@ -1,15 +1,16 @@
-"""Reads documents back."""
+"""Reads the documents of a selection in order. Every search is read by `selected_rows`."""
 
-from collections.abc import Sequence
-from itertools import pairwise
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import islice, pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from streams.core.grid import SECONDS, Span
 from streams.core.labels import EMOTIONS
-from streams.store.clickhouse import Database, in_parameters
-from streams.store.documents import Key
+from streams.store.clickhouse import Database
+from streams.store.documents import Key, rows_at
 from streams.store.spans import FINE_BUCKET, during, during_any
 from streams.watches.selection import Selection
 
@@ -18,8 +19,110 @@ POST_COLUMNS = (
     *("likes", "comments", "reposts", "region", "sources", "watches", "model"),
     *("emotion", "polarity", *EMOTIONS, "salience"),
 )
+DOCUMENTS_A_READ = 4000  # which bounds memory
+_FEWEST_CANDIDATES = 100
 _REACHES = (7 * SECONDS["1d"], 30 * SECONDS["1d"])
-_AT_KEYS = "posted_at IN {times:Array(UInt32)} AND id IN {ids:Array(String)}"
+_SEARCHED = ("title", "text", "quoted")
+
+
+class Order(NamedTuple):
+    """SQL for whole numbers to sort by. The id breaks ties."""
+
+    numbers: tuple[str, ...]
+    descending: bool = False
+
+    @property
+    def key(self) -> str:
+        return ", ".join((*self.numbers, "id"))
+
+    @property
+    def clause(self) -> str:
+        direction = " DESC" if self.descending else ""
+        return "ORDER BY " + ", ".join(part + direction for part in (*self.numbers, "id"))
+
+    def after(self, numbers: Sequence[int]) -> str:
+        """Holds for the rows that follow the one with these numbers and the id `last_id`."""
+        sign = "<" if self.descending else ">"
+        last = ", ".join(f"{number:d}" for number in numbers)
+        # The first comparison is the one that the primary key can serve.
+        return (
+            f"{self.numbers[0]} {sign}= {numbers[0]:d} "
+            f"AND ({self.key}) {sign} ({last}, {{last_id:String}})"
+        )
+
+
+OLDEST_FIRST = Order(("posted_at",))
+NEWEST_FIRST = Order(("posted_at",), descending=True)
+
+
+def selected_rows(
+    database: Database,
+    selection: Selection,
+    columns: Sequence[str],
+    where: str,
+    order: Order,
+    limit: int | None = None,
+    offset: int = 0,
+    parameters: Mapping[str, object] | None = None,
+) -> Iterator[Sequence[Any]]:
+    """Reads the view `documents`. For a search, SQL gives candidates and the matcher decides."""
+    plain, search = replace(selection, search=None), selection.search
+    parameters = {**(parameters or {}), **plain.parameters}
+    where += f" AND {plain.condition}"
+    if not search:
+        sql = f"SELECT {', '.join(columns)} FROM documents WHERE {where} {order.clause}"
+        cut = "" if limit is None else f" LIMIT {limit:d}"
+        return iter(database.rows(f"{sql}{cut} OFFSET {offset:d}", **parameters))
+    for n, pattern in enumerate(search.candidates):
+        where += f" AND {pattern.condition(_SEARCHED, f'search{n}')}"
+        parameters[f"search{n}"] = pattern.regex
+    end = None if limit is None else offset + limit
+    size = DOCUMENTS_A_READ if end is None else max(2 * end, _FEWEST_CANDIDATES)
+    candidates = _paged(database, [*_SEARCHED, *columns], where, order, size, parameters)
+    return islice((row[3:] for row in candidates if search.finds(*row[:3])), offset, end)
+
+
+def _paged(
+    database: Database,
+    columns: Sequence[str],
+    where: str,
+    order: Order,
+    first_size: int,
+    parameters: dict[str, object],
+) -> Iterator[Sequence[Any]]:
+    """Reads the next page only when the last is used up."""
+    size, rest, last_id = min(first_size, DOCUMENTS_A_READ), "true", ""
+    while True:
+        rows = database.rows(
+            f"SELECT ({order.key}), {', '.join(columns)} FROM documents "
+            f"WHERE {where} AND {rest} {order.clause} LIMIT {size:d}",
+            last_id=last_id,
+            **parameters,
+        )
+        yield from (row[1:] for row in rows)
+        if len(rows) < size:
+            return
+        *numbers, last_id = rows[-1][0]
+        size, rest = DOCUMENTS_A_READ, order.after(numbers)
+
+
+def selected_keys(
+    database: Database, selection: Selection, where: str, order: Order, limit: int, offset: int = 0
+) -> list[Key]:
+    rows = selected_rows(database, selection, ["posted_at", "id"], where, order, limit, offset)
+    return [(time, id_) for time, id_ in rows]
+
+
+def count_selected(database: Database, selection: Selection, where: str) -> int:
+    if selection.search:
+        return sum(1 for _ in selected_rows(database, selection, ["id"], where, OLDEST_FIRST))
+    sql = f"SELECT count() FROM documents WHERE {where} AND {selection.condition}"
+    return int(database.value(sql, **selection.parameters))
+
+
+def within(span: Span | None) -> str:
+    """With no span, it holds for undated articles too."""
+    return during("posted_at", span) if span else "true"
 
 
 def newest_posts(
@@ -44,13 +147,8 @@ def _newest_keys(
     edges = [end, *(end - reach for reach in _REACHES if end - reach > first), first]
     keys: list[Key] = []
     for until, since in pairwise(edges):
-        rows = database.rows(
-            f"SELECT posted_at, id FROM documents WHERE {_chosen(selection, span)} "
-            f"AND posted_at >= {since:d} AND posted_at < {until:d} "
-            f"ORDER BY posted_at DESC, id DESC LIMIT {limit - len(keys):d}",
-            **selection.parameters,
-        )
-        keys += ((time, id_) for time, id_ in rows)
+        where = f"{within(span)} AND posted_at >= {since:d} AND posted_at < {until:d}"
+        keys += selected_keys(database, selection, where, NEWEST_FIRST, limit - len(keys))
         if len(keys) == limit:
             break
     return keys
@@ -58,27 +156,19 @@ def _newest_keys(
 
 def posts_at(database: Database, documents: Sequence[Key]) -> list[dict[str, Any]]:
     """In the order given, without any that has gone meanwhile."""
-    times = {id_: time for time, id_ in documents}
-    found = {
-        row[0]: dict(zip(POST_COLUMNS, row, strict=True))
-        for ids in in_parameters(times)
-        for row in database.rows(
-            f"SELECT {', '.join(POST_COLUMNS)} FROM documents WHERE {_AT_KEYS}",
-            times=sorted({times[id_] for id_ in ids}),
-            ids=ids,
-        )
-    }
-    return [found[id_] for _, id_ in documents if id_ in found]
+    found = rows_at(database, "documents", ", ".join(POST_COLUMNS[1:]), documents)
+    return [
+        dict(zip(POST_COLUMNS, (id_, *found[id_]), strict=True))
+        for _, id_ in documents
+        if id_ in found
+    ]
 
 
 def extent_of(database: Database, selection: Selection) -> Span | None:
     """From the start of its first 5-minute bucket to the end of its last."""
-    ((documents, first, last),) = database.rows(
-        "SELECT count(), min(posted_at), max(posted_at) FROM documents "
-        f"WHERE dated AND {selection.condition}",
-        **selection.parameters,
-    )
-    return (first - first % 300, last - last % 300 + 300) if documents else None
+    oldest = selected_keys(database, selection, "dated", OLDEST_FIRST, 1)
+    end = end_of(database, selection) if oldest else None
+    return (oldest[0][0] // 300 * 300, end) if end else None
 
 
 def has_source(database: Database, source: str) -> bool:
@@ -89,10 +179,6 @@ def has_source(database: Database, source: str) -> bool:
 def source_names(database: Database) -> list[str]:
     rows = database.rows("SELECT DISTINCT arrayJoin(sources) AS source FROM copies ORDER BY source")
     return [source for (source,) in rows]
-
-
-def _chosen(selection: Selection, span: Span | None) -> str:
-    return f"{during('posted_at', span) if span else 'true'} AND {selection.condition}"
 
 
 def ever_matched(database: Database, watch: str, spans: Sequence[Span]) -> set[int]:

@@ -1,89 +1,68 @@
-"""Finds typed words in texts as they were written, where a watch would find them.
-
-A watch folds each text before it looks. Stored texts are not folded, so here each typed character
-becomes the class of all that fold to it. The patterns are for ClickHouse's `match`.
-"""
+"""A typed search: its words and quoted phrases, which the watches' matcher looks for."""
 
 import re
-from collections import defaultdict
-from functools import cache
-from itertools import chain
+from dataclasses import dataclass, field
+from functools import cached_property
 
 from schemas.errors import InputError
-from schemas.formats import tibetan
-from schemas.formats.folding import fold, simplify
-from schemas.matcher import HAN
-from streams.text.pattern import Pattern
+from schemas.formats.folding import comparable, fold, simplify
+from schemas.matcher import Phrases, watched_text
+from streams.watches.patterns import Pattern, candidates_for
 
 LONGEST_SEARCH = 100
 MOST_WORDS = 8
 
-# Letters and signs, Chinese, compatible and full-width forms, and styled letters.
-_FOLDABLE = ((0x21, 0xA000), (0xF900, 0xFFF0), (0x1D400, 0x1D800))
-_LOOK_ALIKES = ("'‘’", "·•‧・", '"“”')
-_LATIN, _DIGIT = "a-zA-Zａ-ｚＡ-Ｚ", "0-9０-９"
-_SCRIPTS = {name: re.compile(f"[{name}]") for name in (_LATIN, _DIGIT, HAN)}
-_ZERO_WIDTH = "[\u200b-\u200f\u2060\ufe0f\ufeff]*"
-_TIBETAN = re.compile("[\u0f00-\u0fff]")
-_TIBETAN_EDGES = {
-    f"(?<![{tibetan.LETTER}])": f"(?:^|[^{tibetan.LETTER}])",
-    f"(?![{tibetan.LETTER}])": f"(?:[^{tibetan.LETTER}]|$)",
-}
+_QUOTED = re.compile('["“”＂]([^"“”＂]*)["“”＂]')
 
 
-def patterns_of(search: str | None) -> tuple[Pattern, ...]:
-    """One for each word between spaces."""
-    if search is None:
-        return ()
-    if len(search := str(search)) > LONGEST_SEARCH:
+@dataclass(frozen=True)
+class Search:
+    """A document must hold every term, alone or in one phrase with its neighbours in the run.
+
+    A run is the words between quoted phrases, or one quoted phrase.
+    """
+
+    runs: tuple[tuple[str, ...], ...]
+    candidates: tuple[Pattern, ...] = field(compare=False)  # each document that it finds has all
+
+    def finds(self, title: str, text: str, quoted: str) -> bool:
+        folded = comparable(watched_text(simplify(title), simplify(text), simplify(quoted)))
+        return all(self._holds(folded, run) for run in self.runs)
+
+    def _holds(self, folded: str, run: tuple[str, ...]) -> bool:
+        """Whether the run can be cut into phrases that are all in the text."""
+        cuts = [0]
+        for end in range(1, len(run) + 1):
+            phrases = (self._phrases.get(run[start:end]) for start in reversed(cuts))
+            if any(phrase and phrase.are_in(folded) for phrase in phrases):
+                cuts.append(end)
+        return cuts[-1] == len(run)
+
+    @cached_property
+    def _phrases(self) -> dict[tuple[str, ...], Phrases]:
+        return {
+            run[start:end]: Phrases([fold(" ".join(run[start:end]))])
+            for run in self.runs
+            for start in range(len(run))
+            for end in range(start + 1, min(start + MOST_WORDS, len(run)) + 1)
+        }
+
+
+def patterns_of(typed: str | None) -> Search | None:
+    """A quotation mark without a partner is part of its word."""
+    if typed is None:
+        return None
+    if len(typed := str(typed)) > LONGEST_SEARCH:
         raise InputError(f"A search has at most {LONGEST_SEARCH} characters.")
-    if any("\ud800" <= sign <= "\udfff" for sign in search):
+    if any("\ud800" <= sign <= "\udfff" for sign in typed):
         raise InputError("The search is not UTF-8 text.")
-    words = list(dict.fromkeys(filter(None, map(fold, search.split()))))
+    pieces = _QUOTED.split(typed)  # every second one was in quotes
+    words = {fold(word) for piece in pieces for word in piece.split()} - {""}
     if not 1 <= len(words) <= MOST_WORDS:
         raise InputError(f"A search has from 1 to {MOST_WORDS} words, and this has {len(words)}.")
-    return tuple(_tibetan(word) if _TIBETAN.search(word) else _pattern(word) for word in words)
-
-
-def _pattern(word: str) -> Pattern:
-    """It finds "ai" in "ai芯片" but not in "said", and 小米su7 in "小米 SU 7"."""
-    scripts = [next((name for name, s in _SCRIPTS.items() if s.match(sign)), "") for sign in word]
-    pattern = _any_form(word[0])
-    for sign, before, script in zip(word[1:], scripts, scripts[1:], strict=False):
-        is_seam = before and script and before != script
-        pattern += _ZERO_WIDTH + ("[ \u3000]?" if is_seam else "") + _any_form(sign)
-    if scripts[0] in (_LATIN, _DIGIT):
-        pattern = f"(?:^|[^{scripts[0]}]){pattern}"
-    if scripts[-1] in (_LATIN, _DIGIT):
-        pattern += f"(?:[^{scripts[-1]}]|$)"
-    # A letter has dozens of forms, which take longer to look for than the pattern does.
-    chinese = [_forms_of(sign) for sign in _SCRIPTS[HAN].findall(word)]
-    return Pattern(pattern, tuple(sorted(chinese, key=len)[:2]))
-
-
-def _tibetan(word: str) -> Pattern:
-    """ClickHouse's patterns cannot look around, so they take in the sign beside the word."""
-    pattern = tibetan.whole_syllables(word)
-    for looking, taking in _TIBETAN_EDGES.items():
-        pattern = pattern.replace(looking, taking)
-    return Pattern(f"(?i){pattern}")
-
-
-def _any_form(sign: str) -> str:
-    return "[" + "".join(rf"\x{{{ord(form):x}}}" for form in _forms_of(sign)) + "]"
-
-
-def _forms_of(sign: str) -> str:
-    alike = next((marks for marks in _LOOK_ALIKES if sign in marks), sign)
-    return "".join(sorted({*alike, *chain.from_iterable(_forms().get(one, ()) for one in alike)}))
-
-
-@cache
-def _forms() -> dict[str, list[str]]:
-    """The other characters that fold to each."""
-    signs = [sign for span in _FOLDABLE for sign in map(chr, range(*span)) if sign.isprintable()]
-    forms = defaultdict(list)
-    for sign, folded in zip(signs, simplify("\n".join(signs)).casefold().split("\n"), strict=True):
-        if folded != sign:
-            forms[folded].append(sign)
-    return dict(forms)
+    runs = [
+        tuple(filter(fold, [piece] if place % 2 else piece.split()))
+        for place, piece in enumerate(pieces)
+    ]
+    candidates = dict.fromkeys(candidates_for(fold(term)) for run in runs for term in run)
+    return Search(tuple(filter(None, runs)), tuple(candidates))

@@ -1,10 +1,12 @@
-"""Which documents a query is about."""
+"""Which documents a query is about, as a value and as SQL."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from schemas.settings.watches import ALL, Kind
-from streams.text.pattern import Pattern
+from streams.core.grid import Span
+from streams.store.spans import during
+from streams.watches.patterns import Pattern
+from streams.watches.search import Search
 
 EVERY_KIND = "all"
 
@@ -16,23 +18,27 @@ class Selection:
     sources: tuple[str, ...] = ()
     word: Pattern | None = None  # from `streams.hotwords.finding.pattern_of`
     emotion: str = ""  # the one that a document is labelled with
-    search: tuple[Pattern, ...] = ()  # from `streams.watches.search.patterns_of`; each must match
+    search: Search | None = None
 
     @property
     def condition(self) -> str:
         """For the views `merged` and `documents`, with `parameters`."""
+        if self.search:
+            raise TypeError("SQL cannot decide a search: read it with `documents.selected_rows`")
         parts = ["true" if self.watch == ALL else "has(watches, {watch:String})"]
         if self.kind:
             parts.append("kind = {kind:String}")
         if self.sources:
             parts.append("hasAny(sources, {sources:Array(String)})")
         if self.word:
-            parts.append(_matching(self.word, "word", ("title_cut", "body_cut")))
+            parts.append(self.word.condition(("title_cut", "body_cut"), "word"))
         if self.emotion:
             parts.append("emotion = {emotion:String}")
-        for n, pattern in enumerate(self.search):
-            parts.append(_matching(pattern, f"search{n}", ("title", "text", "quoted")))
         return " AND ".join(parts)
+
+    def merged_during(self, span: Span) -> str:
+        """What follows FROM in a query of its documents in the span."""
+        return f"merged WHERE {during('posted_at', span)} AND present AND {self.condition}"
 
     @property
     def parameters(self) -> dict[str, object]:
@@ -42,19 +48,4 @@ class Selection:
             "sources": list(self.sources),
             "word": self.word.regex if self.word else "",
             "emotion": self.emotion,
-            **{f"search{n}": pattern.regex for n, pattern in enumerate(self.search)},
         }
-
-
-def _matching(pattern: Pattern, parameter: str, columns: Sequence[str]) -> str:
-    """The engine tries the regular expression only on the rows that have the traces."""
-
-    def test(column: str) -> str:
-        traces = (
-            " OR ".join(f"position({column}, unhex('{sign.encode().hex()}')) > 0" for sign in signs)
-            for signs in pattern.traces
-        )
-        matching = f"match({column}, {{{parameter}:String}})"
-        return " AND ".join([*(f"({trace})" for trace in traces), matching])
-
-    return f"({' OR '.join(map(test, columns))})"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from streams.core.grid import Span
 from streams.core.labels import EMOTIONS
 from streams.store.clickhouse import Database
-from streams.watches.coverage import _AMONG, _chosen
+from streams.watches.coverage import among
 from streams.watches.selection import Selection
 
 _SHARES = ", ".join(f"toInt64(sum(shares[{place}]))" for place, _ in enumerate(EMOTIONS, 1))
@@ -36,7 +36,7 @@ def moods_by_kind(
                 uniqExactIf(cityHash64(title_cut, body_cut), scored)
             ),
             sum(polarity), sum(toInt64(polarity) * polarity), [{_SHARES}]
-        FROM {_chosen(selection, span)} AND {_AMONG if ids else "true"} GROUP BY kind
+        FROM {selection.merged_during(span)} AND {among(ids)} GROUP BY kind
         """,
         ids=list(ids),
         **selection.parameters,

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from streams.core.grid import Span
 from streams.store.clickhouse import Database
 from streams.store.spans import SPANS_A_QUERY, during_any
-from streams.watches.coverage import _chosen
 from streams.watches.selection import Selection
 
 
@@ -45,7 +44,7 @@ def main_hashtags(
         SELECT arrayJoin(hashtags) AS hashtag,
             sumMap([roundDown(toInt64(posted_at), {{starts:Array(Int64)}})], [toInt64(1)]),
             sum(intDiv(1000, greatest(length(hashtags) * indexOf(hashtags, hashtag), 1))) AS votes
-        FROM {_chosen(selection, span)}
+        FROM {selection.merged_during(span)}
         GROUP BY hashtag HAVING votes > 2000 ORDER BY votes DESC, hashtag LIMIT {limit:d}
         """,
         starts=list(starts),
@@ -60,8 +59,8 @@ def hashtag_sets(
     """Which of these go together, and in how many of the documents that have at most `most`."""
     rows = database.rows(
         "SELECT arraySort(arrayIntersect(hashtags, {hashtags:Array(String)})) AS together, count() "
-        f"FROM {_chosen(selection, span)} AND length(hashtags) <= {most:d} AND notEmpty(together) "
-        "GROUP BY together",
+        f"FROM {selection.merged_during(span)} "
+        f"AND length(hashtags) <= {most:d} AND notEmpty(together) GROUP BY together",
         hashtags=list(hashtags),
         **selection.parameters,
     )
