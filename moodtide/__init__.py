@@ -18,14 +18,13 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from moodtide.api.asking import Filters, MoodtideWarning
-    from moodtide.api.project import Project
+    from moodtide.api.project import Filters, MoodtideWarning, Project
     from moodtide.api.texts import analyze
     from schemas.errors import InputError, MoodtideError, ServiceError, SettingsError
 else:
     _MODULES = {
-        "Filters": "moodtide.api.asking",
-        "MoodtideWarning": "moodtide.api.asking",
+        "Filters": "moodtide.api.project",
+        "MoodtideWarning": "moodtide.api.project",
         "Project": "moodtide.api.project",
         "analyze": "moodtide.api.texts",
     }

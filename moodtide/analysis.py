@@ -12,28 +12,30 @@ from streams.emotion.evidence.typical_cues import FEATURES_AN_EMOTION, features_
 from streams.enrich.analyzer import Analyzer
 from streams.text.cleaning import scored_words
 
+MAX_CHARACTERS = 1_000_000  # of one text
 
-def analyze_texts(reader: Analyzer, texts: Sequence[str]) -> list[dict[str, Any]]:
-    readings = reader.read([Document(id="", posted_at=None, text=text) for text in texts])
+
+def analyze_texts(analyzer: Analyzer, texts: Sequence[str]) -> list[dict[str, Any]]:
+    analyses = analyzer.read([Document(id="", posted_at=None, text=text) for text in texts])
     plain = list(map(simplify, texts))
-    scores = {at: reading.score for at, reading in enumerate(readings) if reading.score}
+    scores = {at: analysis.score for at, analysis in enumerate(analyses) if analysis.score}
     found = cues_of(
-        reader.scorer,
-        reader.segmenter,
+        analyzer.scorer,
+        analyzer.segmenter,
         [scored_words("", plain[at]) for at in scores],
         [leaning_of(score.emotion, score.polarity) for score in scores.values()],
     )
     cues = dict(zip(scores, found, strict=True))
     rows: list[dict[str, Any]] = []
-    for at, (text, reading) in enumerate(zip(texts, readings, strict=True)):
-        score = reading.score
+    for at, (text, analysis) in enumerate(zip(texts, analyses, strict=True)):
+        score = analysis.score
         shares = score.shares if score else None
         rows.append(
             {
                 "text": text,
-                "language": reading.language,
-                "kind": reading.kind,
-                "words": reader.segmenter.words(plain[at]),
+                "language": analysis.language,
+                "kind": analysis.kind,
+                "words": analyzer.segmenter.words(plain[at]),
                 "emotion": score.emotion if score else None,
                 "scores": shares and {e: s / SCALE for e, s in zip(EMOTIONS, shares, strict=True)},
                 "polarity": score.polarity / SCALE if score else None,

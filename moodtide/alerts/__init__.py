@@ -1,1 +1,1 @@
-"""Alerts. Deciding and wording are pure; the lookout, the outbox and the senders do the I/O."""
+"""Alerts. Start at `evaluator`. Deciding and wording are pure, and only `sending` sees secrets."""

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from moodtide.alerts.events import Event, Mark, Stoppage
+from moodtide.alerts.triggers import Mark, Stoppage, Trigger
 from schemas.messages.crawl import Outcome
 from schemas.messages.health import CrawlHealth, Gap, SourceHealth
 from streams.core.grid import Span
@@ -32,12 +32,12 @@ class Silence(NamedTuple):
 @dataclass(frozen=True)
 class Coverage:
     now: int
-    awake_since: int  # when the lookout started, or its machine woke
+    awake_since: int  # when the evaluator started, or its machine woke
     crawled: Collection[str]  # the sources of the settings
     health: CrawlHealth | None
     activity: Mapping[str, Sequence[int]]  # by source, imports too: its hours with documents
 
-    def stoppages(self, quiet_hours: int) -> Iterator[Event]:
+    def stoppages(self, quiet_hours: int) -> Iterator[Trigger]:
         if not (self.crawled and self.health):
             return
         has_had_time = self.now - self.awake_since >= PATIENCE_SECONDS
@@ -109,16 +109,16 @@ class Coverage:
             (latest.last_heard + 1) * HOUR if is_longest or latest.missed >= quiet_hours else None
         )
 
-    def _pause(self, source: SourceHealth) -> Event:
+    def _pause(self, source: SourceHealth) -> Trigger:
         gaps = [gap for gap in self.gaps([source.name], (0, self.now + 1)) if not gap.ends_at]
         gap = max(gaps, key=lambda gap: (gap.reason in _PAUSES, gap.starts_at), default=None)
         stoppage = Stoppage(source.name, "paused", gap.reason if gap else "", source.advice)
         return self._event(stoppage, source.last_page_at or (gap.starts_at if gap else self.now))
 
-    def _event(self, stoppage: Stoppage, since: int) -> Event:
+    def _event(self, stoppage: Stoppage, since: int) -> Trigger:
         topic = f"source {stoppage.source}"
         mark = Mark(topic=topic, start=min(since, self.now), end=self.now, slack=_RESUMED_SECONDS)
-        return Event(kind="source", mark=mark, stoppage=stoppage)
+        return Trigger(kind="source", mark=mark, stoppage=stoppage)
 
 
 def _silences(active: Sequence[int], present: int) -> Iterator[Silence]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from moodtide.alerts.events import Event, Figure, Mark, episode_mark, story_mark
+from moodtide.alerts.triggers import Figure, Mark, Trigger, episode_mark, story_mark
 from schemas.settings.alerts import AlertSettings, Threshold
 from streams.core.grid import SECONDS, Grid, Span
 from streams.emotion.series.buckets import Bucket
@@ -37,7 +37,7 @@ class Scene:
     is_whole: Callable[[Span], bool]  # whether collection was
 
 
-def decide(scene: Scene, settings: AlertSettings) -> Iterator[Event]:
+def decide(scene: Scene, settings: AlertSettings) -> Iterator[Trigger]:
     """Of those that belong to one episode, the one that says most comes first."""
     since = scene.now - settings.recent_hours * HOUR
     for threshold in settings.thresholds:
@@ -48,7 +48,7 @@ def decide(scene: Scene, settings: AlertSettings) -> Iterator[Event]:
     yield from _stories(scene, settings.story_voices, since)
 
 
-def _onsets(scene: Scene, since: int) -> Iterator[Event]:
+def _onsets(scene: Scene, since: int) -> Iterator[Trigger]:
     figures = (Figure(*surge) for surge in find_surges(scene.hours))
     for span, run in _runs(one for one in figures if one.span[1] > since - _TRACED_SECONDS):
         if span[1] > since:
@@ -57,10 +57,10 @@ def _onsets(scene: Scene, since: int) -> Iterator[Event]:
                 strongest.setdefault(figure.turn.series, figure)
             # As in an episode, a feeling says more than volume.
             ranked = sorted(strongest.values(), key=lambda one: one.turn.series == "volume")
-            yield Event(kind="onset", mark=episode_mark(scene.watch, span), figures=tuple(ranked))
+            yield Trigger(kind="onset", mark=episode_mark(scene.watch, span), figures=tuple(ranked))
 
 
-def _turns(scene: Scene, since: int) -> Iterator[Event]:
+def _turns(scene: Scene, since: int) -> Iterator[Trigger]:
     """Confirming takes half a day, so what must be recent is the confirmation."""
     pairs = zip(
         find_episodes(scene.series, scene.grid, since),
@@ -75,10 +75,10 @@ def _turns(scene: Scene, since: int) -> Iterator[Event]:
         if not scene.is_whole(span):
             figures = [one for one in figures if not _is_calming(*one.turn[:2])]
         if figures:
-            yield Event(kind="turn", mark=episode_mark(scene.watch, span), figures=tuple(figures))
+            yield Trigger(kind="turn", mark=episode_mark(scene.watch, span), figures=tuple(figures))
 
 
-def _crossings(scene: Scene, threshold: Threshold, since: int) -> Iterator[Event]:
+def _crossings(scene: Scene, threshold: Threshold, since: int) -> Iterator[Trigger]:
     hours, series, level = scene.hours, threshold.series, threshold.level
     kind: Direction = "peak" if threshold.below is None else "trough"
     values = hours.trailing(series, threshold.hours)
@@ -93,7 +93,7 @@ def _crossings(scene: Scene, threshold: Threshold, since: int) -> Iterator[Event
     topic = f"threshold {series} {kind} {level:g} {threshold.hours}"
     for (start, end), run in _runs(figures):
         if end > since:
-            yield Event(
+            yield Trigger(
                 kind="threshold",
                 mark=Mark(topic=topic, watch=scene.watch, start=start, end=end),
                 episode=None if is_calming else episode_mark(scene.watch, (end - HOUR, end)),
@@ -102,7 +102,7 @@ def _crossings(scene: Scene, threshold: Threshold, since: int) -> Iterator[Event
             )
 
 
-def _stories(scene: Scene, fewest_voices: int, since: int) -> Iterator[Event]:
+def _stories(scene: Scene, fewest_voices: int, since: int) -> Iterator[Trigger]:
     hours = scene.hours
     if not len(hours.numbers) or hours.numbers[0] > -48:
         return  # with no earlier day to compare with, every lasting topic is a story
@@ -115,7 +115,7 @@ def _stories(scene: Scene, fewest_voices: int, since: int) -> Iterator[Event]:
         hashtags = {tag.hashtag for tag in story.hashtags}.difference(scene.watched)
         # A story that is most of the watch is the watch's episode, seen from another side.
         fills_it = 2 * story.peak_documents >= volumes.get(story.peak_at, 0)
-        yield Event(
+        yield Trigger(
             kind="story",
             mark=story_mark(scene.watch, (start, end), words or set(story.words), hashtags),
             episode=episode_mark(scene.watch, (story.peak_at, end)) if fills_it else None,

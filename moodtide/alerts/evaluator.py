@@ -8,30 +8,25 @@ from msgspec.structs import replace
 
 from moodtide.alerts.coverage import HISTORY_SECONDS, PATIENCE_SECONDS, Coverage
 from moodtide.alerts.deciding import LOOKING_BACK_SECONDS, Scene, decide
-from moodtide.alerts.events import Event, story_mark
 from moodtide.alerts.evidence import facts_of, page_link
-from moodtide.alerts.memory import Memory
-from moodtide.alerts.message import Alert, Facts
+from moodtide.alerts.message import Alert, Payload
 from moodtide.alerts.outbox import Outbox
 from moodtide.alerts.routing import hears, sources_of, watches_of
+from moodtide.alerts.triggers import Memory, Trigger, story_mark
 from moodtide.alerts.wording import worded
-from moodtide.queries.results import Question, Results
+from moodtide.queries.recent import RecentRequest, collection, recent
+from moodtide.queries.request import Request
+from moodtide.queries.results import Results
 from schemas.formats.folding import fold
 from schemas.pulse import PULSE
 from schemas.settings.project import Settings
 from schemas.settings.watches import ALL
-from streams.core.grid import SECONDS, Grid
-from streams.events.episodes import EPISODE_REACH
-from streams.events.onsets import HOUR, Hours
-from streams.events.sql import read_stories
-from streams.store.health import read_health
-from streams.watches.coverage import active_hours
-from streams.watches.selection import Selection
+from streams.events.onsets import HOUR
 
 log = logging.getLogger(__name__)
 
 
-class Lookout:
+class Evaluator:
     def __init__(self, settings: Settings, outbox: Outbox) -> None:
         self._settings, self._routes, self._outbox = settings, settings.alerts.routes, outbox
         named = [watch for route in self._routes for watch in watches_of(route, settings)]
@@ -44,12 +39,13 @@ class Lookout:
         if now - self._looked_at > PATIENCE_SECONDS:
             self._awake_since = now
         self._looked_at = now
+        (collected,) = collection(results, Request(start=now - HISTORY_SECONDS, end=now + 1)).rows
         coverage = Coverage(
             now,
             self._awake_since,
             {source.name for source in self._settings.sources},
-            read_health(results.catalogue.database),
-            active_hours(results.generation.database, (now - HISTORY_SECONDS, now + 1)),
+            collected.health,
+            collected.activity,
         )
         memories = {one.name: Memory(self._outbox.marks(one.name), now) for one in self._routes}
         for event in self._events(results, coverage):
@@ -66,25 +62,26 @@ class Lookout:
                         memories[route.name].note(story_mark(event.watch, event.span, *terms))
             self._outbox.record({r.name: memories[r.name].marks for r in routes}, alerts, now)
 
-    def _events(self, results: Results, coverage: Coverage) -> Iterator[Event]:
+    def _events(self, results: Results, coverage: Coverage) -> Iterator[Trigger]:
         settings, now = self._settings.alerts, coverage.now
         yield from coverage.stoppages(settings.quiet_hours)
-        since = now - settings.recent_hours * HOUR
-        fine = partial(Question, start=since - LOOKING_BACK_SECONDS, end=now, every="5m")
-        collected = [bucket.start for bucket in results.buckets(fine(Selection()))]
-        if not collected or (head := collected[-1] + SECONDS["5m"]) <= since:
-            return
+        request = RecentRequest(
+            start=now - settings.recent_hours * HOUR,
+            end=now,
+            watches=self._stored_watches(results),
+            baseline_seconds=LOOKING_BACK_SECONDS,
+        )
         recipe = results.generation.recipe
-        for name in self._stored_watches(results):
-            selection = Selection(name)
+        for row in recent(results, request).rows:
+            name = row.watch
             line = [one for watch in recipe.watches if watch.name == name for one in watch.line]
             scene = Scene(
                 watch=name,
                 now=now,
-                hours=Hours.until(head, results.buckets(fine(selection)), collected),
-                grid=Grid("1h", recipe.zone),
-                series=results.buckets(Question(selection, since, now), margin=EPISODE_REACH),
-                stories=read_stories(results.generation.database, name)[1],
+                hours=row.hours,
+                grid=results.grid(request),
+                series=row.series,
+                stories=row.stories,
                 watched={fold(phrase) for one in line for phrase in one.any + one.all},
                 is_whole=partial(coverage.is_whole, sources_of(name, recipe.watches)),
             )
@@ -98,6 +95,6 @@ class Lookout:
         return [name for name in self._watches if name in stored]
 
 
-def _facts(results: Results, event: Event, coverage: Coverage) -> Facts:
+def _facts(results: Results, event: Trigger, coverage: Coverage) -> Payload:
     gaps = coverage.gaps(sources_of(event.watch, results.generation.recipe.watches), event.span)
     return facts_of(results, event, sorted({gap.source for gap in gaps}))

@@ -2,22 +2,25 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from itertools import chain, islice
+from datetime import datetime
+from itertools import islice
 
 from msgspec.structs import replace
 from yarl import URL
 
-from moodtide.alerts.events import Event, Figure
-from moodtide.alerts.message import Facts, Move, Quote, safe_link
-from moodtide.queries.emotion_results import explain
-from moodtide.queries.results import Question, Results, Row
-from moodtide.queries.word_results import hot
+from moodtide.alerts.message import Move, Payload, QuotedPost, safe_link
+from moodtide.alerts.triggers import Figure, Trigger
+from moodtide.queries.catalog.episodes import ExplanationRequest, explanation
+from moodtide.queries.catalog.hot import HotRequest, hot
+from moodtide.queries.catalog.posts import PostRow
+from moodtide.queries.documents import DocumentRow, DocumentsRequest, documents
+from moodtide.queries.request import Request
+from moodtide.queries.results import Results
 from schemas.errors import InputError, SettingsError
 from schemas.settings.alerts import Language
 from streams.core.grid import SECONDS
 from streams.emotion.series.turns import SIGN
 from streams.events.episodes import Episode
-from streams.watches.selection import Selection
 
 _MOST_WORDS = 8
 _MOST_HASHTAGS = 3
@@ -25,14 +28,17 @@ _MOST_POSTS = 3
 _QUOTED_CHARACTERS = 100
 
 
-def facts_of(results: Results, event: Event, gaps: Sequence[str]) -> Facts:
+def facts_of(results: Results, event: Trigger, gaps: Sequence[str]) -> Payload:
     start, end = map(results.moment, event.span)
-    facts = Facts(id=event.id, kind=event.kind, start=start, end=end)
+    facts = Payload(id=event.id, kind=event.kind, start=start, end=end)
     if event.stoppage:
         return replace(facts, source=event.stoppage.source or None)
     if story := event.story:
         words, hashtags = story.words, [tag.hashtag for tag in story.hashtags]
-        posts = [results.dated(post._asdict()) for post in (story.typical, story.first)]
+        posts = [
+            _quote(one.id, results.moment(one.posted_at), one.text, one.url)
+            for one in (story.typical, story.first)
+        ]
     else:
         words, hashtags, posts = _explained(results, event)
     return replace(
@@ -41,12 +47,12 @@ def facts_of(results: Results, event: Event, gaps: Sequence[str]) -> Facts:
         moves=tuple(_move(results, figure) for figure in event.figures),
         words=_first(words, _MOST_WORDS),
         hashtags=_first(hashtags, _MOST_HASHTAGS),
-        posts=tuple(map(_quote, {post["id"]: post for post in posts}.values()))[:_MOST_POSTS],
+        posts=tuple({post.id: post for post in posts}.values())[:_MOST_POSTS],
         gaps=tuple(gaps),
     )
 
 
-def page_link(page_url: str, language: Language, event: Event, results: Results) -> str:
+def page_link(page_url: str, language: Language, event: Trigger, results: Results) -> str:
     """From a day before the event. Only a confirmed turn is sure to be there to open."""
     if not page_url:
         return ""
@@ -59,22 +65,23 @@ def page_link(page_url: str, language: Language, event: Event, results: Results)
     return safe_link(str(URL(page_url).update_query(query)))
 
 
-def _explained(results: Results, event: Event) -> tuple[list[str], list[str], list[Row]]:
+def _explained(results: Results, event: Trigger) -> tuple[list[str], list[str], list[QuotedPost]]:
     """As `turns --explain` would. Failing that, the top words and the newest posts."""
     start, end = event.figures[0].span if event.threshold else event.span
-    question = Question(Selection(event.watch), start, end, limit=_MOST_WORDS)
+    request = Request(watch=event.watch, start=start, end=end, limit=_MOST_WORDS)
     turns = [(sum(span) // 2, turn) for span, turn in event.figures]
     episode = Episode(start, end, turns[0][0], turns, confirmed=event.kind == "turn")
-    words, hashtags, posts = [], [], []
+    words, hashtags = [], []
+    posts: Sequence[PostRow | DocumentRow] = []
     with suppress(InputError, SettingsError):  # a model that is gone must not hold up the alert
-        (told,) = explain(results, question, [episode])
-        subjects, during = told["subjects"], told["during"]
-        words = [one["word"] for one in during["words"]]
-        hashtags = [tag for subject in subjects for tag in subject["hashtags"]]
-        posts = list(filter(None, chain((one["post"] for one in subjects[:1]), during["posts"])))
-    if not words and (found := hot(results, question)):
-        words = [one.word for one in found.top]
-    return words, hashtags, posts or results.posts(question)
+        (row,) = explanation(results, ExplanationRequest.like(request, episodes=[episode])).rows
+        words = [one.word for one in row.during.words]
+        hashtags = [tag for subject in row.subjects for tag in subject.hashtags]
+        posts = [*(one.post for one in row.subjects[:1] if one.post), *row.during.posts]
+    words = words or [one.word for one in hot(results, HotRequest.like(request)).rows]
+    posts = posts or list(documents(results, DocumentsRequest.like(request)).rows)[::-1]
+    quoted = [_quote(one.id, one.posted_at, f"{one.title} {one.text}", one.url) for one in posts]
+    return words, hashtags, quoted
 
 
 def _move(results: Results, figure: Figure) -> Move:
@@ -89,11 +96,11 @@ def _move(results: Results, figure: Figure) -> Move:
     )
 
 
-def _quote(post: Row) -> Quote:
-    text = " ".join(f"{post.get('title', '')} {post['text']}".split())
+def _quote(id_: str, posted_at: datetime | None, text: str, url: str) -> QuotedPost:
+    text = " ".join(text.split())
     if len(text) > _QUOTED_CHARACTERS:
         text = f"{text[:_QUOTED_CHARACTERS]}…"
-    return Quote(id=post["id"], posted_at=post["posted_at"], text=text, url=safe_link(post["url"]))
+    return QuotedPost(id=id_, posted_at=posted_at, text=text, url=safe_link(url))
 
 
 def _first(texts: Iterable[str], most: int) -> tuple[str, ...]:

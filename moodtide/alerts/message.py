@@ -28,14 +28,14 @@ class Move(msgspec.Struct, frozen=True, kw_only=True):
     end: datetime
 
 
-class Quote(msgspec.Struct, frozen=True, kw_only=True):
+class QuotedPost(msgspec.Struct, frozen=True, kw_only=True):
     id: str
     posted_at: datetime | None
     text: str
     url: str
 
 
-class Facts(msgspec.Struct, frozen=True, kw_only=True):
+class Payload(msgspec.Struct, frozen=True, kw_only=True):
     """What a plain webhook is sent beside the text. A field may be added with a default."""
 
     id: str
@@ -47,13 +47,13 @@ class Facts(msgspec.Struct, frozen=True, kw_only=True):
     moves: tuple[Move, ...] = ()
     words: tuple[str, ...] = ()
     hashtags: tuple[str, ...] = ()
-    posts: tuple[Quote, ...] = ()
+    posts: tuple[QuotedPost, ...] = ()
     gaps: tuple[str, ...] = ()  # the sources that may have missed documents meanwhile
     page: str = ""
 
 
 class Alert(msgspec.Struct, frozen=True):
-    facts: Facts
+    facts: Payload
     lines: tuple[Line, ...]  # the first is its title
 
     @property

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from moodtide.alerts.events import Mark
 from moodtide.alerts.message import Alert
+from moodtide.alerts.triggers import Mark
 from schemas.errors import InputError
 
 FILE_NAME = "alerts.sqlite"

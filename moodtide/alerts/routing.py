@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from moodtide.alerts.events import Event
+from moodtide.alerts.triggers import Trigger
 from schemas.errors import SettingsError
 from schemas.settings.alerts import Route
 from schemas.settings.project import Settings
@@ -14,7 +14,7 @@ def watches_of(route: Route, settings: Settings) -> Sequence[str]:
     return route.watches or [one.name for one in settings.watches if not one.within] or [ALL]
 
 
-def hears(route: Route, event: Event, settings: Settings) -> bool:
+def hears(route: Route, event: Trigger, settings: Settings) -> bool:
     if event.kind not in route.events:
         return False
     watches = watches_of(route, settings)

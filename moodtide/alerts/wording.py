@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from moodtide.alerts.events import Event, Stoppage
-from moodtide.alerts.message import Alert, Facts, Line, Move
+from moodtide.alerts.message import Alert, Line, Move, Payload
 from moodtide.alerts.phrases import phrase, reason_in
+from moodtide.alerts.triggers import Stoppage, Trigger
 from schemas.settings.alerts import Language
 from schemas.settings.watches import ALL
 from streams.emotion.similarity.normalized import MOOD
@@ -16,11 +16,11 @@ _MOST_MOVES = 3
 _MOST_FEELINGS = 3
 
 
-def worded(event: Event, facts: Facts, language: Language) -> Alert:
+def worded(event: Trigger, facts: Payload, language: Language) -> Alert:
     return Alert(facts, tuple(_Writer(facts, language).lines(event)))
 
 
-def trial(facts: Facts, route: str, language: Language) -> Alert:
+def trial(facts: Payload, route: str, language: Language) -> Alert:
     title = phrase(language, "title", subject=route, news=phrase(language, "test"))
     lines = [Line(title), Line(phrase(language, "tested"))]
     if facts.page:
@@ -30,10 +30,10 @@ def trial(facts: Facts, route: str, language: Language) -> Alert:
 
 @dataclass(frozen=True)
 class _Writer:
-    facts: Facts
+    facts: Payload
     language: Language
 
-    def lines(self, event: Event) -> Iterator[Line]:
+    def lines(self, event: Trigger) -> Iterator[Line]:
         facts = self.facts
         if event.stoppage:
             yield from map(Line, self._of_stoppage(event.stoppage))

@@ -1,21 +1,53 @@
 """`moodtide.Project`"""
 
+import warnings
 import weakref
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
+from datetime import date, datetime
+from inspect import Parameter, Signature
 from os import PathLike
 from pathlib import Path
 from threading import Lock
-from typing import Self, Unpack
+from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
 
-from moodtide.api import queries
-from moodtide.api.asking import Asked, Filters, one_of
-from moodtide.export.contents import WHATS, Contents, What
-from moodtide.export.writing import FORMATS, Format, choose_format, write_file
+import msgspec
+
+from moodtide.export.table import OPTIONS, What, table_of
+from moodtide.export.writing import Format, choose_format, write_file
 from moodtide.project import ProjectFolder
-from moodtide.queries.emotion_results import Order
-from moodtide.queries.rankings import NAMES, Names
-from moodtide.queries.results import Results, Row
+from moodtide.queries import catalog
+from moodtide.queries.catalog.hot import Names
+from moodtide.queries.documents import documents
+from moodtide.queries.registry import Query, Row
+from moodtide.queries.request import Option, converted, read_options
+from moodtide.queries.results import Results
+from schemas.settings.watches import Kind
+from streams.core.grid import Grain
+
+Rows = list[dict[str, Any]]
+Several = str | Iterable[str] | None
+
+
+class MoodtideWarning(UserWarning):
+    """The answer may lack documents, or is not quite the one asked for."""
+
+
+# Python would show each only once for a line of code. Any filter of the user's comes first.
+warnings.simplefilter("always", MoodtideWarning, append=True)
+
+
+class Filters(TypedDict, total=False):
+    """The commands' options. `start` and `end` are --from and --to, so `end` is not included."""
+
+    watch: str | None
+    source: Several
+    kind: Kind | None
+    start: str | date | None  # a datetime is a date too, as is pandas' Timestamp
+    end: str | date | None
+    every: Grain | None
+    limit: int | None
 
 
 class Project:
@@ -46,83 +78,14 @@ class Project:
             self._opened = None
             self._services.close()
 
-    def trend(self, **filters: Unpack[Filters]) -> list[Row]:
-        """Volume, polarity and each emotion's share, for each bucket that has documents."""
-        return queries.trend(self._ask(filters)).warned()
-
-    def turns(self, **filters: Unpack[Filters]) -> list[Row]:
-        """The turning points, oldest first."""
-        return queries.turns(self._ask(filters)).warned()
-
-    def episodes(self, **filters: Unpack[Filters]) -> list[Row]:
-        """Turning points in groups, with the words and posts behind each: `turns --explain`."""
-        return queries.episodes(self._ask(filters)).warned()
-
-    def hot(
-        self,
-        *,
-        rising: bool = False,
-        hashtags: bool = False,
-        only: Names | None = None,
-        **filters: Unpack[Filters],
-    ) -> list[Row]:
-        """The top or rising words of a range: by default, 24 hours up to the newest document."""
-        return queries.hot(self._ask(filters), rising, hashtags, only).warned()
-
-    def stories(self, **filters: Unpack[Filters]) -> list[Row]:
-        """The events of a range: by default, 24 hours up to the newest document."""
-        return queries.stories(self._ask(filters)).warned()
-
-    def word(
-        self,
-        word: str,
-        *,
-        show: queries.Part = "history",
-        **filters: Unpack[Filters],
-    ) -> list[Row]:
-        """One word's count, rank and emotions over time, the words that come with it, or posts."""
-        return queries.word(self._ask(filters), word, show).warned()
-
-    def posts(
-        self,
-        *,
-        order: Order = "newest",
-        emotion: str | None = None,
-        search: str | None = None,
-        **filters: Unpack[Filters],
-    ) -> list[Row]:
-        """The newest or most salient documents, 20 unless told, with their cues."""
-        return queries.posts(self._ask(filters), order, emotion, search).warned()
-
-    def features(self, *, emotion: str | None = None, **filters: Unpack[Filters]) -> list[Row]:
-        """The cues most typical of each emotion: `posts --features`."""
-        return queries.features(self._ask(filters), emotion).warned()
-
-    def documents(self, *, words: bool = False, **filters: Unpack[Filters]) -> Iterator[Row]:
+    def documents(
+        self, *, words: bool = False, **filters: Unpack[Filters]
+    ) -> Iterator[dict[str, Any]]:
         """Every document, oldest first, read a portion at a time: the rows of `export`."""
-        asked = self._ask(filters)
-        table = Contents("documents", words).table(asked.results, asked.question)
-        return asked.answer(self._while_open(table.rows)).warned()
-
-    def similar(
-        self,
-        *,
-        series: str | Iterable[str] | None = None,
-        within: str | None = None,
-        **filters: Unpack[Filters],
-    ) -> list[Row]:
-        """The episodes most like a range, or like the latest. `within` is the watch to search."""
-        return queries.similar(self._ask(filters), series, within).warned()
-
-    def lead(
-        self, against: str, *, series: str | Iterable[str] | None = None, **filters: Unpack[Filters]
-    ) -> list[Row]:
-        """At most one row, on which of two watches moves first: `similar --against`."""
-        return queries.lead(self._ask(filters), against, series).warned()
-
-    def gaps(self, **filters: Unpack[Filters]) -> list[Row]:
-        """Where a source may have missed documents. `ends_at` is None while a gap lasts."""
-        return queries.gaps(self._ask(filters)).warned()
+        results, values = self._read(documents.options, {"words": words, **filters})
+        answer = documents(results, documents.request_type(**values))
+        _warn(answer.warnings)
+        return self._while_open(answer.rows)
 
     def export(
         self,
@@ -137,22 +100,116 @@ class Project:
         **filters: Unpack[Filters],
     ) -> int:
         """Writes a data file, whole or not at all, and says how many rows it has."""
-        output, what = Path(path).expanduser(), one_of("what", what, WHATS) or "documents"
-        form = choose_format(output, one_of("format", format, FORMATS), what)
-        contents = Contents(what, words, rising, hashtags, one_of("only", only, NAMES))
-        asked = self._ask(filters)
-        table = contents.table(asked.results, asked.question)
+        output, what = Path(path).expanduser(), converted("what", what or "documents", What)
+        form = choose_format(output, format and converted("format", format, Format), what)
+        given = {"words": words, "rising": rising, "hashtags": hashtags, "only": only, **filters}
+        table = table_of(what, *self._read(OPTIONS, given))
         write_file(table, output, form)
-        return asked.answer(table.rows_read, table.span, table.warnings).warned()
+        _warn(table.warnings)
+        return table.rows_read
 
-    def _ask(self, filters: Filters) -> Asked:
-        """Of the generation that is live now, since a notebook outlasts a replay."""
+    def _read(
+        self, options: Sequence[Option], given: Mapping[str, object]
+    ) -> tuple[Results, dict[str, Any]]:
+        """Opens the generation that is live now, since a notebook outlasts a replay."""
+        known = [option.name for option in options]
+        if unknown := sorted(given.keys() - known):
+            raise TypeError(f"There is no filter {unknown[0]!r}. There are: {', '.join(known)}.")
         with self._lock:
             if not self._opened:
                 self._opened = self._services.enter_context(Results.open(self._folder))
             results = self._opened = self._opened.current()
-        return Asked.of(results, filters)
+        labelled = (replace(option, label=option.name) for option in options)
+        return results, read_options(labelled, given, results.zone)
 
-    def _while_open(self, rows: Iterable[Row]) -> Iterator[Row]:
+    def _while_open(self, rows: Iterable[Row]) -> Iterator[dict[str, Any]]:
         """Holds on to this object, whose services would stop with it."""
-        yield from rows
+        yield from map(_as_dict, rows)
+
+    if TYPE_CHECKING:  # Each query's method is made below, where a type checker cannot see it.
+
+        def trend(self, **filters: Unpack[Filters]) -> Rows: ...
+        def turns(self, **filters: Unpack[Filters]) -> Rows: ...
+        def episodes(self, **filters: Unpack[Filters]) -> Rows: ...
+        def stories(self, *, ids: bool = True, **filters: Unpack[Filters]) -> Rows: ...
+        def gaps(self, **filters: Unpack[Filters]) -> Rows: ...
+        def hot(
+            self,
+            *,
+            rising: bool = False,
+            hashtags: bool = False,
+            only: Names | None = None,
+            **filters: Unpack[Filters],
+        ) -> Rows: ...
+        def word(
+            self,
+            word: str,
+            *,
+            show: str = "history",
+            ranks: bool = True,
+            **filters: Unpack[Filters],
+        ) -> Rows: ...
+        def posts(
+            self,
+            *,
+            order: str = "newest",
+            emotion: str | None = None,
+            search: str | None = None,
+            **filters: Unpack[Filters],
+        ) -> Rows: ...
+        def features(
+            self,
+            *,
+            emotion: str | None = None,
+            search: str | None = None,
+            **filters: Unpack[Filters],
+        ) -> Rows: ...
+        def similar(
+            self, *, series: Several = None, within: str | None = None, **filters: Unpack[Filters]
+        ) -> Rows: ...
+        def lead(
+            self, against: str, *, series: Several = None, **filters: Unpack[Filters]
+        ) -> Rows: ...
+        def __getattr__(self, name: str) -> Callable[..., Rows]: ...
+
+
+def _method(query: Query[Any, Any]) -> Callable[..., Rows]:
+    def method(self: Project, *arguments: object, **given: object) -> Rows:
+        named = {name: given.pop(name) for name in required if name in given}
+        given |= Signature(list(required.values())).bind(*arguments, **named).arguments
+        results, values = self._read(query.options, given)
+        answer = query(results, query.request_type(**values))
+        rows = list(map(_as_dict, answer.rows))
+        _warn(answer.warnings)
+        return rows
+
+    required = {
+        one.name: Parameter(one.name, Parameter.POSITIONAL_OR_KEYWORD)
+        for one in query.options
+        if one.required
+    }
+    optional = [
+        Parameter(one.name, Parameter.KEYWORD_ONLY, default=one.default)
+        for one in query.options
+        if not one.required
+    ]
+    method.__name__, method.__qualname__ = query.name, f"Project.{query.name}"
+    method.__doc__ = "\n".join([query.help, "", *(f"{o.name}: {o.help}" for o in query.options)])
+    receiver = Parameter("self", Parameter.POSITIONAL_ONLY)
+    vars(method)["__signature__"] = Signature([receiver, *required.values(), *optional])
+    return method
+
+
+def _as_dict(row: Row) -> dict[str, Any]:
+    plain: dict[str, Any] = msgspec.to_builtins(row, builtin_types=[datetime])
+    return plain
+
+
+def _warn(messages: Iterable[str]) -> None:
+    """At the line that called the method that calls this."""
+    for message in messages:
+        warnings.warn(message, MoodtideWarning, stacklevel=3)
+
+
+for _name in catalog.names():
+    setattr(Project, _name, _method(catalog.find(_name)))

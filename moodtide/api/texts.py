@@ -9,8 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from moodtide.analysis import analyze_texts
-from moodtide.cli.commands.analyze import MAX_CHARACTERS
+from moodtide.analysis import MAX_CHARACTERS, analyze_texts
 from moodtide.project import ProjectFolder
 from producers.sources.values import storable
 from schemas.errors import InputError
@@ -36,11 +35,11 @@ def analyze(
     given = [_text(value, place) for place, value in enumerate(texts)]
     project = ProjectFolder.open(Path(folder).expanduser())
     scorer = load_scorer(project.settings.emotion.scorer, project.folder)
-    reader = Analyzer(scorer, vocabulary=project.settings.words.vocabulary)
+    analyzer = Analyzer(scorer, vocabulary=project.settings.words.vocabulary)
     rows = []
     for first in range(0, len(given), _TEXTS_A_BATCH):
         batch = given[first : first + _TEXTS_A_BATCH]
-        rows += analyze_texts(reader, [storable(text or "") for text in batch])
+        rows += analyze_texts(analyzer, [storable(text or "") for text in batch])
     return [row | {"text": text} for row, text in zip(rows, given, strict=True)]
 
 

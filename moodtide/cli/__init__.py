@@ -1,14 +1,19 @@
-"""The command line. A command's module is imported only when it is run, to keep start-up quick."""
+"""The command line. Start at `querying`, which makes a command of any query.
+
+A command's module is imported only when it is run, to keep start-up quick.
+"""
 
 import atexit
 import gc
 import os
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import click
 
+from moodtide.queries import catalog
 from schemas.errors import MoodtideError
 
 COMMANDS = {
@@ -53,20 +58,31 @@ COMMANDS = {
 _MODULES = {"import": "import_", "train-tibetan": "train_tibetan"}
 
 
+def _sections() -> dict[str, dict[str, str]]:
+    """A query that `COMMANDS` does not place is a command all the same."""
+    results = COMMANDS["Results"]
+    others = {name: catalog.summary(name) for name in catalog.names() if name not in results}
+    return COMMANDS | {"Results": results | others}
+
+
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for section in COMMANDS.values() for name in section]
+        return [name for section in _sections().values() for name in section]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
             return None
-        module = import_module(f"moodtide.cli.commands.{_MODULES.get(cmd_name, cmd_name)}")
-        command: click.Command = module.command
+        module = f"moodtide.cli.commands.{_MODULES.get(cmd_name, cmd_name)}"
+        if not find_spec(module):
+            from moodtide.cli.querying import plain_command
+
+            return plain_command(catalog.find(cmd_name))
+        command: click.Command = import_module(module).command
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         width = max(map(len, self.list_commands(ctx)))
-        for heading, summaries in COMMANDS.items():
+        for heading, summaries in _sections().items():
             with formatter.section(heading):
                 formatter.write_dl([(name.ljust(width), text) for name, text in summaries.items()])
 

@@ -1,1 +1,1 @@
-"""Writes documents and results to data files."""
+"""Writes documents and results to data files. Start at `table`, then `writing`."""

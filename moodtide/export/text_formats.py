@@ -10,8 +10,7 @@ from typing import Any, Protocol
 import msgspec
 from lxml import etree
 
-from moodtide.cli.output import csv_cell, joined
-from moodtide.export import excel_limits
+from moodtide.export.cells import CELL_UNITS, MOST_ROWS, csv_cell, fitted, joined
 from moodtide.export.table import Table
 from moodtide.terminal import counted
 
@@ -36,16 +35,16 @@ def write_csv(table: Table, file: Sink) -> None:
     too_long = 0
     for row in table:
         cells = [csv_cell(row[column]) for column in table.columns]
-        too_long += any(isinstance(c, str) and excel_limits.fitted(c) != c for c in cells)
+        too_long += any(isinstance(c, str) and fitted(c) != c for c in cells)
         writer.writerow(cells)
-    if table.rows_read > excel_limits.MOST_ROWS:
+    if table.rows_read > MOST_ROWS:
         table.warnings.append(
-            f"The file is whole, but Excel opens only its first {excel_limits.MOST_ROWS:,} rows."
+            f"The file is whole, but Excel opens only its first {MOST_ROWS:,} rows."
         )
     if too_long:
         table.warnings.append(
             f"The file is whole, but Excel will break {counted(too_long, 'row')} with over "
-            f"{excel_limits.CELL_UNITS:,} characters in a cell."
+            f"{CELL_UNITS:,} characters in a cell."
         )
 
 

@@ -9,8 +9,7 @@ from typing import Any
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
-from moodtide.cli.output import joined
-from moodtide.export.excel_limits import CELL_UNITS, MOST_ROWS, fitted
+from moodtide.export.cells import CELL_UNITS, MOST_ROWS, fitted, joined
 from moodtide.export.table import Table
 from moodtide.terminal import counted
 from schemas.errors import InputError

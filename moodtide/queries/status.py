@@ -3,30 +3,32 @@
 import time
 from collections import Counter
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 
 import msgspec
+from msgspec import convert
+from msgspec.structs import asdict
 
-from moodtide.actions.erasing import erasure_notice
-from moodtide.queries.results import Results, Row
+from moodtide.queries.catalog.gaps import GapRow, gap_row
+from moodtide.queries.results import Results
 from moodtide.runtime.drift import advice, differences
 from moodtide.runtime.local.services import connected, service_pid
 from moodtide.runtime.waiting import behind
+from moodtide.terminal import clock, counted
 from producers.kafka.admin import KafkaAdmin
 from schemas.errors import MoodtideError, ServiceError
-from schemas.messages.health import CrawlHealth
+from schemas.messages.health import NodeHealth
 from schemas.messages.topics import Topics
 from schemas.settings.project import KafkaSettings
-from streams.core.grid import Span
 from streams.emotion.scoring.loading import load_scorer
 from streams.emotion.series.sql import count_documents, extent
-from streams.store.dead_letters import DeadLetterCount, count_dead_letters
-from streams.store.generations import Generation
-from streams.store.health import read_health
+from streams.store.dead_letters import count_dead_letters
+from streams.store.erasures import erased_so_far
+from streams.store.generations import Catalogue, Generation
 
 FLOOD_LETTERS = 50  # from one source
 FLOOD_SECONDS = 3600
-_TIME_KEYS = {"at", "last_at", "last_page_at", "starts_at", "ends_at"}
 
 
 class LogStatus(msgspec.Struct, frozen=True):
@@ -35,19 +37,48 @@ class LogStatus(msgspec.Struct, frozen=True):
     lag: dict[str, int]  # messages, by agent
 
 
+class SourceStatus(msgspec.Struct, frozen=True):
+    name: str
+    state: str
+    advice: str
+    queued: int
+    pages: int
+    failed: int
+    last_page_at: datetime | None
+
+
+class CrawlStatus(msgspec.Struct, frozen=True):
+    at: datetime
+    nodes: list[NodeHealth]
+    sources: list[SourceStatus]
+    gaps: list[GapRow]
+
+
+class DeadLetters(msgspec.Struct, frozen=True):
+    """Those of one source and reason. `origin`, `item` and `detail` describe the first."""
+
+    source: str
+    reason: str
+    letters: int
+    last_at: datetime
+    origin: str
+    item: str
+    detail: str
+
+
 class Status(msgspec.Struct, frozen=True, kw_only=True):
     generation: int
     previous: int | None
     unfinished: list[int]  # generations of a replay that is running, was cut off or was a dry run
     model: str
     documents: dict[str, int]  # by watch
-    span: Span | None
+    span: tuple[datetime, datetime] | None
     results_bytes: int
     log_bytes: int | None  # known only for the local Kafka
     retention_days: float | None
     log: LogStatus | None  # None where Kafka is not up
-    crawl: CrawlHealth | None
-    dead_letters: list[DeadLetterCount]
+    crawl: CrawlStatus | None
+    dead_letters: list[DeadLetters]
     warnings: list[str]
 
 
@@ -67,33 +98,51 @@ def read_status(results: Results) -> Status:
         except ServiceError as error:
             warnings.append(str(error))
     watches = {watch.name: 0 for watch in generation.recipe.watches}
+    stored = extent(generation.database)
     return Status(
         generation=generation.number,
         previous=previous,
         unfinished=[number for number in kept if number not in (generation.number, previous)],
         model=generation.model,
         documents=watches | count_documents(generation.database),
-        span=extent(generation.database),
+        span=(results.moment(stored[0]), results.moment(stored[1])) if stored else None,
         results_bytes=catalogue.bytes_on_disk(),
         log_bytes=_bytes_in(project.state_folder / "kafka") if local else None,
         retention_days=project.settings.kafka.retention_days,
         log=log,
-        crawl=read_health(catalogue.database),
-        dead_letters=count_dead_letters(generation.database),
+        crawl=_crawl(results),
+        dead_letters=[
+            convert(dead._asdict() | {"last_at": results.moment(dead.last_at)}, DeadLetters)
+            for dead in count_dead_letters(generation.database)
+        ],
         warnings=warnings,
     )
 
 
-def status_row(results: Results, status: Status) -> Row:
-    """For other programs."""
-    row: Row = msgspec.to_builtins(status)
-    row["span"] = status.span and [results.moment(time) for time in status.span]
-    row["dead_letters"] = [dead._asdict() for dead in status.dead_letters]
-    crawl = row["crawl"] or {}
-    crawl.pop("schema", None)
-    for part in (crawl, *crawl.get("sources", ()), *crawl.get("gaps", ()), *row["dead_letters"]):
-        part |= {key: results.moment(int(part[key])) for key in _TIME_KEYS if part.get(key)}
-    return row
+def erasure_notice(catalogue: Catalogue, generation: Generation) -> str:
+    """Explains why a document that arrives may not be stored. Empty if nothing was ever erased."""
+    ids, cutoff = erased_so_far(catalogue.database)
+    parts = [counted(ids, "erased id")] if ids else []
+    if cutoff:
+        parts.append(f"all before {clock(datetime.fromtimestamp(cutoff, generation.recipe.zone))}")
+    return f"Shut out by `moodtide erase`: {', and '.join(parts)}." if parts else ""
+
+
+def _crawl(results: Results) -> CrawlStatus | None:
+    if not (health := results.crawl_health()):
+        return None
+    return CrawlStatus(
+        at=results.moment(int(health.at)),
+        nodes=health.nodes,
+        sources=[
+            convert(
+                asdict(one) | {"last_page_at": results.moment_if_any(one.last_page_at)},
+                SourceStatus,
+            )
+            for one in health.sources
+        ],
+        gaps=[gap_row(results, gap) for gap in health.gaps],
+    )
 
 
 def _drift(results: Results) -> list[str]:

@@ -1,1 +1,1 @@
-"""One HTML file on a watch and a range: gathered, judged, worded and drawn, in that order."""
+"""One HTML file, made of the query `digest`. Start at `page`; `brief` decides what is claimed."""

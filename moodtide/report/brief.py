@@ -1,21 +1,19 @@
 """Decides what the brief may claim."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import sqrt
 from typing import Literal, NamedTuple, get_args
 
-from moodtide.report.facts import Course, Event, Facts, Period
-from moodtide.report.moods import Mood
-from moodtide.report.periods import HOUR, overlap
+from moodtide.queries.digest.events import main_events, peak_of
+from moodtide.queries.digest.moods import Mood
+from moodtide.queries.digest.periods import HOUR, overlap
+from moodtide.queries.digest.rows import Digest, Event, HashtagTimeline, Period
 from streams.core.grid import Span
 from streams.emotion.series.contrast import FEWEST_DOCUMENTS
 from streams.watches.selection import EVERY_KIND
 
-_MOST_EVENTS = 3
-_LESSER_EVENT = 0.1  # of the largest one's documents: a smaller one is left to the details
 _SMALLEST_CHANGE = 0.1
-_FEWEST_AT_A_PEAK = 5
 _FEWEST_TO_LEAD = 3
 _YARDSTICK = 3  # times the watch's posts
 
@@ -58,7 +56,7 @@ class Brief:
     elsewhere: Mood | None  # where the watch is a small enough part of it to be set beside it
 
     @classmethod
-    def of(cls, facts: Facts) -> "Brief":
+    def of(cls, facts: Digest) -> "Brief":
         now, before = facts.now, facts.before
         obstacle = obstacle_between(now, before, facts.doubts.backlog)
         first = facts.first.posted_at if facts.first else now.span[1]
@@ -99,22 +97,7 @@ def change(now: int, before: int) -> Change:
     return Change("up" if now > before else "down", ratio)
 
 
-def main_events(events: Sequence[Event]) -> list[Event]:
-    """`events` come the largest first."""
-    return [
-        event
-        for event in events[:_MOST_EVENTS]
-        if event.documents >= _LESSER_EVENT * events[0].documents
-    ]
-
-
-def peak_of(counts: Mapping[int, int]) -> tuple[int, int] | None:
-    """The busiest bucket and its documents. Of equals, the earliest."""
-    start = min(counts, key=lambda start: (-counts[start], start), default=0)
-    return (start, counts[start]) if counts.get(start, 0) >= _FEWEST_AT_A_PEAK else None
-
-
-def leads_of(courses: Sequence[Course]) -> Iterator[Lead]:
+def leads_of(courses: Sequence[HashtagTimeline]) -> Iterator[Lead]:
     """Each hashtag as it first becomes the most used of a bucket. A tie changes no leader."""
     led: set[str] = set()
     leader = None

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from math import log10
 from typing import NamedTuple
 
-from moodtide.report.facts import Course
-from moodtide.report.periods import Frame
+from moodtide.queries.digest.periods import Frame
+from moodtide.queries.digest.rows import HashtagTimeline
 from schemas.settings.watches import KINDS
 from streams.core.arrays import Integers
 from streams.core.grid import Grain, Grid, Span
@@ -64,7 +64,7 @@ class Charts:
         columns = {self.frame.bucket(t): [n / top for n in ns] for t, ns in counts.items()}
         return top, self._stacked(KINDS, columns)
 
-    def courses(self, courses: Sequence[Course]) -> Iterator[tuple[Course, str]]:
+    def courses(self, courses: Sequence[HashtagTimeline]) -> Iterator[tuple[HashtagTimeline, str]]:
         """On one scale, and in the order of their middle posts, so that a relay shows as steps."""
         top = max(max(course.counts.values()) for course in courses)
         for course in sorted(courses, key=lambda one: one.middle):

@@ -7,10 +7,10 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from moodtide.queries.digest.moods import FEWEST_SPEAKERS
+from moodtide.queries.digest.rows import Digest, Quote
 from moodtide.report.brief import Brief
 from moodtide.report.charts import HEIGHT, STACKED, WIDTH, Charts
-from moodtide.report.facts import Facts, Quote
-from moodtide.report.moods import FEWEST_SPEAKERS
 from moodtide.report.sentences import Sentences
 from moodtide.report.small_print import SmallPrint
 from moodtide.report.wording import Wording
@@ -21,7 +21,7 @@ _TIBETAN_RUN = re.compile("([\u0f00-\u0fff]+(?: [\u0f00-\u0fff]+)*)")
 _LIGHT_COLOURS = re.compile(r"^:root \{.*?\}", re.M | re.S)
 
 
-def render(facts: Facts, language: str, made_at: int) -> str:
+def render(facts: Digest, language: str, made_at: int) -> str:
     say, brief = Wording(language, facts.frame), Brief.of(facts)
     return (
         _templates()

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
-from moodtide.report.brief import Brief, Change, peak_of
-from moodtide.report.facts import Course, Event, Facet, Facts, Subject, Swing
-from moodtide.report.moods import Mood
-from moodtide.report.periods import HOUR, overlap
+from moodtide.queries.digest.events import peak_of
+from moodtide.queries.digest.moods import Mood
+from moodtide.queries.digest.periods import HOUR, overlap
+from moodtide.queries.digest.rows import Digest, Event, Facet, HashtagTimeline, Subject, Swing
+from moodtide.report.brief import Brief, Change
 from moodtide.report.wording import Wording
 from streams.emotion.series.turns import Turn
 
@@ -16,7 +17,7 @@ _MANIFOLD = 3  # from this ratio on, "3 times as many" reads better than "up 200
 @dataclass(frozen=True)
 class Sentences:
     say: Wording
-    facts: Facts
+    facts: Digest
     brief: Brief
 
     def subject(self) -> str:
@@ -113,7 +114,7 @@ class Sentences:
             key, when=self.say.span(peak.span), posts=self.say.count("posts", peak.documents)
         )
 
-    def course(self, course: Course) -> str:
+    def course(self, course: HashtagTimeline) -> str:
         say = self.say
         parts = [
             say.count("posts", course.documents),

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from moodtide.report.facts import Facts
-from moodtide.report.holes import Hole
+from moodtide.queries.digest.holes import Hole
+from moodtide.queries.digest.rows import Digest
 from moodtide.report.wording import Wording
 
 MOST_HOLES = 6
@@ -13,7 +13,7 @@ _MOST_SOURCES = 8
 @dataclass(frozen=True)
 class SmallPrint:
     say: Wording
-    facts: Facts
+    facts: Digest
 
     def gaps(self) -> list[str]:
         say, holes, doubts = self.say, self.facts.now.holes, self.facts.doubts

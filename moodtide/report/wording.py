@@ -7,7 +7,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from moodtide.report.periods import DAY, Frame
+from moodtide.queries.digest.periods import DAY, Frame
 from streams.core.grid import Span
 
 LANGUAGES = ("zh", "en")

@@ -4,31 +4,30 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
 
 import msgspec
 from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler
 
-from moodtide.queries.results import Results, Row
-from moodtide.queries.status import read_status, status_row
+from moodtide.queries import catalog
+from moodtide.queries.overview import Overview, read_overview
+from moodtide.queries.request import Option
+from moodtide.queries.results import Live
+from moodtide.queries.status import Status, read_status
 from moodtide.web.guards import add_headers, admitting, errors_as_json, refusal
 from moodtide.web.lanes import Lane
-from moodtide.web.live import NOTHING_STORED, Live
 from moodtide.web.metrics import measure
 from moodtide.web.openapi import description
-from moodtide.web.parameters import Parameter, read_parameters
-from moodtide.web.routes import PREFIX, QUERIES
+from moodtide.web.routes import NOTHING_STORED, PREFIX, read_parameters, reply, served_options
 from schemas.settings.web import WebSettings
 
 STATIC = Path(__file__).with_name("static")
 CONCURRENT_QUERIES = 4
 
 
-def application(results: Results | Live, settings: WebSettings) -> web.Application:
-    """Whichever generation `results` reads, each request is answered from the live one."""
+def application(live: Live, settings: WebSettings) -> web.Application:
+    """Each request is answered from the generation that is live then."""
     settings.check_is_guarded()
-    live = results if isinstance(results, Live) else Live(results.project, results.catalogue)
     # Neither a long query nor a Kafka that is away may hold up the page's poll.
     lanes = queries, polls, statuses = Lane(CONCURRENT_QUERIES), Lane(2), Lane(1)
 
@@ -36,14 +35,24 @@ def application(results: Results | Live, settings: WebSettings) -> web.Applicati
         for lane in lanes:
             lane.close()
 
+    known: Overview | None = None
+
+    def overview(_: object) -> Overview:
+        nonlocal known
+        known = found = read_overview(live, known)
+        return found
+
     app = web.Application()
     counting = measure(app, lambda: sum(lane.in_hand for lane in lanes))
     app.middlewares.extend([counting, errors_as_json, admitting(settings)])
     app.on_response_prepare.append(add_headers)
     app.on_cleanup.append(close)
     handlers = {
-        **{q.name: _handler(queries, partial(q.reply, live), q.parameters) for q in QUERIES},
-        "project": _handler(polls, lambda _: live.overview()),
+        **{
+            query.name: _handler(queries, partial(reply, query, live), served_options(query))
+            for query in map(catalog.find, catalog.names())
+        },
+        "project": _handler(polls, overview),
         "status": _handler(statuses, lambda _: _status(live)),
         "openapi.json": _handler(polls, lambda _: description()),
     }
@@ -56,12 +65,14 @@ def application(results: Results | Live, settings: WebSettings) -> web.Applicati
 
 def _handler(
     lane: Lane,
-    reply: Callable[[dict[str, Any]], Row | None],
-    parameters: Sequence[Parameter] = (),
+    answer: Callable[[dict[str, object]], object],
+    options: Sequence[Option] = (),
 ) -> Handler:
     async def handle(request: web.Request) -> web.Response:
-        given = read_parameters(parameters, request.query.items())
-        body = await lane.run(lambda: (row := reply(given)) and msgspec.json.encode(row))
+        given = read_parameters(options, request.query.items())
+        body = await lane.run(
+            lambda: msgspec.json.encode(found) if (found := answer(given)) else None
+        )
         if not body:
             return refusal(404, NOTHING_STORED)
         return web.Response(body=body, content_type="application/json")
@@ -69,9 +80,9 @@ def _handler(
     return handle
 
 
-def _status(live: Live) -> Row | None:
+def _status(live: Live) -> Status | None:
     results = live.results()
-    return status_row(results, read_status(results)) if results else None
+    return read_status(results) if results else None
 
 
 async def _alive(_: web.Request) -> web.Response:

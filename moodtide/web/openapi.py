@@ -1,11 +1,18 @@
-"""The OpenAPI 3.1 description of the JSON API."""
+"""The OpenAPI 3.1 description of the JSON API, made from the queries' own types."""
 
 from collections.abc import Sequence
 from importlib.metadata import version
+from typing import Any
 
-from moodtide.web.parameters import Parameter
-from moodtide.web.routes import PREFIX, QUERIES, Query
-from moodtide.web.shapes import SHAPES, TEXT, Schema, listed, named, record
+import msgspec
+
+from moodtide.queries import catalog
+from moodtide.queries.overview import Overview
+from moodtide.queries.request import Option
+from moodtide.queries.status import Status
+from moodtide.web.routes import LONGEST_VALUE, MOST_REPEATS, PREFIX, served_options
+
+Schema = dict[str, Any]
 
 _ERRORS = {
     "400": "A parameter is unknown, wrong or past its limit.",
@@ -13,16 +20,32 @@ _ERRORS = {
     "403": "No token is set, and the Host header does not name loopback.",
     "503": "ClickHouse is away, or too many requests are waiting.",
 }
+_ERROR = {"$ref": "#/components/schemas/Error"}
+
+
+class Error(msgspec.Struct):
+    error: str
 
 
 def description() -> Schema:
-    paths = {query.name: _query(query) for query in QUERIES}
+    queries = list(map(catalog.find, catalog.names()))
+    types = [Error, Overview, Status, *(row for query in queries for row in query.row_types)]
+    references, components = msgspec.json.schema_components(
+        types, ref_template="#/components/schemas/{name}"
+    )
+    schemas = dict(zip(types, references, strict=True))
+    paths = {
+        query.name: _operation(
+            query.help, _reply([schemas[row] for row in query.row_types]), served_options(query)
+        )
+        for query in queries
+    }
     paths["project"] = _operation(
         "The watches and sources, and a stamp that changes with the results. Cheap to poll.",
-        named("Project"),
+        schemas[Overview],
     )
-    paths["status"] = _operation("Sources, gaps, nodes, lag and dead letters.", named("Status"))
-    paths["status"]["responses"]["404"] = _response("Nothing is stored yet.", named("Error"))
+    paths["status"] = _operation("Sources, gaps, nodes, lag and dead letters.", schemas[Status])
+    paths["status"]["responses"]["404"] = _response("Nothing is stored yet.", _ERROR)
     return {
         "openapi": "3.1.0",
         "info": {"title": "Moodtide", "version": version("moodtide")},
@@ -30,33 +53,44 @@ def description() -> Schema:
         "security": [{}, {"token": []}],
         "paths": {f"/{name}": {"get": {"operationId": name, **paths[name]}} for name in paths},
         "components": {
-            "schemas": SHAPES,
+            "schemas": components,
             "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
         },
     }
 
 
-def _query(query: Query) -> Schema:
-    first, *others = rows = list(map(named, query.rows))
-    reply = record(rows=listed({"anyOf": rows} if others else first), warnings=listed(TEXT))
-    return _operation(query.summary, reply, query.parameters)
+def _reply(rows: Sequence[Schema]) -> Schema:
+    keys = {
+        "rows": {"type": "array", "items": {"anyOf": rows} if len(rows) > 1 else rows[0]},
+        "warnings": msgspec.json.schema(list[str]),
+    }
+    return {"type": "object", "properties": keys, "required": list(keys)}
 
 
-def _operation(summary: str, reply: Schema, parameters: Sequence[Parameter] = ()) -> Schema:
+def _operation(text: str, reply: Schema, options: Sequence[Option] = ()) -> Schema:
     return {
-        "summary": summary,
-        "parameters": [
-            {
-                "name": one.name,
-                "in": "query",
-                "description": one.description,
-                "required": one.required,
-                "schema": one.schema,
-            }
-            for one in parameters
-        ],
+        "summary": text.partition("\n")[0],
+        "description": text,
+        "parameters": list(map(_parameter, options)),
         "responses": {"200": _response("The answer.", reply)}
-        | {status: _response(cause, named("Error")) for status, cause in _ERRORS.items()},
+        | {status: _response(cause, _ERROR) for status, cause in _ERRORS.items()},
+    }
+
+
+def _parameter(option: Option) -> Schema:
+    is_text = option.is_time or option.type is str
+    one = (
+        {"type": "string", "maxLength": LONGEST_VALUE}
+        if is_text
+        else msgspec.json.schema(option.type)
+    )
+    many = {"type": "array", "items": one, "maxItems": MOST_REPEATS}
+    return {
+        "name": option.label,
+        "in": "query",
+        "description": option.help,
+        "required": option.required,
+        "schema": many if option.repeated else one,
     }
 
 

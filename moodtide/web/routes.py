@@ -1,129 +1,80 @@
-"""The table of queries, from which both the routes and their description are made."""
+"""Answers a query over HTTP: reads its parameters, and keeps it to what a server can afford."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, cast
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Annotated, Any, Generic, TypeVar
 
-from moodtide.api import queries
-from moodtide.api.asking import Asked, Filters
-from moodtide.queries.emotion_results import ORDERS
-from moodtide.queries.rankings import NAMES
-from moodtide.queries.results import Row
-from moodtide.web import bounds
-from moodtide.web.live import NOTHING_STORED, Live
-from moodtide.web.marks import marked
-from moodtide.web.parameters import FILTERS, Parameter
-from streams.core.labels import EMOTIONS
-from streams.emotion.similarity.normalized import SERIES
+import msgspec
+from msgspec.structs import asdict
+
+from moodtide.queries.catalog.posts import PostRow, marked
+from moodtide.queries.registry import Query, Row
+from moodtide.queries.request import Limit, Option, read_options
+from moodtide.queries.results import Live, Results
+from schemas.errors import InputError
 
 PREFIX = "/api/v1"
-_FILTER_NAMES = {"from": "start", "to": "end"}
+LONGEST_VALUE = 200
+MOST_REPEATS = 50
+NOTHING_STORED = "Nothing is stored yet. `moodtide import` or `moodtide run` brings documents in."
+
+T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class Query:
-    name: str
-    summary: str
-    ask: Callable[..., queries.Rows]  # takes an `Asked`, and its own parameters by name
-    rows: tuple[str, ...]  # the names of their schemas
-    own: tuple[Parameter, ...] = ()
-    most_rows: int = 1000
-
-    @property
-    def parameters(self) -> tuple[Parameter, ...]:
-        return (*self.own, *FILTERS, Parameter("limit", "The most rows.", most=self.most_rows))
-
-    def reply(self, live: Live, given: dict[str, Any]) -> Row:
-        if not (results := live.results()):
-            return {"rows": [], "warnings": [NOTHING_STORED]}
-        own = {one.name: given[one.name] for one in self.own if one.name in given}
-        filters = {_FILTER_NAMES.get(name, name): given[name] for name in given.keys() - own.keys()}
-        answer = self.ask(Asked.of(results, cast(Filters, filters), ("from", "to")), **own)
-        rows = marked(answer.rows, results.generation.recipe.vocabulary)
-        return {"rows": rows, "warnings": answer.warnings}
+class Reply(msgspec.Struct, Generic[T]):
+    rows: list[T]
+    warnings: list[str]
 
 
-_EMOTION = Parameter("emotion", "Only posts of this emotion.", EMOTIONS)
-_SERIES = Parameter("series", "The series to compare.", SERIES, repeated=True)
+def served_options(query: Query[Any, Any]) -> list[Option]:
+    limit = Annotated[int, msgspec.Meta(ge=1, le=query.most_served)]
+    return [replace(one, type=limit) if one.type == Limit else one for one in query.options]
 
-QUERIES = (
-    Query(
-        "trend",
-        "Volume, polarity and each emotion's share, for each bucket that has documents.",
-        bounds.trend,
-        ("Bucket",),
-        most_rows=bounds.MOST_BUCKETS,
-    ),
-    Query("turns", "The turning points, oldest first.", queries.turns, ("Turn",), most_rows=10_000),
-    Query(
-        "episodes",
-        "The latest episodes that reach into the range, with the words and posts behind each.",
-        bounds.episodes,
-        ("Episode",),
-        most_rows=bounds.MOST_EPISODES,
-    ),
-    Query(
-        "hot",
-        "The top or rising words of a range: by default, 24 hours up to the newest document.",
-        queries.hot,
-        ("Word",),
-        (
-            Parameter("rising", "Rank by the rise over the days before.", is_flag=True),
-            Parameter("hashtags", "Rank hashtags instead of words.", is_flag=True),
-            Parameter("only", "Only names of this sort.", NAMES),
-        ),
-    ),
-    Query(
-        "stories",
-        "The events of a range: by default, 24 hours up to the newest document.",
-        queries.stories,
-        ("Story",),
-        (Parameter("ids", "If false, `ids` are empty, which is far quicker.", is_flag=True),),
-        most_rows=100,
-    ),
-    Query(
-        "word",
-        "One word's count, rank and emotions over time, the words that come with it, or posts.",
-        queries.word,
-        ("WordBucket", "Word", "Post"),
-        (
-            Parameter("word", "A word, a phrase or a #hashtag#.", required=True),
-            Parameter("show", "Which part: `history` unless given.", queries.PARTS),
-            Parameter("ranks", "If false, `rank` is null, which is far quicker.", is_flag=True),
-        ),
-    ),
-    Query(
-        "posts",
-        "The newest or most salient documents, with their cues.",
-        bounds.posts,
-        ("Post",),
-        (
-            Parameter("order", "`newest` unless given.", ORDERS),
-            _EMOTION,
-            Parameter("search", "Only posts that hold each of these words, as a watch would."),
-        ),
-    ),
-    Query(
-        "features",
-        "The cues most typical of each emotion. The limit is for each.",
-        queries.features,
-        ("Feature",),
-        (_EMOTION,),
-    ),
-    Query(
-        "similar",
-        "The episodes most like a range, or like the latest.",
-        queries.similar,
-        ("Match",),
-        (_SERIES, Parameter("within", "The watch whose history is searched, if another.")),
-        most_rows=100,
-    ),
-    Query(
-        "lead",
-        "At most one row, on which of two watches moves first.",
-        queries.lead,
-        ("Lead",),
-        (Parameter("against", "The other watch.", required=True), _SERIES),
-    ),
-    Query("gaps", "Where a source may have missed documents.", queries.gaps, ("Gap",)),
-)
+
+def read_parameters(
+    options: Sequence[Option], pairs: Iterable[tuple[str, str]]
+) -> dict[str, object]:
+    """The texts that are given, by field. An empty value is not given, as in a form."""
+    texts: dict[str, list[str]] = {option.label: [] for option in options}
+    for label, text in pairs:
+        if label not in texts:
+            known = ", ".join(texts) or "none"
+            raise InputError(f"There is no parameter {label[:50]!r} here. There are: {known}.")
+        if len(text) > LONGEST_VALUE:
+            raise InputError(f"{label}: longer than {LONGEST_VALUE} characters.")
+        if text:
+            texts[label].append(text)
+    given: dict[str, object] = {}
+    for option in options:
+        values, most = texts[option.label], MOST_REPEATS if option.repeated else 1
+        if len(values) > most:
+            raise InputError(f"{option.label}: given {len(values)} times, and the most is {most}.")
+        if values:
+            given[option.name] = values if option.repeated else values[0]
+    return given
+
+
+def reply(query: Query[Any, Any], live: Live, given: dict[str, object]) -> Reply[Row]:
+    results = live.results()
+    zone = results.zone if results else live.project.settings.zone
+    values = read_options(served_options(query), {"limit": query.usually_served} | given, zone)
+    if not results:
+        return Reply([], [NOTHING_STORED])
+    answer = query(results, query.request_type(**values))
+    if answer.count and (rows := answer.count()) > query.most_served:
+        raise InputError(
+            f"The range has {rows:,} rows, and a reply has at most {query.most_served:,}. "
+            "Narrow it, lengthen `every`, or give a `limit`."
+        )
+    return Reply([_with_marks(results, row) for row in answer.rows], answer.warnings)
+
+
+def _with_marks(results: Results, value: Any) -> Any:
+    """Marks the cues of every post, however deep it lies."""
+    if isinstance(value, PostRow):
+        return marked(results, value)
+    if isinstance(value, list):
+        return [_with_marks(results, item) for item in value]
+    if isinstance(value, Row):
+        return type(value)(**{key: _with_marks(results, one) for key, one in asdict(value).items()})
+    return value

@@ -10,9 +10,9 @@ from aiohttp import web
 from msgspec.structs import replace
 from yarl import URL
 
+from moodtide.queries.results import Live
 from moodtide.terminal import warn
 from moodtide.web.app import application
-from moodtide.web.live import Live
 from schemas.errors import SettingsError
 from schemas.settings.web import WebSettings
 

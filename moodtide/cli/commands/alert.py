@@ -14,22 +14,20 @@ import click
 from prometheus_client import Gauge
 
 from moodtide.alerts.courier import delivering, describe
-from moodtide.alerts.evaluator import Lookout
-from moodtide.alerts.message import Facts, safe_link
+from moodtide.alerts.evaluator import Evaluator
+from moodtide.alerts.message import Payload, safe_link
 from moodtide.alerts.outbox import FILE_NAME, Outbox
 from moodtide.alerts.routing import check_routes
 from moodtide.alerts.sending import Sender
 from moodtide.alerts.wording import trial
 from moodtide.project import ProjectFolder
-from moodtide.queries.results import Results
-from moodtide.runtime.local.services import connected
+from moodtide.queries.results import Live
 from moodtide.runtime.locks import alone
 from moodtide.runtime.roles import role
 from moodtide.terminal import clock, counted, one_line, say
 from schemas.errors import InputError, SettingsError
 from schemas.pulse import PULSE
 from schemas.retry import retry_until_available
-from streams.store.generations import Catalogue
 
 _BEAT_SECONDS = 2
 
@@ -71,14 +69,13 @@ def command(folder: Path | None, is_test: bool, waiting: bool, quiet: bool) -> N
 
 
 def _keep_watch(project: ProjectFolder, outbox: Outbox, stop: Event) -> None:
-    lookout, alerts = Lookout(project.settings, outbox), project.settings.alerts
-    with connected(project, clickhouse=True) as settings:
-        catalogue, results, look_at = Catalogue(settings.clickhouse), None, 0.0
+    evaluator, alerts = Evaluator(project.settings, outbox), project.settings.alerts
+    with Live.open(project) as live:
+        look_at = 0.0
 
         def look() -> None:
-            nonlocal results
-            if results := (results.current() if results else Results.of(project, catalogue)):
-                lookout.look(results, int(time.time()))
+            if results := live.results():
+                evaluator.look(results, int(time.time()))
 
         log.info("Watching, with %s.", counted(len(alerts.routes), "route"))
         while not stop.is_set():
@@ -106,7 +103,7 @@ def _test(project: ProjectFolder, senders: Sequence[Sender]) -> None:
     """Past the outbox, and with no service."""
     now = datetime.now(project.settings.zone).replace(microsecond=0)
     page = safe_link(project.settings.alerts.page_url)
-    facts = Facts(id=secrets.token_hex(8), kind="test", start=now, end=now, page=page)
+    facts = Payload(id=secrets.token_hex(8), kind="test", start=now, end=now, page=page)
     with ThreadPoolExecutor(len(senders)) as pool:
         failures = list(
             pool.map(lambda s: s.send(trial(facts, s.route.name, s.route.language)), senders)

@@ -8,14 +8,13 @@ from typing import BinaryIO
 
 import click
 
-from moodtide.analysis import analyze_texts, features_in
+from moodtide.analysis import MAX_CHARACTERS, analyze_texts, features_in
 from moodtide.cli.output import write_json_lines
 from moodtide.project import ProjectFolder
 from schemas.errors import InputError
 from streams.emotion.scoring.loading import load_scorer
 from streams.enrich.analyzer import Analyzer
 
-MAX_CHARACTERS = 1_000_000
 _BATCH_CHARACTERS = 100_000
 
 
@@ -35,10 +34,10 @@ def command(folder: Path | None, file: BinaryIO, of_features: bool) -> None:
     """
     project = ProjectFolder.open(folder)
     scorer = load_scorer(project.settings.emotion.scorer, project.folder)
-    reader = Analyzer(scorer, vocabulary=project.settings.words.vocabulary)
+    analyzer = Analyzer(scorer, vocabulary=project.settings.words.vocabulary)
     # Whoever types or pipes a line may be waiting for its answer.
     characters = _BATCH_CHARACTERS if file.seekable() or of_features else 0
-    batches = (analyze_texts(reader, texts) for texts in _batches(_lines(file), characters))
+    batches = (analyze_texts(analyzer, texts) for texts in _batches(_lines(file), characters))
     if of_features:
         write_json_lines(features := features_in(chain.from_iterable(batches)))
         if not features:

@@ -11,17 +11,16 @@ from threading import Thread
 
 import click
 
-from moodtide.cli.tables.tour import show_tour
+from moodtide.cli.tour import show_tour
 from moodtide.demo.folder import fresh_project
 from moodtide.demo.settings import WATCH
 from moodtide.demo.site import practice_site
-from moodtide.queries.results import Results
+from moodtide.queries.results import Live, Results
 from moodtide.runtime.local.supervisor import Supervisor
 from moodtide.runtime.pipeline import Pipeline
 from moodtide.runtime.roles import role
 from moodtide.runtime.running import Roles
 from moodtide.terminal import progress_bars, say
-from moodtide.web.live import Live
 from moodtide.web.serving import serving_if_possible
 
 NODE_CONCURRENCIES = (1, 8)

@@ -10,8 +10,8 @@ import click
 
 from moodtide.actions.erasing import erase, resolve
 from moodtide.project import ProjectFolder
+from moodtide.queries.request import typed_time
 from moodtide.queries.results import Results
-from moodtide.queries.typed_times import typed_time
 from moodtide.runtime.backlog import noting_backlog
 from moodtide.runtime.local.supervisor import Supervisor
 from moodtide.runtime.pipeline import Pipeline

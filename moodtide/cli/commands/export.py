@@ -1,12 +1,12 @@
 """`moodtide export`"""
 
 from pathlib import Path
-from typing import cast
+from typing import Any
 
 import click
 
-from moodtide.cli.commands.asking import Asked, filtering
-from moodtide.export.contents import WHATS, Contents, What
+from moodtide.cli.querying import QueryContext, taking
+from moodtide.export.table import OPTIONS, WHATS, What, table_of
 from moodtide.export.writing import (
     FORMATS,
     Format,
@@ -14,8 +14,9 @@ from moodtide.export.writing import (
     write_file,
     write_standard_output,
 )
-from moodtide.queries.rankings import NAMES, Names
-from moodtide.terminal import clock, counted, progress_bars, say, warn
+from moodtide.queries.caveats import nothing_found
+from moodtide.queries.request import Request
+from moodtide.terminal import clock, counted, progress_bars, say
 
 _OTHER_NAMES = {"posts": "documents", "series": "trend"}
 
@@ -27,7 +28,8 @@ def _what(_context: click.Context, _parameter: click.Parameter, typed: str) -> s
     return what
 
 
-@filtering
+@taking(OPTIONS)
+@click.command()
 @click.argument("what", metavar=f"[{'|'.join(WHATS)}]", default="documents", callback=_what)
 @click.option(
     "-o",
@@ -37,26 +39,23 @@ def _what(_context: click.Context, _parameter: click.Parameter, typed: str) -> s
     help="Its name tells the format. Default: standard output, as CSV.",
 )
 @click.option("--format", "form", type=click.Choice(FORMATS, False), help="If the name does not.")
-@click.option("--words", is_flag=True, help="With documents: add each one's words.")
-@click.option("--rising", is_flag=True, help="With hot: rank by the rise.")
-@click.option("--hashtags", is_flag=True, help="With hot: rank hashtags in place of words.")
-@click.option("--only", type=click.Choice(NAMES, False), help="With hot: only the names of these.")
+@click.pass_obj
 def command(
-    asked: Asked,
-    what: What,
-    output: Path | None,
-    words: bool,
-    rising: bool,
-    hashtags: bool,
-    only: Names | None,
+    folder: Path | None, /, what: What, output: Path | None, form: Format | None, **given: Any
 ) -> None:
     """Write documents, or the rows of trend, turns or hot, to a data file.
 
     Every row is written unless --limit is given. The file appears whole or not at all.
+    --words goes with documents, and --rising, --hashtags and --only go with hot.
     """
     output = None if output == Path("-") else output
-    form = choose_format(output, cast(Format, asked.form) or None, what)
-    table = Contents(what, words, rising, hashtags, only).table(asked.results, asked.question)
+    form = choose_format(output, form, what)
+    with QueryContext.open(folder, given) as context:
+        _export(context, what, output, form)
+
+
+def _export(context: QueryContext, what: What, output: Path | None, form: Format) -> None:
+    table = table_of(what, context.results, context.values(OPTIONS))
     if output:
         with progress_bars() as progress:
             if not progress.disable:
@@ -68,10 +67,8 @@ def command(
         write_standard_output(table, form)
     rows = counted(table.rows_read, "document" if what == "documents" else "row")
     if table.span:
-        rows += " for " + " to ".join(clock(asked.results.moment(time)) for time in table.span)
+        rows += " for " + " to ".join(clock(context.results.moment(time)) for time in table.span)
     say(f"Wrote {rows} to {output or 'standard output'}.")
     if not table.rows_read and what in ("documents", "trend"):
-        say(asked.nothing_found())
-    for warning in table.warnings:
-        warn(warning)
-    asked.warn_of_gaps(table.span)
+        say(nothing_found(context.results, context.request(Request).selection))
+    context.warn(table.warnings)

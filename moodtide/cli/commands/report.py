@@ -2,12 +2,15 @@
 
 from pathlib import Path
 from time import time
+from typing import Any
 
 import click
 
 from moodtide.atomic_write import replacing
-from moodtide.cli.commands.asking import Asked, filtering
-from moodtide.report.collect import gather
+from moodtide.cli.querying import QueryContext, taking
+from moodtide.queries.caveats import nothing_found
+from moodtide.queries.digest.collect import digest
+from moodtide.queries.request import Request
 from moodtide.report.page import render
 from moodtide.report.wording import LANGUAGES
 from moodtide.terminal import clock, counted, say
@@ -19,7 +22,8 @@ def _web_page(_context: click.Context, _parameter: click.Parameter, output: Path
     return output
 
 
-@filtering
+@taking(digest.options)
+@click.command()
 @click.option(
     "-o",
     "--output",
@@ -33,18 +37,21 @@ def _web_page(_context: click.Context, _parameter: click.Parameter, output: Path
     "--language", type=click.Choice(LANGUAGES, False), default=LANGUAGES[0], show_default=True
 )
 @click.option("--format", "form", type=click.Choice(["html"], False), hidden=True)
-def command(asked: Asked, output: Path, language: str) -> None:
+@click.pass_obj
+def command(folder: Path | None, /, output: Path, language: str, **given: Any) -> None:
     """Write one HTML file that tells what happened, when, and how people took it.
 
     With no range it covers the 24 hours up to the watch's newest document. --limit is how many
     episodes, stories and salient posts are listed: 5 unless told.
     """
-    with replacing(output) as draft:
-        facts = gather(asked.results, asked.question)
-        draft.write_text(render(facts, language, int(time())), encoding="utf-8")
-    start, end = (clock(asked.results.moment(edge)) for edge in facts.frame.span)
-    documents = counted(facts.now.documents, "document")
-    say(f"Wrote {output}: {documents} from {start} to {end}.")
-    if not facts.now.documents:
-        say(asked.nothing_found())
-    asked.warn_of_gaps(facts.frame.span)
+    with QueryContext.open(folder, given) as context:
+        results, request = context.results, context.request(Request)
+        with replacing(output) as draft:
+            answer = digest(results, request)
+            (facts,) = answer.rows
+            draft.write_text(render(facts, language, int(time())), encoding="utf-8")
+        start, end = (clock(results.moment(edge)) for edge in facts.frame.span)
+        say(f"Wrote {output}: {counted(facts.now.documents, 'document')} from {start} to {end}.")
+        if not facts.now.documents:
+            say(nothing_found(results, request.selection))
+        context.warn(answer.warnings)

@@ -6,6 +6,7 @@ import click
 
 from moodtide.alerts.routing import check_routes
 from moodtide.project import ProjectFolder
+from moodtide.queries.results import Live
 from moodtide.runtime.backlog import noting_backlog
 from moodtide.runtime.drift import advice
 from moodtide.runtime.local.supervisor import Supervisor
@@ -14,7 +15,6 @@ from moodtide.runtime.pipeline import Pipeline
 from moodtide.runtime.roles import role
 from moodtide.runtime.running import Roles
 from moodtide.terminal import counted, progress_bars, say, warn
-from moodtide.web.live import Live
 from moodtide.web.serving import serving_if_possible
 from schemas.settings.watches import ALL
 from streams.emotion.series.sql import count_documents

@@ -1,100 +1,92 @@
 """`moodtide similar`"""
 
-from dataclasses import replace
-from itertools import permutations
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from statistics import fmean
 
 import click
+from rich.cells import cell_len
+from rich.text import Text
 
-from moodtide.cli.commands.asking import Asked, asking
-from moodtide.cli.tables.similar import show_lead, show_likenesses
-from moodtide.queries.caveats import likeness_warnings
-from moodtide.queries.similar_results import CLOSE, LEAD_COLUMNS, MATCH_COLUMNS, lead, similar
-from moodtide.terminal import say, warn
+from moodtide.cli.commands.lead import show_lead
+from moodtide.cli.querying import QueryContext, query_command
+from moodtide.cli.tables.base import COLOURS, excerpt, show_line, show_table, sparkline, width
+from moodtide.cli.tables.comparison import duration, named, times
+from moodtide.queries.catalog.similar import CLOSE, Search, SimilarRequest, similar
+from moodtide.terminal import clock, say
 from schemas.errors import InputError
-from schemas.settings.watches import ALL
-from streams.core.grid import Span
-from streams.emotion.similarity.normalized import SERIES
+from streams.core.grid import Grain
+
+_BARS_OF_TARGET = 16
+_BESIDE_THE_BARS = 66
 
 
-@asking
-@click.option(
-    "--series",
-    type=click.Choice(SERIES, False),
-    multiple=True,
-    help="What to compare, in place of the five emotions. May be repeated.",
+@query_command(
+    similar,
+    click.Option(
+        ["--against"], metavar="WATCH", help="Say whether this watch or --watch moves first."
+    ),
 )
-@click.option("--in", "other", metavar="WATCH", help="Search this watch's history instead.")
-@click.option("--against", metavar="WATCH", help="Say whether this watch or --watch moves first.")
-def command(asked: Asked, series: tuple[str, ...], other: str | None, against: str | None) -> None:
-    """Find the episodes most like a range: by default, like the watch's latest episode.
-
-    A distance of 0 is the same course, and 1 is no closer than a flat line. With --against, it
-    compares two watches over the range instead, or over all the time that they share.
-    """
-    if other is not None and against is not None:
-        raise InputError("--in searches a watch and --against compares with one. Give one of them.")
-    if against is None:
-        _search(asked, series, other)
-    else:
-        _compare(asked, series, against)
-
-
-def _search(asked: Asked, series: tuple[str, ...], other: str | None) -> None:
-    if not (found := similar(asked.results, asked.question, series, other)):
-        asked.answer(MATCH_COLUMNS, [], lambda: None)
-        _explain_nothing(asked, other)
+def command(context: QueryContext) -> None:
+    if context.given["against"] is not None:
+        if context.given["within"] is not None:
+            raise InputError(
+                "--in searches a watch and --against compares with one. Give one of them."
+            )
+        show_lead(context)
         return
-    grain, moment = asked.question.grain, asked.results.moment
-    asked.answer(MATCH_COLUMNS, found.matches, lambda: show_likenesses(found, grain, moment))
-    if asked.form != "table" and not (asked.question.start and asked.question.end):
-        say(f"The target is {found.target['start']} to {found.target['end']}.")
-    for warning in likeness_warnings(found):
-        warn(warning)
-    if not found.matches:
-        say("Nothing outside the target is more like it than a flat line is.")
-    elif found.matches[0]["distance"] > CLOSE:
-        say(f"None is close, which takes a distance of {CLOSE} or less.")
-    _warn_of_gaps(asked, other, found.searched)
+    request = context.request(SimilarRequest)
+    answer = similar(context.results, request)
+    if answer.search and context.form == "table":
+        _show_search(answer.search, request.grain, context.results.moment)  # even with no match
+    elif answer.search and not (request.start and request.end):
+        say(f"The target is {answer.search.target.start} to {answer.search.target.end}.")
+    context.show(answer, lambda _: None)
 
 
-def _compare(asked: Asked, series: tuple[str, ...], against: str) -> None:
-    if not (row := lead(asked.results, asked.question, against, series)):
-        asked.answer(LEAD_COLUMNS, [], lambda: None)
-        _explain_nothing(asked, against)
-        return
-    asked.answer(LEAD_COLUMNS, [row], lambda: show_lead(row, asked.question.grain))
-    if row["related"] and (nested := _nested(asked, against)):
-        warn(f"{nested[0]!r} lies within {nested[1]!r}, and that alone makes them move together.")
-    _warn_of_gaps(asked, against, (int(row["start"].timestamp()), int(row["end"].timestamp())))
+def _show_search(found: Search, grain: Grain, moment: Callable[[int], datetime]) -> None:
+    target = found.target
+    what = "the latest episode of" if found.is_episode else "the watch"
+    show_line(
+        f"Like {what} {target.watch!r}, {times(target, grain)}, by {named(found.series)}",
+        "bold",
+    )
+    first, last = (clock(moment(time), grain) for time in found.span)
+    show_line(f"Searched {found.watch!r} from {first} to {last}", "dim")
+    rows = [target, *found.matches]
+    together = -(-len(target.shape) // _BARS_OF_TARGET)
+    bars = [sparkline(_pooled(row.shape, together)) for row in rows]
+    room = width() - _BESIDE_THE_BARS - max(map(len, bars))
+    headings = [">#", "from", ">length", ">distance", ">stretch", ">size", ">docs"]
+    show_table(
+        [*headings, found.main_series, *(["hashtags"] if room > 10 else [])],
+        (
+            [
+                str(place or ""),
+                clock(row.start, grain),
+                duration(len(row.shape), grain),
+                Text(f"{row.distance:.2f}", "" if row.distance <= CLOSE else "dim")
+                if place
+                else "target",
+                *(f"×{getattr(row, key):.1f}" if place else "" for key in ("stretch", "size")),
+                f"{row.documents:,}",
+                Text(bars[place], COLOURS.get(found.main_series, "")),
+                *([_hashtags(row.hashtags, room)] if room > 10 else []),
+            ]
+            for place, row in enumerate(rows)
+        ),
+    )
 
 
-def _nested(asked: Asked, other: str) -> tuple[str, str] | None:
-    """The inner watch and the outer, if one holds all of the other's documents."""
-    watches = asked.results.generation.recipe.watches
-    around = {watch.name: {ALL, *(outer.name for outer in watch.line)} for watch in watches}
-    pairs = permutations([asked.question.selection.watch, other], 2)
-    return next(((inner, outer) for inner, outer in pairs if outer in around.get(inner, ())), None)
+def _pooled(values: Sequence[float | None], together: int) -> list[float | None]:
+    groups = (values[first : first + together] for first in range(0, len(values), together))
+    known = ([value for value in group if value is not None] for group in groups)
+    return [fmean(group) if group else None for group in known]
 
 
-def _explain_nothing(asked: Asked, other: str | None) -> None:
-    each = _each_watch(asked, other)
-    empty = [one for one in each if not asked.results.extent(one.question.selection)]
-    for one in empty or each:
-        say(one.nothing_found())
-    _warn_of_gaps(asked, other, None)
-
-
-def _warn_of_gaps(asked: Asked, other: str | None, span: Span | None) -> None:
-    """Once only, where both watches draw on the same sources."""
-    sources = {watch.name: watch.sources for watch in asked.results.generation.recipe.watches}
-    each = {sources.get(one.question.selection.watch, ()): one for one in _each_watch(asked, other)}
-    for one in [each[()]] if () in each else each.values():
-        one.warn_of_gaps(span)
-
-
-def _each_watch(asked: Asked, other: str | None) -> list[Asked]:
-    question = asked.question
-    if other is None or other == question.selection.watch:
-        return [asked]
-    selection = replace(question.selection, watch=other)
-    return [asked, replace(asked, question=replace(question, selection=selection))]
+def _hashtags(hashtags: Sequence[str], cells: int) -> str:
+    """As many as fit whole, or the start of the first."""
+    shown = [f"#{hashtag}#" for hashtag in hashtags]
+    while len(shown) > 1 and cell_len(" ".join(shown)) > cells:
+        shown.pop()
+    return excerpt(" ".join(shown), cells)

@@ -1,70 +1,47 @@
 """`moodtide turns`"""
 
-from dataclasses import replace
-from itertools import chain
+from collections.abc import Sequence
+from functools import partial
 
 import click
+from rich.text import Text
 
-from moodtide.cli.commands.asking import Asked, asking
-from moodtide.cli.tables.episodes import show_episode, show_turns_by_episode
-from moodtide.queries.emotion_results import EPISODE_TURN_COLUMNS, NONE_SCORED, explain, turns
-from moodtide.queries.episode_rows import EPISODE_COLUMNS, flat_rows
-from moodtide.terminal import counted, say
-from streams.emotion.series.contrast import FEWEST_DOCUMENTS
-from streams.text.words import segmenter_for
+from moodtide.cli.commands.episodes import show_episodes
+from moodtide.cli.querying import QueryContext, query_command
+from moodtide.cli.tables.base import COLOURS, show_table
+from moodtide.cli.tables.turns import direction, state, values
+from moodtide.queries.catalog.turns import TurnRow, turns
+from moodtide.queries.request import Request
+from moodtide.terminal import clock
+from streams.core.grid import Grain
 
 
-@asking
-@click.option(
-    "--explain",
-    "explaining",
-    is_flag=True,
-    help="Group them into episodes, with the words and posts before, during and after each.",
+@query_command(
+    turns,
+    click.Option(
+        ["--explain"],
+        is_flag=True,
+        help="Group them into episodes, with the words and posts before, during and after each.",
+    ),
 )
-def command(asked: Asked, explaining: bool) -> None:
-    """List where polarity, an emotion or volume stood out from the buckets before it.
-
-    Buckets are hours unless told. A turning point is provisional until enough later ones exist.
-    """
-    if not (_explain if explaining else _list)(asked):
-        say(_why_none(asked))
-    asked.warn_of_gaps()
+def command(context: QueryContext) -> None:
+    if context.given["explain"]:
+        show_episodes(context)
+        return
+    request = context.request(Request)
+    context.show(turns(context.results, request), partial(_show_turns, grain=request.grain))
 
 
-def _why_none(asked: Asked) -> str:
-    grain = asked.question.grain
-    if not (trend := asked.results.trend(replace(asked.question, limit=None))):
-        return asked.nothing_found()
-    documents = sum(row["documents"] for row in trend)
-    told = [f"No turning point by {grain} among {counted(documents, 'document')}."]
-    if not any(row["scored"] for row in trend):
-        told.append(f"{NONE_SCORED} Only volume can turn.")
-    if documents < FEWEST_DOCUMENTS * len(trend):
-        told.append(
-            f"A turn needs {FEWEST_DOCUMENTS} documents around it and as many before it, "
-            "so a watch's first burst is none."
+def _show_turns(rows: Sequence[TurnRow], grain: Grain) -> None:
+    def cells(row: TurnRow, previous: TurnRow | None) -> list[str | Text]:
+        episode, time = (
+            ""
+            if previous and getattr(previous, key) == getattr(row, key)
+            else clock(getattr(row, key), grain)
+            for key in ("episode", "time")
         )
-        if grain != "1d":
-            told.append("A longer --every may show more.")
-    return " ".join(told)
+        series = Text(row.series, COLOURS.get(row.series, ""))
+        return [episode, time, series, direction(row), *values(row), state(row)]
 
-
-def _list(asked: Asked) -> int:
-    rows = turns(asked.results, asked.question)
-    grain = asked.question.grain
-    asked.answer(EPISODE_TURN_COLUMNS, rows, lambda: show_turns_by_episode(rows, grain))
-    return len(rows)
-
-
-def _explain(asked: Asked) -> int:
-    episodes = asked.results.episodes(asked.question)
-    rows = explain(asked.results, asked.question, episodes)
-
-    def table() -> None:
-        segmenter = segmenter_for(asked.results.generation.recipe.vocabulary)
-        for row in rows:
-            show_episode(row, asked.question.grain, segmenter)
-
-    flat = chain.from_iterable(map(flat_rows, rows))
-    asked.answer(EPISODE_COLUMNS, flat if asked.form == "csv" else rows, table)
-    return len(episodes)
+    headings = ["episode", "time", "series", "turn", ">value", ">before", "state"]
+    show_table(headings, map(cells, rows, [None, *rows]))

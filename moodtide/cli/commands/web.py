@@ -1,5 +1,6 @@
 """`moodtide web`"""
 
+from contextlib import suppress
 from pathlib import Path
 from threading import Thread
 
@@ -7,14 +8,13 @@ import click
 from msgspec.structs import replace
 
 from moodtide.project import ProjectFolder
-from moodtide.queries.results import NothingStoredError
-from moodtide.runtime.local.services import connected
+from moodtide.queries.catalog.posts import PostsRequest, posts
+from moodtide.queries.results import Live, NothingStoredError
 from moodtide.runtime.roles import role
 from moodtide.terminal import say
-from moodtide.web.live import Live
 from moodtide.web.serving import serving
+from schemas.errors import MoodtideError
 from schemas.settings.loading import FILE_NAME
-from streams.store.generations import Catalogue
 
 
 @click.command()
@@ -34,10 +34,19 @@ def command(folder: Path | None, host: str | None, port: int | None) -> None:
         raise NothingStoredError(project)
     with (
         role("web") as stop,
-        connected(project, clickhouse=True) as settings,
-        serving(live := Live(project, Catalogue(settings.clickhouse)), web) as url,
+        Live.open(project) as live,
+        serving(live, web) as url,
     ):
         say(f"The page is at {url}")
-        Thread(target=live.warm_up, daemon=True).start()
+        Thread(target=_warm_up, args=[live], daemon=True).start()
         while not stop.wait(1):
             pass
+
+
+def _warm_up(live: Live) -> None:
+    """Loads what the first visitor would wait for. If that fails, their request says why."""
+    with suppress(MoodtideError):
+        if results := live.results():
+            results.segmenter.cut("好")
+            results.evidence.scorer.score(["好"])
+            posts(results, PostsRequest(search="好", end=1))

@@ -1,58 +1,67 @@
 """`moodtide word`"""
 
-import click
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
 
-from moodtide.cli.commands.asking import Asked, asking
-from moodtide.cli.commands.posts import answer_with_posts
-from moodtide.cli.tables.base import show_line
-from moodtide.cli.tables.words import show_history, show_words, word_rows
-from moodtide.queries.results import RANKING_LIMIT
-from moodtide.queries.word_results import HISTORY_COLUMNS, Word
-from moodtide.terminal import say
-from streams.hotwords.ranking import HotWord
+from msgspec.structs import replace
 
-_PARTS = ("history", "companions", "posts")
+from moodtide.cli.querying import QueryContext, query_command
+from moodtide.cli.tables.base import show_line, show_table
+from moodtide.cli.tables.posts import show_posts
+from moodtide.cli.tables.words import bar, mix, show_words
+from moodtide.queries.catalog.word import WordHistoryRow, WordRequest, word
+from moodtide.queries.registry import Row
+from moodtide.queries.results import Results
+from moodtide.terminal import clock, counted, signed
+from streams.core.grid import Grain
+
 # In a table of all three parts:
 _COMPANIONS = 10
 _POSTS = 3
 
 
-@asking
-@click.argument("typed", metavar="WORD")
-@click.option(
-    "--show",
-    type=click.Choice(_PARTS, False),
-    help="One part alone. Unless told, a table has all three and other formats the history.",
-)
-def command(asked: Asked, typed: str, show: str | None) -> None:
-    """Show a word's count, rank and emotions over time, the words that come with it, and posts.
+@query_command(word)
+def command(context: QueryContext) -> None:
+    request = context.request(WordRequest)
+    if request.show or context.form != "table":
+        _show(context, request)
+    elif _show(context, replace(request, limit=None)):
+        show_line()
+        _show(context, replace(request, show="companions", limit=request.limit or _COMPANIONS))
+        show_line()
+        show_line("The latest posts", "bold")
+        _show(context, replace(request, show="posts", limit=request.limit or _POSTS))
 
-    By default it covers 28 days up to the newest document, or 48 of --every 1h or 5m.
-    """
-    word, limit = Word(asked.results, asked.question, typed), asked.question.limit
-    grain = asked.question.every or "1d"
-    if show == "posts":
-        rows = word.posts(limit or RANKING_LIMIT)
-        answer_with_posts(asked, rows)
-    elif show == "companions":
-        companions = word.companions(limit or RANKING_LIMIT)
-        rows = word_rows(companions)
-        asked.answer(HotWord._fields, rows, lambda: show_words(companions, _beside(word)))
+
+def _show(context: QueryContext, request: WordRequest) -> list[Row]:
+    return context.show(word(context.results, request), partial(_table, context.results, request))
+
+
+def _table(results: Results, request: WordRequest, rows: Sequence[Any]) -> None:
+    if request.show == "posts":
+        show_posts(rows, results.segmenter)
+    elif request.show == "companions":
+        show_words(rows, f"Words that come with {request.spelling}")
     else:
-        whole = not show and asked.form == "table"
-        rows = word.history(None if whole else limit)
-        asked.answer(HISTORY_COLUMNS, rows, lambda: show_history(rows, grain, word.spelling))
-        if rows and whole:
-            show_line()
-            show_words(word.companions(limit or _COMPANIONS), _beside(word))
-            show_line()
-            show_line("The latest posts", "bold")
-            answer_with_posts(asked, word.posts(limit or _POSTS))
-    if not rows:
-        further = "" if asked.question.start else " --from reaches further back."
-        say(f"Nothing was found for {word.spelling!r} in this range.{further}")
-    asked.warn_of_gaps()
+        _show_history(rows, request.grain, request.spelling)
 
 
-def _beside(word: Word) -> str:
-    return f"Words that come with {word.spelling}"
+def _show_history(rows: Sequence[WordHistoryRow], grain: Grain, word: str) -> None:
+    most = max(row.documents for row in rows)
+    show_table(
+        ["time", ">documents", ">share", ">rank", ">polarity", "emotion", ""],
+        (
+            [
+                clock(row.time, grain),
+                f"{row.documents:,}",
+                f"{row.share:.1%}",
+                f"{row.rank:,}" if row.rank else "",
+                signed(row.polarity),
+                mix(row, 1),
+                bar(row.documents / most),
+            ]
+            for row in rows
+        ),
+        f"{word}: {counted(sum(row.documents for row in rows), 'document')}",
+    )

@@ -8,7 +8,7 @@ from threading import Event, Thread
 from typing import NamedTuple
 from urllib.parse import parse_qs, urlsplit
 
-from moodtide.alerts.message import Alert, Facts, Line
+from moodtide.alerts.message import Alert, Line, Payload
 from tests.support.invented import START, ZONE
 
 TOKEN = "t0ken-of-the-bot"
@@ -17,7 +17,7 @@ MOMENT = datetime.fromtimestamp(START, ZONE)
 
 
 def alert(id_="a1", lines=None):
-    facts = Facts(id=id_, kind="onset", watch="手机", start=MOMENT, end=MOMENT)
+    facts = Payload(id=id_, kind="onset", watch="手机", start=MOMENT, end=MOMENT)
     return Alert(
         facts, tuple(lines or [Line("Moodtide｜手机"), Line("太气人了", "https://a.test/1")])
     )

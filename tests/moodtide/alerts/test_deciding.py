@@ -6,8 +6,7 @@ import pytest
 
 from moodtide.alerts.coverage import PATIENCE_SECONDS, Coverage
 from moodtide.alerts.deciding import Scene, decide
-from moodtide.alerts.events import Mark
-from moodtide.alerts.memory import Memory
+from moodtide.alerts.triggers import Mark, Memory
 from schemas.messages.health import CrawlHealth, Gap, SourceHealth
 from schemas.settings.alerts import EVENT_KINDS, AlertSettings, Threshold
 from streams.core.grid import Grid

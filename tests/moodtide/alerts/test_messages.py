@@ -1,7 +1,7 @@
 import pytest
 
-from moodtide.alerts.events import Event, Mark, Stoppage
-from moodtide.alerts.message import Facts, Line, Move, safe_link
+from moodtide.alerts.message import Line, Move, Payload, safe_link
+from moodtide.alerts.triggers import Mark, Stoppage, Trigger
 from moodtide.alerts.wording import worded
 from tests.moodtide.alerts.support import MOMENT, alert
 
@@ -9,7 +9,7 @@ MARK = Mark(topic="episode", start=0, end=0)
 
 
 def text_of(event, language, **facts):
-    facts = Facts(id="a1", kind=event.kind, start=MOMENT, end=MOMENT, **facts)
+    facts = Payload(id="a1", kind=event.kind, start=MOMENT, end=MOMENT, **facts)
     return worded(event, facts, language).text(2048)
 
 
@@ -60,12 +60,12 @@ def test_only_a_harmless_web_address_is_linked(url, link):
 def test_figures_are_in_their_own_units(kind, series, value, against, chinese, english):
     move = Move(series=series, kind="peak", value=value, against=against, start=MOMENT, end=MOMENT)
     for language, wanted in (("zh", chinese), ("en", english)):
-        assert wanted in text_of(Event(kind=kind, mark=MARK), language, watch="a", moves=(move,))
+        assert wanted in text_of(Trigger(kind=kind, mark=MARK), language, watch="a", moves=(move,))
 
 
 @pytest.mark.parametrize("state", ["paused", "quiet", "stopped"])
 def test_a_stoppage_says_that_it_is_no_calm(state):
-    event = Event(kind="source", mark=MARK, stoppage=Stoppage("weibo", state, "captcha"))
+    event = Trigger(kind="source", mark=MARK, stoppage=Stoppage("weibo", state, "captcha"))
     assert "数量减少不代表热度下降" in text_of(event, "zh")
     assert "验证码" in text_of(event, "zh")
     assert "says nothing of the topic" in text_of(event, "en")

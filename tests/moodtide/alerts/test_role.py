@@ -9,7 +9,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from click.testing import CliRunner
 
-from moodtide.alerts.evaluator import Lookout
+from moodtide.alerts.evaluator import Evaluator
 from moodtide.alerts.outbox import Outbox
 from moodtide.cli import main
 from moodtide.project import ProjectFolder
@@ -72,7 +72,9 @@ def look(bench, folder, outbox, now, settings):
     """As a role that has just started. Returns what is queued, and empties the outbox."""
     (folder / "moodtide.toml").write_text(SETTINGS + settings, encoding="utf-8")
     project = ProjectFolder.open(folder)
-    Lookout(project.settings, outbox).look(Results(project, bench.catalogue, bench.generation), now)
+    Evaluator(project.settings, outbox).look(
+        Results(project, bench.catalogue, bench.generation), now
+    )
     waiting = {(one.route, one.alert.facts.kind): one.alert for one in outbox.waiting()}
     assert len(waiting) == len(outbox.waiting())
     for (name, _), alert in waiting.items():

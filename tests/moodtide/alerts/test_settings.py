@@ -1,7 +1,7 @@
 import pytest
 
-from moodtide.alerts.events import Event, Mark, Stoppage
 from moodtide.alerts.routing import check_routes, hears
+from moodtide.alerts.triggers import Mark, Stoppage, Trigger
 from schemas.errors import SettingsError
 from schemas.settings.loading import load_settings
 from tests.moodtide.alerts.support import TOKEN
@@ -64,7 +64,7 @@ def test_a_mistake_is_named_and_quotes_no_secret(tmp_path, text, message):
 def test_a_route_hears_of_its_own_watches(tmp_path, text, heard):
     settings = load(tmp_path, text)
     marks = [Mark(topic="episode", watch=w, start=0, end=0) for w in ("all", "phones", "batteries")]
-    events = [Event(kind="onset", mark=mark) for mark in marks]
+    events = [Trigger(kind="onset", mark=mark) for mark in marks]
     assert [e.watch for e in events if hears(settings.alerts.routes[0], e, settings)] == heard
 
 
@@ -72,5 +72,5 @@ def test_a_route_hears_of_the_sources_that_its_watches_draw_on(tmp_path):
     settings = load(tmp_path, f'{WATCHES}{WHOLE}watches = ["batteries"]')
     mark = Mark(topic="source", start=0, end=0)
     for source, wanted in (("weibo", True), ("daily", False), ("", True)):
-        event = Event(kind="source", mark=mark, stoppage=Stoppage(source, "paused"))
+        event = Trigger(kind="source", mark=mark, stoppage=Stoppage(source, "paused"))
         assert hears(settings.alerts.routes[0], event, settings) == wanted

@@ -18,7 +18,8 @@ import pyarrow.parquet as pq
 import pytest
 from lxml import etree
 
-from moodtide.export import contents, excel_limits, parquet, xlsx
+from moodtide.export import cells as excel_limits
+from moodtide.export import contents, parquet, xlsx
 from moodtide.export.table import Table, type_of
 from moodtide.export.writing import FORMATS, write_file, write_standard_output
 from schemas.errors import InputError, ServiceAwayError

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 from lxml import html
 
-from moodtide.report.facts import Doubts, Facts, Period
-from moodtide.report.moods import mood_of
+from moodtide.queries.digest.moods import mood_of
+from moodtide.queries.digest.periods import Frame
+from moodtide.queries.digest.rows import Digest, Doubts, Period
 from moodtide.report.page import render
-from moodtide.report.periods import Frame
 from streams.core.labels import EMOTIONS, SCALE
 from streams.emotion.series.buckets import TOTALS
 from streams.emotion.series.moods import MoodSums
@@ -51,7 +51,7 @@ def totals(by_hour, polarity=-0.4):
 
 def facts(now=100, before=50, **more):
     periods = period(now), period(before, FRAME.before)
-    made = Facts(Selection(), None, "model", FRAME, *periods, Doubts(), totals({9: now}))
+    made = Digest(Selection(), None, "model", FRAME, *periods, Doubts(), totals({9: now}))
     return replace(made, **more)
 
 

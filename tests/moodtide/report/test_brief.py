@@ -5,12 +5,12 @@ from string import Formatter
 
 import pytest
 
+from moodtide.queries.digest.events import joined
+from moodtide.queries.digest.holes import Hole
+from moodtide.queries.digest.moods import mood_of
+from moodtide.queries.digest.periods import Frame
+from moodtide.queries.digest.rows import Doubts, Event, Facet, HashtagTimeline, Quote, Swing
 from moodtide.report.brief import Change, change, leads_of
-from moodtide.report.facts import Course, Doubts, Event, Facet, Quote, Swing
-from moodtide.report.holes import Hole
-from moodtide.report.joining import joined
-from moodtide.report.moods import mood_of
-from moodtide.report.periods import Frame
 from moodtide.report.wording import LANGUAGES, phrases_of
 from schemas.settings.watches import Watch
 from streams.emotion.series.moods import MoodSums
@@ -148,8 +148,8 @@ def test_months_are_drawn_by_day_in_a_small_file():
 
 def test_a_hashtag_leads_once_and_not_by_a_tie_or_a_stray_post():
     courses = [
-        Course("late", 0, {0: 2, 2: 5, 3: 9}),
-        Course("early", 0, {0: 1, 1: 6, 2: 5, 4: 4}),
+        HashtagTimeline("late", 0, {0: 2, 2: 5, 3: 9}),
+        HashtagTimeline("early", 0, {0: 1, 1: 6, 2: 5, 4: 4}),
     ]
     assert list(leads_of(courses)) == [("early", 1), ("late", 3)]
 
@@ -172,7 +172,7 @@ def test_others_text_stays_text_wherever_it_stands(language):
         watch=Watch(name=odd + "\u202e", any=(odd,)),
         model=odd,
         first=quote,
-        courses=[Course(odd, NOON, {NOON: 9})],
+        courses=[HashtagTimeline(odd, NOON, {NOON: 9})],
         events=[Event([odd], [odd], 90, NOON, NOON, mood(0), quote)],
         words=[(odd, 3)],
         opinions=[quote],

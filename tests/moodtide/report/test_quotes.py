@@ -4,9 +4,8 @@ import unicodedata
 
 import pytest
 
-from moodtide.report.choosing import account, opinions
-from moodtide.report.excerpts import LENGTH, excerpt, quotable
-from moodtide.report.quoting import web_link
+from moodtide.queries.digest.excerpts import LENGTH, excerpt, quotable
+from moodtide.queries.digest.quoting import account, opinions, web_link
 
 
 @pytest.mark.parametrize(

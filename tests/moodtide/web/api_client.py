@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 from jsonschema import Draft202012Validator
 
 from moodtide.project import ProjectFolder
-from moodtide.web.live import Live
+from moodtide.queries.results import Live
 from moodtide.web.serving import serving
 from schemas.settings.project import Settings
 from schemas.settings.web import WebSettings

@@ -10,8 +10,8 @@ import pytest
 from yarl import URL
 
 from moodtide.project import ProjectFolder
+from moodtide.queries.results import Live
 from moodtide.web import lanes
-from moodtide.web.live import Live
 from moodtide.web.serving import serving_if_possible
 from schemas.errors import ServiceError, SettingsError
 from schemas.settings.fields import Secret

@@ -7,8 +7,8 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from moodtide.alerts.events import Event, Figure, Mark
 from moodtide.alerts.evidence import page_link
+from moodtide.alerts.triggers import Figure, Mark, Trigger
 from moodtide.project import ProjectFolder
 from moodtide.queries.results import Question, Results
 from schemas.messages.health import CrawlHealth, Gap, SourceHealth
@@ -196,7 +196,7 @@ def test_an_alerts_link_opens_its_turn(page, url, bench, tmp_path, watch):
     (episode,) = results.episodes(Question(Selection(watch), INCIDENT, INCIDENT + 6 * HOUR))
     time, turn = episode.turns[0]
     mark = Mark(topic="turn", watch=watch, start=episode.start, end=episode.end)
-    event = Event(kind="turn", mark=mark, figures=(Figure((time, time + HOUR), turn),))
+    event = Trigger(kind="turn", mark=mark, figures=(Figure((time, time + HOUR), turn),))
 
     page.goto(page_link(str(url), "zh", event, results))
     expect(page.locator("#detail h2")).to_have_text(

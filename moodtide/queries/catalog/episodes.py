@@ -1,0 +1,138 @@
+"""Group the turning points into episodes, with the words and posts behind each.
+
+Every episode that reaches into the range is given whole, oldest first. A limit keeps the latest.
+"""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from functools import partial
+
+from moodtide.queries.catalog.features import FeatureRow
+from moodtide.queries.catalog.hot import WordRow
+from moodtide.queries.catalog.posts import PostRow, post_row
+from moodtide.queries.catalog.trend import buckets_of
+from moodtide.queries.catalog.turns import Extremum, why_no_turns
+from moodtide.queries.registry import Answer, Row, query
+from moodtide.queries.request import Request
+from moodtide.queries.results import Results
+from moodtide.queries.types import Series
+from streams.emotion.series.turns import Direction
+from streams.events.episodes import EPISODE_REACH, Episode, find_episodes
+from streams.events.explanations import Explainer, PhaseSummary
+
+_FEATURES_OF_A_TURN = 6
+
+
+class SubjectRow(Row, frozen=True, kw_only=True):
+    """A story that accounts for a share of one turn."""
+
+    series: Series
+    kind: Direction
+    share: float
+    words: Sequence[str]
+    hashtags: Sequence[str]
+    post: PostRow | None
+
+
+class PhaseRow(Row, frozen=True, kw_only=True):
+    start: datetime
+    end: datetime
+    documents: int
+    words: list[WordRow]
+    posts: list[PostRow]
+
+
+class EpisodeRow(Row, frozen=True, kw_only=True):
+    time: datetime
+    start: datetime
+    end: datetime
+    confirmed: bool
+    turns: list[Extremum]  # the leading one first
+    background_days: int
+    subjects: list[SubjectRow]
+    features: list[FeatureRow]
+    before: PhaseRow
+    during: PhaseRow
+    after: PhaseRow
+
+    @property
+    def phases(self) -> dict[str, PhaseRow]:
+        return {"before": self.before, "during": self.during, "after": self.after}
+
+
+class ExplanationRequest(Request, frozen=True, kw_only=True):
+    episodes: Sequence[Episode]
+
+
+@query(Request, EpisodeRow, most_served=20, usually_served=5)
+def episodes(results: Results, request: Request) -> Answer[EpisodeRow]:
+    rows = _explained(results, request, episodes_of(results, request))
+    return Answer(EpisodeRow, rows, notes=partial(why_no_turns, results, request))
+
+
+@query(ExplanationRequest, EpisodeRow)
+def explanation(results: Results, request: ExplanationRequest) -> Answer[EpisodeRow]:
+    """For a caller that chooses its own episodes, such as the strongest or one not yet stored."""
+    return Answer(EpisodeRow, _explained(results, request, request.episodes))
+
+
+def episodes_of(results: Results, request: Request) -> list[Episode]:
+    """Finding them is quick, and explaining them is not."""
+    return results.latest(request, _reaching_in, lambda episode: episode.time)
+
+
+def _reaching_in(results: Results, request: Request) -> list[Episode]:
+    start, end = request.span
+    buckets = buckets_of(results, request, margin=EPISODE_REACH)
+    near = find_episodes(buckets, results.grid(request), results.head())
+    return [episode for episode in near if episode.start < end and start < episode.end]
+
+
+def _explained(
+    results: Results, request: Request, chosen: Sequence[Episode]
+) -> Iterator[EpisodeRow]:
+    explainer = Explainer(results.evidence, request.selection, results.grid(request))
+    for episode in chosen:
+        found = explainer.explain(episode)
+        yield EpisodeRow(
+            time=results.moment(episode.time),
+            start=results.moment(episode.start),
+            end=results.moment(episode.end),
+            confirmed=episode.confirmed,
+            turns=[
+                Extremum(
+                    time=results.moment(time),
+                    series=turn.series,
+                    kind=turn.kind,
+                    value=turn.value,
+                    prominence=turn.prominence,
+                )
+                for time, turn in episode.turns
+            ],
+            background_days=found.background_days,
+            subjects=[
+                SubjectRow(
+                    series=subject.move.turn.series,
+                    kind=subject.move.turn.kind,
+                    share=subject.share,
+                    words=subject.words,
+                    hashtags=subject.hashtags,
+                    post=post_row(results, post) if post else None,
+                )
+                for subject, post in found.subjects
+            ],
+            features=[
+                FeatureRow(**one._asdict()) for one in found.features.best(_FEATURES_OF_A_TURN)
+            ],
+            **{name: _phase_row(results, phase) for name, phase in found.phases.items()},
+        )
+
+
+def _phase_row(results: Results, phase: PhaseSummary) -> PhaseRow:
+    return PhaseRow(
+        start=results.moment(phase.span[0]),
+        end=results.moment(phase.span[1]),
+        documents=phase.documents,
+        words=[WordRow(**hot._asdict()) for hot in phase.words],
+        posts=[post_row(results, post) for post in phase.posts],
+    )

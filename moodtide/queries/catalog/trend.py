@@ -1,0 +1,92 @@
+"""Show volume, polarity and each emotion's share over time.
+
+Buckets are hours unless told, and one with no documents has no row. Polarity runs from -1 to +1.
+A limit keeps the latest rows. JSON and CSV also hold every moving average, and the standard errors.
+"""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+
+from moodtide.queries.caveats import NONE_SCORED, nothing_found
+from moodtide.queries.registry import Answer, Row, query
+from moodtide.queries.request import Request
+from moodtide.queries.results import Results
+from streams.emotion.series.buckets import MEANS, Bucket, error_of, mean_of
+from streams.emotion.series.refresh import series_of
+from streams.store.overview import count_buckets
+
+
+class TrendRow(Row, frozen=True, kw_only=True):
+    time: datetime
+    documents: int
+    scored: int
+    polarity: float | None
+    polarity_smooth: float | None
+    joy: float | None
+    anger: float | None
+    sadness: float | None
+    fear: float | None
+    surprise: float | None
+    neutral: float | None
+    joy_smooth: float | None
+    anger_smooth: float | None
+    sadness_smooth: float | None
+    fear_smooth: float | None
+    surprise_smooth: float | None
+    neutral_smooth: float | None
+    polarity_error: float | None
+    joy_error: float | None
+    anger_error: float | None
+    sadness_error: float | None
+    fear_error: float | None
+    surprise_error: float | None
+    neutral_error: float | None
+    polarity_smooth_error: float | None
+    joy_smooth_error: float | None
+    anger_smooth_error: float | None
+    sadness_smooth_error: float | None
+    fear_smooth_error: float | None
+    surprise_smooth_error: float | None
+    neutral_smooth_error: float | None
+
+
+@query(Request, TrendRow, most_served=20_000)
+def trend(results: Results, request: Request) -> Answer[TrendRow]:
+    def count() -> int:
+        database = results.generation.database
+        stored = count_buckets(database, request.watch, request.grain, request.span)
+        return min(stored, request.limit or stored)
+
+    def notes(rows: Sequence[TrendRow]) -> Iterator[str]:
+        if not rows:
+            yield nothing_found(results, request.selection)
+        elif not any(row.scored for row in rows):
+            yield NONE_SCORED
+
+    buckets = results.in_order(request, buckets_of, lambda bucket: bucket.start)
+    rows = (trend_row(results, bucket) for bucket in buckets)
+    return Answer(TrendRow, rows, count=count, notes=notes)
+
+
+def buckets_of(results: Results, request: Request, margin: int = 0) -> list[Bucket]:
+    """Every bucket that the range reaches into, whole, and `margin` more to each side."""
+    grid = results.grid(request)
+    start, end = request.span
+    start = start and max(0, grid.start(grid.number(start) - margin))
+    end = grid.start(grid.number(end - 1) + margin + 1)
+    return series_of(results.generation, request.selection, request.grain, (start, end))
+
+
+def trend_row(results: Results, bucket: Bucket) -> TrendRow:
+    figures = {}
+    for name, smooth, error in zip(MEANS, bucket.smooth, bucket.smooth_errors, strict=True):
+        figures[name] = mean_of(bucket, name)
+        figures[f"{name}_error"] = error_of(bucket, name)
+        figures[f"{name}_smooth"] = smooth
+        figures[f"{name}_smooth_error"] = error
+    return TrendRow(
+        time=results.moment(bucket.start),
+        documents=bucket.totals[0],
+        scored=bucket.totals[1],
+        **{name: None if value is None else round(value, 6) for name, value in figures.items()},
+    )

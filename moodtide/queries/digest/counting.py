@@ -1,0 +1,76 @@
+"""Reads the figures of a report's two periods."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from moodtide.queries.digest.holes import Collected, holes_in
+from moodtide.queries.digest.moods import Mood, mood_of
+from moodtide.queries.digest.periods import DAY, Frame
+from moodtide.queries.digest.rows import Period
+from moodtide.queries.request import Request
+from moodtide.queries.results import Results
+from streams.core.grid import Span
+from streams.emotion.series.moods import MoodSums, moods_by_kind
+from streams.hotwords.sql.batches import plan_portions, read_portions
+from streams.store.clickhouse import Database
+from streams.text.batch import TextBatch
+from streams.text.near_copies import copy_groups
+from streams.watches.coverage import collected_hours, documents_by_source
+from streams.watches.selection import Selection
+
+_RHYTHM = 14 * DAY  # looked back over, to learn which hours are usually empty
+_MAIN_SOURCE = 0.2  # of a period's documents
+
+
+def periods_of(
+    results: Results, request: Request, drawn_on: Selection, frame: Frame
+) -> tuple[Period, Period]:
+    """The range and the period before. `drawn_on` is all that the selection's sources gave."""
+    database, selection = results.generation.database, request.selection
+    start, end = frame.before[0], frame.span[1]
+    collected = Collected(
+        results.extent(drawn_on),
+        collected_hours(database, drawn_on, (start - _RHYTHM, end)),
+        results.gaps(Request.like(request, start=max(start, 1), end=end)),
+    )
+
+    def period(span: Span) -> Period:
+        people, news = moods_of(database, selection, span)
+        if not (people.documents or news.documents):
+            return Period(span, people, news, 0, {}, holes_in(span, collected))
+        sources = documents_by_source(database, selection, span)
+        voices = count_voices(database, selection, span)
+        return Period(span, people, news, voices, sources, holes_in(span, collected))
+
+    def beside(one: Period, other: Period) -> Period:
+        main = [s for s, count in other.sources.items() if count >= _MAIN_SOURCE * other.documents]
+        if set(main) <= set(one.sources):
+            return one
+        heard = documents_by_source(database, drawn_on, one.span)
+        return replace(one, absent_sources=[source for source in main if source not in heard])
+
+    now, before = period(frame.span), period(frame.before)
+    return beside(now, before), beside(before, now)
+
+
+def moods_of(
+    database: Database, selection: Selection, span: Span, ids: Sequence[str] = ()
+) -> tuple[Mood, Mood]:
+    """Of people, and of news."""
+    sums = moods_by_kind(database, selection, span, ids)
+    people, news = (mood_of(sums.get(kind, MoodSums())) for kind in ("personal", "news"))
+    return people, news
+
+
+def count_voices(database: Database, selection: Selection, span: Span) -> int:
+    """As for rising words, a group of copies is one voice, and so is one author."""
+    authors, unsigned = np.zeros(0, np.uint64), 0
+    for _, texts in read_portions(database, selection, plan_portions(database, selection, [span])):
+        if texts:
+            originals = np.unique(copy_groups(TextBatch.of(texts)))
+            theirs = np.array([text.author for text in texts], np.uint64)[originals]
+            authors = np.union1d(authors, theirs[theirs != 0])
+            unsigned += int((theirs == 0).sum())
+    return len(authors) + unsigned

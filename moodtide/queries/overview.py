@@ -1,0 +1,68 @@
+"""What a project holds, and stamps that change when it does. The page polls this."""
+
+from datetime import datetime
+
+import msgspec
+
+from moodtide.queries.results import Live, Results
+from schemas.settings.project import AnalysisSettings
+from schemas.settings.watches import ALL
+from streams.emotion.series.sql import count_documents
+from streams.store.overview import extents, imported_sources, stamps
+
+
+class WatchOverview(msgspec.Struct):
+    name: str
+    within: str | None
+    documents: int
+    first: datetime | None
+    last: datetime | None
+
+
+class Overview(msgspec.Struct, frozen=True):
+    timezone: str
+    generation: int | None  # None while nothing is stored
+    stamp: str  # changes with the results, and with the crawl's health
+    results_stamp: str
+    watches: list[WatchOverview]
+    sources: list[str]
+
+
+def read_overview(live: Live, known: Overview | None) -> Overview:
+    """Counts nothing again until the results have changed since `known` was read."""
+    settings = live.project.settings
+    configured = {source.name for source in settings.sources}
+    if not (results := live.results()):
+        return Overview(
+            settings.timezone, None, "", "", _empty(settings.recipe), sorted(configured)
+        )
+    generation, project = results.generation, results.catalogue.database
+    stored, health = stamps(project, generation.database)
+    results_stamp = f"{generation.number}-{stored:x}"
+    stamp = f"{results_stamp}-{health:x}"
+    if known and known.results_stamp == results_stamp:
+        return msgspec.structs.replace(known, stamp=stamp)
+    sources = sorted(configured.union(imported_sources(project, generation.withdrawn)))
+    timezone = generation.recipe.timezone
+    return Overview(timezone, generation.number, stamp, results_stamp, _counted(results), sources)
+
+
+def _counted(results: Results) -> list[WatchOverview]:
+    database = results.generation.database
+    counts, spans = count_documents(database), extents(database)
+    watches = _empty(results.generation.recipe)
+    for watch in watches:
+        watch.documents = counts.get(watch.name, 0)
+        if span := spans.get(watch.name):
+            watch.first, watch.last = map(results.moment, span)
+    return watches
+
+
+def _empty(settings: AnalysisSettings) -> list[WatchOverview]:
+    parents = {
+        watch.name: watch.parent.name if watch.parent else None for watch in settings.watches
+    }
+    return [
+        WatchOverview(name, within, 0, None, None)
+        for name, within in ({ALL: None} | parents).items()
+    ]
