@@ -16,10 +16,11 @@ from numpy.typing import NDArray
 from benchmarks.posts import Row, read_posts, reposted
 from benchmarks.speed.meter import Meter, shares
 from benchmarks.speed.rig import Rig, page_of, pages_of
-from moodtide.queries.results import Question, Results
+from moodtide.queries.catalog.trend import buckets_of
+from moodtide.queries.request import Request
+from moodtide.queries.results import Results
 from producers.kafka.clients import new_producer
 from schemas.messages.codec import encode
-from streams.watches.selection import Selection
 
 POSTS_A_SECOND = 1000
 POSTS_A_PAGE = 20
@@ -88,13 +89,15 @@ def _watch(
     results: Results, markers: Sequence[datetime], pages: int
 ) -> tuple[list[float], NDArray[np.int64]]:
     """When each answer came, and how many pages of each partition it showed."""
-    question = Question(Selection(), start=int(markers[0].timestamp()), every="5m")
+    request = Request(start=int(markers[0].timestamp()), every="5m")
     looked, counts = [time.monotonic()], [[0] * len(markers)]
     while sum(counts[-1]) < pages:
         if looked[-1] - looked[0] > 3 * SECONDS:
             raise TimeoutError(f"only {sum(counts[-1]):,} pages have come")
         time.sleep(POLL_SECONDS)
-        documents = {row["time"]: row["documents"] for row in results.trend(question)}
+        documents = {
+            results.moment(one.start): one.totals[0] for one in buckets_of(results, request)
+        }
         looked.append(time.monotonic())
         counts.append([documents.get(marker, 0) for marker in markers])
     return looked, np.array(counts)

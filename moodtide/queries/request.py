@@ -160,6 +160,8 @@ def _expected(annotation: Any, error: msgspec.ValidationError) -> str:
             return "one of 'true', 'false'"
         case msgspec.inspect.IntType(ge=int(least), le=int(most)):
             return f"a whole number from {least:,} to {most:,}"
+        case msgspec.inspect.IntType(ge=None, le=None):
+            return "a whole number"
     return f"right here ({error})"
 
 

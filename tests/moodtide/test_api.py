@@ -131,7 +131,7 @@ def test_a_time_may_be_of_any_usual_type(project, start):
         ({"kind": "post"}, "kind: 'post' is not one of"),
         ({"every": "1w"}, "every: '1w' is not one of"),
         ({"limit": 0}, "limit: 0 is not"),
-        ({"limit": "5"}, "limit: '5' is not"),
+        ({"limit": 2.5}, "limit: 2.5 is not"),
         ({"start": pd.NaT}, "start: 'NaT' is not one time"),
         ({"start": "2025-03-02", "end": date(2025, 3, 2)}, "end must be later than start"),
     ],

@@ -83,7 +83,7 @@ class _Holding(Request, frozen=True, kw_only=True):
 def word(results: Results, request: WordRequest) -> Answer[Row]:
     def notes(rows: Sequence[Row]) -> Iterator[str]:
         if not rows and request.show == "companions":
-            yield f"No word comes with {request.spelling!r} in this range."
+            yield f"Nothing was found beside {request.spelling!r} in this range."
         elif not rows:
             further = "" if request.start else " --from reaches further back."
             yield f"Nothing was found for {request.spelling!r} in this range.{further}"

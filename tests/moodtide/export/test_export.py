@@ -12,15 +12,15 @@ from functools import partial
 from operator import itemgetter
 from zoneinfo import ZoneInfo
 
+import msgspec
 import openpyxl
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
 from lxml import etree
 
-from moodtide.export import cells as excel_limits
-from moodtide.export import contents, parquet, xlsx
-from moodtide.export.table import Table, type_of
+from moodtide.export import parquet, text_formats, xlsx
+from moodtide.export.table import Table
 from moodtide.export.writing import FORMATS, write_file, write_standard_output
 from schemas.errors import InputError, ServiceAwayError
 from streams.watches import scanning
@@ -49,7 +49,9 @@ def table_of(*texts, zone=ZONE, time=START):
     row = {"id": "1", "posted_at": datetime.fromtimestamp(time, zone), "whole": True}
     row |= {"title": "", "url": "", "sources": []}
     rows = [row | {"text": text} for text in texts]
-    return Table("documents", ("id", "posted_at", "text", "whole"), rows, zone)
+    return Table(
+        "documents", {"id": str, "posted_at": datetime, "text": str, "whole": bool}, rows, zone
+    )
 
 
 def cells_of(path):
@@ -88,13 +90,12 @@ def test_documents_come_oldest_first_however_they_are_portioned(
         ("turns",),
     ],
 )
-def test_series_are_what_the_commands_give_however_they_are_portioned(ask, monkeypatch, question):
-    monkeypatch.setattr(contents, "BUCKETS_A_READ", 40)
+def test_series_are_what_the_commands_give(ask, question):
     assert ask.rows("export", *question) == ask.rows(*question)
 
 
 def test_hot_words_have_no_default_limit_and_say_their_range(ask, monkeypatch):
-    monkeypatch.setattr("moodtide.queries.word_results.RANKING_LIMIT", 5)
+    monkeypatch.setattr("moodtide.queries.catalog.hot.RANKING_LIMIT", 5)
     exported, top = ask.rows("export", "hot"), ask.rows("hot")
     assert len(exported) > len(top) == 5
     assert [{key: row[key] for key in top[0]} for row in exported[:5]] == top
@@ -151,10 +152,10 @@ def test_parquet_has_real_types(export, monkeypatch):
 def test_every_column_has_the_type_of_its_values_even_with_no_rows(ask, export, what):
     rows = ask.rows("export", what, "--limit", "5")
     assert rows
-    for key, value in ((key, value) for row in rows for key, value in row.items()):
-        assert value is None or isinstance(value, {datetime: str}.get(type_of(key), type_of(key)))
+    full = pq.read_table(export("full.parquet", what, "--limit", "5"))
+    assert json.loads(msgspec.json.encode(full.to_pylist())) == rows
     empty = pq.read_table(export("empty.parquet", what, "--to", "2020-01-01"))
-    assert (empty.num_rows, empty.schema.names) == (0, list(rows[0]))
+    assert (empty.num_rows, empty.schema) == (0, full.schema)
 
 
 def test_the_corpus_is_well_formed_whatever_the_text(ask):
@@ -190,8 +191,8 @@ def test_it_warns_of_gaps(ask):
         (("-o", "a.xlsx.gz"), "compressed already"),
         (("--format", "parquet"), "needs a file"),
         (("trend", "-o", "a.xml"), "only `documents`"),
-        (("trend", "--words"), "only to an export of `documents`"),
-        (("--rising",), "rankings of `hot`"),
+        (("trend", "--words"), "only with an export of `documents`"),
+        (("--rising",), "only with an export of `hot`"),
         (("--watch", "nothing", "-o", "a.csv"), "There is no watch"),
     ],
 )
@@ -214,7 +215,7 @@ def test_a_text_too_long_for_a_cell_is_told_of(tmp_path):
 
 def test_more_rows_than_a_sheet_holds(tmp_path, monkeypatch):
     monkeypatch.setattr(xlsx, "MOST_ROWS", 2)
-    monkeypatch.setattr(excel_limits, "MOST_ROWS", 2)
+    monkeypatch.setattr(text_formats, "MOST_ROWS", 2)
     counted = table_of("一", "二", "三")
     counted.count = lambda: 3
     for table in (counted, table_of("一", "二", "三")):

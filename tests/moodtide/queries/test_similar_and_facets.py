@@ -8,7 +8,6 @@ from itertools import count
 
 import pytest
 
-from moodtide.queries.results import Results
 from schemas.messages.health import CrawlHealth, Gap
 from schemas.settings.watches import ALL, Watch
 from streams.emotion.series.refresh import refresh_series
@@ -150,7 +149,7 @@ def test_an_empty_or_partial_answer_names_its_cause(ask, command, expected):
 
 def test_an_episode_of_one_day_is_widened_to_a_range_that_has_a_shape(ask, monkeypatch):
     episode = Episode(START + DAY, START + 2 * DAY, START + DAY, [], confirmed=True)
-    monkeypatch.setattr(Results, "episodes", lambda results, question: [episode])
+    monkeypatch.setattr("moodtide.queries.catalog.similar.episodes_of", lambda *_: [episode])
     assert "2025-03-01 to 2025-03-05" in ask("similar", "--every", "1d").stdout
 
 
@@ -162,7 +161,7 @@ def test_a_close_match_that_may_be_noise_is_called_so(ask, monkeypatch):
 
 
 def test_too_long_a_range_is_refused(ask, monkeypatch):
-    monkeypatch.setattr("moodtide.queries.similar_results.LONGEST_RANGE", 50)
+    monkeypatch.setattr("moodtide.queries.comparison.LONGEST_RANGE", 50)
     assert "50 buckets are the most" in ask("similar", "--from", "1999-01-01", status=1).stderr
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 from lxml import html
+from msgspec import structs
 
 from moodtide.queries.digest.moods import mood_of
 from moodtide.queries.digest.periods import Frame
@@ -51,8 +52,17 @@ def totals(by_hour, polarity=-0.4):
 
 def facts(now=100, before=50, **more):
     periods = period(now), period(before, FRAME.before)
-    made = Digest(Selection(), None, "model", FRAME, *periods, Doubts(), totals({9: now}))
-    return replace(made, **more)
+    made = Digest(
+        selection=Selection(),
+        watch=None,
+        model="model",
+        frame=FRAME,
+        now=periods[0],
+        before=periods[1],
+        doubts=Doubts(),
+        totals=totals({9: now}),
+    )
+    return structs.replace(made, **more)
 
 
 class Page:

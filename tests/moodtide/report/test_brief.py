@@ -1,9 +1,9 @@
 """What the brief may claim, and how it reads. No service is needed."""
 
-from dataclasses import replace
 from string import Formatter
 
 import pytest
+from msgspec.structs import replace
 
 from moodtide.queries.digest.events import joined
 from moodtide.queries.digest.holes import Hole

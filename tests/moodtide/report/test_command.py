@@ -119,7 +119,7 @@ def test_an_empty_range_says_why_it_is_empty(ask):
 
 
 def test_a_bad_output_is_refused_before_the_work(ask, tmp_path, monkeypatch):
-    monkeypatch.setattr(report, "gather", lambda *_: pytest.fail("the work was begun"))
+    monkeypatch.setattr(report, "digest", lambda *_: pytest.fail("the work was begun"))
     (tmp_path / "file").touch()
     under_a_file = str(tmp_path / "file" / "report.html")
     assert "Cannot write" in ask("report", "-o", under_a_file, status=1).stderr

@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from jsonschema import Draft202012Validator
 
-from moodtide.web import bounds
-from moodtide.web.routes import QUERIES
+from moodtide.queries import catalog
+from moodtide.queries.catalog.trend import trend
 from schemas.formats.folding import simplify
 from schemas.matcher import Matcher
 from schemas.messages.health import CrawlHealth, NodeHealth, SourceHealth
@@ -19,6 +19,7 @@ from tests.support.bench import Asker, Bench, imported
 from tests.support.invented import START, post
 from tests.support.takeaway import DOCUMENTS, stored_project
 
+QUERIES = list(map(catalog.find, catalog.names()))
 HOSTILE = "<script>'\"\\@all{watch:String}"
 TEXTS = [
     "😀𠮷這個手機殼真的太可怕了",
@@ -149,8 +150,8 @@ def test_a_wrong_parameter_is_refused_by_name(api, name, query, cause):
 
 
 def test_too_many_buckets_are_refused(api, monkeypatch):
-    monkeypatch.setattr(bounds, "MOST_BUCKETS", 4)
-    assert "has 5 buckets of 1d" in api("trend", "every=1d", status=400)["error"]
+    monkeypatch.setitem(vars(trend), "most_served", 4)
+    assert "has 5 rows" in api("trend", "every=1d", status=400)["error"]
     assert len(api("trend", "every=1d&from=2025-03-02")["rows"]) == 4
 
 
@@ -159,7 +160,7 @@ def test_the_description_and_the_manual_have_every_query(api):
         Draft202012Validator.check_schema(schema)
     manual = (ROOT / "docs" / "api.md").read_text("utf-8")
     names = {path[1:] for path in api.description["paths"]}
-    names |= {parameter.name for query in QUERIES for parameter in query.parameters}
+    names |= {option.label for query in QUERIES for option in query.options}
     assert names - set(re.findall(r"`(\w+)[`=]", manual)) == set()
 
 
@@ -205,7 +206,7 @@ def test_it_starts_with_nothing_stored_and_follows_every_change(shared_clickhous
 
         project.run("RENAME TABLE hidden TO switches")
         for query in QUERIES:
-            needed = {one.name: "all" for one in query.own if one.required}
+            needed = {one.name: "all" for one in query.options if one.required}
             if query.name != "lead":
                 assert api(query.name, **needed) == {"rows": [], "warnings": []}
         seen.append(api("project"))

@@ -10,12 +10,13 @@ from playwright.sync_api import expect
 from moodtide.alerts.evidence import page_link
 from moodtide.alerts.triggers import Figure, Mark, Trigger
 from moodtide.project import ProjectFolder
-from moodtide.queries.results import Question, Results
+from moodtide.queries.catalog.episodes import episodes_of
+from moodtide.queries.request import Request
+from moodtide.queries.results import Results
 from schemas.messages.health import CrawlHealth, Gap, SourceHealth
 from schemas.settings.fields import Secret
 from schemas.settings.watches import Watch
 from streams.store.health import write_health
-from streams.watches.selection import Selection
 from tests.moodtide.web.api_client import served
 from tests.moodtide.web.browser import PHONE, sideways_scroll, watched_page
 from tests.support.bench import Bench, imported
@@ -193,7 +194,7 @@ def test_the_keyboard_reaches_a_turn_and_a_bucket(page, url):
 @pytest.mark.parametrize("watch", ["phone", "all"], ids=["fresh", "half a year old"])
 def test_an_alerts_link_opens_its_turn(page, url, bench, tmp_path, watch):
     results = Results(ProjectFolder.open(tmp_path), bench.catalogue, bench.generation)
-    (episode,) = results.episodes(Question(Selection(watch), INCIDENT, INCIDENT + 6 * HOUR))
+    (episode,) = episodes_of(results, Request(watch=watch, start=INCIDENT, end=INCIDENT + 6 * HOUR))
     time, turn = episode.turns[0]
     mark = Mark(topic="turn", watch=watch, start=episode.start, end=episode.end)
     event = Trigger(kind="turn", mark=mark, figures=(Figure((time, time + HOUR), turn),))
