@@ -30,8 +30,8 @@ def tables_in(file: Input, judge: Judge, encoding: str | None = None) -> Iterato
     tables = _text_tables(lines, file.label, judge)
     for table in tables:
         table.encoding = lines.encoding.upper()
-        if lines.is_doubtful:
-            table.encoding += " (from few characters: check them, or give --encoding)"
+        if lines.doubt:
+            table.encoding += f" ({lines.doubt}: check the texts, or give --encoding)"
     yield tables
 
 

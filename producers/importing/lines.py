@@ -9,12 +9,10 @@ from pathlib import Path
 
 from producers.importing.inputs import Input
 from schemas.errors import InputError
-from schemas.formats.charsets import encoding_of
+from schemas.formats.charsets import UndecodableError, decode
 from schemas.messages.pages import MAX_PAGE_BYTES
 
-SAMPLE_BYTES = 32 * 1024
-# Under about 20 characters, one encoding is sometimes taken for another.
-_TELLING_BYTES = 40
+SAMPLE_BYTES = 32 * 1024  # the start of a file, from which its encoding is found
 
 _OTHER_FORMATS = {
     (b"PK\x03\x04",): "is a workbook or a zip file: save it as text",
@@ -24,7 +22,7 @@ _OTHER_FORMATS = {
         "is compressed with something other than one round of gzip: unpack it first"
     ),
 }
-# Up to the last comma or line end that ends a character in every encoding, UTF-16 too.
+# A sample must not end within a character, so it ends at a comma or a line end, in UTF-16 too.
 _WHOLE_CHARACTERS = re.compile(rb"(?:..)*(?:.[,\r\n]|[,\r\n]\0)", re.DOTALL)
 
 # Bad bytes are let in as half a character, so that their row alone fails, and says where.
@@ -40,12 +38,12 @@ class Lines:
         for signatures, problem in _OTHER_FORMATS.items():
             if start.startswith(signatures):
                 raise InputError(f"{self._file.label} {problem}.")
-        sample = b"" if encoding else self._sample()
-        if not (encoding := encoding or encoding_of(sample)):
-            raise garbled(self._file.label)
-        self.encoding = encoding
-        is_brief = 0 < sum(byte > 127 for byte in sample) < _TELLING_BYTES
-        self.is_doubtful = is_brief and not encoding.startswith("utf")
+        self.encoding, self.doubt = encoding or "", ""
+        if not encoding:
+            try:
+                _, self.encoding, self.doubt = decode(self._sample())
+            except UndecodableError:
+                raise garbled(self._file.label) from None
 
     def __iter__(self) -> Iterator[tuple[int, str]]:
         with self._text() as text:

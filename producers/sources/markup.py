@@ -1,10 +1,12 @@
-"""HTML to plain text."""
+"""From a page's bytes to its HTML, and from HTML to plain text."""
 
 import re
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from producers.sources.values import UnusableError, storable
+from schemas.formats.charsets import UndecodableError, codec_of, decode
+from schemas.settings.sources.sites import SiteRule
 
 # Building a tree is quadratic in its depth: a page full of open tags would hold a worker an hour.
 MAX_TAGS = 50_000
@@ -13,6 +15,19 @@ _BLOCKS = {"article", "blockquote", "br", "div", "figcaption", "p", "pre", "sect
 _BLOCKS |= {"h1", "h2", "h3", "h4", "h5", "h6", "dd", "dt", "li", "td", "th", "tr"}
 _UNSEEN = {"script", "style", "noscript", "template", "iframe", "svg"}
 _SOURCE_SPACE = re.compile(r"[ \t\r\n]+")
+
+
+def decode_body(body: bytes, rule: SiteRule) -> str:
+    if rule.force_encoding:
+        return storable(body.decode(codec_of(rule.encoding), "replace"))
+    try:
+        return storable(decode(body, rule.encoding).text)
+    except UndecodableError as error:
+        raise UnusableError(
+            "encoding",
+            f"{error}, or holds half a character; a rule's `encoding` with "
+            "`force_encoding = true` reads it all the same",
+        ) from error
 
 
 def read_html(markup: str) -> LexborHTMLParser:

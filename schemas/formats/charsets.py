@@ -1,18 +1,29 @@
-"""Bytes to text, for pages, rule files and imported files."""
+"""The one decoder, for pages, imported files, rule files and word lists."""
 
 import codecs
 import math
+from typing import NamedTuple
 
 from charset_normalizer import from_bytes
 
-# Sites that name the first use the characters of the second.
+# Whoever names the first encoding goes on to use the characters of the second.
 _SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "big5": "cp950", "ascii": "utf-8"}
 _UNICODE = ("utf-8", "utf-16")
 _CHINESE = ("gb18030", "cp950")
 
 
+class UndecodableError(ValueError):
+    """The bytes fit none of the encodings that were tried."""
+
+
+class Decoded(NamedTuple):
+    text: str
+    encoding: str
+    doubt: str  # why the encoding may be the wrong one; empty when there is no reason
+
+
 def codec_of(name: str) -> str:
-    """Raises `LookupError` unless `name` is an encoding that markup can be written in."""
+    """Python's name for an encoding. Raises `LookupError` unless it is a text encoding."""
     try:
         codec = codecs.lookup(name.lower().removeprefix("x-").replace("windows-", "cp")).name
         b"<\xff".decode(codec, "replace")
@@ -21,21 +32,29 @@ def codec_of(name: str) -> str:
     return _SUPERSETS.get(codec, codec)
 
 
-def decode_markup(raw: bytes, encoding: str = "") -> str | None:
-    """None where no encoding fits. An editor that saves as Unicode leaves the declaration as is."""
-    candidates = [*_UNICODE, *([codec_of(encoding)] if encoding else _CHINESE)]
-    match = from_bytes(raw, cp_isolation=candidates, threshold=1, preemptive_behaviour=False).best()
-    return None if match is None else str(match)
+def decode(raw: bytes, stated: str = "") -> Decoded:
+    """Decodes UTF-8, UTF-16 with a byte order mark, and `stated` or else GB or Big5.
 
-
-def encoding_of(sample: bytes) -> str | None:
-    """None where no encoding fits. UTF-16 is known by its byte order mark."""
-    match = from_bytes(
-        sample,
-        cp_isolation=[*_UNICODE, *_CHINESE],
+    Unicode is always tried, and a declaration within the bytes is ignored, because whoever saves a
+    page or a file again leaves its declaration as it was.
+    """
+    matches = from_bytes(
+        raw,
+        cp_isolation=[*_UNICODE, *([codec_of(stated)] if stated else _CHINESE)],
+        # The few Chinese characters that tell GB from Big5 may lie anywhere among much ASCII.
         steps=8,
         chunk_size=4096,
         threshold=math.inf,  # posts are full of what the library takes for mojibake
         preemptive_behaviour=False,
-    ).best()
-    return None if match is None else codec_of(match.encoding)
+    )
+    if (best := matches.best()) is None:
+        tried = f"UTF-16 or {stated}" if stated else "UTF-16, GB or Big5"
+        raise UndecodableError(f"it is not in UTF-8, {tried}")
+    encoding = codec_of(best.encoding)
+    if len(matches) > 1:
+        doubt = f"{codec_of(matches[1].encoding).upper()} fits too"
+    elif encoding in _CHINESE and not best.coherence:
+        doubt = "little of it reads as Chinese"
+    else:
+        doubt = ""
+    return Decoded(str(best), encoding, doubt)

@@ -3,12 +3,14 @@
 import re
 from pathlib import Path
 
-from schemas.formats.charsets import decode_markup
+from schemas.formats.charsets import UndecodableError, decode
 from schemas.settings.vocabulary import MAX_LINE, has_stray_columns
 
 MAX_FILE_BYTES = 4 * 1024 * 1024
 
-_GARBLED = re.compile("[\0\ue000-\ue765]")  # a workbook, or Big5 read as GBK
+_NOT_PLAIN = "it is not plain text in UTF-8, UTF-16 or GBK: save it as UTF-8"
+# No word holds a NUL, as a workbook does, or the private characters of Big5 read as GBK.
+_NEVER_IN_A_WORD = re.compile("[\0\ue000-\ue765]")
 # A spreadsheet's first row, such as word,frequency,tag
 _HEADER = re.compile(
     r'"?(?:word|term|词语?|词汇|关键词)"?[\s,，;]+"?(?:freq|tag|pos|词频|词性).*', re.I
@@ -21,9 +23,12 @@ def read_word_file(path: Path, *, is_dictionary: bool) -> list[str]:
         raw = stream.read(MAX_FILE_BYTES + 1)
     if len(raw) > MAX_FILE_BYTES:
         raise ValueError(f"a list of words may have {MAX_FILE_BYTES // 1024**2} MB")
-    text = decode_markup(raw, "gb18030")  # a few words are too few to tell it from Big5
-    if text is None or _GARBLED.search(text):
-        raise ValueError("it is not plain text in UTF-8, UTF-16 or GBK: save it as UTF-8")
+    try:
+        text = decode(raw, "gb18030").text  # a few words are too few to tell it from Big5
+    except UndecodableError:
+        raise ValueError(_NOT_PLAIN) from None
+    if _NEVER_IN_A_WORD.search(text):
+        raise ValueError(_NOT_PLAIN)
     lines = []
     for number, line in enumerate(map(str.strip, text.splitlines()), 1):
         if not line or line.startswith(("#", "sep=")) or _HEADER.fullmatch(line):

@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 from lxml import etree
 
 from producers.sources.dates import read_time
-from producers.sources.news.decoding import decode
+from producers.sources.markup import decode_body
 from producers.sources.news.feed_hints import Hint, write_hint
 from producers.sources.news.links import listed_layout
 from producers.sources.parsed import Parsed, Verdict
@@ -92,7 +92,7 @@ def _root(body: bytes, rule: SiteRule) -> etree._Element | None:
     name = next((tag[1].decode() for tag in _FIRST_TAG.finditer(opening) if tag[1]), "")
     if name not in _ROOTS:
         return None
-    text = decode(body, rule)
+    text = decode_body(body, rule)
     start = re.search(rf"<([\w-]+:)?{name}\b", text)  # no declaration of encoding or entities
     if not start or not re.search(rf"{name}\s*>|^[^>]*/>", text[start.end() :]):
         raise UnusableError("broken feed", f"<{name}> never ends, so it may be cut short")

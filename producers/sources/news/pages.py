@@ -2,8 +2,8 @@
 
 from zoneinfo import ZoneInfo
 
+from producers.sources.markup import decode_body
 from producers.sources.news.article_page import SitePage
-from producers.sources.news.decoding import decode
 from producers.sources.news.links import find_links
 from producers.sources.news.markers import marked_links, why_nothing
 from producers.sources.news.refusals import refusal_at, refusal_in
@@ -33,7 +33,7 @@ def parse_site_page(
         return by_status
     has_content = page.status in (200, 203)
     try:
-        read = SitePage(page, decode(page.body, rule), url, zone, rule)
+        read = SitePage(page, decode_body(page.body, rule), url, zone, rule)
         if not has_content:
             return refusal_in(read) or by_status
         return _content(read, as_list=page.layout == "site_list", dated=dated)

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from typing import Any
 from xml.etree import ElementTree
 
-from schemas.formats.charsets import decode_markup
+from schemas.formats.charsets import decode
 from schemas.settings.sources.sites import PAGE
 
 KEYS = {
@@ -56,9 +56,7 @@ def read_classic_rule(raw: bytes) -> dict[str, Any]:
 
 def _elements(raw: bytes) -> dict[str, str]:
     """Those that are not empty."""
-    if (text := decode_markup(raw)) is None:
-        raise ValueError("it is not in UTF-8, UTF-16, GB or Big5")
-    text = text.lstrip("\ufeff \t\r\n")
+    text = decode(raw).text.lstrip("\ufeff \t\r\n")
     if re.search("<!(DOCTYPE|ENTITY)", _CDATA_OR_AMPERSAND.sub("", text)):
         raise ValueError("a rule has no DOCTYPE or entities of its own")
     try:

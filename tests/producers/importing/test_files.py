@@ -182,10 +182,17 @@ def test_a_sample_may_end_within_a_character(save, monkeypatch, encoding):
         assert {document.text for document in read(path)[0]} == {text}
 
 
-@pytest.mark.parametrize(("times", "is_doubtful"), [(1, True), (5, False)])
-def test_an_encoding_found_from_little_text_is_doubted_aloud(save, times, is_doubtful):
-    path = save((HEADER + "1,2026-08-19,今天的售后服务太差了\n" * times).encode("gbk"))
-    assert ("--encoding" in ImportFile(path).notes[0]) == is_doubtful
+@pytest.mark.parametrize(
+    ("text", "encoding", "note"),
+    [
+        ("今天的售後服務太差了", "big5", "CP950 (GB18030 fits too: check the texts, or give --enc"),
+        ("Zürich", "cp1252", "GB18030 (little of it reads as Chinese: check the texts, or give"),
+    ],
+)
+def test_a_doubtful_encoding_is_pointed_out_with_the_cause(save, text, encoding, note):
+    path = save(f"{HEADER}1,2026-08-19,{text}\n".encode(encoding))
+    assert note in ImportFile(path).notes[0]
+    assert read(path, encoding=encoding)[0][0].text == text
 
 
 def test_utf_16_with_no_mark_is_read_by_the_flag(save):
