@@ -1,14 +1,12 @@
 """The `[alerts]` settings."""
 
-import re
-from collections import Counter
 from typing import Annotated, Literal, get_args
 from urllib.parse import urlsplit
 
 import msgspec
 
 from schemas.formats.addresses import origin, tokens_in
-from schemas.settings.fields import Count, Name, Section
+from schemas.settings.fields import Count, Name, Section, check_unique, matching
 from schemas.settings.watches import ALL
 
 EventKind = Literal["onset", "turn", "threshold", "story", "source"]
@@ -16,7 +14,10 @@ EVENT_KINDS: tuple[EventKind, ...] = get_args(EventKind)
 Language = Literal["zh", "en"]
 RouteType = Literal["wecom", "dingtalk", "feishu", "webhook", "apprise"]
 
-_VARIABLE = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+_Variable = Annotated[
+    str, matching(r"\A([A-Za-z_][A-Za-z0-9_]*)?\Z", "give the name of a variable, not its value")
+]
+_File = Annotated[str, matching(r"(?s)\A(?!.*://)", "give the name of a file, not its contents")]
 
 
 class Route(Section, frozen=True, kw_only=True):
@@ -24,10 +25,10 @@ class Route(Section, frozen=True, kw_only=True):
 
     name: Name
     type: RouteType
-    url_env: str = ""
-    url_file: str = ""
-    secret_env: str = ""  # what messages are signed with
-    secret_file: str = ""
+    url_env: _Variable = ""
+    url_file: _File = ""
+    secret_env: _Variable = ""  # what messages are signed with
+    secret_file: _File = ""
     watches: tuple[Name, ...] = ()  # unless given, those that are no facet; with none, `all`
     events: Annotated[tuple[EventKind, ...], msgspec.Meta(min_length=1)] = EVENT_KINDS
     language: Language = "zh"
@@ -43,10 +44,6 @@ class Route(Section, frozen=True, kw_only=True):
                 raise ValueError(f"{key}: keep it out of this file; set {key}_env or {key}_file")
             if (variable and file) or (key == "url" and not (variable or file)):
                 raise ValueError(f"{key}_env: give either {key}_env or {key}_file")
-            if variable and not _VARIABLE.fullmatch(variable):
-                raise ValueError(f"{key}_env: give the name of a variable, not its value")
-            if "://" in file:
-                raise ValueError(f"{key}_file: give the name of a file, not its contents")
         if self.is_signed and self.type in ("wecom", "apprise"):
             key = "secret_env" if self.secret_env else "secret_file"
             raise ValueError(f"{key}: a route of type {self.type} signs nothing")
@@ -91,9 +88,7 @@ class AlertSettings(Section, frozen=True, kw_only=True):
     look_seconds: Annotated[float, msgspec.Meta(gt=0, le=300)] = 30
 
     def __post_init__(self) -> None:
-        for name, uses in Counter(route.name for route in self.routes).items():
-            if uses > 1:
-                raise ValueError(f"routes: two are named {name!r}")
+        check_unique("routes", (route.name for route in self.routes))
         if not self.page_url:
             return
         try:

@@ -20,7 +20,6 @@ _BY_BOUND = {
     "RFC3339 encoded date": _BY_EXPECTED_TYPE["date"],
     "`str` of length >= 1": "it is empty",
     "`array` of length >= 1": "the list is empty",
-    "`str` matching regex": "use up to 64 ASCII letters, digits and _, starting with a letter",
 }
 
 
@@ -42,6 +41,10 @@ def explain_value(message: str) -> tuple[str, str]:
         is_list_of_tables = found[1] == "array" and _fields(place)
         wanted = _BY_EXPECTED_TYPE.get(found[1], problem)
         problem = f"start each with [[{place}]], in two brackets" if is_list_of_tables else wanted
+    elif found := re.fullmatch(r"Expected `array` of length <= (\d+)", problem):
+        problem = f"there may be {int(found[1]):,} in all"
+    elif "matching regex" in problem:
+        problem = _advice(place)
     else:
         known = (text for bound, text in _BY_BOUND.items() if bound in problem)
         problem = next(known, problem[0].lower() + problem[1:])
@@ -68,6 +71,12 @@ def _choices(place: str) -> list[str]:
     return [str(value) for value in (*tags, *(v for t in literals for v in t.values))]
 
 
+def _advice(place: str) -> str:
+    """What `fields.matching` says of the text at this place."""
+    notes = (kind.extra for kind in _types(place) if isinstance(kind, inspect.Metadata))
+    return next(str(note["advice"]) for note in notes if note)
+
+
 def _fields(place: str) -> list[str]:
     tables = (found for found in _types(place) if isinstance(found, inspect.StructType))
     return [field.name for table in tables for field in table.fields]
@@ -85,4 +94,6 @@ def _types(place: str) -> list[inspect.Type]:
 def _members(kind: inspect.Type) -> tuple[inspect.Type, ...]:
     if isinstance(kind, inspect.VarTupleType):
         return _members(kind.item_type)
-    return kind.types if isinstance(kind, inspect.UnionType) else (kind,)
+    if isinstance(kind, inspect.UnionType):
+        return tuple(member for one in kind.types for member in _members(one))
+    return (kind,)

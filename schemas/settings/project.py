@@ -1,6 +1,5 @@
 """Everything that `moodtide.toml` and `MOODTIDE_*` can say."""
 
-from collections import Counter
 from typing import Annotated, Literal
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -10,7 +9,7 @@ import msgspec
 from schemas.formats.addresses import origin
 from schemas.settings.alerts import AlertSettings
 from schemas.settings.facets import resolved
-from schemas.settings.fields import Count, Secret, Section
+from schemas.settings.fields import Count, Secret, Section, check_unique, matching
 from schemas.settings.monitoring import MonitoringSettings
 from schemas.settings.sources import Source
 from schemas.settings.sources.credentials import Credential
@@ -20,7 +19,13 @@ from schemas.settings.vocabulary import Vocabulary, WordSettings
 from schemas.settings.watches import Watch
 from schemas.settings.web import WebSettings
 
-Identifier = Annotated[str, msgspec.Meta(pattern=r"\A[A-Za-z][A-Za-z0-9_]{0,63}\Z")]
+Identifier = Annotated[
+    str,
+    matching(
+        r"\A[A-Za-z][A-Za-z0-9_]{0,63}\Z",
+        "use up to 64 ASCII letters, digits and _, starting with a letter",
+    ),
+]
 
 
 class KafkaSettings(Section, frozen=True, kw_only=True):
@@ -122,9 +127,7 @@ class Settings(Section, frozen=True, kw_only=True):
                 f'timezone: {self.timezone!r} is not a zone name such as "Asia/Shanghai"'
             ) from error
         for key in ("credentials", "sources", "watches"):
-            for name, uses in Counter(item.name for item in getattr(self, key)).items():
-                if uses > 1:
-                    raise ValueError(f"{key}: two are named {name!r}")
+            check_unique(key, (item.name for item in getattr(self, key)))
         self._check_facets()
         known = {"", *(credential.name for credential in self.credentials)}
         for index, source in enumerate(self.sources):

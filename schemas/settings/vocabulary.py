@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from importlib.util import find_spec
-from typing import Literal
+from typing import Annotated, Literal
 
 import msgspec
 
@@ -19,6 +19,8 @@ JIEBA_IS_MISSING = (
     'segmenter: "jieba" is not installed. Install Moodtide with its jieba extra: '
     "run `pip install '.[jieba]'` in its source folder."
 )
+
+_Words = Annotated[tuple[Name, ...], msgspec.Meta(max_length=MAX_WORDS)]
 
 # jieba's `word [frequency] [tag]`, also as a spreadsheet saves those three columns.
 _ENTRY = re.compile(
@@ -50,19 +52,16 @@ class WordSettings(Section, frozen=True, kw_only=True):
     """Loading the settings adds the lines of the files to `dictionary` and `stop_words`."""
 
     segmenter: Engine = "rjieba"
-    dictionary: tuple[Name, ...] = ()
+    dictionary: _Words = ()
     dictionary_files: tuple[str, ...] = ()
-    stop_words: tuple[Name, ...] = ()
+    stop_words: _Words = ()
     stop_word_files: tuple[str, ...] = ()
-    muted_hashtags: tuple[Name, ...] = ()
+    muted_hashtags: _Words = ()
 
     def __post_init__(self) -> None:
         # Said here, before a generation that no worker could build is made with it.
         if self.segmenter == "jieba" and not find_spec("jieba"):
             raise ValueError(JIEBA_IS_MISSING)
-        for key in ("dictionary", "stop_words", "muted_hashtags"):
-            if len(getattr(self, key)) > MAX_WORDS:
-                raise ValueError(f"{key}: there may be {MAX_WORDS:,} in all")
 
     @property
     def vocabulary(self) -> Vocabulary:

@@ -7,12 +7,12 @@ from typing import Annotated
 import msgspec
 
 from schemas.errors import SettingsError
-from schemas.settings.fields import Secret, Section
+from schemas.settings.fields import Port, Secret, Section
 
 
 class WebSettings(Section, frozen=True, kw_only=True):
     host: Annotated[str, msgspec.Meta(min_length=1)] = "127.0.0.1"
-    port: Annotated[int, msgspec.Meta(ge=0, le=65_535)] = 8340  # 0 picks a free one
+    port: Port = 8340
     token: Secret = msgspec.field(default_factory=Secret)
     token_file: str = ""
 

@@ -7,6 +7,7 @@ from schemas.settings.loading import load_settings
 WATCH = '[[watches]]\nname = "手机"\n'
 SITE = '[[sources]]\ntype = "site"\nname = "daily"\nstart_urls = ["https://news.example/"]\n'
 SEARCH = '[[sources]]\ntype = "weibo_search"\nname = "tea"\nquery = "茶"\n'
+CREDENTIAL = '[[credentials]]\nname = "a"\nenv = "COOKIE"\n'
 CLEAN = f'timezone = "UTC"\n\n{WATCH}any = ["手机", "iPhone"]\n\n[crawl]\nnodes = 2\n'
 
 
@@ -99,6 +100,9 @@ def test_the_file_is_optional(tmp_path):
         ),
         (SITE.replace("https://", ""), "sources[0].start_urls: give a whole address"),
         ('[[credentials]]\nname = "a"\nhost = "a"', "credentials[0].env: give either env or file"),
+        (f'{CREDENTIAL}host = "https://a"', "credentials[0].host: give only the host's name"),
+        (f'{CREDENTIAL}host = ["a", "b/c"]', "credentials[0].host[1]: give only the host's name"),
+        (f"{CREDENTIAL}host = []", "credentials[0].host: the list is empty"),
     ],
 )
 def test_an_error_names_the_key_and_the_remedy(error, content, expected):

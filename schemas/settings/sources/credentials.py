@@ -1,21 +1,25 @@
 """Where a source's cookie or token is, and who may be sent it."""
 
+from typing import Annotated
 from urllib.parse import urlsplit
 
-from schemas.settings.fields import Name, Section
+import msgspec
+
+from schemas.settings.fields import Name, Section, matching
+
+_Host = Annotated[Name, matching(r"\A[^/]*\Z", "give only the host's name, such as m.weibo.cn")]
+_Hosts = Annotated[tuple[_Host, ...], msgspec.Meta(min_length=1)]
 
 
 class Credential(Section, frozen=True, kw_only=True):
     name: Name
-    host: Name | tuple[Name, ...]  # the only ones that may be sent it
+    host: _Host | _Hosts  # the only ones that may be sent it
     env: str = ""
     file: str = ""
 
     def __post_init__(self) -> None:
         if bool(self.env) == bool(self.file):
             raise ValueError("env: give either env or file")
-        if not self.hosts or any("/" in name for name in self.hosts):
-            raise ValueError("host: give only the host's name, such as m.weibo.cn")
 
     @property
     def hosts(self) -> tuple[str, ...]:

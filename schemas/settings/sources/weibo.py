@@ -6,11 +6,15 @@ from typing import Annotated, Literal
 import msgspec
 
 from schemas.formats.mids import mid_in_link, read_mid
-from schemas.settings.fields import Count, Name, Seconds
+from schemas.settings.fields import Count, Name, Seconds, matching
 from schemas.settings.sources.base import BaseSource, check_url
 
 # m.weibo.cn; weibo.com with s.weibo.com; the open platform.
 Via = Literal["mobile", "desktop", "api"]
+
+_BaseUrl = Annotated[
+    str, matching(r"\A[^?#]*\Z", "give it without a query, such as https://example.org")
+]
 
 _WEIBO_OPENED = date(2009, 8, 14)
 
@@ -19,7 +23,7 @@ class WeiboSource(BaseSource, frozen=True, kw_only=True):
     via: Via = "mobile"
     # Weibo's robots.txt shuts crawlers out, so its sites are left alone until the operator says so.
     permitted: bool = False
-    base_url: str = ""  # stands in for all of Weibo's hosts
+    base_url: _BaseUrl = ""  # stands in for all of Weibo's hosts
     pause_seconds: Seconds = 10
     max_pages: Count = 50  # of one list, in one poll
     long_texts: bool = True
@@ -30,8 +34,6 @@ class WeiboSource(BaseSource, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         if self.base_url:
             check_url("base_url", self.base_url)
-        if "?" in self.base_url or "#" in self.base_url:
-            raise ValueError("base_url: give it without a query, such as https://example.org")
         if self.via == "api" and not self.credential:
             raise ValueError("credential: the open platform needs one that holds an access token")
 
@@ -59,14 +61,12 @@ class WeiboList(WeiboSource, frozen=True, kw_only=True):
 
 
 class WeiboSearch(WeiboList, frozen=True, kw_only=True, tag="weibo_search"):
-    query: Name
+    query: Annotated[Name, matching("[^#＃ \u3000]", "it holds no word")]
     via: Literal["mobile", "desktop"] = "mobile"
     last_day: date | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if not self.query.strip("#＃ \u3000"):
-            raise ValueError("query: it holds no word")
         if self.last_day and self.via != "desktop":
             raise ValueError('last_day: only s.weibo.com searches by date; say via = "desktop"')
         if self.last_day and not (self.first_day and self.first_day <= self.last_day):
