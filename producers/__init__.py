@@ -1,1 +1,1 @@
-"""What puts pages into Kafka: the scheduler, crawler nodes and the importer."""
+"""What puts pages into Kafka: `scheduler`, `crawler` and `importing`. `sources` parses them."""

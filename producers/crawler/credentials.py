@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from schemas.errors import InputError
-from schemas.settings.sources.credentials import Credential
+from schemas.settings.sources.base import Credential
 
 # Shorter values, such as `lang=zh`, are no secret and may well stand in a page's text.
 _SECRET_CHARACTERS = 12
@@ -27,7 +27,7 @@ class Keyring:
         self._renewals = Counter[str]()
 
     def secret(self, name: str, url: str) -> str:
-        """Empty for any host but the credential's own. An error never quotes the secret."""
+        """Returns the secret, or "" for any host but its own. An error never quotes it."""
         if not name:
             return ""
         credential = self._credentials.get(name)
@@ -36,7 +36,7 @@ class Keyring:
         return self._checked(credential) if credential.is_for(url) else ""
 
     def renewals(self) -> dict[str, int]:
-        """How many values each has had so far, which tells of a new one and nothing of it."""
+        """Counts each credential's values so far, which reveals a renewal but not the secret."""
         for name, credential in self._credentials.items():
             try:
                 secret = self._checked(credential)
@@ -72,7 +72,7 @@ class Keyring:
 
 
 def without_secret(content: bytes, secret: str) -> bytes:
-    """Some pages repeat what they were sent."""
+    """Redacts a cookie or token from a response, because some pages repeat what they were sent."""
     values = [pair.split("=", 1)[-1].strip(' "') for pair in secret.split(";")]
     for value in [secret, *values]:
         if len(value) >= _SECRET_CHARACTERS and not _NUMBER_OR_ADDRESS.fullmatch(value):

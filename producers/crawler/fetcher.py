@@ -1,19 +1,20 @@
-"""One HTTP request, bounded in time and size. It follows no redirect and keeps no cookie."""
+"""Makes one HTTP request, bounded in time and size. It follows no redirect and keeps no cookie."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from importlib.metadata import version
+from ipaddress import ip_address
+from socket import AF_INET, AddressFamily
 from string import punctuation
 from urllib.parse import quote
 
 import aiohttp
-from aiohttp.abc import AbstractResolver
+from aiohttp.abc import AbstractResolver, ResolveResult
 from yarl import URL
 
 from producers.crawler.credentials import without_secret
-from producers.crawler.resolver import PrivateAddressError, PublicResolver
-from producers.crawler.robots import AGENT
+from producers.sources.robots import AGENT
 from producers.sources.weibo.pages import request_headers
 from schemas.messages.crawl import Finding, Outcome, Task
 from schemas.messages.pages import KEPT_HEADERS, MAX_PAGE_BYTES
@@ -35,6 +36,34 @@ _FAILURES = (
 )
 
 
+class PrivateAddressError(OSError):
+    pass
+
+
+class PublicResolver(AbstractResolver):
+    """Makes one HTTP request, bounded in time and size. It follows no redirect and keeps no cookie.
+
+    The connection is made to what this returns, so a second lookup cannot answer otherwise.
+    aiohttp asks no resolver about a numeric host. Like `localhost`, such a host is only ever
+    crawled where the settings name it.
+    """
+
+    def __init__(self, resolver: AbstractResolver) -> None:
+        self._resolver = resolver
+
+    async def resolve(
+        self, host: str, port: int = 0, family: AddressFamily = AF_INET
+    ) -> list[ResolveResult]:
+        found = await self._resolver.resolve(host, port, family)
+        allowed = [one for one in found if host == "localhost" or ip_address(one["host"]).is_global]
+        if not allowed:
+            raise PrivateAddressError
+        return allowed
+
+    async def close(self) -> None:
+        await self._resolver.close()
+
+
 @dataclass(frozen=True)
 class Response:
     status: int
@@ -49,7 +78,7 @@ class Fetcher:
     private: aiohttp.ClientSession
 
     async def fetch(self, task: Task, secret: str) -> Response | Finding:
-        """A finding says why there is no response."""
+        """Returns the response, or a finding that says why there is none."""
         try:
             async with (self.private if task.private else self.public).request(
                 "POST" if task.form else "GET",

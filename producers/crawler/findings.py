@@ -48,7 +48,7 @@ _BY_VERDICT = {
 def examine(
     task: Task, response: Response, now: float, zone: ZoneInfo
 ) -> tuple[Finding, FetchedPage | None]:
-    """Refusals and a site's lists hold no documents, so they are not kept."""
+    """Returns the finding, and the page if it may hold documents. Refusals and lists do not."""
     if task.layout == "robots":
         return _robots(task, response, now), None
     page = FetchedPage(
@@ -64,7 +64,7 @@ def examine(
     )
     if response.status not in (200, 203):
         return _without_content(page, _by_status(task, response, now), zone), None
-    parsed = parse(page, zone, dated=False)  # a site's walk goes by links, and not by times
+    parsed = parse(page, zone, dated=False)  # a site is crawled by links, not by times
     if refusal := _BY_VERDICT.get(parsed.verdict):
         wait = _wait(response.headers.get("retry-after", ""), now)
         return Finding(refusal, parsed.detail, retry_after=wait), None
@@ -76,7 +76,7 @@ def examine(
 
 
 def _without_content(page: FetchedPage, finding: Finding, zone: ZoneInfo) -> Finding:
-    """Sites have statuses of their own, and send to a login or a captcha by redirect."""
+    """Recognises a refusal in a site's own status, or in a redirect to a login or a captcha."""
     verdict = (parsed := parse(replace(page, url=finding.location or page.url), zone)).verdict
     if verdict == Verdict.CAPTCHA or (verdict in _BY_VERDICT and finding.outcome not in _TRANSIENT):
         return Finding(_BY_VERDICT[verdict], parsed.detail, retry_after=finding.retry_after)

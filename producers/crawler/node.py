@@ -162,7 +162,7 @@ class _Node:
             await self._dispatch.add(task, report, page)
 
     def _forget(self, lease: int) -> None:
-        """Heartbeats share the reports' partition, so none without the lease comes first."""
+        """Drops a lease. Its report precedes the next heartbeat, as they share a partition."""
         self._holding.discard(lease)
         self._queue.task_done()
 

@@ -1,1 +1,1 @@
-"""Reads users' files: their bytes, formats and columns."""
+"""Turns a user's file into pages for the log. Start at `files`."""

@@ -38,7 +38,7 @@ def filled(sample: list[dict[str, Any]], column: str) -> list[str]:
 
 
 def match_columns(table: Table, chosen: Mapping[str, str], label: str) -> dict[str, str]:
-    """Our key -> the table's column. It is "" where a column of the key's own name is not meant."""
+    """Maps our keys to the table's columns. "" means that a column of that name is not used."""
     matcher = _Matcher(table, label)
     for key, column in chosen.items():
         matcher.choose(key, column)

@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterable, Iterator
 
-from producers.importing.tables import BadRow, Grid, Judge, Record, find_header, too_large
+from producers.importing.tables import BadRow, Grid, HeaderScorer, Record, find_header, too_large
 from schemas.messages.pages import MAX_PAGE_BYTES
 
 Line = tuple[int, str]
@@ -16,9 +16,11 @@ csv.field_size_limit(max(csv.field_size_limit(), MAX_PAGE_BYTES + 1))
 
 
 class CsvTable(Grid):
-    def __init__(self, lines: Iterable[Line], head: list[Line], judge: Judge) -> None:
-        self._lines, self.judge = lines, judge
-        headers = {mark: find_header(_Splitter(mark).split(head), judge) for mark in _SEPARATORS}
+    def __init__(self, lines: Iterable[Line], head: list[Line], score_header: HeaderScorer) -> None:
+        self._lines, self.score_header = lines, score_header
+        headers = {
+            mark: find_header(_Splitter(mark).split(head), score_header) for mark in _SEPARATORS
+        }
         self._separator = max(headers, key=lambda mark: headers[mark].likelihood())
         self.header = headers[self._separator]
         self.description = _SEPARATORS[self._separator]
@@ -71,7 +73,7 @@ class _Splitter:
         return '"' in line and not self._ends_outside_quotes(line)
 
     def _joined(self, lines: list[str]) -> list[str] | None:
-        """None where text follows the closing quote, which shows that the first was a stray."""
+        """Parses a record of several lines, or returns None if its opening quote was a stray."""
         try:
             return next(
                 csv.reader(lines, delimiter=self._separator, skipinitialspace=True, strict=True)

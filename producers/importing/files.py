@@ -56,8 +56,8 @@ class ImportFile:
 
     @contextmanager
     def _planned(self) -> Iterator[tuple[list[Plan], list[str]]]:
-        judge = partial(fit_of, chosen=self._choices.columns)
-        with tables_in(self._input, judge, self._choices.encoding) as tables:
+        score_header = partial(fit_of, chosen=self._choices.columns)
+        with tables_in(self._input, score_header, self._choices.encoding) as tables:
             yield plan_tables(tables, self._choices, self.label)
 
     def _pages_of(self, plan: Plan) -> Iterator[ImportedPage | BadRow]:

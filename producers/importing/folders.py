@@ -15,7 +15,7 @@ _UNSEEN = (".", "~$", "__MACOSX")
 
 
 def files_under(folder: Path) -> tuple[list[Path], Counter[str]]:
-    """In order of name, and a count of the others by their kind, such as `.jpg`."""
+    """Returns the data files by name, and counts the skipped ones by kind, such as `.jpg`."""
     found = []
     skipped: Counter[str] = Counter()
     for parent, folders, names in os.walk(folder, onerror=_refuse):

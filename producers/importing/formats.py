@@ -8,7 +8,7 @@ from producers.importing.csv_table import CsvTable, Line
 from producers.importing.inputs import Input, NoDataError
 from producers.importing.json_tables import MAX_DOCUMENT_CHARACTERS, JsonLines, lists_in
 from producers.importing.lines import Lines
-from producers.importing.tables import Judge, Table
+from producers.importing.tables import HeaderScorer, Table
 from schemas.messages.pages import MAX_PAGE_BYTES
 
 _HEAD_LINES = 60
@@ -18,16 +18,18 @@ _OPENS_MARKUP = re.compile(r"<(?:\?xml|!doctype|html|table)\b", re.IGNORECASE)
 
 
 @contextmanager
-def tables_in(file: Input, judge: Judge, encoding: str | None = None) -> Iterator[Sequence[Table]]:
+def tables_in(
+    file: Input, score_header: HeaderScorer, encoding: str | None = None
+) -> Iterator[Sequence[Table]]:
     if file.start().startswith(b"PK\x03\x04"):
         # The library is slow to load, and most files are text.
         from producers.importing.workbooks import sheets_in
 
-        with sheets_in(file, judge) as sheets:
+        with sheets_in(file, score_header) as sheets:
             yield sheets
         return
     lines = Lines(file, encoding)
-    tables = _text_tables(lines, file.label, judge)
+    tables = _text_tables(lines, file.label, score_header)
     for table in tables:
         table.encoding = lines.encoding.upper()
         if lines.doubt:
@@ -35,7 +37,7 @@ def tables_in(file: Input, judge: Judge, encoding: str | None = None) -> Iterato
     yield tables
 
 
-def _text_tables(lines: Lines, label: str, judge: Judge) -> list[Table]:
+def _text_tables(lines: Lines, label: str, score_header: HeaderScorer) -> list[Table]:
     head = _head(lines)
     texts = [text for _, line in head if (text := line.strip().removeprefix("\ufeff"))]
     if not texts:
@@ -45,8 +47,8 @@ def _text_tables(lines: Lines, label: str, judge: Judge) -> list[Table]:
     if _are_json_lines(texts):
         return [JsonLines(lines)]
     if _OPENS_DOCUMENT.match(texts[0]) or texts[1:2] in (["["], ["{"]):
-        return [*lists_in(lines.read(MAX_DOCUMENT_CHARACTERS + 2), label, judge)]
-    return [CsvTable(lines, head, judge)]
+        return [*lists_in(lines.read(MAX_DOCUMENT_CHARACTERS + 2), label, score_header)]
+    return [CsvTable(lines, head, score_header)]
 
 
 def _head(lines: Lines) -> list[Line]:

@@ -1,4 +1,4 @@
-"""The bytes of a file, a pipe or standard input, unzipped, as often as they are wanted."""
+"""Opens a file, a pipe or standard input, unzipped, as often as it is needed."""
 
 import gzip
 import io
@@ -32,7 +32,7 @@ class Input:
 
     @property
     def position(self) -> int:
-        """How far the latest reading has come, in bytes on disk."""
+        """How far the latest pass has read, in bytes on disk."""
         return self._disk.tell() if self._disk and not self._disk.closed else self.size
 
     @contextmanager
@@ -47,7 +47,7 @@ class Input:
             return stream.read(16)
 
     def _copy(self, path: Path) -> Path:
-        """A pipe can be read once, and the start of a file must be read before the rest."""
+        """Copies a pipe to a temporary file, because a file's start is read more than once."""
         if path == STANDARD_INPUT and sys.stdin.isatty():
             raise InputError("`-` reads standard input, and nothing is piped into it.")
         if path != STANDARD_INPUT and not path.is_fifo():

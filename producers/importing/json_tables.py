@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from producers.importing.tables import Judge, Rows, Table, flattened, too_large, undecodable
+from producers.importing.tables import HeaderScorer, Rows, Table, flattened, too_large, undecodable
 from schemas.errors import InputError
 from schemas.messages.pages import MAX_PAGE_BYTES
 
@@ -19,7 +19,7 @@ class JsonLines(Table):
         self._lines = lines
 
     def rows(self) -> Rows:
-        """Every line that is not blank. The parser judges whether it is JSON."""
+        """Yields every line that is not blank. The parser decides whether it is JSON."""
         for number, line in self._lines:
             if len(line) > MAX_PAGE_BYTES:
                 yield too_large(f"line {number}", line)
@@ -50,7 +50,7 @@ class JsonList(Table):
                 yield number, row.encode(errors="backslashreplace")
 
 
-def lists_in(text: str, label: str, judge: Judge) -> Iterator[JsonList]:
+def lists_in(text: str, label: str, score_header: HeaderScorer) -> Iterator[JsonList]:
     """The document itself where it is a list or one row, or else the lists that it holds."""
     document = _decode(text, label)
     if isinstance(document, list):
@@ -62,7 +62,7 @@ def lists_in(text: str, label: str, judge: Judge) -> Iterator[JsonList]:
         for name, value in members.items()
         if isinstance(value, list) and any(isinstance(item, dict) for item in value)
     }
-    if not lists or judge([name for name in members if name not in lists]).suffices:
+    if not lists or score_header([name for name in members if name not in lists]).suffices:
         yield JsonList("", [document])
     else:
         yield from (JsonList(name, items) for name, items in lists.items())

@@ -30,7 +30,7 @@ codecs.register_error("moodtide.mark", lambda error: ("\udcff", getattr(error, "
 
 
 class Lines:
-    """Yields (line number, text). A line too long for a page is cut, one character past that."""
+    """Yields (line number, text). A line too long for a page is cut just past that limit."""
 
     def __init__(self, file: Path | Input, encoding: str | None = None) -> None:
         self._file = Input(file) if isinstance(file, Path) else file

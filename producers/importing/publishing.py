@@ -19,7 +19,7 @@ def import_file(
     on_page: Callable[[], None],
     check: Callable[[ImportedPage | BadRow], object] = lambda _: None,
 ) -> None:
-    """Returns when Kafka has every page, and raises on damage when it has those before it.
+    """Returns when Kafka has every page. A damaged file raises after its sound pages are sent.
 
     `check` is shown each page, and each row that could not be put on one.
     """

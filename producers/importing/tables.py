@@ -36,7 +36,7 @@ class Fit(NamedTuple):
     known: int
 
 
-Judge = Callable[[list[str]], Fit]
+HeaderScorer = Callable[[list[str]], Fit]
 Rows = Iterator[tuple[int, bytes] | BadRow]
 Record = tuple[int, list[str]] | BadRow
 
@@ -69,7 +69,7 @@ class Table(ABC):
     place = "line"  # what the rows' numbers count
     encoding = ""  # of a text file, as the user is told it
     hidden = False
-    repeated_headers = 0  # that the last reading passed
+    repeated_headers = 0  # that the last pass skipped
 
     @abstractmethod
     def rows(self) -> Rows: ...
@@ -98,11 +98,11 @@ class Header(NamedTuple):
     cells: list[str]
 
     def likelihood(self) -> tuple[Fit, int]:
-        """The best fit wins, and then the top line. With none, the widest is worth quoting."""
+        """Ranks by fit, then by the earlier line. If no name is known, the widest row wins."""
         return self.fit, -self.line if self.fit.known else len(self.cells)
 
     def is_in(self, cells: list[str]) -> bool:
-        """Whether they hold most of its headings, as a collector's next version would write."""
+        """Whether `cells` repeat most of this header, as at the seam of joined files."""
         headings = set(map(_folded, self.cells)) - {""}
         return len(headings.intersection(map(_folded, cells))) * 3 > len(headings) * 2
 
@@ -113,10 +113,12 @@ class Header(NamedTuple):
         ]
 
 
-def find_header(records: Iterable[Record], judge: Judge) -> Header:
-    """A title or notes may stand above it."""
+def find_header(records: Iterable[Record], score_header: HeaderScorer) -> Header:
+    """Finds the header among the first rows, since a title or notes may stand above it."""
     filled = (item for item in records if isinstance(item, tuple) and any(map(str.strip, item[1])))
-    headers = [Header(judge(cells), line, cells) for line, cells in islice(filled, HEADER_ROWS)]
+    headers = [
+        Header(score_header(cells), line, cells) for line, cells in islice(filled, HEADER_ROWS)
+    ]
     best = max(headers, key=Header.likelihood, default=Header(Fit(False, 0), 0, []))
     # Where files were joined, the best may be a later file's, with a column more.
     return next((one for one in headers if one.fit.suffices and one.is_in(best.cells)), best)
@@ -126,7 +128,7 @@ class Grid(Table):
     """Cells under a header."""
 
     header: Header
-    judge: Judge
+    score_header: HeaderScorer
 
     @abstractmethod
     def records(self) -> Iterator[Record]: ...
@@ -182,7 +184,7 @@ class Grid(Table):
                 yield self._astray(record, astray) if astray else (line, names, cells)
 
     def _is_other_header(self, cells: list[str]) -> bool:
-        fit = self.judge(cells)
+        fit = self.score_header(cells)
         return fit.suffices and fit.known > 1
 
     def _astray(self, record: tuple[int, list[str]], cause: str) -> BadRow:

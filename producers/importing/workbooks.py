@@ -12,7 +12,7 @@ from typing import Any
 import openpyxl
 
 from producers.importing.inputs import Input
-from producers.importing.tables import Grid, Judge, Record, find_header
+from producers.importing.tables import Grid, HeaderScorer, Record, find_header
 from producers.sources.values import read_text
 from schemas.errors import InputError
 
@@ -28,12 +28,12 @@ _SHOWN_OFFSET = re.compile(r'"([+-]\d\d:\d\d)"$')
 
 
 @contextmanager
-def sheets_in(file: Input, judge: Judge) -> Iterator[list["Sheet"]]:
+def sheets_in(file: Input, score_header: HeaderScorer) -> Iterator[list["Sheet"]]:
     with ExitStack() as streams:
         with _explaining(file):
             _check_archive(file)
             book = _Workbook(file, streams)
-            sheets = [Sheet(book, sheet, judge) for sheet in book.written.worksheets]
+            sheets = [Sheet(book, sheet, score_header) for sheet in book.written.worksheets]
         yield sheets
 
 
@@ -44,7 +44,7 @@ class _Workbook:
 
     @cached_property
     def computed(self) -> Any:
-        """With each formula's last result. The library gives either that or the formula."""
+        """The workbook with each formula's last result. openpyxl loads results or formulas."""
         return self._load(data_only=True)
 
     def _load(self, data_only: bool) -> Any:
@@ -59,11 +59,11 @@ class _Workbook:
 class Sheet(Grid):
     description = "xlsx"
 
-    def __init__(self, book: _Workbook, sheet: Any, judge: Judge) -> None:
-        self._book, self._sheet, self.judge = book, sheet, judge
+    def __init__(self, book: _Workbook, sheet: Any, score_header: HeaderScorer) -> None:
+        self._book, self._sheet, self.score_header = book, sheet, score_header
         self.name, self.place = sheet.title, f"{sheet.title} row"
         self.hidden = sheet.sheet_state != "visible"
-        self.header = find_header(self.records(), judge)
+        self.header = find_header(self.records(), score_header)
 
     def records(self) -> Iterator[Record]:
         results = None
@@ -78,7 +78,7 @@ class Sheet(Grid):
                 yield number, [_text_of(cell) for cell in cells]
 
     def fitted(self, line: int, cells: list[str], width: int) -> list[str]:
-        """A sheet leaves out a row's last empty cells, and a note beside it shifts nothing."""
+        """Pads a short row. A sheet omits empty last cells, and a note beside a row is harmless."""
         return cells + [""] * (width - len(cells))
 
 

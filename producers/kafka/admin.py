@@ -96,7 +96,7 @@ class KafkaAdmin:
             answer.result()
 
     def identity(self, topic: Topic) -> str:
-        """Differs for a topic that was deleted and made again, whose offsets mean other pages."""
+        """Returns the topic's id, which changes if the topic is deleted and made again."""
         with self._explained():
             (answer,) = self._client.describe_topics(
                 TopicCollection([topic.name]), request_timeout=TIMEOUT_SECONDS
@@ -154,8 +154,10 @@ class KafkaAdmin:
             )
 
     def _onlooker(self, group: str) -> Consumer:
-        """It never joins. The admin client's own questions to a group's coordinator abort the
-        process, on an assertion in librdkafka, if the broker goes away at the wrong moment.
+        """Returns a consumer that reads a group's offsets and never joins it.
+
+        The admin client's own questions to a group's coordinator abort the process, on an
+        assertion in librdkafka, if the broker goes away at the wrong moment.
         """
         if group not in self._onlookers:
             config = client_config(self._kafka) | {"group.id": group, "enable.auto.commit": False}

@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 
 
 def publish(kafka: KafkaSettings, messages: Iterable[tuple[Topic, int, Message]]) -> None:
-    """Each comes with its topic and partition. Memory stays flat however many there are."""
+    """Sends each (topic, partition, message). Memory stays flat however many there are."""
     publisher = _Publisher(kafka)
     for topic, partition, message in messages:
         publisher.send(topic, partition, encode(message))

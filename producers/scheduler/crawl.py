@@ -8,14 +8,13 @@ from collections.abc import Sequence
 
 import msgspec
 
-from producers.crawler.robots import Robots
 from producers.scheduler.frontier import Entry, Frontier, Lane
-from producers.scheduler.gaps import Gaps
 from producers.scheduler.pace import Pace
 from producers.scheduler.polls import Poller
-from producers.scheduler.progress import Poll, Progress
-from producers.scheduler.retry_policy import Settlement
+from producers.scheduler.progress import Gaps, Poll, Progress
+from producers.scheduler.retry_policy import RetryPolicy
 from producers.scheduler.roster import SILENCE_SECONDS, Node, Roster
+from producers.sources.robots import Robots
 from schemas.formats.addresses import host
 from schemas.messages.crawl import (
     HEARTBEAT_SECONDS,
@@ -38,7 +37,7 @@ log = logging.getLogger(__name__)
 
 
 class Crawl:
-    """The caller commits the database, and only then sends the tasks."""
+    """The state of the whole crawl. The caller commits the database before it sends any task."""
 
     def __init__(
         self,
@@ -56,7 +55,7 @@ class Crawl:
         self._gaps = Gaps(database)
         self._pace = Pace(database)
         self._robots = Robots()
-        self._settlement = Settlement(self._frontier, self._pace, self._robots)
+        self._retry_policy = RetryPolicy(self._frontier, self._pace, self._robots)
         self._outdated: set[int] = set()  # leases that were out when their credential was renewed
         self._openings: list[float] = []  # of the hosts that held a lane back in the last step
         self._listening_since = self._stepped_at = self._swept_at = now
@@ -78,16 +77,16 @@ class Crawl:
 
     @property
     def due_at(self) -> float:
-        """When the next step is worth taking if nothing is heard: a host opens, or a poll does."""
+        """The next time at which a host's pause ends or a poll is due."""
         polls = (poller.due_at for poller in self._pollers.values())
         return min([*self._openings, *polls], default=math.inf)
 
     def hear(self, message: NodeMessage, now: float) -> None:
         match message:
             case Heartbeat():
-                self._greet(message, now)
+                self._on_heartbeat(message, now)
             case Report():
-                self._settle(message, now)
+                self._on_report(message, now)
             case Farewell():
                 if node := self.roster.nodes.get(message.node):
                     log.info("Node %s has left.", node.heartbeat.name)
@@ -112,7 +111,7 @@ class Crawl:
         return assigned
 
     def starts(self, source: str) -> Sequence[Request]:
-        return self._pollers[source].walk.starts
+        return self._pollers[source].strategy.starts
 
     def health(self, now: float) -> CrawlHealth:
         return CrawlHealth(
@@ -127,11 +126,11 @@ class Crawl:
         progress = msgspec.json.decode(stored, type=Progress)
         poll = Poll(source.name, progress, self._frontier, self._gaps)
         poller = Poller(source, poll, memory, watches)
-        for name in poller.walk.hosts:
+        for name in poller.strategy.hosts:
             self._pace.ask_for(name, source.pause_seconds)
         return poller
 
-    def _greet(self, heartbeat: Heartbeat, now: float) -> None:
+    def _on_heartbeat(self, heartbeat: Heartbeat, now: float) -> None:
         known = self.roster.nodes.get(heartbeat.node)
         before = known.heartbeat.renewals if known else {}
         for credential, _ in heartbeat.renewals.items() - before.items():
@@ -153,7 +152,7 @@ class Crawl:
             or self._pollers[entry.source].source.credential == credential
         }
 
-    def _settle(self, report: Report, now: float) -> None:
+    def _on_report(self, report: Report, now: float) -> None:
         entry = self._frontier.leased(report.lease)
         if entry is None:  # it has expired, and the request is someone else's by now
             return
@@ -165,7 +164,7 @@ class Crawl:
         if outcome == Outcome.LOGIN_EXPIRED and entry.lease in self._outdated:
             self._frontier.requeue(entry)
         else:
-            self._settlement.settle(self._pollers[entry.source], entry, report.finding, now)
+            self._retry_policy.apply(self._pollers[entry.source], entry, report.finding, now)
 
     def _sweep(self, now: float) -> None:
         """Ends the leases that will never be reported."""
@@ -222,17 +221,17 @@ class Crawl:
             form=entry.form if entry.sends_form else "",
             context=entry.context,
             validators=Validators(entry.etag, entry.last_modified),
-            rule=poller.walk.rule,
-            focus=poller.walk.focus,
+            rule=poller.strategy.rule,
+            focus=poller.strategy.focus,
             private=poller.source.private,
-            sends_token=poller.walk.sends_token,
+            sends_token=poller.strategy.sends_token,
             credential=_credential(poller, entry),
             partition=self.roster.next_partition(node, now) if has_page else 0,
         )
 
     def _next_allowed(self, poller: Poller, lane: Lane, now: float) -> Entry | None:
-        while not poller.pause and (entry := poller.walk.next(lane, now)):
-            if entry.layout == "robots" or not poller.walk.obeys_robots:
+        while not poller.pause and (entry := poller.strategy.next(lane, now)):
+            if entry.layout == "robots" or not poller.strategy.obeys_robots:
                 return entry
             if not self._robots.knows(entry.origin, now):
                 url = f"{entry.origin}/robots.txt"
@@ -241,14 +240,14 @@ class Crawl:
                     return None
                 self._frontier.queue_robots(entry.source, url, entry.poll)
             elif self._robots.forbids(entry.origin, entry.target):
-                self._settlement.forbid(poller, entry, now)
+                self._retry_policy.forbid(poller, entry, now)
             else:
                 return entry
         return None
 
     def _store_progress(self) -> None:
         for name, poller in self._pollers.items():
-            state = _json(poller.progress), _json(poller.walk.memory)
+            state = _json(poller.progress), _json(poller.strategy.memory)
             if state != self._stored.get(name):
                 self._db.execute("REPLACE INTO sources VALUES (?, ?, ?)", [name, *state])
                 self._stored[name] = state

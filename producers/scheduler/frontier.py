@@ -22,7 +22,7 @@ Role = Literal[
 
 @dataclass
 class Entry:
-    """A row of `requests`, where the columns are explained."""
+    """A row of the `requests` table. Its schema explains the columns."""
 
     id: int
     source: str
@@ -86,7 +86,7 @@ class Frontier:
         self._replace(source, url, form, request.layout, context, depth, priority, poll)
 
     def queue_robots(self, source: str, url: str, poll: int) -> None:
-        """Ahead of every page."""
+        """Queues a robots.txt ahead of every page."""
         self._replace(source, url, "", "robots", "", -1, math.inf, poll)
 
     def find(self, source: str, url: str, form: str = "") -> Entry | None:
@@ -106,14 +106,14 @@ class Frontier:
         self.save(entry)
 
     def lanes(self) -> list[Lane]:
-        """Those with something held or queued, the least recently served first."""
+        """Lists the lanes with held or queued requests, the least recently served first."""
         for lane in list(self._lanes):
             if not self.first(_QUEUED_IN_LANE, *lane) and not self.first(_HELD_IN_LANE, *lane):
                 del self._lanes[lane]
         return list(self._lanes)
 
     def next(self, lane: Lane, now: float) -> Entry | None:
-        """Breadth-first among those of the highest priority."""
+        """Returns the lane's next request: by priority, and then breadth-first."""
         order = "priority DESC, depth, id"
         return self.first(f"{_QUEUED_IN_LANE} AND due_at <= ? ORDER BY {order}", *lane, now)
 
@@ -135,7 +135,7 @@ class Frontier:
         return [found for (found,) in rows]
 
     def latest_article(self, source: str) -> Entry | None:
-        """Of those that were read."""
+        """Returns the article that was read most recently."""
         condition = "source = ? AND role = 'article' AND state = 'done' AND reads"
         return self.first(f"{condition} ORDER BY asked_at DESC", source)
 

@@ -27,7 +27,7 @@ from schemas.settings.project import Settings
 SHORTEST_SECONDS, LONGEST_SECONDS = 0.05, 0.5
 HEALTH_SECONDS = 2  # between snapshots while something changes
 STEADY_HEALTH_SECONDS = 30  # and while nothing does, as a sign of life
-LONELY_SECONDS = 20
+NO_NODE_SECONDS = 20
 
 NODES = Gauge("moodtide_nodes", "Crawler nodes that the scheduler hears.")
 PAUSED = Gauge("moodtide_source_paused", "1 while the source is paused.", ["source"])
@@ -58,7 +58,7 @@ def run_scheduler(
         closing(new_reader(settings.kafka, topics.reports, 0, start)) as reports,
         Outbox(settings.kafka) as outbox,
     ):
-        bulletin = _Bulletin(crawl, outbox, topics.health)
+        publisher = _HealthPublisher(crawl, outbox, topics.health)
         while not stop.is_set() and not (until_idle and crawl.is_idle):
             wait = min(max(crawl.due_at - time.time(), SHORTEST_SECONDS), LONGEST_SECONDS)
             messages = read(reports, wait)
@@ -73,7 +73,7 @@ def run_scheduler(
                 assigned = crawl.step(now)
             for node, task in assigned:
                 outbox.send(topics.tasks, task, node.heartbeat.partition)
-            bulletin.update(now)
+            publisher.update(now)
             outbox.poll()
             PULSE.beat()
         last = crawl.health(time.time())
@@ -113,7 +113,7 @@ def _measure(health: CrawlHealth) -> None:
             LAST_PAGE.labels(source.name).set(source.last_page_at)
 
 
-class _Bulletin:
+class _HealthPublisher:
     """Publishes snapshots. While Kafka is away, they do not pile up."""
 
     def __init__(self, crawl: Crawl, outbox: Outbox, topic: Topic) -> None:
@@ -121,7 +121,7 @@ class _Bulletin:
         self._outbox = outbox
         self._topic = topic
         self._looked_at = 0.0
-        self._lonely_at: float | None = time.time() + LONELY_SECONDS
+        self._warn_at: float | None = time.time() + NO_NODE_SECONDS
         self._last: CrawlHealth | None = None
         self._delivery: Future[None] | None = None
 
@@ -131,15 +131,15 @@ class _Bulletin:
         self._looked_at = now
         health, last = self._crawl.health(now), self._last
         _measure(health)
-        self._warn_if_lonely(health)
+        self._warn_if_no_node(health)
         if self._delivery and not self._delivery.done():
             return
         if not last or replace(last, at=now) != health or now - last.at >= STEADY_HEALTH_SECONDS:
             self._last, self._delivery = health, self._outbox.send(self._topic, health)
 
-    def _warn_if_lonely(self, health: CrawlHealth) -> None:
+    def _warn_if_no_node(self, health: CrawlHealth) -> None:
         if health.nodes or not any(source.state == "crawling" for source in health.sources):
-            self._lonely_at = health.at + LONELY_SECONDS
-        elif self._lonely_at and health.at > self._lonely_at:
+            self._warn_at = health.at + NO_NODE_SECONDS
+        elif self._warn_at and health.at > self._warn_at:
             log.warning("No crawler node is heard. `moodtide crawler` starts one.")
-            self._lonely_at = None
+            self._warn_at = None

@@ -12,7 +12,7 @@ class Pace:
         self._pauses[name] = max(self.pause(name), pause)
 
     def pause(self, name: str) -> float:
-        """The longest that any of the host's sources asks for."""
+        """Returns the longest pause that any of the host's sources asks for."""
         return self._pauses.get(name, 0)
 
     def use(self, name: str, now: float) -> None:

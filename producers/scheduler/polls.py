@@ -10,9 +10,9 @@ from msgspec.structs import replace
 
 from producers.scheduler.frontier import Entry
 from producers.scheduler.progress import Poll
-from producers.scheduler.strategies.base import Walk
-from producers.scheduler.strategies.site import SiteWalk
-from producers.scheduler.strategies.weibo import weibo_walk
+from producers.scheduler.strategies.base import Strategy
+from producers.scheduler.strategies.site.strategy import SiteStrategy
+from producers.scheduler.strategies.weibo.strategy import weibo_strategy
 from schemas.formats.addresses import is_on, origin
 from schemas.messages.crawl import Finding, Outcome, Request
 from schemas.messages.health import SourceHealth
@@ -36,18 +36,18 @@ class Poller:
         self.poll = poll
         self.progress = poll.progress
         if isinstance(source, Site):
-            self.walk: Walk = SiteWalk(source, poll, memory, watches)
+            self.strategy: Strategy = SiteStrategy(source, poll, memory, watches)
         else:
-            self.walk = weibo_walk(source, poll, memory)
-        self.start_origins = {origin(request.url) for request in self.walk.starts}
+            self.strategy = weibo_strategy(source, poll, memory)
+        self.start_origins = {origin(request.url) for request in self.strategy.starts}
         self.pause: Pause | None = None  # not stored: a restart is how an operator says "try now"
         self.refusals = 0  # in a row
         # By url and form, the pages not recognised since the last document.
         self.unread: list[tuple[str, str]] = []
         self._polled = False  # by this process
         self._due_at = 0.0
-        if self.progress.reach != (reach := msgspec.json.encode(self.walk.reach).decode()):
-            self.walk.forget()
+        if self.progress.reach != (reach := msgspec.json.encode(self.strategy.reach).decode()):
+            self.strategy.forget()
             poll.frontier.forget_unfinished(source.name)
             self.progress.reach = reach
             self.progress.started_at = self.progress.covered_until = None
@@ -58,7 +58,7 @@ class Poller:
 
     @property
     def is_settled(self) -> bool:
-        """Paused, or through with a poll that this process began."""
+        """Whether the source is paused, or has finished a poll that this process began."""
         return self.pause is not None or (self._polled and not self.is_polling)
 
     @property
@@ -67,17 +67,17 @@ class Poller:
         if self.pause:
             return self.pause.until
         if self.is_polling:
-            return math.inf if self.walk.has_work() else 0
+            return math.inf if self.strategy.has_work() else 0
         return self._due_at
 
     def advance(self, now: float, once: bool) -> None:
         if self.pause and now >= self.pause.until and not once:
             self.pause = None
-        if self.walk.obstacle:
-            self.suspend("not permitted", self.walk.obstacle, math.inf, now)
+        if self.strategy.obstacle:
+            self.suspend("not permitted", self.strategy.obstacle, math.inf, now)
         if self.pause:
             return
-        if self.is_polling and not self.walk.has_work():
+        if self.is_polling and not self.strategy.has_work():
             self._finish(now)
         if not self.is_polling and (not self._polled or (now >= self._due_at and not once)):
             self._begin(now)
@@ -89,14 +89,14 @@ class Poller:
         if finding.sightings:
             self.unread.clear()
         own: list[Request] = []
-        strays: list[Request] = []
+        offsite: list[Request] = []
         for link in finding.links:
-            (own if is_on(link.url, self.walk.hosts) else strays).append(link)
-        self.walk.stray(strays)
-        self.walk.follow(entry, replace(finding, links=tuple(own)), now)
+            (own if is_on(link.url, self.strategy.hosts) else offsite).append(link)
+        self.strategy.on_offsite_links(offsite)
+        self.strategy.follow(entry, replace(finding, links=tuple(own)), now)
 
     def suspend(self, reason: str, advice: str, until: float, now: float) -> None:
-        """What is queued stays, so the poll goes on where it stopped."""
+        """Pauses the source. Its queue stays, so the poll goes on where it stopped."""
         if self.pause is None:
             self.pause, self.refusals = Pause(reason, advice, until), 0
             self.poll.open_gap(reason, now)
@@ -126,19 +126,21 @@ class Poller:
         progress.poll += 1
         progress.started_at, progress.whole, progress.trouble = int(now), True, ""
         progress.new_documents = 0
-        self.walk.begin(now)
+        self.strategy.begin(now)
 
     def _finish(self, now: float) -> None:
         progress = self.progress
-        self.walk.finish(now)
+        self.strategy.finish(now)
         if progress.whole:
             self.poll.close_gaps(now)
             if progress.covered_until is not None:  # a first poll finds the past, not a rate
-                progress.stretch = next_stretch(progress.stretch, progress.new_documents)
+                progress.interval_factor = next_interval_factor(
+                    progress.interval_factor, progress.new_documents
+                )
             progress.covered_until = progress.started_at
         progress.started_at, progress.advice, progress.trouble = None, progress.trouble, ""
-        stretch = progress.stretch if self.source.adaptive else 1
-        self._due_at = now + stretch * self.source.poll_seconds
+        interval_factor = progress.interval_factor if self.source.adaptive else 1
+        self._due_at = now + interval_factor * self.source.poll_seconds
 
 
 # In units of the interval that the settings state.
@@ -148,10 +150,10 @@ SLOWEST = 4
 BUSY_YIELD = 10
 
 
-def next_stretch(stretch: float, new_documents: int) -> float:
-    """It quickens at once and slows by degrees, since a late poll costs more than an idle one."""
+def next_interval_factor(interval_factor: float, new_documents: int) -> float:
+    """Polls quicken at once and slow by degrees, as a late poll costs more than an idle one."""
     if new_documents >= BUSY_YIELD:
-        return max(min(stretch, 1) / 2, QUICKEST)
+        return max(min(interval_factor, 1) / 2, QUICKEST)
     if new_documents:
-        return min(stretch * 1.25, 1)
-    return min(stretch * 1.5, SLOWEST)
+        return min(interval_factor * 1.25, 1)
+    return min(interval_factor * 1.5, SLOWEST)

@@ -1,21 +1,60 @@
-"""The account of a source's polls: what they asked for, found, and may have missed."""
+"""The record of a source's polls: what they found, and the gaps where they may have missed."""
 
 import logging
+import sqlite3
 
 import msgspec
 
 from producers.scheduler.frontier import Entry, Frontier
-from producers.scheduler.gaps import Gaps
 from schemas.messages.crawl import Request
 from schemas.messages.health import Gap
+
+# A snapshot repeats a closed gap for this long, so that a lost snapshot loses no gap.
+REPEAT_SECONDS = 86_400
+MAX_IN_SNAPSHOT = 500
 
 MAX_STRIKES = 3  # polls in which a failing page is tried
 
 log = logging.getLogger(__name__)
 
 
+class Gaps:
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._db = database
+
+    def open(self, source: str, starts_at: int, reason: str, now: float) -> None:
+        """Does nothing while the source has an open gap with that reason."""
+        query = "SELECT 1 FROM gaps WHERE source = ? AND reason = ? AND ends_at IS NULL"
+        if not self._db.execute(query, [source, reason]).fetchone():
+            self.record(Gap(source=source, starts_at=starts_at, ends_at=None, reason=reason), now)
+
+    def record(self, gap: Gap, now: float) -> None:
+        self._db.execute(
+            "REPLACE INTO gaps VALUES (?, ?, ?, ?, ?)",
+            [gap.source, gap.starts_at, gap.reason, gap.ends_at, now],
+        )
+
+    def close(self, source: str, now: float) -> None:
+        self._db.execute(
+            "UPDATE gaps SET ends_at = ?, changed_at = ? WHERE source = ? AND ends_at IS NULL",
+            [int(now), now, source],
+        )
+
+    def recent(self, now: float) -> list[Gap]:
+        rows = self._db.execute(
+            "SELECT source, starts_at, ends_at, reason FROM gaps"
+            " WHERE ends_at IS NULL OR changed_at > ?"
+            " ORDER BY ends_at IS NULL DESC, changed_at DESC, source, reason LIMIT ?",
+            [now - REPEAT_SECONDS, MAX_IN_SNAPSHOT],
+        )
+        return [
+            Gap(source=source, starts_at=starts_at, ends_at=ends_at, reason=reason)
+            for source, starts_at, ends_at, reason in rows
+        ]
+
+
 class Progress(msgspec.Struct):
-    """What is stored of any source. A field may be added with a default."""
+    """What the frontier stores of every source. A field may be added with a default."""
 
     reach: str = ""  # the settings that decide which lists there are to visit
     poll: int = 0
@@ -25,7 +64,8 @@ class Progress(msgspec.Struct):
     trouble: str = ""  # the first of that poll
     advice: str = ""  # the trouble of the poll before
     covered_until: int | None = None  # the start of the last whole poll
-    stretch: float = 1  # the wait for the next poll, in units of `poll_seconds`
+    # The wait for the next poll, in units of `poll_seconds`.
+    interval_factor: float = msgspec.field(default=1, name="stretch")
     pages: int = 0
     failed: int = 0
     last_page_at: int | None = None
@@ -45,27 +85,27 @@ class Poll:
         return self.frontier.find(self.source, request.url, request.form)
 
     def note(self, advice: str) -> None:
-        """For `status` and the log. A poll's first trouble is kept."""
+        """Shows a problem in `status` and in the log. Only a poll's first problem is kept."""
         if not self.progress.trouble:
             self.progress.trouble = advice
             if advice != self.progress.advice:
                 log.warning("%s: %s", self.source, advice)
 
     def miss(self, advice: str, now: float, reason: str = "pages could not be fetched") -> None:
-        """Notes a page that this poll will not get. The first outranks any note before it."""
+        """Records a page that this poll will not get. Its advice replaces any mere note."""
         if self.progress.whole:
             self.progress.whole, self.progress.trouble = False, ""
         self.note(advice)
         self.open_gap(reason, now)
 
     def open_gap(self, reason: str, now: float) -> None:
-        """It lasts until a poll is whole."""
+        """Opens a gap that lasts until a poll gets every page."""
         self._gaps.open(self.source, self.progress.covered_until or int(now), reason, now)
 
     def close_gaps(self, now: float) -> None:
         self._gaps.close(self.source, now)
 
     def record_gap(self, starts_at: int, ends_at: int, reason: str, now: float) -> None:
-        """For a stretch that no later poll will fill."""
+        """Records a gap that no later poll will fill."""
         gap = Gap(source=self.source, starts_at=starts_at, ends_at=ends_at, reason=reason)
         self._gaps.record(gap, now)

@@ -1,15 +1,15 @@
-"""What becomes of a request, given what came of it: done, tried again, given up, or a pause."""
+"""Decides from a task's outcome whether it is done, retried or given up, or pauses its source."""
 
 import logging
 
 from msgspec.structs import astuple
 
-from producers.crawler.robots import Robots
 from producers.scheduler.frontier import Entry, Frontier
 from producers.scheduler.pace import Pace
 from producers.scheduler.polls import Poller
 from producers.scheduler.progress import MAX_STRIKES
 from producers.sources.news.pages import EMPTY, NOT_HTML
+from producers.sources.robots import Robots
 from producers.sources.urls import canonical_url
 from schemas.formats.addresses import host, is_on, origin
 from schemas.messages.crawl import Finding, Outcome
@@ -39,13 +39,13 @@ _CAUSES = {
 log = logging.getLogger(__name__)
 
 
-class Settlement:
+class RetryPolicy:
     def __init__(self, frontier: Frontier, pace: Pace, robots: Robots) -> None:
         self._frontier = frontier
         self._pace = pace
         self._robots = robots
 
-    def settle(self, poller: Poller, entry: Entry, finding: Finding, now: float) -> None:
+    def apply(self, poller: Poller, entry: Entry, finding: Finding, now: float) -> None:
         if finding.retry_after:
             self._pace.close(host(entry.origin), now + finding.retry_after)
         match finding.outcome:
@@ -68,8 +68,8 @@ class Settlement:
                 self._refused(poller, entry, finding, now)
 
     def forbid(self, poller: Poller, entry: Entry, now: float) -> None:
-        """For a request that robots.txt does not allow."""
-        others = (request.url for request in poller.walk.starts if request.url != entry.url)
+        """Drops a request that robots.txt forbids, or pauses a source whose starts all are."""
+        others = (request.url for request in poller.strategy.starts if request.url != entry.url)
         if entry.depth == 0 and all(self._robots.forbids(origin(url), url) for url in others):
             advice = f"The site's robots.txt forbids {entry.target}. Ask its owner for access."
             poller.suspend("forbidden by robots.txt", advice, now + PAUSE_SECONDS, now)
@@ -95,9 +95,9 @@ class Settlement:
     def _redirect(self, poller: Poller, entry: Entry, finding: Finding, now: float) -> None:
         """Each hop is a request of its own, under its own pace, robots.txt and credential."""
         location = finding.location
-        if not is_on(location, poller.walk.hosts):
+        if not is_on(location, poller.strategy.hosts):
             reason = f"it leads to {origin(location)}, which is not among the source's hosts"
-            poller.walk.divert(entry, location, now)
+            poller.strategy.on_offsite_redirect(entry, location, now)
             self._drop(poller, entry, reason, now)
         elif entry.hops >= MAX_REDIRECTS:
             self._give_up(poller, entry, f"more than {MAX_REDIRECTS} redirects", now)
@@ -109,14 +109,14 @@ class Settlement:
             self._frontier.requeue(entry)
 
     def _is_another_article(self, entry: Entry, location: str) -> bool:
-        """One that is fetched under its own address."""
+        """Whether the redirect leads to an article that is fetched under its own address."""
         other = self._frontier.find(entry.source, canonical_url(location) or location)
         if other is None or other.id == entry.id or other.hops or other.state == "failed":
             return False
         return entry.layout == other.layout == "site_article"
 
     def _unread(self, poller: Poller, entry: Entry, finding: Finding, now: float) -> None:
-        """The workers make a dead letter of any page but a site's list."""
+        """Counts a page of unknown layout, and pauses the source after a run of them."""
         poller.progress.failed += 1
         ends_a_range = entry.depth == 0 and finding.reason in (EMPTY, NOT_HTML)
         if entry.layout == "site_list" and not ends_a_range:
@@ -161,7 +161,7 @@ class Settlement:
         self._give_up(poller, entry, f"{_CAUSES[finding.outcome].lower()} ({finding.reason})", now)
 
     def _doubts_login(self, poller: Poller) -> bool:
-        """Whether the source has one, and neither this poll nor the last got an article with it."""
+        """Whether the source has a login that got no article in this poll or the last."""
         latest = self._frontier.latest_article(poller.source.name)
         has_worked = latest and latest.asked_in >= poller.progress.poll - 1
         return bool(poller.source.credential) and not has_worked
@@ -177,7 +177,7 @@ class Settlement:
         poller.suspend(finding.outcome.value, advice, now + PAUSE_SECONDS, now)
 
     def _drop(self, poller: Poller, entry: Entry, reason: str, now: float) -> None:
-        """A dead link loses nothing, unless the rest hangs on it."""
+        """Closes a dead link. That is a gap only if other pages depend on it."""
         if _is_essential(poller, entry):
             self._give_up(poller, entry, reason, now)
         else:
@@ -196,4 +196,4 @@ class Settlement:
 
 
 def _is_essential(poller: Poller, entry: Entry) -> bool:
-    return entry.layout == "robots" or poller.walk.is_essential(entry)
+    return entry.layout == "robots" or poller.strategy.is_essential(entry)

@@ -2,7 +2,13 @@
 
 from dataclasses import dataclass, field
 
-from producers.scheduler.weights import Rotation, Speedometer, partition_shares, shares, threshold
+from producers.scheduler.weights import (
+    ThroughputMeter,
+    WeightedRoundRobin,
+    partition_shares,
+    shares,
+    threshold,
+)
 from schemas.messages.crawl import Heartbeat, Outcome
 from schemas.messages.health import NodeHealth
 
@@ -17,8 +23,8 @@ MAX_LEAD = 8  # in pages, of one partition over another
 class Node:
     heartbeat: Heartbeat
     heard_at: float
-    meter: Speedometer
-    partitions: Rotation[int] = field(default_factory=Rotation)
+    meter: ThroughputMeter
+    partitions: WeightedRoundRobin[int] = field(default_factory=WeightedRoundRobin)
     completed: int = 0
     failed: int = 0
 
@@ -27,7 +33,7 @@ class Node:
         return self.heartbeat.node
 
     def start_by(self, now: float) -> float:
-        """On its own clock. Early by the time that the heartbeat took, which is the safe side."""
+        """Returns a task's deadline on the node's clock. The heartbeat's delay makes it early."""
         return self.heartbeat.clock + now - self.heard_at + START_SECONDS
 
     def count(self, outcome: Outcome, now: float) -> None:
@@ -49,13 +55,13 @@ class Roster:
     def __init__(self, partitions: int) -> None:
         self.nodes: dict[str, Node] = {}
         self._fills = [0] * partitions  # pages sent the way of each
-        self._turns = Rotation[str]()
+        self._turns = WeightedRoundRobin[str]()
 
     def hear(self, heartbeat: Heartbeat, at: float) -> Node:
         if node := self.nodes.get(heartbeat.node):
             node.heartbeat, node.heard_at = heartbeat, at
         else:
-            self.nodes[heartbeat.node] = Node(heartbeat, at, Speedometer(at))
+            self.nodes[heartbeat.node] = Node(heartbeat, at, ThroughputMeter(at))
         return self.nodes[heartbeat.node]
 
     def remove(self, node_id: str) -> None:
@@ -66,7 +72,7 @@ class Roster:
         return [node for node in self.nodes.values() if now - node.heard_at > SILENCE_SECONDS]
 
     def choose(self, now: float, paced: bool) -> Node | None:
-        """By weight, among the nodes with room."""
+        """Picks a node by weight, among those with room."""
         weights = self._weights(now)
         fresh = [node for node in self.nodes.values() if now - node.heard_at <= FRESH_SECONDS]
         with_room = [
@@ -82,7 +88,7 @@ class Roster:
         return self.nodes[self._turns.pick({node.id: fractions[node.id] for node in with_room})]
 
     def next_partition(self, node: Node, now: float) -> int:
-        """One of the node's own, unless that has run ahead: weights lag behind real speeds."""
+        """Picks one of the node's partitions, or the emptiest if that one has run ahead."""
         layout = partition_shares(shares(self._weights(now)), len(self._fills))
         chosen = node.partitions.pick(layout[node.id])
         if self._fills[chosen] >= min(self._fills) + MAX_LEAD:

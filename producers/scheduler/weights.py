@@ -22,7 +22,7 @@ class _Slot:
     failed: int = 0
 
 
-class Speedometer:
+class ThroughputMeter:
     """A node's tasks completed per minute of having work, over a sliding window."""
 
     def __init__(self, now: float) -> None:
@@ -48,7 +48,7 @@ class Speedometer:
         self._slots[-1].failed += 1
 
     def weight(self, now: float) -> float | None:
-        """None while the window holds nothing to judge by."""
+        """Returns tasks a minute, or None while the window holds no finished task."""
         self._advance(now)
         busy = sum(slot.busy_seconds for slot in self._slots)
         if not busy or not any(slot.completed or slot.failed for slot in self._slots):
@@ -83,7 +83,7 @@ def shares(weights: Mapping[K, float | None]) -> dict[K, float]:
 
 
 def threshold(weight: float | None, concurrency: int, paced: bool = False) -> int:
-    """How many tasks a node may hold: never so few that it idles between them.
+    """Returns how many tasks a node may hold: never so few that it idles between them.
 
     Paced tasks have some room of their own, or an unpaced site's backlog would starve them.
     """
@@ -107,7 +107,7 @@ def partition_shares(node_shares: Mapping[K, float], partitions: int) -> dict[K,
     return layout
 
 
-class Rotation(Generic[K]):
+class WeightedRoundRobin(Generic[K]):
     """Smooth weighted round-robin, over weights that may differ from one pick to the next."""
 
     def __init__(self) -> None:

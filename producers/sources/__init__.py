@@ -1,1 +1,1 @@
-"""One module a kind of page: bytes in; documents, next requests and a verdict out. No I/O."""
+"""Pure parsers: bytes in; documents, next requests and a verdict out. Start at `parsing`."""

@@ -52,7 +52,7 @@ _REPUBLIC = re.compile(
 
 
 def in_figures(text: str) -> str:
-    """`text` is in lower case, with single spaces. All else in it is left as it is."""
+    """Rewrites the dates in `text`, which is in lower case and has single spaces."""
     if text.isascii():
         return text
     if _TIBETAN.search(text):

@@ -102,12 +102,12 @@ def year_first(text: str, order: DateOrder) -> str:
 
 
 def without_midnight(text: str) -> str:
-    """pandas and spreadsheets write it after a date that has no time of day."""
+    """Drops the `00:00:00` that pandas and spreadsheets write after a bare date."""
     return _MIDNIGHT.sub("", text)
 
 
 def orders_that_fit(texts: Iterable[str]) -> list[DateOrder]:
-    """Those that make a date of every text that any order does."""
+    """Returns the date orders that can read every text that any order can."""
     zone = ZoneInfo("UTC")
     fits = [
         {order for order in _PLACES if read_time(year_first(text, order), zone)}

@@ -53,7 +53,7 @@ def post_text(markup: str) -> str:
 
 
 def plain_text(text: str) -> str:
-    """Without the invisible padding that Weibo adds."""
+    """Drops the invisible padding that Weibo adds."""
     return storable(text.replace("\u200b", "").replace("\xa0", " "))
 
 

@@ -47,12 +47,12 @@ def canonical_url(link: str, base: str = "") -> str | None:
 
 
 def host_of(canonical: str) -> str:
-    """With its port, if it has one. A site's links come both with and without `www.`."""
+    """Returns the host and any port, without `www.`, which a site's links may or may not have."""
     return canonical.split("/")[2].removeprefix("www.")
 
 
 def is_endless(canonical: str) -> bool:
-    """Whether it has grown as a wrong relative link or a stack of filters makes it grow."""
+    """Whether the address has grown as a wrong relative link or stacked filters make it grow."""
     path, _, query = path_of(canonical).partition("?")
     segments = [segment for segment in path.split("/") if segment]
     names = [pair.partition("=")[0] for pair in query.split("&") if pair]
@@ -62,29 +62,29 @@ def is_endless(canonical: str) -> bool:
 
 
 def path_of(canonical: str) -> str:
-    """With its query."""
+    """Returns the path with its query."""
     return "/" + "".join(canonical.split("/", 3)[3:])
 
 
 def spelling_of(canonical: str) -> str:
-    """The same with and without `www.`, TLS, a last slash or `index.html`, as pages nearly are."""
+    """Returns a key that ignores `www.`, the scheme, a last slash and `index.html`."""
     path, mark, query = path_of(canonical).partition("?")
     return host_of(canonical) + _INDEX_FILE.sub("", path).rstrip("/") + mark + query
 
 
 def pattern_of(canonical: str) -> str:
-    """Its path without numbers and headlines, and the names in its query."""
+    """Returns the path without numbers and slugs, and the names in the query."""
     path, _, query = path_of(canonical).partition("?")
     names = "&".join(pair.partition("=")[0] for pair in query.split("&"))
     return _NUMBER.sub("0", _SLUG.sub("*", path)) + (names and f"?{names}")
 
 
 def family_of(canonical: str) -> str:
-    """Wider than a pattern: all that lies under one folder, or behind one script."""
+    """Returns a key wider than a pattern: all that lies under one folder or one script."""
     first, *rest = pattern_of(canonical)[1:].partition("?")[0].split("/")
     return host_of(canonical) + f"/{first}" + "/" * bool(rest) + "?" * ("?" in canonical)
 
 
 def section_of(canonical: str) -> str:
-    """What the pages of one list have in common."""
+    """Returns the path without a page number, which all the pages of one list share."""
     return _PAGE_NUMBER.sub("", spelling_of(canonical).removeprefix(host_of(canonical))) or "/"

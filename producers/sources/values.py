@@ -35,7 +35,7 @@ class UnusableError(Exception):
 
 
 def read_json(raw: bytes) -> Any:
-    """Also takes the NaN, byte order marks and halved emoji that collectors write."""
+    """Parses JSON, with the NaN, byte order marks and halved emoji that collectors write."""
     try:
         try:
             return msgspec.json.decode(raw)

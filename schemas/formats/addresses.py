@@ -13,7 +13,7 @@ _TOKEN_KEY = re.compile(
 
 
 def origin(url: str) -> str:
-    """What one robots.txt governs. Raises `ValueError` for anything but a web address."""
+    """Returns the origin, which one robots.txt governs, or raises `ValueError`."""
     parts = urlsplit(url)
     if parts.scheme not in _DEFAULT_PORTS or not parts.hostname:
         raise ValueError("not an http:// or https:// address")
@@ -23,7 +23,7 @@ def origin(url: str) -> str:
 
 
 def host(url: str) -> str:
-    """What one pace governs. `www.` and the scheme make no difference; a port does."""
+    """Returns the host that a pace applies to. It has the port, but no `www.` or scheme."""
     return origin(url).partition("://")[2].removeprefix("www.")
 
 
@@ -40,7 +40,7 @@ def tokens_in(url: str) -> list[str]:
 
 
 def without_tokens(url: str) -> str:
-    """Leaves the rest spelled as it was, because servers tell spellings apart."""
+    """Drops secrets, and keeps the rest as it was spelled, since servers tell spellings apart."""
     parts = urlsplit(url)
     path = re.sub(r";jsessionid=[^/;]*", "", parts.path, flags=re.IGNORECASE)
     query = "&".join(pair for pair in parts.query.split("&") if not _is_token(pair))

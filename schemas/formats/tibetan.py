@@ -58,7 +58,7 @@ def lacks_final_letter(word: str) -> bool:
 
 
 def unpadded(phrase: str) -> str:
-    """Without the tsheg or shad that people type after a word."""
+    """Drops the tsheg or shad that people type after a word."""
     return phrase.strip(_PADDING)
 
 

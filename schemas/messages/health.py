@@ -27,7 +27,7 @@ class SourceHealth(msgspec.Struct, frozen=True, kw_only=True):
 
 
 class Gap(msgspec.Struct, frozen=True, kw_only=True):
-    """A stretch of time in which a source may have missed documents."""
+    """A period in which a source may have missed documents."""
 
     source: str
     starts_at: int

@@ -88,7 +88,7 @@ class Subscriptions:
 
 
 def notice_partition(watch: str) -> int:
-    """Stated outright, because our two Kafka clients would hash a key differently."""
+    """Picks a watch's partition here, because our two Kafka clients hash keys differently."""
     return zlib.crc32(watch.encode()) % NOTICE_PARTITIONS
 
 

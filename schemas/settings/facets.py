@@ -10,7 +10,7 @@ MOST_LEVELS = 5
 
 
 def resolved(watches: Sequence[Watch]) -> tuple[Watch, ...]:
-    """Each facet with its parent in place of the name, and with the kind and sources it inherits.
+    """Gives each facet its parent in place of the name, and the kind and sources it inherits.
 
     It can then be matched, compared or sent alone. A `ValueError` starts with the setting's key.
     """

@@ -10,10 +10,9 @@ import msgspec
 
 from schemas.errors import SettingsError
 from schemas.settings.fields import Secret
-from schemas.settings.mistakes import explain_value
 from schemas.settings.project import Settings
 from schemas.settings.rule_files import RuleFile
-from schemas.settings.toml_files import read_toml
+from schemas.settings.toml_files import explain_value, read_toml
 from schemas.settings.word_files import read_word_file
 
 FILE_NAME = "moodtide.toml"
@@ -49,14 +48,14 @@ def load_settings(folder: Path, environ: Mapping[str, str]) -> Settings:
 
 
 def _refuse_misnamed(folder: Path) -> None:
-    """Or its settings would be passed over in silence. Notepad adds `.txt` unseen."""
+    """Refuses a misnamed file, which would be ignored in silence. Notepad adds `.txt` unseen."""
     for path in folder.glob("[Mm]*"):
         if path.name.lower().removesuffix(".txt") == FILE_NAME:
             raise SettingsError(f"{path.name}: rename it to {FILE_NAME}, or it is not read")
 
 
 def _respell_watch_names(watches: object) -> None:
-    """As `--watch` will be typed, though a pasted name has no-break spaces or loose accents."""
+    """Mends a pasted name's no-break spaces and loose accents, so that `--watch` finds it."""
     for watch in watches if isinstance(watches, list) else []:
         if isinstance(watch, dict) and isinstance(name := watch.get("name"), str):
             is_accented = any("\u0300" <= mark <= "\u036f" for mark in name)
@@ -87,7 +86,7 @@ def _apply_rule_files(folder: Path, sources: object) -> dict[str, str]:
 
 
 def _apply_word_files(folder: Path, table: dict[str, Any]) -> None:
-    """A file's lines go before those of the settings, which so have the last word."""
+    """Puts each file's lines before the settings' own, so that the settings win."""
     for files, key in (("dictionary_files", "dictionary"), ("stop_word_files", "stop_words")):
         names, written = table.get(files, []), table.get(key, [])
         if not (isinstance(names, list) and isinstance(written, list)):

@@ -12,7 +12,7 @@ from schemas.settings.facets import resolved
 from schemas.settings.fields import Count, Secret, Section, check_unique, matching
 from schemas.settings.monitoring import MonitoringSettings
 from schemas.settings.sources import Source
-from schemas.settings.sources.credentials import Credential
+from schemas.settings.sources.base import Credential
 from schemas.settings.sources.sites import Site, SiteRule
 from schemas.settings.sources.weibo import WeiboSource
 from schemas.settings.vocabulary import Vocabulary, WordSettings

@@ -9,10 +9,9 @@ from typing import Any
 import msgspec
 
 from schemas.errors import SettingsError
-from schemas.settings.mistakes import explain_value
 from schemas.settings.sources.classic_rules import KEYS, read_classic_rule
 from schemas.settings.sources.sites import Site, SiteRule
-from schemas.settings.toml_files import read_toml
+from schemas.settings.toml_files import explain_value, read_toml
 
 MAX_RULE_BYTES = 64 * 1024  # a rule travels with every task and page
 
@@ -93,7 +92,7 @@ class RuleFile:
 
 
 def _flat(table: dict[str, Any]) -> dict[str, Any]:
-    """Without the headings that come along when a rule is copied from the settings."""
+    """Drops the headings that come along when a rule is copied from the settings."""
     for heading in ("sources", "rule"):
         if isinstance(table.get(heading), dict):
             table |= table.pop(heading)

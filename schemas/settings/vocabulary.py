@@ -40,7 +40,7 @@ class Entry(msgspec.Struct, frozen=True, array_like=True, gc=False):
 
 
 class Vocabulary(msgspec.Struct, frozen=True, kw_only=True, cache_hash=True):
-    """Sorted, simplified and in lower case, so that only a change of meaning is a change."""
+    """A project's words, sorted and folded, so that only a change of meaning is a change."""
 
     segmenter: Engine = "rjieba"
     dictionary: tuple[Entry, ...] = ()
@@ -82,7 +82,7 @@ def canonical(simplified: str) -> str:
 
 
 def has_stray_columns(line: str) -> bool:
-    """Whether it is a table's row, as its number shows, but not word, frequency and tag."""
+    """Whether a line has columns with a number, but not as word, frequency and tag."""
     found = _LIST_MARKS.search(line) and _ENTRY.fullmatch(line.replace('"', "").strip(" \t,;"))
     if not found or len(cells := _LIST_MARKS.split(found["word"])) == 1:
         return False

@@ -1,4 +1,4 @@
-"""Watches, and the matching that the agents and a focused crawl share."""
+"""A watch: a named query over the text."""
 
 from typing import Literal
 
@@ -19,7 +19,7 @@ class Watch(Section, frozen=True, kw_only=True):
     sources: tuple[Name, ...] = ()
     kind: Kind | None = None
     whole_words: bool = False
-    within: "Name | Watch | None" = None  # a name in the settings, and the watch in a recipe
+    within: "Name | Watch | None" = None  # a name in the settings, and the watch once resolved
 
     def __post_init__(self) -> None:
         if self.name == ALL:

@@ -21,7 +21,7 @@ class WebSettings(Section, frozen=True, kw_only=True):
             raise ValueError("token: it goes in a header, so use ASCII characters and no space")
 
     def check_is_guarded(self) -> None:
-        """Only by whoever serves the page: other roles share these settings, but not the token."""
+        """Demands a token off loopback. Only the server asks, as other roles lack the token."""
         if not (is_loopback(self.host) or self.token.reveal()):
             raise SettingsError(
                 f"web.host: other machines could reach {self.host!r}, so a token is needed. Set "
@@ -30,7 +30,7 @@ class WebSettings(Section, frozen=True, kw_only=True):
 
 
 def is_loopback(host: str) -> bool:
-    """Any other name could be made to point anywhere."""
+    """Accepts `localhost` and loopback addresses. Any other name could point anywhere."""
     try:
         return ip_address(host).is_loopback
     except ValueError:

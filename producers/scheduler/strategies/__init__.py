@@ -1,1 +1,1 @@
-"""For each kind of source, what a poll asks for."""
+"""Crawl strategies decide what a poll of each kind of source asks for. Start at `base`."""

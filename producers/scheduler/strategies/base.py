@@ -1,4 +1,4 @@
-"""What the scheduler asks of each kind of source."""
+"""The interface between the scheduler and each kind of source."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -10,13 +10,13 @@ from schemas.settings.sources.sites import SiteRule
 from schemas.settings.watches import Watch
 
 
-class Walk(ABC):
+class Strategy(ABC):
     """Decides which requests a poll makes. Pace, retries and pauses are not its business."""
 
     starts: Sequence[Request]
     hosts: set[str]  # a request or a redirect to any other is dropped
     reach: object  # settings, as plain values. When they change, `forget` is called
-    memory: object = None  # stored as JSON with each step, and handed to the next scheduler's walk
+    memory: object = None  # stored as JSON with each step, and handed to the next scheduler
     obstacle = ""  # why nothing may be fetched, and what to do about it
     obeys_robots = True
     sends_token = False  # its credential is an `access_token`, and not a cookie
@@ -32,7 +32,7 @@ class Walk(ABC):
 
     @abstractmethod
     def follow(self, entry: Entry, finding: Finding, now: float) -> None:
-        """For a page that was fetched, or is unchanged. Adds to `progress.new_documents`."""
+        """Takes in a fetched or unchanged page, and adds to `progress.new_documents`."""
 
     @abstractmethod
     def finish(self, now: float) -> None:
@@ -44,13 +44,13 @@ class Walk(ABC):
 
     @abstractmethod
     def is_essential(self, entry: Entry) -> bool:
-        """Whether other pages hang on this one, so that a dead link there is a gap."""
+        """Whether other pages depend on this one, so that a dead link there is a gap."""
 
-    def divert(self, entry: Entry, location: str, now: float) -> None:  # noqa: B027
-        """Hears of a redirect to another host, which is not followed."""
+    def on_offsite_redirect(self, entry: Entry, location: str, now: float) -> None:  # noqa: B027
+        """Is told of a redirect to another host, which is not followed."""
 
-    def stray(self, links: Sequence[Request]) -> None:  # noqa: B027
-        """Hears of a page's links to other hosts, just before `follow` gets the rest."""
+    def on_offsite_links(self, links: Sequence[Request]) -> None:  # noqa: B027
+        """Is told of a page's links to other hosts, just before `follow` gets the rest."""
 
     def next(self, lane: Lane, now: float) -> Entry | None:
         return self.poll.frontier.next(lane, now)

@@ -8,8 +8,8 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 from producers.sources.dates import find_time
 from producers.sources.markup import element_text, read_html
-from producers.sources.news.articles.reading import Reading
-from producers.sources.news.feed_hints import read_hint
+from producers.sources.news.articles.extraction import Extraction
+from producers.sources.news.feeds import read_hint
 from producers.sources.news.links import is_article_url
 from producers.sources.news.markers import marked_texts, why_nothing
 from producers.sources.urls import canonical_url, host_of
@@ -17,7 +17,7 @@ from producers.sources.values import UnusableError, excerpt, storable
 from schemas.formats.addresses import without_tokens
 from schemas.messages.documents import Document
 from schemas.messages.pages import FetchedPage
-from schemas.settings.sources.site_rules import FIELDS, SiteRule
+from schemas.settings.sources.sites import FIELDS, SiteRule
 
 
 class SitePage:
@@ -30,18 +30,18 @@ class SitePage:
         self._hint = read_hint(page.context)
 
     @cached_property
-    def reading(self) -> Reading:
-        return Reading(self.tree, self._zone, self._fetched_at, self._hint.title)
+    def extraction(self) -> Extraction:
+        return Extraction(self.tree, self._zone, self._fetched_at, self._hint.title)
 
     def article(self, dated: bool) -> Document:
-        """The error names every field that failed."""
+        """Extracts the article, or raises an error that names every field that failed."""
         fields, failures = {}, []
         for field in filter(self.rule.finds, FIELDS):
             try:
                 fields[field] = self._ruled(field)
             except UnusableError as error:
                 failures.append(error)
-        text = fields.get("body") or "\n".join(line.text for line in self.reading.body)
+        text = fields.get("body") or "\n".join(line.text for line in self.extraction.body)
         if not text and not self.rule.finds("body"):
             failures.append(UnusableError("body", "no article was found; a rule can point to it"))
         if failures:
@@ -51,20 +51,20 @@ class SitePage:
         if "date" in fields:
             posted_at = find_time(fields["date"], self._zone, self._fetched_at)
         else:
-            posted_at = self.reading.posted_at(url, self._hint.posted_at) if dated else None
+            posted_at = self.extraction.posted_at(url, self._hint.posted_at) if dated else None
         return Document(
             id=url,
             posted_at=posted_at,
             fetched_at=self._fetched_at,
             article=True,
-            author=_one_line(fields.get("author") or self.reading.author),
-            title=_one_line(fields.get("title") or self.reading.title),
+            author=_one_line(fields.get("author") or self.extraction.author),
+            title=_one_line(fields.get("title") or self.extraction.title),
             text=storable(text),
             url=url,
         )
 
     def _ruled(self, field: str) -> str:
-        """The first find with a value."""
+        """Returns the first usable text that the rule finds for a field."""
         selector, markers = self.rule.selector(field), self.rule.markers(field)
         finds = (
             _selected(self.tree, field, selector) if selector else marked_texts(self.html, *markers)
@@ -93,7 +93,7 @@ def _own_url(tree: LexborHTMLParser, url: str, rule: SiteRule) -> str:
 
 
 def _selected(tree: LexborHTMLParser, field: str, selector: str) -> Iterator[str]:
-    """The body is all that its selector finds."""
+    """Yields the text of each match. For the body, all matches are one text."""
     try:
         nodes = tree.css(selector)
     except SelectolaxError as error:
@@ -105,7 +105,7 @@ def _selected(tree: LexborHTMLParser, field: str, selector: str) -> Iterator[str
 
 
 def _outermost(nodes: list[LexborNode]) -> Iterator[LexborNode]:
-    """Without the nodes that lie inside others, whose text would come twice."""
+    """Skips the nodes that lie inside others, whose text would come twice."""
     covered = set()
     for node in nodes:
         if node.mem_id not in covered:

@@ -1,4 +1,4 @@
-"""RSS, Atom and sitemaps: lists that also say when each of their pages changed."""
+"""Parses RSS, Atom and sitemaps: lists that also say when each of their pages changed."""
 
 import html
 import re
@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from urllib.parse import urljoin
 from zoneinfo import ZoneInfo
 
+import msgspec
 from lxml import etree
 
 from producers.sources.dates import read_time
 from producers.sources.markup import decode_body
-from producers.sources.news.feed_hints import Hint, write_hint
 from producers.sources.news.links import listed_layout
 from producers.sources.parsed import Parsed, Verdict
 from producers.sources.urls import canonical_url
@@ -37,6 +37,25 @@ _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 _ATOM = "{http://www.w3.org/2005/Atom}"
 
 
+class Hint(msgspec.Struct, frozen=True, omit_defaults=True):
+    """What a feed says of an article, carried to its parser in `Request.context`."""
+
+    title: str = ""
+    posted_at: int | None = None  # when it was published, never when it was changed
+
+
+def write_hint(hint: Hint) -> str:
+    return "" if hint == Hint() else msgspec.json.encode(hint).decode()
+
+
+def read_hint(context: str) -> Hint:
+    """Returns the hint in a request's context, or an empty one."""
+    try:
+        return msgspec.json.decode(context, type=Hint)
+    except msgspec.DecodeError:
+        return Hint()
+
+
 @dataclass(frozen=True)
 class _Item:
     link: str
@@ -47,7 +66,7 @@ class _Item:
 
 
 def parse_feed(body: bytes, url: str, zone: ZoneInfo, rule: SiteRule) -> Parsed | None:
-    """None for what is neither a feed nor a sitemap, whatever its address or its type says."""
+    """Returns None if the body is no feed or sitemap, whatever its address or type says."""
     try:
         if (root := _root(_unpacked(body), rule)) is None:
             return None
@@ -145,7 +164,7 @@ def _href(link: etree._Element) -> str:
 
 
 def _text(parent: etree._Element | None, *names: str) -> str:
-    """Of the first of these children that has any, in whatever namespace."""
+    """Returns the first text among the children of these names, in any namespace."""
     children = () if parent is None else (c for n in names for c in parent.iterchildren("{*}" + n))
     for child in children:
         if text := etree.tostring(

@@ -51,7 +51,7 @@ _SLUG = re.compile(r"/[^/?]*[a-z]-[a-z][^/?]*-[^/?]+/?$", re.I)
 
 
 def find_links(tree: LexborHTMLParser, url: str, rule: SiteRule) -> list[Request]:
-    """Once each, in the page's order: this host's lists, and articles on any host.
+    """Returns this host's lists and any host's articles, once each, in the page's order.
 
     Which of those hosts may be asked is the scheduler's to say.
     """
@@ -61,7 +61,7 @@ def find_links(tree: LexborHTMLParser, url: str, rule: SiteRule) -> list[Request
     for anchor in tree.css("a[href], link[rel=next][href]"):
         link = canonical_url(anchor.attributes.get("href") or "", base)
         if link and link != url and not is_endless(link):
-            labels[link] = max(labels.get(link, ""), _label(anchor), key=_telling)
+            labels[link] = max(labels.get(link, ""), _label(anchor), key=_informativeness)
     layouts = {link: _layout(link, label, rule) for link, label in labels.items()}
     own = {link: layout for link, layout in layouts.items() if host_of(link) == host_of(url)}
     if not rule.list_pattern:
@@ -83,7 +83,7 @@ def most_on_one_host(links: Iterable[str]) -> int:
 
 
 def listed_layout(link: str, stated: Layout | None, rule: SiteRule) -> Layout | None:
-    """For an entry of a feed or a sitemap. None for one that is not wanted."""
+    """Returns the layout of a feed's or a sitemap's entry, or None if it is not wanted."""
     if stated == "site_list":
         return stated
     if rule.article_pattern and is_article_url(link, rule):
@@ -115,7 +115,7 @@ def is_article_url(url: str, rule: SiteRule) -> bool:
 
 
 def is_list_url(url: str, rule: SiteRule) -> bool:
-    """For a page that no link led to. In doubt it is an article."""
+    """Guesses from the address alone whether a page is a list. In doubt it is an article."""
     if is_article_url(url, rule):
         return False
     if rule.article_pattern or (rule.list_pattern and re.search(rule.list_pattern, url)):
@@ -133,8 +133,8 @@ def _label(anchor: LexborNode) -> str:
     return " ".join(words[:MAX_LABEL].split())
 
 
-def _telling(label: str) -> tuple[bool, int]:
-    """Of a link's labels, a picture's or a count of comments says less than the headline."""
+def _informativeness(label: str) -> tuple[bool, int]:
+    """Ranks a link's labels, so that the headline beats a picture's or a comment count."""
     return bool(label) and not _MORE_LABEL.match(label), len(label)
 
 

@@ -13,7 +13,7 @@ from producers.sources.values import excerpt
 from schemas.messages.crawl import Request
 from schemas.settings.sources.sites import SiteRule
 
-_MOST_STRETCHES = 100  # tried for one field
+_MOST_SPANS = 100  # tried for one field
 # A marker is copied from a browser's inspector or an editor, which spell the source their own way.
 _SPELLINGS = {
     "<": r"(?:<|&lt;)",
@@ -35,9 +35,9 @@ _REST_OF_TAG = re.compile(r"[^<>]*>")
 
 
 def marked_texts(html: str, start: str, end: str) -> Iterator[str]:
-    """What a reader sees of each stretch."""
+    """Yields the visible text between each pair of markers."""
     in_tag = (marker := _unescaped(start)).rfind("<") > marker.rfind(">")
-    for first, last in islice(_stretches(html, start, end), _MOST_STRETCHES):
+    for first, last in islice(_spans(html, start, end), _MOST_SPANS):
         if in_tag and (rest := _REST_OF_TAG.match(html, first, last)):
             first = rest.end()
         # Outside a table, the parser would run its cells together.
@@ -51,7 +51,7 @@ def marked_links(html: str, url: str, rule: SiteRule) -> list[Request]:
     anchors = [(_href(anchor), anchor["label"] or "") for anchor in _ANCHOR.finditer(html)]
     ends = [last for (_, last), _ in anchors]
     found: list[tuple[str, str]] = []
-    for first, last in islice(_stretches(html, *rule.markers("link")), MAX_TAGS):
+    for first, last in islice(_spans(html, *rule.markers("link")), MAX_TAGS):
         index = start = bisect_right(ends, first)
         while index < len(anchors) and anchors[index][0][0] < last:
             span, label = anchors[index]
@@ -77,12 +77,12 @@ def marked_links(html: str, url: str, rule: SiteRule) -> list[Request]:
 def why_nothing(html: str, start: str, end: str, wanted: str) -> str:
     if not _pattern(start).search(html):
         return f"the start marker {excerpt(start)} is not on this page"
-    if next(_stretches(html, start, end), None) is None:
+    if next(_spans(html, start, end), None) is None:
         return f"the end marker {excerpt(end)} does not follow the start marker"
     return f"there is no {wanted} between {excerpt(start)} and {excerpt(end)}"
 
 
-def _stretches(html: str, start: str, end: str) -> Iterator[tuple[int, int]]:
+def _spans(html: str, start: str, end: str) -> Iterator[tuple[int, int]]:
     position = 0
     while (opening := _pattern(start).search(html, position)) and (
         closing := _pattern(end).search(html, opening.end())
@@ -93,7 +93,7 @@ def _stretches(html: str, start: str, end: str) -> Iterator[tuple[int, int]]:
 
 @lru_cache(maxsize=1000)
 def _pattern(marker: str) -> re.Pattern[str]:
-    """Blind to case, to the kind of quote, to escaping and to how the source is indented."""
+    """Compiles a marker so that case, quotes, escaping and indentation make no difference."""
     pieces = re.findall(r"\s+|/?>|.", re.sub(r">\s*<", "> <", _unescaped(marker)), re.DOTALL)
     pattern = ""
     for index, piece in enumerate(pieces):
@@ -109,5 +109,5 @@ def _href(anchor: re.Match[str]) -> tuple[int, int]:
 
 
 def _unescaped(text: str) -> str:
-    """Only whole references, or `?id=1&copy=2` would lose a parameter."""
+    """Unescapes only whole references, or `?id=1&copy=2` would lose a parameter."""
     return re.sub(r"&#?\w{1,30};", lambda found: unescape(found[0]), text)

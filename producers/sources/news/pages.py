@@ -23,7 +23,7 @@ _ERRORS = (404, 408, 410, 500, 502, 504)  # no refusal comes with these
 def parse_site_page(
     page: FetchedPage, url: str, zone: ZoneInfo, rule: SiteRule, dated: bool
 ) -> Parsed:
-    """`url` is the page's, made canonical; for a redirect, its target."""
+    """Parses an HTML page. `url` is its canonical address, or a redirect's target."""
     if page.status == 304:  # unchanged since the copy that we have
         return Parsed()
     if page.status in _REDIRECTS and (refusal := refusal_at(url)):
@@ -52,7 +52,7 @@ def _content(page: SitePage, as_list: bool, dated: bool) -> Parsed:
     except UnusableError:
         if refusal := refusal_in(page):
             return refusal
-        if page.reading.is_list and (links := _links(page)).requests:
+        if page.extraction.is_list and (links := _links(page)).requests:
             return links
         raise
     fits_rule = page.rule.finds("date") and page.rule.finds("body")
@@ -63,9 +63,9 @@ def _content(page: SitePage, as_list: bool, dated: bool) -> Parsed:
 
 def _is_list(page: SitePage, document: Document) -> bool:
     """Where a rule found the body, only a body of other articles' headlines overrules it."""
-    if not page.reading.is_list:
+    if not page.extraction.is_list:
         return False
-    headlines = (line.text in document.text for line in page.reading.listed[:200])
+    headlines = (line.text in document.text for line in page.extraction.listed[:200])
     return not page.rule.finds("body") or sum(headlines) >= 3
 
 

@@ -51,7 +51,7 @@ _MENU_UNITS = 25
 
 
 def refusal_at(url: str) -> Parsed | None:
-    """For the target of a redirect."""
+    """Recognises a login or a captcha by the address that a redirect leads to."""
     _, _, host, path = url.partition("?")[0].lower().split("/", 3)
     steps = path.rstrip("/").split("/")
     names = [*host.split(".")[:-2], steps[-1].partition(".")[0]]
@@ -64,24 +64,24 @@ def refusal_at(url: str) -> Parsed | None:
 
 
 def refusal_in(page: SitePage) -> Parsed | None:
-    """An article about captchas has a byline, a headline of its own or more to say."""
-    reading = page.reading
-    prose = sum(line.size for line in reading.body)
+    """Recognises a refusal by its words. An article about one has a byline or more to say."""
+    extraction = page.extraction
+    prose = sum(line.size for line in extraction.body)
     if prose > _NOTICE_UNITS:
         return None
-    headings = [reading.headline, reading.declared_title]
-    said = [line.text for line in reading.body if not line.box.hidden]
+    headings = [extraction.headline, extraction.declared_title]
+    said = [line.text for line in extraction.body if not line.box.hidden]
     announced = _first_refusal(headings, whole=True)
     if len(said) == 1 and size_of(said[0]) < 20 and _WALL.search(_folded(said[0])):
         return Parsed(Verdict.LOGIN_EXPIRED, f"the page says {excerpt(said[0])}")
-    if reading.has_byline or reading.head.claims_article:
+    if extraction.has_byline or extraction.head.claims_article:
         # A block page may state the time too, but it speaks to its reader.
         return announced if any(_TO_THE_READER.search(_folded(text)) for text in said) else None
     if announced:
         return _first_refusal([*headings, *said])
-    if size_of(reading.headline) > HEADLINE_UNITS + 2 and prose > _SENTENCE_UNITS:
+    if size_of(extraction.headline) > HEADLINE_UNITS + 2 and prose > _SENTENCE_UNITS:
         return None
-    if sum(line.linked for line in reading.lines) > _MENU_UNITS:
+    if sum(line.linked for line in extraction.lines) > _MENU_UNITS:
         # The site's usual frame may hold a login box, with a captcha in it.
         notice = _first_refusal([" ".join(said)], whole=True)
         return notice if notice and notice.verdict == Verdict.THROTTLED else None
@@ -89,16 +89,16 @@ def refusal_in(page: SitePage) -> Parsed | None:
 
 
 def _bare_page(page: SitePage, prose: int) -> Parsed | None:
-    """One with no menus, no byline and little text."""
-    reading = page.reading
+    """Looks for a refusal in a page with no menus, no byline and little text."""
+    extraction = page.extraction
     if (
-        not reading.listed
+        not extraction.listed
         and prose <= _SENTENCE_UNITS
         and page.tree.css_first("input[type=password]")
     ):
         return Parsed(Verdict.LOGIN_EXPIRED, "the page asks for a password")
-    shown = [line.text for line in reading.lines[:50] if not (line.linked or line.box.hidden)]
-    if found := _first_refusal([reading.declared_title, *shown]):
+    shown = [line.text for line in extraction.lines[:50] if not (line.linked or line.box.hidden)]
+    if found := _first_refusal([extraction.declared_title, *shown]):
         return found
     if prose <= _SENTENCE_UNITS and (challenge := _CHALLENGE.search(page.html)):
         return Parsed(Verdict.CAPTCHA, f"the page holds a challenge ({challenge[0]})")
@@ -106,7 +106,7 @@ def _bare_page(page: SitePage, prose: int) -> Parsed | None:
 
 
 def _first_refusal(texts: list[str], whole: bool = False) -> Parsed | None:
-    """With `whole`, a text must say little else."""
+    """Finds the first text that is a refusal. With `whole`, it must say little else."""
     folded = [_folded(text[:500]) for text in texts]
     for verdict, pattern in _PATTERNS.items():
         for text, plain in zip(texts, folded, strict=True):

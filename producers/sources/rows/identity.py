@@ -57,7 +57,7 @@ class Identity(msgspec.Struct, frozen=True, gc=False):
 
 
 def identify(row: Row, zone: ZoneInfo, is_comment: bool = False) -> Identity:
-    """A comment's mid is its own only where the row has its post's beside it."""
+    """Finds a row's id and time. A comment's mid is its own only if its post's is beside it."""
     stated = row.time(zone)
     own_id, rounded = _read_id(row.id, stated)
     if stated and _HASHED_ID.fullmatch(own_id):
@@ -89,7 +89,7 @@ def identify(row: Row, zone: ZoneInfo, is_comment: bool = False) -> Identity:
 
 
 def _link(mid: int, row: Row) -> str:
-    """As a crawl gives it. An earlier mid beside the row's own is that of a comment's post."""
+    """Returns the link that a crawl would give. An earlier mid in the row is the parent post's."""
     if not (row.url or row.bid):
         return link_to(mid)
     if comment_in_link(row.url) == mid:

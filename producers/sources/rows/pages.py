@@ -1,15 +1,16 @@
 """The rows of an imported file."""
 
 import re
+import unicodedata
 from datetime import datetime
 from itertools import chain, repeat
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from producers.sources.dates import LATEST, read_time, without_midnight, year_first
+from producers.sources.markup import element_text, post_text, read_html
 from producers.sources.parsed import Parsed, Rejection
 from producers.sources.rows.identity import Row, identify
-from producers.sources.rows.texts import from_markup, from_weibo_cn, with_accents_joined
 from producers.sources.values import (
     MISSING,
     UnusableError,
@@ -40,6 +41,12 @@ _REGION_LABEL = re.compile(r"(?:发布于|来自|IP属地[:：]?)\s*")
 # A spreadsheet leaves 1.72E+12 of a time in milliseconds.
 _NO_FETCH_TIME = re.compile(r"0|\d[.,]?\d*e\+\d\d", re.IGNORECASE)
 _ABSENT = object()
+
+_ACCENTED = re.compile("[A-Za-z][\u0300-\u036f]{1,4}")
+# weibo.cn ends a post with the links to its pictures.
+_PICTURE_LINKS = re.compile(r"(?:\xa0\[组图共\d\d?张\])?\xa0原图$")
+# weiboSpider writes a repost and its original into one cell.
+_REPOST = re.compile(r"(?:转发理由[:：])?(.*?)(?:\n原始用户: [^\n]*)?\n转发内容: ?(.*)", re.DOTALL)
 
 
 def parse_rows(page: ImportedPage, zone: ZoneInfo, latest: int = LATEST) -> Parsed:
@@ -72,7 +79,7 @@ def in_the_future(document: Document, latest: int, zone: ZoneInfo) -> UnusableEr
 
 
 def cells_of(row: Any, columns: dict[str, str]) -> dict[str, object]:
-    """By our keys, less those that the row lacks."""
+    """Returns the row's cells under our keys, without the keys that it lacks."""
     if not isinstance(row, dict):
         raise UnusableError("not a JSON object", f"the line holds {excerpt(row)}")
     cells = {}
@@ -106,12 +113,12 @@ def _document(cells: dict[str, object], dialect: Dialect, zone: ZoneInfo) -> Doc
     # A row that says whether it is whole is Moodtide's own, and comes back as it was.
     whole = _WHOLE.get(str(cells["whole"]).strip().lower()) if "whole" in cells else None
     if whole is None:
-        title, text, quoted, author = map(with_accents_joined, (title, text, quoted, author))
+        title, text, quoted, author = map(_with_accents_joined, (title, text, quoted, author))
     if dialect.html:
-        title, text, quoted = (from_markup(part, identity.weibo) for part in (title, text, quoted))
+        title, text, quoted = (_from_markup(part, identity.weibo) for part in (title, text, quoted))
     # Only the collectors of weibo.cn know a post by its bid alone.
     if identity.weibo and len(own_id) == _BID_LENGTH:
-        text, original = from_weibo_cn(text, author)
+        text, original = _from_weibo_cn(text, author)
         quoted = quoted or original
     lacks_link = whole is not None and cell("url") == ""  # as a comment may
     # A spreadsheet leaves this of a text that it took for a formula, even of an exported one.
@@ -144,7 +151,7 @@ def _is_cut_short(text: str) -> bool:
 
 
 def _texts(cells: dict[str, object]) -> dict[str, str]:
-    """A post may well say `NULL`. Its title, link or author does not."""
+    """Blanks missing values such as `NULL`, except in the text, since a post may say that."""
     return {
         key: "" if (text := read_text(value)) in MISSING and key != "text" else text
         for key, value in cells.items()
@@ -183,3 +190,30 @@ def _fetch_time(text: str, zone: ZoneInfo) -> int:
             "or do without it by --map fetched_at=",
         )
     return fetched_at
+
+
+def _with_accents_joined(text: str) -> str:
+    """A Mac may save é as two characters. Other scripts stay, since NFC respells Tibetan."""
+    if unicodedata.is_normalized("NFC", text):
+        return text
+    return _ACCENTED.sub(lambda found: unicodedata.normalize("NFC", found[0]), text)
+
+
+def _from_markup(markup: str, weibo: bool) -> str:
+    if weibo:
+        return post_text(markup)
+    body = read_html(f"<body>{markup}").body
+    return element_text(body) if body else ""
+
+
+def _from_weibo_cn(text: str, author: str) -> tuple[str, str]:
+    """A post as that site shows it, parted into its own words and those that it quotes."""
+    if author:
+        text = text.removeprefix(f"{author}:")
+    repost = _REPOST.fullmatch(text) if "\n转发内容:" in text else None
+    own, quoted = repost.groups() if repost else (text, "")
+    return _bare(own), _bare(quoted)
+
+
+def _bare(text: str) -> str:
+    return _PICTURE_LINKS.sub("", text.strip()).strip()

@@ -1,12 +1,16 @@
 """What a request tells its parser, and what a parser's link tells the scheduler."""
 
+from dataclasses import dataclass
 from enum import StrEnum
 
 import msgspec
 
-from producers.sources.weibo.endpoints import Address
+from producers.sources.values import read_text
+from producers.sources.weibo.endpoints import Address, Routes
 from schemas.messages.crawl import Request
 from schemas.messages.documents import Document
+
+_LONGEST_CURSOR = 100
 
 
 class Branch(StrEnum):
@@ -36,8 +40,32 @@ class Context(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 def read_context(encoded: str) -> Context:
-    """A saved response comes with none."""
+    """Decodes a request's context. A saved response has none, and gets an empty one."""
     try:
         return msgspec.json.decode(encoded, type=Context)
     except msgspec.DecodeError:
         return Context()
+
+
+@dataclass(frozen=True)
+class WeiboRequest:
+    """The request that a page answers."""
+
+    address: Address
+    context: Context
+    fetched_at: int
+
+    @property
+    def routes(self) -> Routes:
+        return Routes(self.address.base, self.address.endpoint.via)
+
+    def link(self, address: Address, label: str = "") -> Request:
+        """Makes a further request, which inherits this one's context."""
+        return self.context.request(address, label)
+
+    def after(self, key: str, stated: object) -> Address | None:
+        """Returns the page that a cursor names, or None if the cursor is empty or repeats."""
+        cursor = read_text(stated)
+        if cursor in ("", "0", self.address.query.get(key)) or len(cursor) > _LONGEST_CURSOR:
+            return None
+        return self.address.changed(**{key: cursor})

@@ -44,33 +44,33 @@ def refusal_by_status(status: int) -> Parsed | None:
     return Parsed(_BY_STATUS.get(status, Verdict.UNRECOGNISED), f"HTTP {status}")
 
 
-def refusal_in_answer(answer: Json) -> Parsed | None:
-    """Only for what is understood, so that a status can still speak for the rest."""
-    if not is_failure(answer):
+def refusal_in_payload(payload: Json) -> Parsed | None:
+    """Returns None for a failure that it does not know, so that the status can explain it."""
+    if not is_failure(payload):
         return None
-    message = _message(answer)
-    if _CAPTCHA.search(read_text(answer.get("url")).partition("?")[0]):
+    message = _message(payload)
+    if _CAPTCHA.search(read_text(payload.get("url")).partition("?")[0]):
         return Parsed(Verdict.CAPTCHA, "Weibo asks for a captcha")
-    if read_text(answer.get("ok")) == "-100":
+    if read_text(payload.get("ok")) == "-100":
         return Parsed(Verdict.LOGIN_EXPIRED, "Weibo asks for a login")
-    if verdict := _BY_ERROR_CODE.get(code := read_text(answer.get("error_code"))):
+    if verdict := _BY_ERROR_CODE.get(code := read_text(payload.get("error_code"))):
         return Parsed(verdict, f"Weibo's error {code}, {excerpt(message)}")
     if _TOO_OFTEN.search(message):
         return Parsed(Verdict.THROTTLED, f"Weibo says {excerpt(message)}")
     return None
 
 
-def is_failure(answer: Json) -> bool:
-    return answer.get("ok", 1) not in (1, "1") or bool(answer.get("error_code"))
+def is_failure(payload: Json) -> bool:
+    return payload.get("ok", 1) not in (1, "1") or bool(payload.get("error_code"))
 
 
-def other_failure(answer: Json) -> Parsed:
-    """Throttling can look like an end too. Only the walk knows what the list should have held."""
-    message = _message(answer)
-    is_bare = answer in ({"ok": 0}, {"ok": 0, "msg": ""})  # how the mobile comments end
-    if is_bare or _NOTHING_THERE.search(message) or member(answer, "data").get("cards") == []:
+def other_failure(payload: Json) -> Parsed:
+    """Tells an empty list from an unknown failure. The strategy detects disguised throttling."""
+    message = _message(payload)
+    is_bare = payload in ({"ok": 0}, {"ok": 0, "msg": ""})  # how the mobile comments end
+    if is_bare or _NOTHING_THERE.search(message) or member(payload, "data").get("cards") == []:
         return Parsed(Verdict.END_OF_LIST)
-    code = read_text(answer.get("error_code") or answer.get("ok"))
+    code = read_text(payload.get("error_code") or payload.get("ok"))
     return Parsed(Verdict.UNRECOGNISED, f"Weibo says {excerpt(message)}, with code {excerpt(code)}")
 
 
@@ -80,5 +80,5 @@ def strange_page(body: bytes, fault: str) -> Parsed:
     return Parsed(Verdict.UNRECOGNISED, fault)
 
 
-def _message(answer: Json) -> str:
-    return read_text(answer.get("msg") or answer.get("message") or answer.get("error"))
+def _message(payload: Json) -> str:
+    return read_text(payload.get("msg") or payload.get("message") or payload.get("error"))

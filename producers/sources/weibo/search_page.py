@@ -8,8 +8,9 @@ from selectolax.lexbor import LexborNode
 from producers.sources.markup import post_text, read_html
 from producers.sources.parsed import Parsed, Verdict
 from producers.sources.values import UnusableError, excerpt, storable
+from producers.sources.weibo.context import WeiboRequest
 from producers.sources.weibo.ids import link_to, time_of
-from producers.sources.weibo.listing import Asked, listed
+from producers.sources.weibo.listing import listed
 from producers.sources.weibo.posts import lenient_count, post_time
 from producers.sources.weibo.refusals import strange_page
 from schemas.messages.documents import Document
@@ -23,13 +24,13 @@ _UNFOLD = "a[action-type=fl_unfold]"
 _NOT_TEXT = f"i.wbicon, a[action-type=fl_fold], {_UNFOLD}"
 
 
-def parse_search_page(asked: Asked, body: bytes) -> Parsed:
+def parse_search_page(request: WeiboRequest, body: bytes) -> Parsed:
     if _LOGGED_OUT.search(body):  # a visitor is shown one page at most
         return Parsed(Verdict.LOGIN_EXPIRED, "the page is the one for visitors")
     page = read_html(body.decode(errors="replace"))
     # First, since unrelated posts follow this card.
     if page.css_first(".card-no-result"):
-        if asked.context.control:
+        if request.context.control:
             return Parsed(Verdict.THROTTLED, "even a common word finds nothing; check the cookie")
         return Parsed(Verdict.END_OF_LIST)
     cards = page.css("div.card-wrap[mid]")
@@ -37,12 +38,12 @@ def parse_search_page(asked: Asked, body: bytes) -> Parsed:
         return strange_page(body, "the page has neither posts nor the notice that there are none")
     if len(cards) > MAX_POSTS:
         raise UnusableError("too many posts", f"the limit is {MAX_POSTS}")
-    if asked.context.control:
+    if request.context.control:
         return Parsed()
-    has_next = page.css_first("a.next") and asked.address.page < LAST_PAGE
-    following = asked.address.next_page() if has_next else None
+    has_next = page.css_first("a.next") and request.address.page < LAST_PAGE
+    following = request.address.next_page() if has_next else None
     pages = len(page.css("ul.s-scroll > li"))
-    parsed = listed(asked, cards, lambda card: _read(card, asked.fetched_at), following)
+    parsed = listed(request, cards, lambda card: _read(card, request.fetched_at), following)
     return replace(parsed, listed_pages=pages)
 
 

@@ -1,9 +1,15 @@
-"""What every source has."""
+"""The settings that every source has, and the credential that one may name."""
 
+from typing import Annotated
 from urllib.parse import urlsplit
 
+import msgspec
+
 from schemas.formats.addresses import origin, tokens_in
-from schemas.settings.fields import Name, Seconds, Section
+from schemas.settings.fields import Name, Seconds, Section, matching
+
+_Host = Annotated[Name, matching(r"\A[^/]*\Z", "give only the host's name, such as m.weibo.cn")]
+_Hosts = Annotated[tuple[_Host, ...], msgspec.Meta(min_length=1)]
 
 
 class BaseSource(Section, frozen=True, kw_only=True, tag_field="type"):
@@ -23,3 +29,25 @@ def check_url(key: str, url: str) -> None:
         raise ValueError(f"{key}: an address may not hold a password; name a credential instead")
     if tokens := tokens_in(url):
         raise ValueError(f"{key}: `{tokens[0]}` looks like a secret, which Kafka would keep")
+
+
+class Credential(Section, frozen=True, kw_only=True):
+    """Where a cookie or token is kept, and which hosts may be sent it."""
+
+    name: Name
+    host: _Host | _Hosts  # the only ones that may be sent it
+    env: str = ""
+    file: str = ""
+
+    def __post_init__(self) -> None:
+        if bool(self.env) == bool(self.file):
+            raise ValueError("env: give either env or file")
+
+    @property
+    def hosts(self) -> tuple[str, ...]:
+        return (self.host,) if isinstance(self.host, str) else self.host
+
+    def is_for(self, url: str) -> bool:
+        """A host given with a port means that port alone. Subdomains are other hosts."""
+        parts = urlsplit(url)
+        return any(name.lower() in (parts.hostname, parts.netloc.lower()) for name in self.hosts)

@@ -55,7 +55,7 @@ def read_classic_rule(raw: bytes) -> dict[str, Any]:
 
 
 def _elements(raw: bytes) -> dict[str, str]:
-    """Those that are not empty."""
+    """Returns the text of each element that is not empty."""
     text = decode(raw).text.lstrip("\ufeff \t\r\n")
     if re.search("<!(DOCTYPE|ENTITY)", _CDATA_OR_AMPERSAND.sub("", text)):
         raise ValueError("a rule has no DOCTYPE or entities of its own")
@@ -109,7 +109,7 @@ def _starts(url: str, first: int | None, last: int | None) -> dict[str, Any]:
 
 
 def _with_placeholder(url: str, first: int) -> str:
-    """For an address that is one page of the range, or the beginning of them all.
+    """Puts `{page}` into an address that is one page of the range, or the start of them all.
 
     Any other comes back as it is, and the source's own check asks for a placeholder.
     """

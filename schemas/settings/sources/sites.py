@@ -1,4 +1,4 @@
-"""The settings of a news site."""
+"""The settings of a news site, and the rule for its pages, which each logged page carries."""
 
 import re
 from typing import Annotated, Literal
@@ -6,11 +6,11 @@ from typing import Annotated, Literal
 import msgspec
 
 from schemas.formats.addresses import host, tokens_in
-from schemas.settings.fields import Count, Name, Seconds
+from schemas.formats.charsets import codec_of
+from schemas.settings.fields import Count, Name, Seconds, Section
 from schemas.settings.sources.base import BaseSource, check_url
-from schemas.settings.sources.site_rules import SiteRule
 
-__all__ = ["MAX_STARTS", "PAGE", "Site", "SiteRule"]
+FIELDS = ("title", "date", "author", "body")
 
 PAGE = "{page}"  # where a page's number goes, in an address or a form
 MAX_STARTS = 10_000
@@ -18,6 +18,63 @@ MAX_STARTS = 10_000
 _HOST = re.compile(r"([a-z0-9_-]+(\.[a-z0-9_-]+)*|\[[0-9a-f:.]+\])(:\d+)?")
 
 PageNumber = Annotated[int, msgspec.Meta(ge=0, le=10**15)]
+
+
+class SiteRule(Section, frozen=True, kw_only=True):
+    # Regular expressions, searched for in a link's URL.
+    article_pattern: str = ""
+    list_pattern: str = ""
+    # What stands before and after the articles' links in a list's source.
+    link_start: str = ""
+    link_end: str = ""
+    # A field has a CSS selector, or two markers, or is found automatically.
+    title: str = ""
+    title_start: str = ""
+    title_end: str = ""
+    date: str = ""
+    date_start: str = ""
+    date_end: str = ""
+    author: str = ""
+    author_start: str = ""
+    author_end: str = ""
+    body: str = ""
+    body_start: str = ""
+    body_end: str = ""
+    encoding: str = ""
+    force_encoding: bool = False  # even where the bytes do not fit it
+
+    def __post_init__(self) -> None:
+        for key in ("article_pattern", "list_pattern"):
+            try:
+                re.compile(getattr(self, key))
+            except re.error as error:
+                raise ValueError(f"{key}: not a regular expression ({error})") from error
+        for field in ("link", *FIELDS):
+            start, end = self.markers(field)
+            if bool(start) != bool(end):
+                raise ValueError(f"{field}_{'end' if start else 'start'}: markers come in pairs")
+            if start and field in FIELDS and self.selector(field):
+                raise ValueError(f"{field}: give either a selector or markers")
+        self._check_encoding()
+
+    def _check_encoding(self) -> None:
+        if self.force_encoding and not self.encoding:
+            raise ValueError("force_encoding: give the `encoding` too")
+        try:
+            codec_of(self.encoding or "utf-8")
+        except LookupError:
+            raise ValueError(
+                f'encoding: {self.encoding!r} is not an encoding such as "utf-8", "gbk" or "big5"'
+            ) from None
+
+    def selector(self, field: str) -> str:
+        return str(getattr(self, field)).strip()
+
+    def markers(self, field: str) -> tuple[str, str]:
+        return getattr(self, f"{field}_start").strip(), getattr(self, f"{field}_end").strip()
+
+    def finds(self, field: str) -> bool:
+        return bool(self.selector(field) or self.markers(field)[0])
 
 
 class Site(BaseSource, frozen=True, kw_only=True, tag="site"):
@@ -74,7 +131,7 @@ class Site(BaseSource, frozen=True, kw_only=True, tag="site"):
 
 
 def _host_of(typed: str) -> str:
-    """Empty for what is neither a host nor an address."""
+    """Returns "" for what is neither a host nor an address."""
     try:
         return host(typed.strip() if "://" in typed else f"http://{typed.strip()}")
     except ValueError:

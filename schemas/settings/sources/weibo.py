@@ -39,7 +39,7 @@ class WeiboSource(BaseSource, frozen=True, kw_only=True):
 
     @property
     def needed_hosts(self) -> list[str]:
-        """Those that its credential must be good for."""
+        """The hosts that the source's credential must name."""
         if self.base_url:
             return []
         if self.via == "api":

@@ -13,7 +13,7 @@ from schemas.errors import InputError
 from schemas.messages.codec import encode
 from schemas.messages.crawl import Outcome, Validators
 from schemas.messages.pages import MAX_PAGE_BYTES
-from schemas.settings.sources.credentials import Credential
+from schemas.settings.sources.base import Credential
 from schemas.settings.sources.sites import SiteRule
 from schemas.settings.watches import Watch
 from tests.producers.scheduler.rig import BASE, task_for

@@ -7,8 +7,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from aiohttp.abc import AbstractResolver
 
-from producers.crawler.fetcher import open_fetcher
-from producers.crawler.resolver import PrivateAddressError, PublicResolver
+from producers.crawler.fetcher import PrivateAddressError, PublicResolver, open_fetcher
 from producers.crawler.saved_pages import SavedPages, file_name
 from schemas.messages.crawl import Outcome, Validators
 from schemas.messages.pages import FetchedPage

@@ -2,7 +2,7 @@ from math import sqrt
 
 import pytest
 
-from producers.scheduler.strategies.site_interest import Group, Kinship, priorities
+from producers.scheduler.strategies.site.order import Group, GroupSimilarity, priorities
 from schemas.settings.watches import Watch
 from tests.producers.scheduler.site_rig import Visitor, articles, page, story
 
@@ -26,11 +26,11 @@ def sections():
 def test_an_untried_group_inherits_by_the_overlap_of_features():
     near = Group(frozenset("ab"), fetched=4, relevant=3)
     far = Group(frozenset("acde"), fetched=10, relevant=1)
-    kinship = Kinship([near, far, Group(frozenset("abc"))])
+    similarity = GroupSimilarity([near, far, Group(frozenset("abc"))])
     to_near, to_far = 2 / sqrt(3 * 2), 1 / sqrt(3 * 4)
     expected = (to_near * 0.75 + to_far * 0.1) / (to_near + to_far)
-    assert kinship.inherited(frozenset("abz")) == pytest.approx(expected)
-    assert kinship.inherited(frozenset("z")) == 0
+    assert similarity.inherited(frozenset("abz")) == pytest.approx(expected)
+    assert similarity.inherited(frozenset("z")) == 0
 
 
 @pytest.mark.parametrize(

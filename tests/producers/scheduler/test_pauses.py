@@ -5,11 +5,11 @@ from itertools import accumulate, pairwise
 import pytest
 
 from producers.crawler.credentials import Keyring
-from producers.scheduler.polls import next_stretch
+from producers.scheduler.polls import next_interval_factor
 from producers.scheduler.progress import MAX_STRIKES
 from producers.scheduler.retry_policy import PAUSE_SECONDS, UNREAD_TO_PAUSE
 from schemas.messages.crawl import Finding, Outcome, Request, Sighting
-from schemas.settings.sources.credentials import Credential
+from schemas.settings.sources.base import Credential
 from schemas.settings.sources.weibo import WeiboHot
 from tests.producers.scheduler.rig import BASE, Rig, listing, path, search, site
 from tests.producers.scheduler.site_rig import Visitor, articles, page
@@ -141,7 +141,7 @@ def test_unread_pages_of_earlier_polls_take_no_other_sources_tasks(database):
 
 
 @pytest.mark.parametrize(
-    ("yields", "stretches"),
+    ("yields", "factors"),
     [
         ([50, 50, 50], [0.5, 0.25, 0.25]),
         ([0, 0, 0, 0, 50], [1.5, 2.25, 3.375, 4, 0.5]),
@@ -149,8 +149,8 @@ def test_unread_pages_of_earlier_polls_take_no_other_sources_tasks(database):
         ([50, 1, 1, 1, 1], [0.5, 0.625, 0.78125, 0.9765625, 1]),
     ],
 )
-def test_the_wait_follows_the_yield(yields, stretches):
-    assert list(accumulate(yields, next_stretch, initial=1))[1:] == stretches
+def test_the_wait_follows_the_yield(yields, factors):
+    assert list(accumulate(yields, next_interval_factor, initial=1))[1:] == factors
 
 
 @pytest.mark.parametrize(("adaptive", "waits"), [(True, [10, 15, 22.5, 34, 40]), (False, [10] * 5)])

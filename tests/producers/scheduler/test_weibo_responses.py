@@ -2,7 +2,7 @@
 
 import pytest
 
-from producers.scheduler.strategies.weibo_lists import REVISIT_SECONDS
+from producers.scheduler.strategies.weibo.lists import REVISIT_SECONDS
 from schemas.settings.sources.weibo import WeiboPosts, WeiboSearch
 from tests.producers.scheduler.pretend_weibo import PretendWeibo, source
 from tests.support.samples import at

@@ -7,8 +7,8 @@ from producers.scheduler.roster import MAX_LEAD, Roster
 from producers.scheduler.weights import (
     MAX_PENDING,
     WINDOW_SECONDS,
-    Rotation,
-    Speedometer,
+    ThroughputMeter,
+    WeightedRoundRobin,
     partition_shares,
     shares,
     threshold,
@@ -17,7 +17,7 @@ from schemas.messages.crawl import Heartbeat, Outcome
 
 
 def test_a_weight_counts_only_the_time_with_work():
-    meter = Speedometer(0)
+    meter = ThroughputMeter(0)
     for start in (0, 50, 100):
         meter.give(start)
         meter.complete(start + 2)
@@ -25,7 +25,7 @@ def test_a_weight_counts_only_the_time_with_work():
 
 
 def test_a_quick_error_never_raises_a_weight():
-    meter = Speedometer(0)
+    meter = ThroughputMeter(0)
     meter.give(0)
     meter.complete(2)
     meter.give(2)
@@ -34,7 +34,7 @@ def test_a_quick_error_never_raises_a_weight():
 
 
 def test_a_weight_is_forgotten_with_its_window():
-    meter = Speedometer(0)
+    meter = ThroughputMeter(0)
     meter.give(0)
     meter.complete(1)
     assert meter.weight(WINDOW_SECONDS + 20) is None
@@ -55,7 +55,7 @@ def test_two_nodes_may_split_a_partition():
 
 
 def test_a_rotation_is_exact_over_one_round():
-    rotation, weights = Rotation(), {"a": 1, "b": 2, "c": 4}
+    rotation, weights = WeightedRoundRobin(), {"a": 1, "b": 2, "c": 4}
     assert Counter(rotation.pick(weights) for _ in range(7)) == weights
 
 

@@ -1,1 +1,1 @@
-"""Finds an article in a page that has no rule, from what any news page shows."""
+"""Finds the article in a page that has no rule. Start at `extraction`."""

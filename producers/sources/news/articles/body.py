@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from producers.sources.news.articles.furniture import ASIDES, find_furniture, is_timed
+from producers.sources.news.articles.boilerplate import ASIDES, find_boilerplate, is_timed
 from producers.sources.news.articles.outline import Box, Line, Outline
 
 _SENTENCE = re.compile(r"[，。！？；、།]|[,.!?;](\s|$)")
@@ -25,21 +25,21 @@ _MORE = re.compile(
     r"(阅读|閱讀|新闻|新聞|文章|链接|报道|稿件|推荐|评论)[】\]:： ]*$"
 )
 _DECAY = 0.75  # of a line's worth, for each box further out
-_DOUBT = 0.15  # what is left of it in furniture, in a teaser, or above the headline
+_DOUBT = 0.15  # what is left of it in boilerplate, in a teaser, or above the headline
 
 
 def find_body(
     outline: Outline, headline: int | None, bylines: set[int], teasers: set[int]
 ) -> list[int]:
     lines = outline.lines
-    furniture = find_furniture(outline, headline)
+    boilerplate = find_boilerplate(outline, headline)
     scores: dict[Box, float] = defaultdict(float)
     passed = 0  # signs of other articles, and of comments, since the headline
     for index, line in enumerate(lines):
         below = headline is not None and index > headline
         if below and index not in bylines:
             passed += _distance(line)
-        around = furniture.get(line.box)
+        around = boilerplate.get(line.box)
         if index == headline or index in bylines or (around and around.tag in ASIDES):
             continue
         if _heads_links(lines, index):
@@ -53,7 +53,7 @@ def find_body(
         index
         for box in _with_its_like(outline, best, scores)
         for index in range(box.first, box.end)
-        if index not in bylines and not _is_inset(lines[index], box, furniture)
+        if index not in bylines and not _is_inset(lines[index], box, boilerplate)
     ]
     if headline in kept:
         kept = kept[kept.index(headline) + 1 :]
@@ -100,7 +100,7 @@ def _is_small_print(line: Line) -> bool:
 
 
 def _credit(scores: dict[Box, float], box: Box, worth: float) -> None:
-    """Wrappers that hold nothing more cost nothing, and nor does the step out of a paragraph."""
+    """Adds a line's worth to its box, and less to each box further out that holds more."""
     scores[box] += worth
     for _ in range(12):
         if (parent := box.parent) is None:
@@ -124,15 +124,15 @@ def _with_its_like(outline: Outline, best: Box, scores: dict[Box, float]) -> lis
     ]
 
 
-def _is_inset(line: Line, body: Box, furniture: dict[Box, Box]) -> bool:
-    around = furniture.get(line.box)
+def _is_inset(line: Line, body: Box, boilerplate: dict[Box, Box]) -> bool:
+    around = boilerplate.get(line.box)
     if around is None or around.end - around.first >= body.end - body.first:
         return False
     return body.holds(around.first)
 
 
 def _trimmed(lines: Sequence[Line], indexes: list[int]) -> list[int]:
-    """Without links, and without the credits and further reading that frame the text."""
+    """Drops links, and the credits and further reading that frame the text."""
     kept: list[int] = []
     last = _last_paragraph(lines, indexes)
     for index in indexes:

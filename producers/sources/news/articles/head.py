@@ -1,4 +1,4 @@
-"""What a page tells machines about itself."""
+"""Reads a page's metadata: its title, meta tags and JSON-LD."""
 
 import re
 from collections.abc import Iterator
@@ -54,7 +54,7 @@ def read_head(tree: LexborHTMLParser) -> Head:
 
 
 def _described_articles(tree: LexborHTMLParser) -> Iterator[dict[str, Any]]:
-    """In schema.org's terms, or in Baidu's."""
+    """Yields the articles that JSON-LD describes, in schema.org's terms or in Baidu's."""
     for script in tree.css('script[type="application/ld+json"]')[:_MOST_ITEMS]:
         try:
             found = read_json(script.text().encode())

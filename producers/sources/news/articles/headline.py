@@ -44,7 +44,7 @@ def find_headline(
 def find_plain_headline(
     lines: Sequence[Line], teasers: set[int], is_dated: Callable[[int], bool]
 ) -> int | None:
-    """On an old page nothing may mark it but its place, over a date and soon before prose."""
+    """Finds an unmarked headline by its place: above a date, and soon before prose."""
     for index, line in enumerate(lines[:-2]):
         if (
             HEADLINE_UNITS <= line.size <= _PROSE * 2
@@ -75,14 +75,14 @@ def headline_text(lines: Sequence[Line], index: int, titles: Sequence[str]) -> s
 
 
 def without_site_name(title: str, site_name: str) -> str:
-    """For a title that no line of the page repeats."""
+    """Strips the site's name from a title that no line of the page repeats."""
     parts = [part for part in _SEPARATOR.split(title) if part and part != site_name]
     plausible = [part for part in parts if not _names_a_site(part)]
     return max(plausible or parts or [""], key=size_of)
 
 
 def _own_score(line: Line, titles: Sequence[str], in_any: str) -> float:
-    """`in_any` is the titles, one a line."""
+    """Scores a line by its tag and its likeness to `titles`, which `in_any` joins."""
     box = line.box
     score = _BY_TAG.get(box.tag) or (
         1.0 if box.end - box.first <= 2 and _TITLE_NAME.search(box.names) else 0.0
@@ -106,7 +106,7 @@ def _names_a_site(text: str) -> bool:
 def _setting_score(
     lines: Sequence[Line], index: int, scores: dict[int, float], is_dated: Callable[[int], bool]
 ) -> float:
-    """A byline and prose follow a headline, before anything that is more like one does."""
+    """Scores what follows a line: a byline and prose, before any likelier headline."""
     dated = False
     for after in range(index + 1, min(index + 1 + _REACH, len(lines))):
         line = lines[after]

@@ -66,11 +66,11 @@ class Outline:
 
 
 def read_outline(body: LexborNode) -> Outline:
-    return _Reader().read(body)
+    return _OutlineBuilder().read(body)
 
 
-class _Reader:
-    """It meets every node of every page, so it calls as little as it can for each."""
+class _OutlineBuilder:
+    """Visits every node of every page, so it makes as few calls as it can for each."""
 
     def __init__(self) -> None:
         self._box = Box("", "", False, None, 0)
@@ -111,7 +111,7 @@ class _Reader:
         return Outline(self._lines, self._boxes)
 
     def _enter(self, node: LexborNode) -> _Kind | None:
-        """None where its inside is not to be read."""
+        """Opens an element and returns its kind, or None if its content is skipped."""
         tag = node.tag or ""
         if tag in _UNSEEN:
             return None
@@ -144,7 +144,7 @@ class _Reader:
         return "inline"
 
     def _last_line_of(self, text: str) -> str:
-        """Those before it are added."""
+        """Adds each finished line of preformatted text, and returns the unfinished one."""
         *finished, last = text.split("\n")
         for piece in finished:
             self._pieces.append(piece)

@@ -4,7 +4,7 @@ import pytest
 
 from producers.sources.markup import MAX_TAGS
 from producers.sources.parsed import Verdict
-from producers.sources.weibo.routes import Routes
+from producers.sources.weibo.endpoints import Routes
 from schemas.formats.mids import bid_of, read_mid
 from schemas.messages.crawl import Request
 from schemas.messages.documents import Document

@@ -7,10 +7,9 @@ import msgspec
 from msgspec.structs import replace
 
 from producers.scheduler.progress import Poll
-from producers.scheduler.strategies.weibo_gaps import Losses, Stretch
-from producers.scheduler.strategies.weibo_lists import Reading, next_page
+from producers.scheduler.strategies.weibo.lists import GapRecorder, Interval, Scan, next_page
 from producers.sources.weibo.context import Context
-from producers.sources.weibo.routes import Routes
+from producers.sources.weibo.endpoints import Routes
 from schemas.messages.crawl import Finding, Request
 from schemas.settings.sources.weibo import WeiboSearch
 
@@ -34,7 +33,7 @@ class Window(msgspec.Struct, array_like=True):
     doubt: Literal["", "raised", "checking", "checked"] = ""
 
 
-class Ranges:
+class DateRanges:
     def __init__(
         self,
         search: WeiboSearch,
@@ -42,21 +41,21 @@ class Ranges:
         context: Context,
         poll: Poll,
         windows: dict[str, Window],
-        losses: Losses,
+        gaps: GapRecorder,
     ) -> None:
         self._search = search
         self._routes = routes
         self._context = context
         self._poll = poll
         self._windows = windows  # those not finished, by the URL of the page that each waits for
-        self._losses = losses
+        self._gaps = gaps
         self._control = Context(control=True).request(routes.mixed_search(CONTROL_WORD))
 
     def begin(self) -> None:
         """Goes on at the pages that an earlier poll gave up."""
         for url, window in self._windows.items():
             window.doubt = ""
-            self._ask(url, window)
+            self._queue(url, window)
 
     def add(self, start: int, end: int) -> None:
         first, last = start - start % HOUR, end + -end % HOUR
@@ -64,14 +63,14 @@ class Ranges:
         if waiting := self._windows.get(url):
             waiting.start, waiting.end = min(waiting.start, start), max(waiting.end, end)
         elif start < end:
-            self._ask(url, Window(start, end))
+            self._queue(url, Window(start, end))
 
-    def fill(self, start: int, reading: Reading, now: float) -> None:
-        """For what lies behind the list of the newest posts."""
-        end, hour = reading.oldest, reading.newest - reading.newest % HOUR
-        is_capped = reading.seen and reading.pages >= min(FULL_PAGES, self._search.max_pages)
+    def fill(self, start: int, scan: Scan, now: float) -> None:
+        """Searches by date for the posts that a scan of the newest ones did not reach."""
+        end, hour = scan.oldest, scan.newest - scan.newest % HOUR
+        is_capped = scan.seen and scan.pages >= min(FULL_PAGES, self._search.max_pages)
         if is_capped and end >= hour:  # a search of this hour would only repeat them
-            self._losses.record(max(start, hour), end, _FULL_HOUR, now)
+            self._gaps.record(max(start, hour), end, _FULL_HOUR, now)
             end = hour
         self.add(start, end)
 
@@ -80,7 +79,7 @@ class Ranges:
 
     def follow(self, url: str, finding: Finding, now: float) -> None:
         if url not in self._windows:
-            self._ask_again()
+            self._requeue_checked()
             return
         window = self._windows.pop(url)
         self._poll.progress.new_documents += len(finding.sightings)
@@ -93,9 +92,9 @@ class Ranges:
         if pages >= FULL_PAGES or pages > self._search.max_pages:
             if self._split(window, DAY) or self._split(window, HOUR):
                 return
-            self._losses.record(window.start, window.end, _FULL_HOUR, now)
+            self._gaps.record(window.start, window.end, _FULL_HOUR, now)
         if following and window.pages < self._search.max_pages:
-            self._ask(following.url, window)
+            self._queue(following.url, window)
 
     def _split(self, window: Window, unit: int) -> bool:
         pieces = _pieces(window.start, window.end, unit)
@@ -111,7 +110,7 @@ class Ranges:
             self._check()
 
     def _check(self) -> None:
-        """A control vouches only for pages that were empty before it was asked for."""
+        """Queues a control search. It vouches only for pages that were empty before it."""
         raised = [window for window in self._windows.values() if window.doubt == "raised"]
         control = self._poll.find(self._control)
         if raised and not (control and control.is_open):
@@ -119,20 +118,20 @@ class Ranges:
                 window.doubt = "checking"
             self._poll.queue(self._control, 0, _DOUBT)
 
-    def _ask_again(self) -> None:
+    def _requeue_checked(self) -> None:
         for url, window in self._windows.items():
             if window.doubt == "checking":
                 window.doubt = "checked"
-                self._ask(url, window)
+                self._queue(url, window)
         self._check()
 
-    def _ask(self, url: str, window: Window) -> None:
+    def _queue(self, url: str, window: Window) -> None:
         self._windows[url] = window
         priority = _DOUBT if window.doubt else _LATER_PAGE if window.pages else _FIRST_PAGE
         self._poll.queue(Request(url, "weibo", context=self._context.encoded), 0, priority)
 
 
-def _pieces(start: int, end: int, unit: int) -> list[Stretch]:
-    """Cut at Beijing's midnights or at the hours."""
+def _pieces(start: int, end: int, unit: int) -> list[Interval]:
+    """Cuts an interval at Beijing's midnights or at the hours."""
     first_cut = start + unit - (start + _BEIJING_OFFSET) % unit
     return list(pairwise([start, *range(first_cut, end, unit), end]))

@@ -1,9 +1,9 @@
-"""What a crawl learns about the addresses that a site makes up without end."""
+"""Detects crawler traps: the addresses that a site makes up without end."""
 
 from urllib.parse import urlsplit
 
 from producers.scheduler.progress import Poll
-from producers.scheduler.strategies.site_backlog import Lessons
+from producers.scheduler.strategies.site.backlog import Lessons
 from producers.sources.urls import family_of, pattern_of
 
 # A family of addresses is closed after this many new lists in a row that are…
@@ -17,18 +17,18 @@ IDLE_VALUES = 3
 _WHOLE_SITE = "*"
 
 
-class BarrenFamilies:
-    """Calendars, filters and pagers that never end."""
+class TrapDetector:
+    """Closes a family of addresses, such as a calendar, whose pages bring no new article."""
 
     def __init__(self, poll: Poll) -> None:
         self._costs = Lessons(poll, "barren", int)  # in stale lists, since the last new article
 
-    def bore_fruit(self, url: str) -> None:
+    def note_new_article(self, url: str) -> None:
         for family in (family_of(url), _WHOLE_SITE):
             if self._costs.known.get(family):
                 self._costs.keep(family, 0)
 
-    def bore_none(self, url: str, is_empty: bool) -> None:
+    def note_no_new_article(self, url: str, is_empty: bool) -> None:
         cost = STALE_LISTS // EMPTY_LISTS if is_empty else 1
         for family in (family_of(url), _WHOLE_SITE):
             self._costs.keep(family, self._costs.known.get(family, 0) + cost)
@@ -38,8 +38,8 @@ class BarrenFamilies:
         return own >= STALE_LISTS or whole >= FAMILIES * STALE_LISTS
 
 
-class IdleParameters:
-    """Session ids and the like, under whatever name."""
+class SessionParameters:
+    """Learns which query parameters do not change the article, and strips them from links."""
 
     def __init__(self, poll: Poll) -> None:
         self._values = Lessons(poll, "parameters", frozenset[str])

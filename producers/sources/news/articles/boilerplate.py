@@ -1,4 +1,4 @@
-"""What stands around an article: menus, comment threads, and other articles' teasers."""
+"""Finds what stands around an article: menus, comment threads, and other articles' teasers."""
 
 import re
 from collections import defaultdict
@@ -9,19 +9,19 @@ from itertools import pairwise
 from producers.sources.news.articles.outline import Box, Line, Outline
 
 ASIDES = ("aside", "footer", "nav")
-_FURNITURE = re.compile(
+_BOILERPLATE = re.compile(
     r"comment|pinglun|relat(ed|e\b|e[_A-Z])|xgyd|xgxw|recom|tuijian|share|foot(er)?(?![a-z])"
     r"|side-?bar|crumb|copyright|disclaimer|statement|advert|qr-?code|ewm|login|popup|modal|toolbar"
     r"|(?<![a-z])(ads?|nav|menu|hot|rank|tags?|pages|pager|pagination|vote)(?![a-z])",
     re.IGNORECASE,
 )
-_search_once = lru_cache(maxsize=2048)(_FURNITURE.search)  # a site's pages repeat their names
+_search_once = lru_cache(maxsize=2048)(_BOILERPLATE.search)  # a site's pages repeat their names
 _TIME = re.compile(r"\d[-/年]\d.*\d:\d\d|[时钟天]前")
 _TEASER_LINES = 6
 _TEASER_UNITS = 250
 
 
-def find_furniture(outline: Outline, headline: int | None) -> dict[Box, Box]:
+def find_boilerplate(outline: Outline, headline: int | None) -> dict[Box, Box]:
     """For each box in a menu, a comment thread or the like, the innermost such box around it."""
     around: dict[Box, Box] = {}
     threads = _threads(outline.lines)
@@ -56,12 +56,12 @@ def find_teasers(lines: Sequence[Line]) -> set[int]:
 
 
 def is_timed(line: Line) -> bool:
-    """As a comment's heading is."""
+    """Whether the line is short and states a time, as a comment's heading does."""
     return line.size <= 20 and bool(_TIME.search(line.text, 0, 100))
 
 
 def _is_named_so(names: str) -> bool:
-    return bool((_search_once if len(names) <= 200 else _FURNITURE.search)(names))
+    return bool((_search_once if len(names) <= 200 else _BOILERPLATE.search)(names))
 
 
 def _threads(lines: Sequence[Line]) -> set[Box]:

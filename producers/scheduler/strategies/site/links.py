@@ -1,4 +1,4 @@
-"""What a crawl makes of one list's links."""
+"""Decides which of a list page's links are held, fetched again or ignored."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,10 +8,9 @@ from msgspec.structs import replace
 
 from producers.scheduler.frontier import Entry, Role
 from producers.scheduler.progress import Poll
-from producers.scheduler.strategies.site_backlog import Backlog
-from producers.scheduler.strategies.site_order import BreadthFirst
-from producers.scheduler.strategies.site_revisits import quicken
-from producers.scheduler.strategies.site_traps import BarrenFamilies, IdleParameters
+from producers.scheduler.strategies.site.backlog import Backlog, quicken
+from producers.scheduler.strategies.site.order import BreadthFirst
+from producers.scheduler.strategies.site.traps import SessionParameters, TrapDetector
 from producers.sources.news.links import continues
 from producers.sources.urls import pattern_of
 from schemas.messages.crawl import Request
@@ -23,7 +22,7 @@ OVERFLOWING_ARTICLES = 10
 
 @dataclass
 class Harvest:
-    """A list's articles."""
+    """Counts of the articles that one list links to."""
 
     listed: int = 0
     fresh: int = 0  # that no list has named before
@@ -32,18 +31,18 @@ class Harvest:
 
     @property
     def leads_on(self) -> bool:
-        """Whether the next page may have new ones. A sidebar of the latest does not mean that."""
+        """Whether the next page may have new articles. A sidebar of the latest is no sign."""
         return self.fresh > 0 or 2 * self.recent > self.listed
 
 
-class Following:
+class LinkFollower:
     def __init__(self, poll: Poll, backlog: Backlog, order: BreadthFirst, max_depth: int) -> None:
         self._poll = poll
         self._backlog = backlog
         self._order = order
         self._max_depth = max_depth
-        self.barren = BarrenFamilies(poll)
-        self._parameters = IdleParameters(poll)
+        self.traps = TrapDetector(poll)
+        self._parameters = SessionParameters(poll)
 
     def follow(
         self, page: Entry, links: Sequence[Request], neighbours: Sequence[Entry], now: float
@@ -56,7 +55,7 @@ class Following:
             if link.layout == "site_article"
         ]
         harvest = self._harvest(page, articles, now) if page.depth < self._max_depth else Harvest()
-        self._judge(page, articles, harvest)
+        self._note_yield(page, articles, harvest)
         if page.depth + 1 < self._max_depth:
             for link in lists:
                 self._meet_list(page, link, harvest, now)
@@ -64,7 +63,7 @@ class Following:
             self._read_again(neighbour)
         if harvest.listed and harvest.recent == harvest.listed and not neighbours:
             self._check_overflow(page, lists, harvest, now)
-        if page.role == "archive":  # at its first reading it is new only to us
+        if page.role == "archive":  # at its first visit it is new only to us
             has_changed = page.reads > 0 and harvest.leads_on
         else:
             has_changed = harvest.recent + harvest.changed > 0
@@ -88,7 +87,7 @@ class Following:
         return False
 
     def _read_again(self, entry: Entry) -> None:
-        """Unless this poll has asked for it."""
+        """Holds a list again, unless this poll has already requested it."""
         if not entry.is_open and entry.asked_in < self._poll.progress.poll:
             self._order.hold(entry)
 
@@ -110,13 +109,15 @@ class Following:
             harvest.recent += counts and entry.found_in >= page.poll
         return harvest
 
-    def _judge(self, page: Entry, articles: Sequence[Request], harvest: Harvest) -> None:
+    def _note_yield(self, page: Entry, articles: Sequence[Request], harvest: Harvest) -> None:
         named = "\n".join(sorted(link.url for link in articles))
         page.digest = xxhash.xxh3_64_intdigest(named.encode()) >> 1 if harvest.listed else None
         if harvest.fresh:
-            self.barren.bore_fruit(page.url)
+            self.traps.note_new_article(page.url)
         elif not page.reads:
-            self.barren.bore_none(page.url, not harvest.listed or self._backlog.has_twin(page))
+            self.traps.note_no_new_article(
+                page.url, not harvest.listed or self._backlog.has_twin(page)
+            )
 
     def _meet_list(self, page: Entry, link: Request, harvest: Harvest, now: float) -> None:
         is_next = continues(page.url, link)
@@ -159,7 +160,7 @@ class Following:
         return is_changed
 
     def _refetch(self, entry: Entry) -> None:
-        """Whole, since a 304 would leave its links or its text as they were."""
+        """Fetches a page again without validators, since a 304 would leave it as it was."""
         entry.etag = entry.last_modified = ""
         if entry.is_under_way:
             self._poll.frontier.save(entry)
@@ -170,7 +171,7 @@ class Following:
     def _check_overflow(
         self, page: Entry, lists: Sequence[Request], harvest: Harvest, now: float
     ) -> None:
-        """For a list of nothing but new articles."""
+        """Records a gap if a list of nothing but new articles may have dropped others."""
         since = self._poll.progress.covered_until
         if not since:
             return

@@ -1,5 +1,6 @@
-"""A site's part of the frontier: the links that wait to be admitted, and what has been learnt."""
+"""A site's part of the frontier: held links, lists that are due again, and learnt values."""
 
+import math
 from typing import Generic, Literal, TypeVar
 
 import msgspec
@@ -16,6 +17,13 @@ FIRST, ORDERED, LAST, REVISIT = 2.0**62, 0, -1, -2
 Value = TypeVar("Value")
 Topic = Literal["groups", "barren", "parameters"]
 
+# A list rests for some polls between visits: longer after each, and for one after a change.
+SLOWING = 1.5
+FIRST_REST = {"start": 1, "head": 1, "archive": 16}
+LONGEST_REST = {"start": 1, "head": 8, "archive": 1024}
+# At most so many are read again in one poll.
+LIVELY_LISTS, OVERDUE_LISTS, ARCHIVE_LISTS, REVISITED_ARTICLES = 200, 50, 10, 500
+
 
 class Backlog:
     def __init__(self, poll: Poll) -> None:
@@ -25,7 +33,7 @@ class Backlog:
         self._db = poll.frontier.database
 
     def known(self, link: Request) -> Entry | None:
-        """Under any spelling, unless that one has proved dead."""
+        """Finds the link's entry under any spelling of its address that has not proved dead."""
         condition = "source = ? AND spelling = ? AND form = ?"
         twins = self._frontier.select(condition, self._source, spelling_of(link.url), link.form)
         exact = (twin for twin in twins if twin.url == link.url)
@@ -33,7 +41,7 @@ class Backlog:
         return next(exact, None) or next(alive, None)
 
     def new(self, link: Request, depth: int, role: Role) -> Entry:
-        """It is stored when it is first saved."""
+        """Makes an entry, which is stored when it is first saved."""
         (last,) = self._db.execute("SELECT coalesce(max(id), 0) FROM requests").fetchone()
         return Entry(
             id=last + 1,
@@ -53,13 +61,13 @@ class Backlog:
         )
 
     def start(self, request: Request, role: Role) -> Entry:
-        """In place of whatever was known at its address."""
+        """Makes a start page's entry, in place of whatever was known at its address."""
         if known := self._poll.find(request):
             self.drop(known)
         return self.new(request, 0, role)
 
     def hold(self, entry: Entry, priority: float) -> None:
-        """Starts its journey afresh. It stays conditional if it has validators."""
+        """Resets an entry's redirects and retries, and holds it. It keeps its validators."""
         if entry.hops:
             entry.target, entry.origin, entry.sends_form = entry.url, origin(entry.url), True
         if entry.state != "held":
@@ -71,7 +79,7 @@ class Backlog:
         self._db.execute("DELETE FROM requests WHERE id = ?", [entry.id])
 
     def best(self, at: str) -> Entry | None:
-        """Of those held for an origin. Breadth-first among the highest priority."""
+        """Returns an origin's first held entry: by priority, and then breadth-first."""
         condition = "source = ? AND origin = ? AND state = 'held' ORDER BY priority DESC, depth, id"
         return self._frontier.first(condition, self._source, at)
 
@@ -94,7 +102,7 @@ class Backlog:
         return self._frontier.first("source = ? AND state = 'held'", self._source) is not None
 
     def left_over(self) -> int:
-        """An article that only waits to be revisited is not missing."""
+        """Counts the held entries, except articles that only wait to be revisited."""
         condition = "source = ? AND state = 'held' AND priority > ?"
         return self._frontier.count(condition, self._source, REVISIT)
 
@@ -102,7 +110,7 @@ class Backlog:
         return self._frontier.count("state = 'leased' AND +source = ?", self._source)
 
     def lists(self, role: Role, due_in: float, order: str, limit: int) -> list[Entry]:
-        """Those that have been asked for before, and are not under way."""
+        """Returns the due lists that were requested before, and are not under way."""
         condition = (
             "source = ? AND layout != 'site_article' AND role = ? AND due_in <= ?"
             " AND (asked_at OR state = 'failed')"
@@ -118,7 +126,7 @@ class Backlog:
         return self._frontier.select(condition, self._source, asked_before, limit)
 
     def given_up(self) -> list[Entry]:
-        """By earlier polls, and worth another try."""
+        """Returns the entries that earlier polls gave up, and that deserve another try."""
         condition = "source = ? AND state = 'failed' AND role != '' AND poll < ? AND strikes < ?"
         return self._frontier.select(condition, self._source, self._poll.progress.poll, MAX_STRIKES)
 
@@ -128,7 +136,7 @@ class Backlog:
         return self._frontier.first(condition, self._source, entry.digest, entry.id) is not None
 
     def forget(self) -> None:
-        """Articles that were read stay so, but count as new to the first list that names them."""
+        """Keeps only the articles that were read. They count as new to the next list."""
         self._frontier.forget_lists(self._source)
         self._db.execute("DELETE FROM requests WHERE source = ? AND NOT reads", [self._source])
         self._db.execute("UPDATE requests SET found_in = 0 WHERE source = ?", [self._source])
@@ -149,3 +157,26 @@ class Lessons(Generic[Value]):
         self.known[key] = value
         row = [*self._owner, key, msgspec.json.encode(value).decode()]
         self._db.execute("REPLACE INTO lessons VALUES (?, ?, ?, ?)", row)
+
+
+def schedule(entry: Entry, poll: int) -> None:
+    """Sets a list's next visit as it is requested, so one that never answers slows down too."""
+    rest = entry.rest * SLOWING or FIRST_REST[entry.role]
+    entry.rest = min(rest, LONGEST_REST[entry.role])
+    entry.due_in = poll + int(entry.rest)
+
+
+def quicken(entry: Entry, poll: int) -> None:
+    entry.rest, entry.due_in = 1, poll + 1
+
+
+def due_lists(backlog: Backlog, poll: int, wakes_heads: bool) -> list[Entry]:
+    """Returns the lists to read again, the most overdue first. A 304 on one hides no other."""
+    heads_by = math.inf if wakes_heads else poll
+    found = [
+        *backlog.lists("start", poll, "due_in", -1),
+        *backlog.lists("head", heads_by, "rest, due_in", LIVELY_LISTS),
+        *backlog.lists("head", heads_by, "due_in", OVERDUE_LISTS),
+        *backlog.lists("archive", poll, "due_in", ARCHIVE_LISTS),
+    ]
+    return sorted({entry.id: entry for entry in found}.values(), key=lambda entry: entry.due_in)

@@ -12,12 +12,19 @@ import xxhash
 
 from producers.scheduler.frontier import Entry, Lane
 from producers.scheduler.progress import Poll
-from producers.scheduler.strategies import site_revisits as revisits
-from producers.scheduler.strategies.base import Walk
-from producers.scheduler.strategies.site_backlog import FIRST, LAST, REVISIT, Backlog
-from producers.scheduler.strategies.site_following import Following
-from producers.scheduler.strategies.site_order import BreadthFirst, DepthFirst, Focused
-from producers.scheduler.strategies.site_ranges import Runs
+from producers.scheduler.strategies.base import Strategy
+from producers.scheduler.strategies.site.backlog import (
+    FIRST,
+    LAST,
+    REVISIT,
+    REVISITED_ARTICLES,
+    Backlog,
+    due_lists,
+    schedule,
+)
+from producers.scheduler.strategies.site.links import LinkFollower
+from producers.scheduler.strategies.site.order import BreadthFirst, DepthFirst, Focused
+from producers.scheduler.strategies.site.ranges import PageRanges
 from producers.sources.news.links import CHANCE_LINKS, most_on_one_host
 from producers.sources.news.starts import start_runs
 from schemas.formats.addresses import host
@@ -35,14 +42,14 @@ class Memory(msgspec.Struct):
     trap: str = ""  # an address that this poll took for one
 
 
-class SiteWalk(Walk):
+class SiteStrategy(Strategy):
     memory: Memory
 
     def __init__(self, site: Site, poll: Poll, memory: str, watches: Sequence[Watch]) -> None:
         super().__init__(poll)
         self._site = site
         self._backlog, runs = Backlog(poll), start_runs(site)
-        self._runs = Runs(runs, self._backlog)
+        self._ranges = PageRanges(runs, self._backlog)
         self.starts = [request for run in runs for request in run]
         self.hosts = {host(request.url) for request in self.starts} | site.allowed_hosts
         self.rule = rule = site.rule
@@ -56,22 +63,22 @@ class SiteWalk(Walk):
         self.memory = msgspec.json.decode(memory, type=Memory | None) or Memory()
         self._is_first_poll = True  # of this process
         self._revived_in = 0
-        self._strays: Sequence[Request] = ()  # of the list that is about to be followed
-        self._recall()
+        self._offsite: Sequence[Request] = ()  # of the list that is about to be followed
+        self._restore()
 
     def begin(self, now: float) -> None:
         if not self.memory.has_starts:
             self._hold_starts()
         self.memory, budget = Memory(has_starts=True), self._site.budget
         wakes_heads = self._is_first_poll or not self._site.adaptive
-        due = revisits.due_lists(self._backlog, self.poll.progress.poll, wakes_heads)
+        due = due_lists(self._backlog, self.poll.progress.poll, wakes_heads)
         # Known lists get half of a budget, or they could keep what is left over waiting for ever.
         ahead = len(due) if budget is None else budget // 2
         for place, entry in enumerate(due):
             self._backlog.hold(entry, FIRST if place < ahead else LAST)
         if self._site.revisit_seconds is not None:
             before = now - self._site.revisit_seconds
-            for entry in self._backlog.articles(before, revisits.ARTICLES):
+            for entry in self._backlog.articles(before, REVISITED_ARTICLES):
                 self._backlog.hold(entry, REVISIT)
         self._is_first_poll = False
 
@@ -81,11 +88,11 @@ class SiteWalk(Walk):
         while self._may_admit() and (entry := self._order.choose(lane[1])):
             if entry.asked_in:
                 return self._admit(entry, now)
-            if self._runs.is_too_far_ahead(entry):
+            if self._ranges.is_too_far_ahead(entry):
                 break
-            if self._runs.is_past_the_end(entry):
+            if self._ranges.is_past_the_end(entry):
                 self.poll.frontier.close(entry, "done")
-            elif entry.suspect and self._following.barren.is_closed(entry.url):
+            elif entry.suspect and self._follower.traps.is_closed(entry.url):
                 self._backlog.drop(entry)
                 self.memory.trap = self.memory.trap or entry.url
             else:
@@ -108,15 +115,15 @@ class SiteWalk(Walk):
         entry.reads, entry.strikes = entry.reads + 1, 0
         self.poll.frontier.save(entry)
 
-    def divert(self, entry: Entry, location: str, now: float) -> None:
+    def on_offsite_redirect(self, entry: Entry, location: str, now: float) -> None:
         advice = _advice_on_hosts(entry, [location])
         if entry.role == "start" or entry.layout == "robots" or entry.context or entry.changed_at:
             self.poll.miss(advice, now)
         elif entry.role == "article":  # perhaps an advertisement, and perhaps all of them
             self.poll.note(advice)
 
-    def stray(self, links: Sequence[Request]) -> None:
-        self._strays = links
+    def on_offsite_links(self, links: Sequence[Request]) -> None:
+        self._offsite = links
 
     def finish(self, now: float) -> None:
         if left := self._backlog.left_over():
@@ -130,23 +137,23 @@ class SiteWalk(Walk):
     def forget(self) -> None:
         self.memory = Memory()
         self._backlog.forget()
-        self._recall()
+        self._restore()
 
     def is_essential(self, entry: Entry) -> bool:
-        """A numbered range may well end before its last page."""
+        """Only a first page is essential, since a numbered range may end before its last page."""
         return entry.role == "start"
 
-    def _recall(self) -> None:
+    def _restore(self) -> None:
         if self._site.order == "focused":
             self._order: BreadthFirst = Focused(self._backlog, self.poll, self.focus)
         else:
             self._order = (DepthFirst if self._site.order == "depth" else BreadthFirst)(
                 self._backlog
             )
-        self._following = Following(self.poll, self._backlog, self._order, self._site.max_depth)
+        self._follower = LinkFollower(self.poll, self._backlog, self._order, self._site.max_depth)
 
     def _hold_starts(self) -> None:
-        for request, role in self._runs.roles():
+        for request, role in self._ranges.roles():
             self._order.place(entry := self._backlog.start(request, role), "", None)
             if role == "start":
                 self._backlog.hold(entry, FIRST)
@@ -158,46 +165,46 @@ class SiteWalk(Walk):
         self.memory.admitted += 1
         entry.asked_at, entry.asked_in = now, self.poll.progress.poll
         if entry.layout == "site_list":
-            revisits.schedule(entry, self.poll.progress.poll)
+            schedule(entry, self.poll.progress.poll)
         self.poll.frontier.requeue(entry)
         return entry
 
     def _count(self, entry: Entry, sighting: Sighting, now: float) -> None:
-        is_copy = sighting.id != entry.url and self._following.declare(entry, sighting.id, now)
+        is_copy = sighting.id != entry.url and self._follower.declare(entry, sighting.id, now)
         if entry.reads:
             return
         self._order.learn(entry, sighting.relevant and not is_copy)
         if not is_copy:
             self.poll.progress.new_documents += 1
             if entry.suspect:
-                self._following.barren.bore_fruit(entry.url)
+                self._follower.traps.note_new_article(entry.url)
 
     def _follow_list(self, entry: Entry, finding: Finding, now: float) -> None:
-        self._following.follow(entry, finding.links, self._runs.neighbours(entry), now)
+        self._follower.follow(entry, finding.links, self._ranges.neighbours(entry), now)
         if entry.layout == "site_article" and not entry.reads:
             entry.layout, entry.role = "site_list", "head"
-            revisits.schedule(entry, self.poll.progress.poll)
+            schedule(entry, self.poll.progress.poll)
         is_blank = not (finding.links or finding.sightings or finding.listed_pages)
-        strays = _wanted(self._strays, finding.links)
+        offsite = _wanted(self._offsite, finding.links)
         if finding.reason:
             self.poll.miss(f"Not all of {entry.url} was read: {finding.reason}.", now)
-        elif strays and is_blank:
-            self.poll.miss(_advice_on_hosts(entry, strays), now)
-        elif strays:  # any feed may link elsewhere now and then
-            self.poll.note(_advice_on_hosts(entry, strays))
+        elif offsite and is_blank:
+            self.poll.miss(_advice_on_hosts(entry, offsite), now)
+        elif offsite:  # any feed may link elsewhere now and then
+            self.poll.note(_advice_on_hosts(entry, offsite))
         elif is_blank and entry.role == "start":
             self.poll.miss(f"{entry.url} has no link to follow. Check the source's rule.", now)
         elif self._site.max_depth == 1 and entry.role == "start" and _only_lists(finding):
             self.poll.miss(f"{entry.url} links only to other lists. Raise max_depth.", now)
         else:
             return
-        entry.etag = entry.last_modified = ""  # or a 304 would pass for a whole reading
+        entry.etag = entry.last_modified = ""  # or a 304 would pass for a page read whole
 
 
-def _wanted(strays: Sequence[Request], own: Sequence[Request]) -> list[str]:
-    """All that a feed or a sitemap names. Any page links elsewhere, so there it takes most."""
-    urls = [link.url for link in strays]
-    if any(link.context or link.changed_at or link.layout == "site_list" for link in strays):
+def _wanted(offsite: Sequence[Request], own: Sequence[Request]) -> list[str]:
+    """Picks the off-site links worth a warning: all of a feed's, or a page's if most are so."""
+    urls = [link.url for link in offsite]
+    if any(link.context or link.changed_at or link.layout == "site_list" for link in offsite):
         return urls
     articles = sum(link.layout == "site_article" for link in own)
     return urls if most_on_one_host(urls) > max(articles, CHANCE_LINKS) else []

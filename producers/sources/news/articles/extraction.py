@@ -1,4 +1,4 @@
-"""One page, read with no rule."""
+"""Extracts a page's headline, byline and body, and tells an article from a list."""
 
 import re
 from functools import cache, cached_property
@@ -7,8 +7,14 @@ from zoneinfo import ZoneInfo
 from selectolax.lexbor import LexborHTMLParser
 
 from producers.sources.news.articles.body import find_body
-from producers.sources.news.articles.bylines import byline_text, find_author, is_dated
-from producers.sources.news.articles.furniture import find_teasers
+from producers.sources.news.articles.boilerplate import find_teasers
+from producers.sources.news.articles.bylines import (
+    Evidence,
+    byline_text,
+    choose_time,
+    find_author,
+    is_dated,
+)
 from producers.sources.news.articles.head import read_head
 from producers.sources.news.articles.headline import (
     find_headline,
@@ -17,7 +23,6 @@ from producers.sources.news.articles.headline import (
     without_site_name,
 )
 from producers.sources.news.articles.outline import HEADLINE_UNITS, Line, Outline, read_outline
-from producers.sources.news.articles.times import Evidence, choose_time
 
 _BYLINE_REACH = 12  # lines below the headline
 _PROSE = 25  # units in a line, from which it is no label
@@ -25,16 +30,16 @@ _FEWEST_LISTED = 3
 _CLOCK = re.compile(r"\d:\d\d")
 
 
-class Reading:
+class Extraction:
     def __init__(
-        self, tree: LexborHTMLParser, zone: ZoneInfo, fetched_at: int, fed_title: str = ""
+        self, tree: LexborHTMLParser, zone: ZoneInfo, fetched_at: int, feed_title: str = ""
     ) -> None:
-        self._zone, self._fetched_at, self._fed_title = zone, fetched_at, fed_title
+        self._zone, self._fetched_at, self._feed_title = zone, fetched_at, feed_title
         self._tree = tree
         self._outline = read_outline(tree.body) if tree.body else Outline()
         self.lines = lines = self._outline.lines
         self.head = read_head(tree)
-        self._titles = [*self.head.titles, *filter(None, [fed_title])]
+        self._titles = [*self.head.titles, *filter(None, [feed_title])]
         self._is_dated = cache(lambda index: is_dated(lines, index, zone, fetched_at))
         self._teasers = find_teasers(lines)
         self._headline = find_headline(lines, self._titles, self._is_dated)
@@ -51,7 +56,7 @@ class Reading:
 
     @property
     def title(self) -> str:
-        return self.headline or self._fed_title or self.declared_title
+        return self.headline or self._feed_title or self.declared_title
 
     @property
     def declared_title(self) -> str:
@@ -76,7 +81,7 @@ class Reading:
     def listed(self) -> list[Line]:
         return [line for line in self.lines if line.is_listed]
 
-    def posted_at(self, url: str, fed: int | None) -> int | None:
+    def posted_at(self, url: str, feed_time: int | None) -> int | None:
         near = self._bylines or self._near(self._body[:1], range(-3, 1))
         marked = self._tree.css("time[datetime]")
         shown = [byline_text(self.lines, index) for index in near]
@@ -87,7 +92,7 @@ class Reading:
             if len(marked) == 1 or any(element.text(strip=True) in text for text in shown)
         ]
         footers = [byline_text(self.lines, at) for at in self._near(self._body[-1:], range(-1, 5))]
-        evidence = Evidence(shown, [*self.head.times, *stamps], footers, url, fed)
+        evidence = Evidence(shown, [*self.head.times, *stamps], footers, url, feed_time)
         return choose_time(evidence, self._zone, self._fetched_at)
 
     @property
@@ -128,7 +133,7 @@ class Reading:
         return [] if heads_a_list else found or self._above_headline(self._headline)
 
     def _leads_list(self, index: int) -> bool:
-        """A date in a box of its own, before the first of a list's headlines."""
+        """Whether this date belongs to the first of a list's headlines."""
         return self.lines[index + 1].is_listed and index + 2 in self._teasers
 
     def _above_headline(self, headline: int) -> list[int]:
@@ -143,7 +148,7 @@ class Reading:
         return []
 
     def _near(self, anchors: list[int], offsets: range) -> list[int]:
-        """Dated lines there that belong to no other article."""
+        """Returns the dated lines at these offsets that belong to no other article."""
         return [
             index
             for index in (anchor + offset for anchor in anchors for offset in offsets)

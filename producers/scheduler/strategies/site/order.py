@@ -1,17 +1,26 @@
-"""In which order a site's held links are admitted."""
+"""The order in which a site's held links are admitted: by breadth, by depth, or focused."""
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from math import sqrt
+
+import msgspec
 
 from producers.scheduler.frontier import Entry
 from producers.scheduler.progress import Poll
-from producers.scheduler.strategies.site_backlog import ORDERED, Backlog, Lessons
-from producers.scheduler.strategies.site_interest import Group, priorities
+from producers.scheduler.strategies.site.backlog import ORDERED, Backlog, Lessons
 from producers.sources.urls import pattern_of, section_of
 from schemas.formats.folding import simplify
 from schemas.matcher import Matcher
 from schemas.settings.watches import ALL, Watch
+
+# A group's own pages outweigh what it inherits once it has had this many. Else one miss ends it.
+PRIOR_PAGES = 3
+# Each is credited with this much of a relevant page, so that it can outlive an unlucky start.
+PSEUDO_COUNT = 0.3
+# The weights of what counts for a link, and against it.
+INTEREST, ANCHOR, DEPTH, MISSES = 1, 1, 0.1, 0.5
 
 # A focused crawl can only use what has been reported, so it runs no further ahead than this.
 FOCUS_WINDOW = 24
@@ -20,6 +29,67 @@ GROUPS_PER_CHOICE = 20
 MAX_ANCHOR_FEATURES = 8
 
 _WORD = re.compile(r"[a-z]+|(?=([\u3400-\u9fff]{2}))|[\u0f40-\u0fbc]+")
+
+
+class Group(msgspec.Struct):
+    """Links that share a section, a pattern of address and anchor words."""
+
+    features: frozenset[str]
+    anchor_match: float = 0  # 1 if their words hold a watch's phrase
+    fetched: int = 0
+    relevant: int = 0
+    misses: int = 0  # since the last relevant page
+
+    def learn(self, relevant: bool) -> None:
+        self.fetched += 1
+        self.relevant += relevant
+        self.misses = 0 if relevant else self.misses + 1
+
+
+class GroupSimilarity:
+    """Lets a group inherit the tried groups' interest, each weighted by |A∩B| / √(|A|·|B|).
+
+    The sum over groups is regrouped as a sum over features, so no pair of groups is compared.
+    """
+
+    def __init__(self, groups: Iterable[Group]) -> None:
+        self._weight = defaultdict[str, float](float)
+        self._interest = defaultdict[str, float](float)
+        for group in groups:
+            for feature in group.features if group.fetched else ():
+                weight = 1 / sqrt(len(group.features))  # 1/√|A| is in both sums, and cancels
+                self._weight[feature] += weight
+                self._interest[feature] += weight * group.relevant / group.fetched
+
+    def inherited(self, features: frozenset[str]) -> float:
+        shared = sorted(feature for feature in features if feature in self._weight)
+        weight = sum(self._weight[feature] for feature in shared)
+        return sum(self._interest[feature] for feature in shared) / weight if weight else 0
+
+    def interest(self, group: Group) -> float:
+        prior = PRIOR_PAGES * self.inherited(group.features)
+        return (group.relevant + prior + PSEUDO_COUNT) / (group.fetched + PRIOR_PAGES)
+
+
+def priorities(groups: Mapping[str, Group], depths: Mapping[str, int]) -> dict[str, float]:
+    """Scores each group that has links waiting. `depths` has each group's least depth."""
+    similarity, waiting = GroupSimilarity(groups.values()), [groups[name] for name in depths]
+    terms = zip(
+        _scaled([similarity.interest(group) for group in waiting]),
+        _scaled([group.anchor_match for group in waiting]),
+        _scaled(list(depths.values())),
+        _scaled([group.misses for group in waiting]),
+        strict=True,
+    )
+    return {
+        name: INTEREST * interest + ANCHOR * anchor - DEPTH * depth - MISSES * misses
+        for name, (interest, anchor, depth, misses) in zip(depths, terms, strict=True)
+    }
+
+
+def _scaled(values: list[float]) -> list[float]:
+    low, high = min(values, default=0), max(values, default=0)
+    return [(value - low) / (high - low) if high > low else 0 for value in values]
 
 
 class BreadthFirst:
@@ -37,7 +107,7 @@ class BreadthFirst:
         return self.backlog.best(origin)
 
     def learn(self, entry: Entry, relevant: bool) -> None:
-        """Of an article that has been read for the first time."""
+        """Is told whether an article that was read for the first time is relevant."""
 
 
 class DepthFirst(BreadthFirst):

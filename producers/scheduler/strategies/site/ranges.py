@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from producers.scheduler.frontier import Entry, Role
-from producers.scheduler.strategies.site_backlog import Backlog
+from producers.scheduler.strategies.site.backlog import Backlog
 from schemas.messages.crawl import Request
 
 # A run is read at most this far ahead of its answers, so that its end is seen in time.
@@ -11,9 +11,9 @@ AHEAD = 5
 ENDING_PAGES = 3  # in a row without an article
 
 
-class Runs:
+class PageRanges:
     def __init__(self, runs: list[list[Request]], backlog: Backlog) -> None:
-        self._runs = runs
+        self._ranges = runs
         self._backlog = backlog
         self._places = {
             (request.url, request.form): (run, place)
@@ -22,8 +22,8 @@ class Runs:
         }
 
     def roles(self) -> Iterator[tuple[Request, Role]]:
-        """A run may grow at either end."""
-        for first, *others in self._runs:
+        """Yields each start page's role. Both ends of a run are watched, as either may grow."""
+        for first, *others in self._ranges:
             yield first, "start"
             yield from ((request, "archive") for request in others[:-1])
             yield from ((request, "head") for request in others[-1:])

@@ -1,0 +1,1 @@
+"""How a news site is crawled. Start at `strategy`."""

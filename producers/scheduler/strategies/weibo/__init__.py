@@ -1,0 +1,1 @@
+"""How Weibo is crawled. Start at `strategy`."""
