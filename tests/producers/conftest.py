@@ -1,9 +1,11 @@
+from pathlib import Path
+
 import pytest
 
 from producers.scheduler.frontier_file import open_frontier
 
 
 @pytest.fixture
-def database(tmp_path):
-    with open_frontier(tmp_path / "frontier.sqlite") as opened:
+def database():
+    with open_frontier(Path(":memory:")) as opened:
         yield opened

@@ -282,7 +282,7 @@ def test_a_damaged_file_is_read_or_refused(save, seed):
 @pytest.mark.parametrize(
     ("name", "count", "weibo"),
     [
-        ("posts/weibo_2026-08", 64_592, True),
+        pytest.param("posts/weibo_2026-08", 64_592, True, marks=pytest.mark.long),
         ("posts/weibo_2020_outbreak", 10_000, True),
         ("news/xinwen_lianbo", 2482, False),
         ("tibetan/news_2015_spring", 236, False),

@@ -53,7 +53,7 @@ class PretendWeibo:
             for task in rig.step() or rig.step(1):
                 self.tasks.append(task)
                 rig.report(task, self._finding(task))
-        for task in rig.step():  # which stores the walk's memory
+        for task in rig.step():  # which stores the strategy's memory
             rig.report(task, Finding(Outcome.RETURNED))
         return [task.url.removeprefix(BASE) for task in self.tasks]
 

@@ -1,5 +1,9 @@
 import math
+from itertools import accumulate, pairwise
 
+import pytest
+
+from producers.scheduler.polls import next_interval_factor
 from schemas.messages.crawl import Finding, Outcome
 from tests.producers.scheduler.rig import BASE, FINE, START, Rig, listing, search, site
 
@@ -111,3 +115,24 @@ def test_a_dead_link_is_no_gap(database):
 
 def test_a_start_page_without_links_points_to_the_rule(database):
     assert "Check the source's rule" in poll(database, site(), {}, 0)[0].source.advice
+
+
+@pytest.mark.parametrize(
+    ("yields", "factors"),
+    [
+        ([50, 50, 50], [0.5, 0.25, 0.25]),
+        ([0, 0, 0, 0, 50], [1.5, 2.25, 3.375, 4, 0.5]),
+        ([0, 0, 1], [1.5, 2.25, 1]),
+        ([50, 1, 1, 1, 1], [0.5, 0.625, 0.78125, 0.9765625, 1]),
+    ],
+)
+def test_the_wait_follows_the_yield(yields, factors):
+    assert list(accumulate(yields, next_interval_factor, initial=1))[1:] == factors
+
+
+@pytest.mark.parametrize(("adaptive", "waits"), [(True, [10, 15, 22.5, 34, 40]), (False, [10] * 5)])
+def test_a_quiet_source_is_polled_less_often_unless_told_otherwise(database, adaptive, waits):
+    rig = Rig(database, search(poll_seconds=10, adaptive=adaptive))
+    rig.run({}, 130)
+    found = [later - earlier for (earlier, _), (later, _) in pairwise(rig.asked)]
+    assert found[:5] == pytest.approx(waits, abs=0.6)

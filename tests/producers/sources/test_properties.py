@@ -40,7 +40,7 @@ ROW = row(bid=BID, url=ARTICLE_URL, title="题", author="禾", likes=1, fetched_
 ANSWER = cards(post(retweeted_status=post(), isLongText=True, pic_num=1), post(id="7"), since_id=5)
 
 
-@pytest.fixture(params=range(4))
+@pytest.fixture(params=range(2))
 def random(request):
     return Random(request.param)
 

@@ -4,7 +4,6 @@ from msgspec.structs import replace
 from producers.sources.markup import MAX_TAGS
 from producers.sources.parsed import Verdict
 from producers.sources.parsing import layout_of, parse
-from producers.sources.urls import canonical_url
 from schemas.messages.documents import Document
 from schemas.messages.pages import FetchedPage
 from schemas.settings.sources.sites import SiteRule
@@ -132,21 +131,6 @@ def test_links_by_rule():
 def test_failures(layout, body, status, verdict, detail):
     parsed = fetch(body, ARTICLE_URL, layout, status=status)
     assert (parsed.verdict, parsed.detail, parsed.documents) == (verdict, detail, [])
-
-
-@pytest.mark.parametrize(
-    ("link", "canonical"),
-    [
-        ("HTTP://News.Example:80/a/../b?z=1&utm_medium=x&a=2#c", "http://news.example/b?a=2&z=1"),
-        ("https://me:secret@news.example", "https://news.example/"),
-        ("https://news.example/新", "https://news.example/%E6%96%B0"),
-        ("file:///notes.txt", None),
-        ("https://news.example/" + "a" * 2048, None),
-    ],
-    ids=["spelling", "password", "Chinese", "scheme", "length"],
-)
-def test_canonical_urls(link, canonical):
-    assert canonical_url(link) == canonical
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import pytest
 
 from producers.scheduler.progress import MAX_STRIKES
 from schemas.settings.sources.weibo import WeiboHome, WeiboHot, WeiboSearch, WeiboTimeline
-from tests.producers.scheduler.pretend_weibo import NOTHING, PretendWeibo, source
+from tests.producers.scheduler.pretend_weibo import NOTHING, source
 from tests.producers.scheduler.rig import Rig
 from tests.support.samples import at, cards
 
@@ -22,11 +22,6 @@ LISTS = {
     "api timeline": source(WeiboTimeline, uid=1, **TOKEN),
     "api home": source(WeiboHome, **TOKEN),
 }
-
-
-@pytest.fixture
-def weibo(database):
-    return PretendWeibo(database)
 
 
 def new_documents(weibo):
@@ -162,6 +157,14 @@ def test_a_captcha_keeps_the_cursor_and_the_pause_is_made_up_for(weibo):
     weibo.intercept = lambda url: None
     assert weibo.poll(TIMELINE, NOW + HOUR)[0] == refused
     assert weibo.missing == set()
+
+
+def test_the_frontier_keeps_the_names_that_earlier_versions_stored(weibo):
+    weibo.add(*range(T, T + 20))
+    weibo.poll(TIMELINE, NOW, limit=2)
+    query = "SELECT progress ->> 'stretch', memory ->> '$.lists.readings' FROM sources"
+    factor, scans = weibo.database.execute(query).fetchone()
+    assert (factor, '"pages":2' in scans) == (1, True)
 
 
 def test_first_day_bounds_the_first_poll(weibo):

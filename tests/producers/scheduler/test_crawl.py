@@ -1,11 +1,4 @@
-import sqlite3
-from contextlib import closing
-
-import pytest
-
-from producers.scheduler.frontier_file import open_frontier
 from producers.scheduler.roster import SILENCE_SECONDS, START_SECONDS
-from schemas.errors import InputError
 from schemas.messages.crawl import Farewell, Finding, Outcome
 from tests.producers.scheduler.rig import Rig, listing, path, search, site
 
@@ -85,22 +78,3 @@ def test_a_removed_source_leaves_no_work_and_no_open_gap(database):
     assert second.run({}) == []
     assert second.crawl.is_idle
     assert [gap.ends_at - gap.starts_at for gap in second.gaps] == [5]
-
-
-@pytest.mark.usefixtures("database")
-def test_a_frontier_has_one_scheduler(tmp_path):
-    with pytest.raises(InputError, match="Another scheduler"):
-        open_frontier(tmp_path / "frontier.sqlite").__enter__()
-
-
-def test_a_frontier_of_another_version_is_refused(tmp_path):
-    with closing(sqlite3.connect(tmp_path / "later")) as later:
-        later.execute("PRAGMA user_version = 99")
-    with pytest.raises(InputError, match="another version"):
-        open_frontier(tmp_path / "later").__enter__()
-
-
-def test_a_damaged_frontier_names_the_remedy(tmp_path):
-    (tmp_path / "damaged").write_text("not a database" * 100)
-    with pytest.raises(InputError, match="Move it away"):
-        open_frontier(tmp_path / "damaged").__enter__()

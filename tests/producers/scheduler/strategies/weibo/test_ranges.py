@@ -3,20 +3,13 @@
 from datetime import date
 from urllib.parse import unquote
 
-import pytest
-
 from schemas.settings.sources.weibo import WeiboSearch
-from tests.producers.scheduler.pretend_weibo import PAGE, PretendWeibo, source
+from tests.producers.scheduler.pretend_weibo import PAGE, source
 from tests.support.samples import at
 from tests.support.weibo_samples import NO_RESULT
 
 NOW, HOUR, DAY = at("2026-08-20 12:00"), 3600, 86_400
 FIRST = at("2026-08-01")
-
-
-@pytest.fixture
-def weibo(database):
-    return PretendWeibo(database)
 
 
 def search(last=None, **settings):

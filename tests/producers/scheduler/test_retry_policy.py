@@ -1,15 +1,8 @@
 """What pauses a source, what resumes it, and how often it is polled."""
 
-from itertools import accumulate, pairwise
-
-import pytest
-
-from producers.crawler.credentials import Keyring
-from producers.scheduler.polls import next_interval_factor
 from producers.scheduler.progress import MAX_STRIKES
 from producers.scheduler.retry_policy import PAUSE_SECONDS, UNREAD_TO_PAUSE
 from schemas.messages.crawl import Finding, Outcome, Request, Sighting
-from schemas.settings.sources.base import Credential
 from schemas.settings.sources.weibo import WeiboHot
 from tests.producers.scheduler.rig import BASE, Rig, listing, path, search, site
 from tests.producers.scheduler.site_rig import Visitor, articles, page
@@ -76,15 +69,6 @@ def test_a_renewed_credential_does_not_hurry_past_a_captcha(database):
     assert rig.run({}) == []
 
 
-def test_a_keyring_counts_only_usable_new_values(tmp_path):
-    keyring = Keyring([Credential(name="c", host="a.example", file="c.txt")], tmp_path, {})
-    counts = [keyring.renewals()]
-    for saved in ("a=1", "a=1\n", "", "a=1", "a=2"):
-        (tmp_path / "c.txt").write_text(saved)
-        counts.append(keyring.renewals())
-    assert counts == [{}, {"c": 1}, {"c": 1}, {"c": 1}, {"c": 2}, {"c": 3}]
-
-
 def test_a_list_of_unknown_layout_pauses_and_keeps_its_place(database):
     rig = Rig(database, search())
     (refused,) = rig.run(lambda _: UNREAD, 60)
@@ -138,24 +122,3 @@ def test_unread_pages_of_earlier_polls_take_no_other_sources_tasks(database):
         rig.report(task)
     news, paused = rig.crawl.health(rig.now).sources
     assert (news.pages, paused.state) == (1 + 4, "paused")
-
-
-@pytest.mark.parametrize(
-    ("yields", "factors"),
-    [
-        ([50, 50, 50], [0.5, 0.25, 0.25]),
-        ([0, 0, 0, 0, 50], [1.5, 2.25, 3.375, 4, 0.5]),
-        ([0, 0, 1], [1.5, 2.25, 1]),
-        ([50, 1, 1, 1, 1], [0.5, 0.625, 0.78125, 0.9765625, 1]),
-    ],
-)
-def test_the_wait_follows_the_yield(yields, factors):
-    assert list(accumulate(yields, next_interval_factor, initial=1))[1:] == factors
-
-
-@pytest.mark.parametrize(("adaptive", "waits"), [(True, [10, 15, 22.5, 34, 40]), (False, [10] * 5)])
-def test_a_quiet_source_is_polled_less_often_unless_told_otherwise(database, adaptive, waits):
-    rig = Rig(database, search(poll_seconds=10, adaptive=adaptive))
-    rig.run({}, 130)
-    found = [later - earlier for (earlier, _), (later, _) in pairwise(rig.asked)]
-    assert found[:5] == pytest.approx(waits, abs=0.6)

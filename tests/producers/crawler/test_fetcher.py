@@ -1,17 +1,21 @@
 """What goes over the wire, as a loopback site sees it."""
 
 import asyncio
+import gzip
 import socket
 from urllib.parse import parse_qs, urlsplit
+from zoneinfo import ZoneInfo
 
 import pytest
+from aiohttp import ThreadedResolver
 from aiohttp.abc import AbstractResolver
 
 from producers.crawler.fetcher import PrivateAddressError, PublicResolver, open_fetcher
-from producers.crawler.saved_pages import SavedPages, file_name
+from producers.crawler.findings import examine
+from schemas.messages.codec import encode
 from schemas.messages.crawl import Outcome, Validators
-from schemas.messages.pages import FetchedPage
-from tests.producers.scheduler.rig import site, task_for
+from schemas.messages.pages import MAX_PAGE_BYTES
+from tests.producers.scheduler.rig import BASE, task_for
 from tests.support.loopback import serving
 
 TOKEN = "2.00marked-token-0123456789"
@@ -111,26 +115,36 @@ def test_a_token_goes_in_the_query_and_does_not_come_back():
     assert response.body.endswith(b"access_token=redacted")
 
 
-def article(url, source="news"):
-    return FetchedPage(
-        source=source, layout="site_article", url=url, fetched_at=0, body=b"\xb2\xe8"
+def fetched(reply, contact=""):
+    async def ask(url):
+        async with open_fetcher(contact, ThreadedResolver()) as fetcher:
+            return await fetcher.fetch(task_for(url), "")
+
+    with serving(lambda _: reply) as server:
+        return asyncio.run(ask(server.url)), server.requests[0][2]
+
+
+def test_it_names_itself_on_one_line():
+    _, sent = fetched("", contact="张\r\nX-Other: 1")
+    assert sent["User-Agent"].startswith("Moodtide/")
+    assert sent["User-Agent"].endswith("(+%E5%BC%A0%0D%0AX-Other: 1)")
+
+
+def test_a_page_may_fill_the_bound_but_not_pass_it_when_unpacked():
+    assert len(fetched(bytes(MAX_PAGE_BYTES))[0].body) == MAX_PAGE_BYTES
+    found, _ = fetched(
+        (200, {"Content-Encoding": "gzip"}, gzip.compress(bytes(MAX_PAGE_BYTES + 1)))
     )
+    assert (found.outcome, found.reason) == (Outcome.REJECTED, "it is larger than 8 MiB")
 
 
-def test_articles_are_saved_as_served_inside_their_folder(tmp_path):
-    saved = SavedPages([site(save_folder="报纸/raw"), site(name="other")], tmp_path)
-    urls = ["https://a.example/1", "https://a.example/1/", f"https://a.example/../../{'x' * 999}"]
-    for url in urls:
-        saved.save(article(url))
-    saved.save(article("https://b.example/1", "other"))
-    files = {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
-    assert files == {tmp_path / "报纸/raw" / file_name(url): b"\xb2\xe8" for url in urls}
-    assert len(files) == 3
+@pytest.mark.parametrize("headers", [{"Content-Length": 999}, {"Content-Encoding": "gzip"}])
+def test_a_broken_answer_is_worth_another_try(headers):
+    assert fetched((200, headers, "short"))[0].outcome == Outcome.FAILED
 
 
-def test_a_folder_that_cannot_be_written_is_one_warning(tmp_path, caplog):
-    (tmp_path / "raw").touch()
-    saved = SavedPages([site(save_folder="raw")], tmp_path)
-    for number in range(3):
-        saved.save(article(f"https://a.example/{number}"))
-    assert caplog.text.count("Cannot save pages") == 1
+def test_only_listed_headers_are_kept_and_any_bytes_in_them_can_be_sent():
+    response, _ = fetched((200, {"ETag": "\xff", "Set-Cookie": "a=b", "Retry-After": "1"}, "x"))
+    _, page = examine(task_for(BASE), response, 0, ZoneInfo("UTC"))
+    assert page.headers == {"etag": "%FF"}
+    assert encode(page)

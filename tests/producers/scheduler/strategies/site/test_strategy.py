@@ -150,9 +150,7 @@ def test_a_sidebar_of_the_latest_does_not_reopen_the_archive(database):
 
 
 def test_articles_are_revisited_in_turn_and_conditionally(database, monkeypatch):
-    monkeypatch.setattr(
-        "producers.scheduler.strategies.site.strategy.strategy.REVISITED_ARTICLES", 2
-    )
+    monkeypatch.setattr("producers.scheduler.strategies.site.strategy.REVISITED_ARTICLES", 2)
     visitor = Visitor(database, {"/": page(1, 2, 3)}, revisit_seconds=600)
     assert [articles(visitor.poll()) for _ in range(5)] == [[1, 2, 3], [], [], [1, 2], [3]]
     assert visitor.unchanged == ["/", "/a/3.html"]

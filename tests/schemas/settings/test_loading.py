@@ -221,3 +221,25 @@ def test_the_recipe_holds_only_what_shapes_results(load):
     recipe = load(first + second).recipe
     assert load(second + first, CRAWL_NODES="9", KAFKA_PARTITIONS="1").recipe == recipe
     assert load(first + second, EMOTION_SMOOTHING="3").recipe != recipe
+
+
+CAFE = '[[watches]]\nname = "咖啡 café"\nany = ["咖啡"]\n'
+
+
+@pytest.mark.parametrize("pasted", ["咖啡\xa0café", "咖啡 cafe\u0301"])
+def test_a_pasted_name_is_the_typed_one(save, pasted):
+    path = save(CAFE.replace("咖啡 café", pasted), "moodtide.toml")
+    assert load_settings(path.parent, {}).watches[0].name == "咖啡 café"
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "advice"),
+    [
+        ("moodtide.toml", f"```toml\n{CAFE}```\n", "Remove the lines of ```"),
+        ("moodtide.toml.txt", CAFE, "rename it to moodtide.toml"),
+        ("Moodtide.TOML.txt", CAFE, "rename it to moodtide.toml"),
+    ],
+)
+def test_a_slip_is_named(save, name, content, advice):
+    with pytest.raises(SettingsError, match=advice):
+        load_settings(save(content, name).parent, {})

@@ -1,64 +1,20 @@
-import asyncio
-import gzip
 import json
 from zoneinfo import ZoneInfo
 
 import pytest
-from aiohttp import ThreadedResolver
 
-from producers.crawler.credentials import Keyring
-from producers.crawler.fetcher import Response, open_fetcher
+from producers.crawler.fetcher import Response
 from producers.crawler.findings import examine
-from schemas.errors import InputError
-from schemas.messages.codec import encode
 from schemas.messages.crawl import Outcome, Validators
-from schemas.messages.pages import MAX_PAGE_BYTES
-from schemas.settings.sources.base import Credential
 from schemas.settings.sources.sites import SiteRule
 from schemas.settings.watches import Watch
 from tests.producers.scheduler.rig import BASE, task_for
-from tests.support.loopback import serving
-
-
-def fetched(reply, contact=""):
-    async def ask(url):
-        async with open_fetcher(contact, ThreadedResolver()) as fetcher:
-            return await fetcher.fetch(task_for(url), "")
-
-    with serving(lambda _: reply) as server:
-        return asyncio.run(ask(server.url)), server.requests[0][2]
 
 
 def examined(layout, status, body=b"", url=f"{BASE}/a/b", **headers):
     task = task_for(url, layout)
     named = {name.replace("_", "-"): value for name, value in headers.items()}
     return examine(task, Response(status, named, body), 1_800_000_000, ZoneInfo("UTC"))
-
-
-def test_it_names_itself_on_one_line():
-    _, sent = fetched("", contact="张\r\nX-Other: 1")
-    assert sent["User-Agent"].startswith("Moodtide/")
-    assert sent["User-Agent"].endswith("(+%E5%BC%A0%0D%0AX-Other: 1)")
-
-
-def test_a_page_may_fill_the_bound_but_not_pass_it_when_unpacked():
-    assert len(fetched(bytes(MAX_PAGE_BYTES))[0].body) == MAX_PAGE_BYTES
-    found, _ = fetched(
-        (200, {"Content-Encoding": "gzip"}, gzip.compress(bytes(MAX_PAGE_BYTES + 1)))
-    )
-    assert (found.outcome, found.reason) == (Outcome.REJECTED, "it is larger than 8 MiB")
-
-
-@pytest.mark.parametrize("headers", [{"Content-Length": 999}, {"Content-Encoding": "gzip"}])
-def test_a_broken_answer_is_worth_another_try(headers):
-    assert fetched((200, headers, "short"))[0].outcome == Outcome.FAILED
-
-
-def test_only_listed_headers_are_kept_and_any_bytes_in_them_can_be_sent():
-    response, _ = fetched((200, {"ETag": "\xff", "Set-Cookie": "a=b", "Retry-After": "1"}, "x"))
-    _, page = examined("site_article", 200, response.body, **response.headers)
-    assert page.headers == {"etag": "%FF"}
-    assert encode(page)
 
 
 @pytest.mark.parametrize(
@@ -146,40 +102,3 @@ def test_a_focused_task_is_told_whether_its_article_matches(word, relevant):
 
 def test_robots_txt_may_start_with_a_byte_order_mark():
     assert examined("robots", 200, b"\xef\xbb\xbfUser-agent: *")[0].robots == "User-agent: *"
-
-
-@pytest.fixture
-def cookies(tmp_path):
-    return Keyring([Credential(name="c", host="News.example", file="cookie.txt")], tmp_path, {})
-
-
-@pytest.mark.parametrize(
-    "saved",
-    [b"a=1; b=2", b"\xef\xbb\xbfa=1; b=2\r\n", b"Cookie: a=1; b=2\n", b"'cookie: a=1; b=2'\n"],
-)
-def test_a_cookie_file_as_people_save_it(cookies, tmp_path, saved):
-    (tmp_path / "cookie.txt").write_bytes(saved)
-    assert cookies.secret("c", "https://news.example/a") == "a=1; b=2"
-
-
-@pytest.mark.parametrize(
-    ("saved", "cause"),
-    [
-        (None, "cannot read"),
-        (b"\n", "holds no cookie"),
-        (b"a=secret\nb=2", "one line"),
-        ("a=secret…".encode(), "ASCII"),
-        ("a=secret".encode("utf-16"), "UTF-8"),
-    ],
-)
-def test_a_bad_cookie_file_is_named_and_not_quoted(cookies, tmp_path, saved, cause):
-    if saved:
-        (tmp_path / "cookie.txt").write_bytes(saved)
-    with pytest.raises(InputError, match=cause) as caught:
-        cookies.secret("c", "https://news.example/")
-    assert "secret" not in str(caught.value)
-
-
-@pytest.mark.parametrize("host", ["a.news.example", "news.example.test", "news.example@b.example"])
-def test_a_cookie_is_for_one_host(cookies, host):
-    assert cookies.secret("c", f"https://{host}/") == ""

@@ -1,6 +1,5 @@
 """The scheduler and nodes as threads, on a real broker."""
 
-import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -26,6 +25,8 @@ SECRET = "marked-cookie-0123456789"
 def crawl(kafka, tmp_path, caplog, monkeypatch):
     """Crawls until idle, with one node for each concurrency. Returns the last snapshot."""
     caplog.set_level("DEBUG")
+    monkeypatch.setattr("producers.crawler.node.POLL_SECONDS", 0.05)
+    monkeypatch.setattr("producers.crawler.node.HEARTBEAT_SECONDS", 0.1)
 
     def run(concurrencies, **values):
         settings = msgspec.structs.replace(msgspec.convert(values, Settings), kafka=kafka)
@@ -53,26 +54,30 @@ def source(server, **changes):
     return usual | {"start_urls": [f"{server.url}/list/1"]} | changes
 
 
-def test_nodes_of_speeds_1_2_4_share_the_tasks_so_and_fill_partitions_evenly(crawl, kafka, caplog):
+def test_nodes_of_speeds_1_2_4_share_the_tasks_so_and_fill_partitions_evenly(
+    crawl, kafka, caplog, monkeypatch
+):
+    # With a short backlog, most tasks are given out after the weights are known.
+    monkeypatch.setattr("producers.scheduler.weights.BACKLOG_SECONDS", 0)
     # All requests in flight are answered together, so the speeds hold however busy the machine is.
-    rounds = Barrier(1 + 2 + 4, timeout=3)
+    rounds = Barrier(1 + 2 + 4, timeout=30)
 
     def answer(path):
         if path == "/robots.txt":  # the first request: the race starts when all are there
             wait_for(lambda: caplog.text.count("has joined") >= 3)
         if path.startswith("/article/"):
-            with suppress(BrokenBarrierError):  # once a node has run out of tasks
+            if len(server.requests) > 400:  # a node is about to run out of tasks
+                rounds.abort()
+            with suppress(BrokenBarrierError):
                 rounds.wait()
-            time.sleep(0.05)
-        return news(path, 700, per_list=700)
+        return news(path, 420, per_list=420)
 
     with serving(answer) as server:
         health = crawl([1, 2, 4], sources=[source(server)])
     pages = messages_in(kafka, Topics(kafka).pages)
     completed = [node.completed for node in health.nodes]
     fills = Counter(message.partition() for message in pages)
-    print("tasks", completed, "weights", [node.weight for node in health.nodes], "fills", fills)
-    assert len({decode_page(message.value()).url for message in pages}) == 700
+    assert len({decode_page(message.value()).url for message in pages}) == 420
     assert [count / sum(completed) for count in completed] == pytest.approx(
         [1 / 7, 2 / 7, 4 / 7], rel=0.1
     )
@@ -83,10 +88,10 @@ def test_nodes_of_speeds_1_2_4_share_the_tasks_so_and_fill_partitions_evenly(cra
 
 def test_a_paced_host_is_never_hurried_by_several_nodes(crawl):
     with serving(lambda path: news(path, 6)) as server:
-        crawl([4, 4, 4], sources=[source(server, pause_seconds=0.2)])
+        crawl([4, 4, 4], sources=[source(server, pause_seconds=0.1)])
     times = [at for at, _, _ in server.requests]
     assert len(times) == 8
-    assert min(later - earlier for earlier, later in pairwise(times)) >= 0.2
+    assert min(later - earlier for earlier, later in pairwise(times)) >= 0.1
 
 
 def test_a_cookie_reaches_its_own_host_and_nothing_else(crawl, kafka, caplog):

@@ -4,16 +4,11 @@ import pytest
 
 from producers.scheduler.strategies.weibo.lists import REVISIT_SECONDS
 from schemas.settings.sources.weibo import WeiboPosts, WeiboSearch
-from tests.producers.scheduler.pretend_weibo import PretendWeibo, source
+from tests.producers.scheduler.pretend_weibo import source
 from tests.support.samples import at
 
 NOW, HOUR = at("2026-08-20 12:00"), 3600
 T = NOW - 1000
-
-
-@pytest.fixture
-def weibo(database):
-    return PretendWeibo(database)
 
 
 @pytest.mark.parametrize("via", ["mobile", "desktop"])
