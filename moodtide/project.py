@@ -2,10 +2,11 @@
 
 import os
 from dataclasses import dataclass
+from importlib.resources import files
 from pathlib import Path
 
 from schemas.errors import InputError
-from schemas.settings.loading import ENV_PREFIX, load_settings
+from schemas.settings.loading import ENV_PREFIX, FILE_NAME, load_settings
 from schemas.settings.project import Settings
 
 
@@ -28,6 +29,20 @@ class ProjectFolder:
     @property
     def backlog_mark(self) -> Path:
         return self.state_folder / "pages-waiting"
+
+
+def create_project(folder: Path) -> Path:
+    """Writes the commented settings file, and returns its path."""
+    path = folder / FILE_NAME
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("xb") as file:
+            file.write(files("moodtide").joinpath("templates", FILE_NAME).read_bytes())
+    except FileExistsError as error:
+        raise InputError(f"{error.filename} exists, and is left as it is.") from error
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from error
+    return path
 
 
 def keep_to_local_services() -> None:

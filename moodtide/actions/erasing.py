@@ -1,11 +1,18 @@
 """Removes documents from every generation, and from all later ones."""
 
-from collections.abc import Collection, Sequence
+import time
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
 
+from moodtide.project import ProjectFolder
+from moodtide.queries.request import typed_time
+from moodtide.queries.results import Results
+from moodtide.runtime.local.supervisor import Supervisor
 from moodtide.runtime.pipeline import Pipeline
-from moodtide.terminal import clock, counted
+from moodtide.runtime.waiting import Waiter, noting_backlog
+from moodtide.terminal import progress_bars
 from producers.kafka.publisher import publish
 from producers.sources.urls import canonical_url
 from schemas.errors import InputError
@@ -14,12 +21,55 @@ from schemas.messages.topics import notice_partition
 from schemas.settings.watches import ALL
 from streams.agents.notices import notices_of
 from streams.emotion.series.refresh import refresh_series
+from streams.emotion.series.sql import count_documents
 from streams.events.refresh import refresh_words_and_stories
 from streams.store import erasures
-from streams.store.generations import Catalogue, Generation
+from streams.store.generations import Generation
 
 
-def resolve(pipeline: Pipeline, live: Generation, names: Sequence[str]) -> set[str]:
+@dataclass(frozen=True)
+class Erasure:
+    documents_before: int
+    documents_after: int
+    quoting: set[str]  # the ids of other documents that still quote an erased text
+
+
+def erase(
+    project: ProjectFolder,
+    names: Sequence[str],
+    before: str | None,
+    confirm: Callable[[int, datetime], None],
+) -> Erasure:
+    """Erases the documents with these ids or links, and all that were posted `before` a time.
+
+    `confirm` is given that time and the number of such documents first, and raises to refuse.
+    """
+    with Results.open(project) as results:
+        if cutoff := typed_time("--before", before, results.generation.recipe.zone):
+            if cutoff > time.time():
+                raise InputError(
+                    "--before is in the future, so it would shut out documents yet to come."
+                )
+            documents = erasures.count_before(results.generation.database, cutoff)
+            confirm(documents, results.moment(cutoff))
+        with (
+            Pipeline.open(project) as pipeline,
+            noting_backlog(pipeline),
+            Supervisor(project.folder) as supervisor,
+        ):
+            live = pipeline.ready()
+            ids = _resolve(pipeline, live, names)
+            held = count_documents(live.database)[ALL]
+            waiter = Waiter(pipeline, supervisor, may_start=not project.settings.kafka.servers)
+            waiter.ensure_worker(live)
+            quoting = erasures.quoting(live.database, ids)
+            _remove(pipeline, live, ids, cutoff)
+            with progress_bars() as progress:
+                left = count_documents(waiter.wait(progress).database)[ALL]
+    return Erasure(held, left, quoting)
+
+
+def _resolve(pipeline: Pipeline, live: Generation, names: Sequence[str]) -> set[str]:
     """The ids that these ids and links stand for. One unknown name stops them all."""
     spellings = {name: spellings_of(name) for name in names}
     every = {spelling for some in spellings.values() for spelling in some}
@@ -34,8 +84,8 @@ def resolve(pipeline: Pipeline, live: Generation, names: Sequence[str]) -> set[s
     return {id_ for spelling in every for id_ in found.get(spelling, ())}
 
 
-def erase(pipeline: Pipeline, live: Generation, ids: Collection[str], before: int | None) -> None:
-    """If it is cut off, running it again finishes it.
+def _remove(pipeline: Pipeline, live: Generation, ids: Collection[str], before: int | None) -> None:
+    """Running this again finishes an erasure that was cut off.
 
     The lists hide the documents at once. The notices go before the copies do, because the copies
     are the only record of which buckets to recompute.
@@ -59,17 +109,8 @@ def erase(pipeline: Pipeline, live: Generation, ids: Collection[str], before: in
         pipeline.retry(partial(erasures.purge, generation.database, project))
 
 
-def erasure_notice(catalogue: Catalogue, generation: Generation) -> str:
-    """Explains why a document that arrives may not be stored. Empty if nothing was ever erased."""
-    ids, cutoff = erasures.erased_so_far(catalogue.database)
-    parts = [counted(ids, "erased id")] if ids else []
-    if cutoff:
-        parts.append(f"all before {clock(datetime.fromtimestamp(cutoff, generation.recipe.zone))}")
-    return f"Shut out by `moodtide erase`: {', and '.join(parts)}." if parts else ""
-
-
 def _recompute(pipeline: Pipeline, generation: Generation, buckets: Collection[int]) -> None:
-    """Perhaps no worker will read its notices. One that does writes the same rows, or later."""
+    """No worker may ever read this generation's notices. One that does writes the same rows."""
     agents = generation.subscriptions(pipeline.settings.kafka)
     for agent, refresh in (
         (agents.emotion, refresh_series),

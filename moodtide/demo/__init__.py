@@ -1,1 +1,5 @@
-"""The practice site that `moodtide demo` crawls. Everything on it is invented."""
+"""The demo, and the practice site that it crawls. Everything on the site is invented.
+
+Start at `running`. `world` writes posts and articles from the files in `script/`, and `site`
+serves them in the forms of `weibo` and `pages`.
+"""

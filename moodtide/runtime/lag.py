@@ -23,9 +23,9 @@ def lagging(admin: KafkaAdmin, subscription: Subscription) -> set[int]:
 
 
 def report_lag(pipeline: Pipeline, generation: Generation, ending: Event) -> None:
-    """To Prometheus and the dashboards. A scrape must be answered while Kafka is away."""
-    of, admin = generation.subscriptions(pipeline.settings.kafka), pipeline.admin
-    agents = {"enrich": of.enrich, "emotion": of.emotion, "hotwords": of.hotwords}
+    """Reports to Prometheus and the dashboards on a timer, so no scrape waits for Kafka."""
+    groups, admin = generation.subscriptions(pipeline.settings.kafka), pipeline.admin
+    agents = {"enrich": groups.enrich, "emotion": groups.emotion, "hotwords": groups.hotwords}
     while not ending.is_set():
         try:
             messages = {name: sum(_lags(admin, one).values()) for name, one in agents.items()}

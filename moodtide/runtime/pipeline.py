@@ -9,8 +9,9 @@ from threading import Event
 from typing import TypeVar
 
 from moodtide.project import ProjectFolder
-from moodtide.runtime.drift import differences
+from moodtide.runtime.drift import advice, differences
 from moodtide.runtime.local.services import connected
+from moodtide.terminal import warn
 from producers.kafka.admin import KafkaAdmin, Offsets
 from schemas.errors import ServiceAwayError, ServiceError
 from schemas.messages.topics import Topics
@@ -52,7 +53,7 @@ class Pipeline:
 
     @cached_property
     def scorer(self) -> Scorer:
-        """The one that today's settings choose."""
+        """The scorer that today's settings choose."""
         return load_scorer(self.settings.emotion.scorer, self.project.folder)
 
     def scorer_of(self, generation: Generation) -> Scorer:
@@ -72,7 +73,7 @@ class Pipeline:
         return self.make_ready(self.catalogue.all_made()[self.catalogue.point_views().live])
 
     def prepare_for_pages(self) -> Generation:
-        """As `prepare`, for a command that the user types to bring pages in."""
+        """Like `prepare`, but also checks the log and applies its retention."""
         live = self.prepare()
         live.check_log(self.log_id())
         self.admin.set_retention(self.topics.pages)
@@ -84,7 +85,7 @@ class Pipeline:
         return live
 
     def ready(self) -> Generation:
-        """`prepare_for_pages` for someone who is watching: a wrong address must not hang them."""
+        """Like `prepare_for_pages`, but soon gives up, so that a wrong address does not hang."""
         give_up_at = time.monotonic() + FIRST_ANSWER_SECONDS
 
         def attempt() -> Generation:
@@ -106,6 +107,10 @@ class Pipeline:
 
     def differences(self, generation: Generation) -> list[str]:
         return differences(generation, self.settings.recipe, self.scorer.name)
+
+    def warn_of_drift(self, generation: Generation) -> None:
+        if found := self.differences(generation):
+            warn(advice(found))
 
     def new_generation(self, number: int | None = None) -> Generation:
         number = number or max(self.catalogue.all_made()) + 1

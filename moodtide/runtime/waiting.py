@@ -1,8 +1,9 @@
-"""Knows when the results are up to date with the log."""
+"""Waits until the results are up to date with the log, starting workers if there are none."""
 
+import os
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -14,16 +15,21 @@ from producers.kafka.admin import Offsets
 from schemas.errors import ServiceError
 from schemas.messages.topics import Subscription
 from schemas.retry import StoppedError
+from streams.emotion.scoring.scorer import Scorer
 from streams.store.generations import Generation
 
 POLL_SECONDS = 0.1
 LONGEST_POLL_SECONDS = 0.3  # each poll takes some of the work's own CPU
-LOOK_SECONDS = 1
+CHECK_SECONDS = 1
 # Long enough for a worker that is restarting to join its group again.
 NO_WORKER_SECONDS = 15
+# From about this size, a second worker saves more time than it takes to start.
+LARGE_DOCUMENTS = 25_000
+LARGE_FILE_BYTES = 8_000_000
 
 
 def behind(committed: Offsets, ends: Offsets) -> int:
+    """The number of messages between these offsets, over all partitions."""
     return sum(max(0, end - committed.get(partition, 0)) for partition, end in ends.items())
 
 
@@ -50,8 +56,8 @@ class Waiter:
 
     def __post_init__(self) -> None:
         self._started = False
-        self._looked_at = 0.0
-        self._staffed_at = time.monotonic()
+        self._checked_at = 0.0
+        self._worker_seen_at = time.monotonic()
 
     def ensure_worker(self, generation: Generation) -> None:
         self.supervisor.check()
@@ -59,10 +65,10 @@ class Waiter:
             return
         enrich = generation.subscriptions(self.pipeline.settings.kafka).enrich
         if self.pipeline.retry(partial(self.pipeline.admin.has_members, enrich)):
-            self._staffed_at = time.monotonic()
+            self._worker_seen_at = time.monotonic()
         elif self.may_start:
             self.start_workers()
-        elif time.monotonic() - self._staffed_at > NO_WORKER_SECONDS:
+        elif time.monotonic() - self._worker_seen_at > NO_WORKER_SECONDS:
             raise NoWorkerError(
                 "No worker is running, so the results are not up to date. The pages are safe in "
                 "Kafka, and `moodtide worker` will take them up."
@@ -75,12 +81,12 @@ class Waiter:
         self._started = True
 
     def wait(self, progress: Progress, *, words: bool = True) -> Generation:
-        """Until the results reflect every page that is in the log now.
+        """Returns when the results reflect every page that is in the log now.
 
         While pages keep coming, waiting for the hot `words` too can take minutes.
         """
         ends = self.pipeline.retry(self.pipeline.log_ends)
-        self._staffed_at = time.monotonic()
+        self._worker_seen_at = time.monotonic()
         while True:
             generation = self._target()
             agents = generation.subscriptions(self.pipeline.settings.kafka)
@@ -96,7 +102,7 @@ class Waiter:
                 return generation
 
     def wait_for_health(self, progress: Progress) -> None:
-        """Until the scheduler's last word on sources and gaps is stored."""
+        """Returns when the scheduler's last report on sources and gaps is stored."""
         generation = self._target()
         health = generation.subscriptions(self.pipeline.settings.kafka).health
         goal = health, self._ask(self.pipeline.admin.ends, health.topic)
@@ -122,8 +128,8 @@ class Waiter:
             if self.pipeline.stop.wait(pause):
                 raise StoppedError
             pause = min(pause * 1.02, LONGEST_POLL_SECONDS)
-            if time.monotonic() - self._looked_at > LOOK_SECONDS:
-                self._looked_at = time.monotonic()
+            if time.monotonic() - self._checked_at > CHECK_SECONDS:
+                self._checked_at = time.monotonic()
                 if self._target().number != generation.number:
                     raise _MovedError
                 self.ensure_worker(generation)
@@ -138,3 +144,41 @@ class Waiter:
 
     def _ask(self, question: Callable[..., Offsets], about: object) -> Offsets:
         return self.pipeline.retry(partial(question, about))
+
+
+@contextmanager
+def noting_backlog(pipeline: Pipeline) -> Iterator[None]:
+    """Leaves a mark if pages still wait, since a query does not start the local Kafka to ask.
+
+    The mark is set first, so that it is there after `kill -9` too.
+    """
+    if pipeline.project.settings.kafka.servers:
+        yield
+        return
+    pipeline.project.backlog_mark.touch()
+    try:
+        yield
+    finally:
+        pipeline.project.backlog_mark.touch()  # another command may have cleared it meanwhile
+        with suppress(ServiceError):
+            if _is_caught_up(pipeline):
+                pipeline.project.backlog_mark.unlink(missing_ok=True)
+
+
+def _is_caught_up(pipeline: Pipeline) -> bool:
+    admin, catalogue = pipeline.admin, pipeline.catalogue
+    if not (catalogue.exists() and catalogue.pointer()):
+        return True
+    agents = catalogue.live().subscriptions(pipeline.settings.kafka)
+    return not any(
+        behind(admin.committed(agent), admin.ends(agent.topic))
+        for agent in (agents.enrich, *agents.windows)
+    )
+
+
+def usual_workers(large: bool, scorer: Callable[[], Scorer]) -> int:
+    """How many workers a command starts for a job of its own.
+
+    A third would take the total memory past 1.5 GB, and a slow scorer takes gigabytes by itself.
+    """
+    return 2 if large and (os.cpu_count() or 1) > 1 and scorer().quick else 1

@@ -1,1 +1,5 @@
-"""Trains emotion models from users' files. Start at `methods`."""
+"""Trains and measures models on users' files.
+
+Start at `methods`. This package reads the files and reports progress; the mathematics is in
+`streams.emotion.training` and `streams.text.tibetan`.
+"""

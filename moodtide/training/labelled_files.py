@@ -36,7 +36,9 @@ class LabelledFile:
             by_reason.setdefault(rejection.reason, []).append(rejection)
         groups = sorted(by_reason.values(), key=len, reverse=True)
         lines = [f"{self.path}: {len(self.rows):,} rows read, {len(self.skipped):,} skipped"]
-        lines += [f"  {len(group):,} like {_told(group[0])}" for group in groups[:_REASONS_SHOWN]]
+        lines += [
+            f"  {len(group):,} like {_describe(group[0])}" for group in groups[:_REASONS_SHOWN]
+        ]
         if len(groups) > _REASONS_SHOWN:
             lines.append("  and others")
         return "\n".join(lines)
@@ -63,7 +65,7 @@ def read_texts(path: Path) -> list[str]:
     texts = []
     for item in _records(path, ("text",)):
         if isinstance(item, Rejection):
-            raise InputError(f"{path}: {_told(item)}. Mend or remove it.")
+            raise InputError(f"{path}: {_describe(item)}. Mend or remove it.")
         if text := _field(item[1], "text"):
             texts.append(text)
     if not texts:
@@ -71,7 +73,7 @@ def read_texts(path: Path) -> list[str]:
     return texts
 
 
-def _told(rejection: Rejection) -> str:
+def _describe(rejection: Rejection) -> str:
     detail = f" ({rejection.detail})" if rejection.detail else ""
     return f"{rejection.item}: {rejection.reason}{detail}"
 

@@ -1,4 +1,7 @@
-"""The three ways to make an emotion model. Each returns its name, and whether it is calibrated."""
+"""The ways to train a model from files.
+
+The three for emotions return the new model's name, and whether it is calibrated.
+"""
 
 import time
 from collections.abc import Iterator, Sequence
@@ -10,12 +13,15 @@ from typing import TypeVar
 
 from moodtide.atomic_write import replacing
 from moodtide.terminal import messages, say
+from moodtide.training.segmented_files import read_segmented
 from moodtide.training.training_files import TrainingFiles
 from schemas.errors import InputError
 from streams.core.labels import EMOTIONS
 from streams.emotion.scoring.loading import HUB, demand_encoder_extra, load_scorer
 from streams.emotion.scoring.small import SmallScorer
 from streams.emotion.training.fitting import adapt, train
+from streams.text.tibetan.examples import examples_of
+from streams.text.tibetan.training import train as train_segmenter
 
 T = TypeVar("T")
 
@@ -74,6 +80,21 @@ def teach_small_model(files: TrainingFiles, choice: str, output: Path) -> tuple[
     return trained.model.name, trained.calibrated
 
 
+def fit_segmenter(files: Sequence[Path], output: Path) -> int:
+    """Fits the Tibetan segmenter, and returns the number of words that it knows."""
+    if output.exists() and any(output.samefile(path) for path in files):
+        raise InputError(f"--output {output} is one of the files to train on. Name a new file.")
+
+    with replacing(output) as draft:
+        rows = [row for path in files for row in read_segmented(path)]
+        words = sum(len(row.words) for row in rows)
+        messages.print(f"Training on {len(rows):,} texts of {words:,} words.")
+        with messages.status("Training"):
+            model = train_segmenter([examples_of(row.text, row.words) for row in rows])
+        draft.write_bytes(model.to_bytes())
+    return len(model.words)
+
+
 @contextmanager
 def _about(subject: str) -> Iterator[None]:
     try:
@@ -92,7 +113,7 @@ def _new_file(output: Path) -> Iterator[Path]:
 
 @contextmanager
 def _new_folder(output: Path) -> Iterator[Path]:
-    """Never in place of another, which stored results may have been scored with."""
+    """Never replaces a folder, since stored results may have been scored with it."""
     if output.exists():
         raise InputError(f"--output {output} exists. Name a new folder.")
     try:
@@ -105,11 +126,11 @@ def _new_folder(output: Path) -> Iterator[Path]:
 
 
 def _reported(steps: Sequence[T], what: str) -> Iterator[T]:
-    """In lines, not a bar: a job of hours is usually read in its log."""
-    started = told = time.monotonic()
+    """Reports progress in lines, since a job of hours is usually read in its log."""
+    started = reported_at = time.monotonic()
     for done, step in enumerate(steps, 1):
         yield step
-        if (now := time.monotonic()) > told + _SECONDS_BETWEEN_REPORTS:
+        if (now := time.monotonic()) > reported_at + _SECONDS_BETWEEN_REPORTS:
             left = timedelta(seconds=round((now - started) / done * (len(steps) - done)))
             say(f"{what}: {done / len(steps):.0%}, {left} to go")
-            told = now
+            reported_at = now

@@ -25,7 +25,7 @@ from tests.support.loopback import messages_in, news, serving, wait_for
 class Process(subprocess.Popen):
     def __init__(self, folder, args, log, env):
         self._log = log
-        command = [sys.executable, "-m", "moodtide.runtime.local.child", "-C", folder, *args]
+        command = [sys.executable, "-m", "moodtide.cli.supervised", "-C", folder, *args]
         with log.open("w") as stream:
             super().__init__(command, stderr=stream, env=os.environ | env)
 

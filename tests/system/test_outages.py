@@ -138,7 +138,7 @@ def test_a_bug_ends_every_role_with_70_and_acknowledges_nothing(start, pipeline,
         "worker": breaking("streams.agents.enrich", "write_versions"),
         "scheduler": breaking("producers.scheduler.crawl", "Crawl.step"),
         "crawler": breaking("producers.crawler.node", "read"),
-        "run": breaking("moodtide.runtime.running", "Roles.start"),
+        "run": breaking("moodtide.runtime.standalone", "Roles.start"),
     }
     roles = [start(role, prelude=bug, env=cluster_env) for role, bug in bugs.items()]
     for role in roles:

@@ -1,1 +1,4 @@
-"""Takes files in, accounts for their rows, and takes them back."""
+"""Imports files, accounts for their rows, and takes an import back.
+
+Start at `storing`. `tally` counts the rows, and `files` holds all that needs no service.
+"""

@@ -6,16 +6,13 @@ from functools import partial
 
 from rich.progress import Progress
 
-from moodtide.actions.erasing import erasure_notice
 from moodtide.actions.importing.tally import Tally
 from moodtide.project import ProjectFolder
-from moodtide.runtime.backlog import noting_backlog
-from moodtide.runtime.drift import advice
+from moodtide.queries.status import erasure_notice
 from moodtide.runtime.local.supervisor import Supervisor
 from moodtide.runtime.pipeline import Pipeline
-from moodtide.runtime.waiting import Waiter
-from moodtide.runtime.worker_count import LARGE_FILE_BYTES, usual_workers
-from moodtide.terminal import one_line, progress_bars, say, warn
+from moodtide.runtime.waiting import LARGE_FILE_BYTES, Waiter, noting_backlog, usual_workers
+from moodtide.terminal import one_line, progress_bars, say
 from producers.importing.files import ImportFile
 from producers.importing.publishing import import_file
 from schemas.settings.watches import ALL
@@ -41,16 +38,15 @@ def import_files(
     ):
         generation = pipeline.ready()
         large = sum(file.size for file in files) >= LARGE_FILE_BYTES
-        staff = workers or usual_workers(large, partial(pipeline.scorer_of, generation))
-        waiter = Waiter(pipeline, supervisor, not project.settings.kafka.servers, workers=staff)
+        count = workers or usual_workers(large, partial(pipeline.scorer_of, generation))
+        waiter = Waiter(pipeline, supervisor, not project.settings.kafka.servers, workers=count)
         before = count_documents(generation.database)[ALL]
         if workers:
             waiter.start_workers()
         waiter.ensure_worker(generation)
-        if found := pipeline.differences(generation):
-            warn(advice(found))
-        lists = project.folder / "rejected"
-        tallies = [Tally(file, lists, generation.recipe.zone) for file in files]
+        pipeline.warn_of_drift(generation)
+        rejected_folder = project.folder / "rejected"
+        tallies = [Tally(file, rejected_folder, generation.recipe.zone) for file in files]
         log_ends = partial(pipeline.retry, partial(pipeline.admin.ends, pipeline.topics.pages))
         marks = [log_ends()]
         with progress_bars() as progress:
@@ -59,7 +55,7 @@ def import_files(
                 marks.append(log_ends())
             database = waiter.wait(progress).database
         sources = [file.source for file in files]
-        edges = [time for tally in tallies for time in tally.edges]
+        edges = [time for tally in tallies for time in tally.time_range]
         times = range(min(edges, default=0), max(edges, default=0) + 1)
         newcomers = pipeline.retry(partial(count_newcomers, database, marks, sources, times))
         for tally, documents in zip(tallies, newcomers, strict=True):

@@ -1,9 +1,8 @@
 """Accounts for every row of an imported file."""
 
-import sqlite3
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from zoneinfo import ZoneInfo
@@ -21,15 +20,14 @@ from streams.enrich.admission import admit
 class Tally:
     """Reads each page as a worker will, while the rows' lines and contents are at hand."""
 
-    def __init__(self, file: ImportFile, lists: Path, zone: ZoneInfo) -> None:
-        """`lists` is the folder for the list of rejected rows."""
+    def __init__(self, file: ImportFile, rejected_folder: Path, zone: ZoneInfo) -> None:
         self.file, self._zone = file, zone
         self.accepted = 0  # rows that gave a document
-        self.edges: list[int] = []  # the earliest and the latest of their times; 0 for undated
+        self.time_range: list[int] = []  # the earliest and the latest of their times; 0 for undated
         self.stored = 0  # documents that were not there before
         self.rejected: Counter[str] = Counter()  # by reason
         self.examples: dict[str, Rejection] = {}  # the first for each reason
-        self.listing = RejectedRows(lists, file.stem, file.name)
+        self.listing = RejectedRows(rejected_folder, file.stem, file.name)
         self.error: InputError | None = None  # why the rest of the file was not read
 
     @property
@@ -54,8 +52,8 @@ class Tally:
             return []
         documents, rejections = admit(item, int(time.time()), self._zone)
         self.accepted += len(documents)
-        if times := self.edges + [document.posted_at or 0 for document in documents]:
-            self.edges = [min(times), max(times)]
+        if times := self.time_range + [document.posted_at or 0 for document in documents]:
+            self.time_range = [min(times), max(times)]
         if rejections:
             places = (f"{item.place} {line}" for line in item.lines)
             rows = dict(zip(places, item.body.split(b"\n"), strict=False))
@@ -69,19 +67,3 @@ class Tally:
         self.rejected[row.reason] += 1
         self.examples.setdefault(row.reason, Rejection(row.item, row.reason, row.detail))
         self.listing.add(row)
-
-
-def preview(tallies: Sequence[Tally], show: Callable[[list[Document]], None]) -> None:
-    """Counts as if the files went into an empty project, and shows each document's first copy."""
-    # With no name, SQLite keeps a temporary file, so that the ids take no memory.
-    with closing(sqlite3.connect("")) as seen:
-        seen.execute("CREATE TABLE ids (id TEXT PRIMARY KEY) WITHOUT ROWID")
-        note = "INSERT OR IGNORE INTO ids VALUES (?)"
-        for tally in tallies:
-            with tally.reading():
-                for item in tally.file.pages():
-                    new = [
-                        one for one in tally.check(item) if seen.execute(note, [one.id]).rowcount
-                    ]
-                    tally.stored += len(new)
-                    show(new)

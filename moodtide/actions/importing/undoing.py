@@ -4,21 +4,20 @@ from collections.abc import Collection, Sequence
 from functools import partial
 from pathlib import Path, PurePosixPath
 
-from moodtide.actions.replay.progress import listed, replaying, run_replay
-from moodtide.actions.replay.steps import plan_withdrawal
+from moodtide.actions.replay.plans import plan_withdrawal
+from moodtide.actions.replay.steps import ShowDifference, listed, replaying, run_replay
 from moodtide.project import ProjectFolder
-from moodtide.runtime.drift import advice
 from moodtide.runtime.local.supervisor import Supervisor
 from moodtide.runtime.pipeline import Pipeline
 from moodtide.runtime.waiting import Waiter
-from moodtide.terminal import progress_bars, say, warn
+from moodtide.terminal import progress_bars, say
 from producers.importing.names import logged_name
 from schemas.errors import InputError
 from streams.store.generations import Generation
 from streams.store.imports import Import, all_imports
 
 
-def undo_import(project: ProjectFolder, file: Path, *more: Path) -> None:
+def undo_import(project: ProjectFolder, paths: Sequence[Path], show: ShowDifference) -> None:
     """Withdraws every import so far of these files, or of those in these folders, in one replay.
 
     The stored results keep their settings and model. If it is cut off, running it again resumes.
@@ -29,18 +28,15 @@ def undo_import(project: ProjectFolder, file: Path, *more: Path) -> None:
         _catch_up(pipeline, live)
         imports = pipeline.retry(partial(all_imports, pipeline.catalogue.database))
         runs = {
-            run
-            for path in (file, *more)
-            for run in runs_of(path, project.folder, imports, live.withdrawn)
+            run for path in paths for run in runs_of(path, project.folder, imports, live.withdrawn)
         }
         if runs <= live.withdrawn:
             say("That is withdrawn already, and has not been imported since.")
             return
-        planned = pipeline.retry(partial(plan_withdrawal, pipeline, runs))
-        run_replay(pipeline, planned)
+        plan = pipeline.retry(partial(plan_withdrawal, pipeline, runs))
+        run_replay(pipeline, plan, show)
         say("The import is withdrawn, and can be made again.")
-        if found := pipeline.differences(planned.target):
-            warn(advice(found))
+        pipeline.warn_of_drift(plan.target)
 
 
 def runs_of(
@@ -50,9 +46,9 @@ def runs_of(
     for name in (logged_name(path, project), path.as_posix()):
         if runs := {one.run for one in imports if _lies_in(one.file, name)}:
             return runs
-    standing = [one.file for one in reversed(imports) if one.run not in withdrawn]
-    standing.sort(key=lambda file: PurePosixPath(file).name != path.name)
-    known = f"These were: {listed(standing)}." if standing else "There is no import to take back."
+    remaining = [one.file for one in reversed(imports) if one.run not in withdrawn]
+    remaining.sort(key=lambda file: PurePosixPath(file).name != path.name)
+    known = f"These were: {listed(remaining)}." if remaining else "There is no import to take back."
     raise InputError(f"{path} was never imported into this project. {known}")
 
 

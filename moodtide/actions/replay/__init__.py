@@ -1,1 +1,4 @@
-"""Builds a generation beside the live one, compares the two, and switches."""
+"""Builds a new generation beside the live one, compares the two, and switches.
+
+Start at `steps`.
+"""

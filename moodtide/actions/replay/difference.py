@@ -17,6 +17,7 @@ class Difference:
     documents: DocumentChanges
     appeared: list[TurnKey]
     vanished: list[TurnKey]
+    zone: ZoneInfo  # of the new generation
 
     @property
     def is_empty(self) -> bool:
@@ -38,6 +39,7 @@ def difference(old: Generation, new: Generation, fence: Mapping[int, int] | None
         documents,
         appeared=_settled(after - before, times, new.recipe.zone),
         vanished=_settled(before - after, times, old.recipe.zone),
+        zone=new.recipe.zone,
     )
 
 

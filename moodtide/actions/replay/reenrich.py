@@ -1,84 +1,123 @@
 """Enriches again, from their stored text, the documents that the log no longer holds."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 
 from rich.progress import Progress
 
-from moodtide.actions.replay.withdrawing import Withdrawal
 from moodtide.runtime.pipeline import Pipeline
 from producers.kafka.publisher import publish
 from schemas.retry import StoppedError
 from streams.agents.notices import notices_of
 from streams.enrich.analyzer import Analyzer
 from streams.enrich.versions import admitting, mood_of, terms_of
+from streams.store.clickhouse import Database
 from streams.store.documents import DocumentVersion, write_versions
-from streams.store.expired_documents import Expired, Stored
+from streams.store.expired_documents import Expired, Stored, logged_sources
 from streams.store.generations import Generation
+from streams.store.imports import Delivery, deliveries
 
 # Before the start of any log, so that every later replay carries the document too.
 _NO_PAGE = [0], [-1]
 
 
 @dataclass
-class Carried:
+class Reenriched:
     documents: int = 0
     mixed: int = 0  # of those, how many may keep something of a withdrawn import's
 
 
-def carry(
+def reenrich_expired(
     pipeline: Pipeline, old: Generation, new: Generation, undo: bool, progress: Progress
-) -> Carried:
-    """Call it once `new` has read the log, so that no page can expire unseen by both ways."""
+) -> Reenriched:
+    """Call it once `new` has read the log, or a page could expire between the two and be missed."""
     same_log = old.log_id == new.log_id
     starts = pipeline.retry(partial(pipeline.admin.starts, pipeline.topics.pages))
     expired = pipeline.retry(
         partial(Expired, old.database, starts if same_log else None, logged_only=undo)
     )
-    reader = Analyzer(pipeline.scorer_of(new), new.recipe.watches, new.recipe.vocabulary)
+    analyzer = Analyzer(pipeline.scorer_of(new), new.recipe.watches, new.recipe.vocabulary)
     bar = progress.add_task("History that the log no longer holds", total=len(expired))
     crawled = {source.name for source in pipeline.settings.sources}
     withdrawal = Withdrawal(pipeline.catalogue.database, old, new, crawled)
-    carried = Carried()
+    total = Reenriched()
     times: set[int] = set()
-    for portion in expired.portions():
+    for batch in expired.portions():
         if pipeline.stop.is_set():
             raise StoppedError
-        stored = pipeline.retry(partial(expired.read, portion))
-        kept, mixed = pipeline.retry(partial(withdrawal.sift, stored))
-        written = pipeline.retry(partial(write_versions, new.database, _again(kept, new, reader)))
-        carried.documents += len(kept)
-        carried.mixed += mixed
+        stored = pipeline.retry(partial(expired.read, batch))
+        kept, mixed = pipeline.retry(partial(withdrawal.apply, stored))
+        written = pipeline.retry(
+            partial(write_versions, new.database, _versions_of(kept, new, analyzer))
+        )
+        total.documents += len(kept)
+        total.mixed += mixed
         times |= {time - time % 300 for time in written}
         progress.advance(bar, len(stored))
     progress.remove_task(bar)
     kafka = pipeline.settings.kafka
     publish(kafka, notices_of(times, new.recipe, new.subscriptions(kafka)))
-    return carried
+    return total
 
 
-def _again(
-    documents: Sequence[Stored], generation: Generation, reader: Analyzer
+def _versions_of(
+    documents: Sequence[Stored], generation: Generation, analyzer: Analyzer
 ) -> list[DocumentVersion]:
-    """Each keeps its precedence, so it merges with other copies as it did before."""
+    """Each version keeps its precedence, so it merges with the others as it did before."""
     return [
         DocumentVersion(
             posted_at=stored.posted_at,
             id=stored.id,
             content=stored.content,
-            mood=mood_of(stored.content, reading, reader.model),
-            terms=terms_of(stored.content, reading, stored.author, stored.article),
+            mood=mood_of(stored.content, analysis, analyzer.model),
+            terms=terms_of(stored.content, analysis, stored.author, stored.article),
             likes=stored.counts[0],
             comments=stored.counts[1],
             reposts=stored.counts[2],
             region=stored.region,
             sources=stored.sources,
             admitted=admitting(generation.recipe.watches, stored.sources),
-            ever_matched=reading.watches,
+            ever_matched=analysis.watches,
             first_pages=_NO_PAGE,
             last_pages=_NO_PAGE,
             timed_by_id=stored.timed_by_id,
         )
-        for stored, reading in zip(documents, reader.read(documents), strict=True)
+        for stored, analysis in zip(documents, analyzer.read(documents), strict=True)
     ]
+
+
+@dataclass(frozen=True)
+class Withdrawal:
+    """Takes withdrawn imports out of the expired documents.
+
+    Their versions are merged and their pages are gone, so only a source can still be removed.
+    """
+
+    project: Database
+    old: Generation
+    new: Generation  # it has read the log
+    crawled: Collection[str]  # the names of the sources that are not files
+
+    def apply(self, documents: Sequence[Stored]) -> tuple[list[Stored], int]:
+        """Returns the documents to keep, and how many may still hold withdrawn text or counts."""
+        leaving = self.new.withdrawn - self.old.withdrawn
+        if not leaving:
+            return list(documents), 0
+        imports = deliveries(self.project, [stored.id for stored in documents])
+        untouched, touched = [], []
+        for stored in documents:
+            held = imports.get(stored.id, set())
+            if not any(run in leaving for run, _ in held):
+                untouched.append(stored)
+            elif sources := self._other_sources(stored, held):
+                touched.append(replace(stored, sources=sources))
+        logged = logged_sources(self.new.database, touched)
+        mixed = [one for one in touched if not set(one.sources) <= logged.get(one.id, set())]
+        return untouched + mixed, len(mixed)
+
+    def _other_sources(self, stored: Stored, imports: Collection[Delivery]) -> list[str]:
+        gone = {source for run, source in imports if run in self.new.withdrawn}
+        staying = {source for run, source in imports if run not in self.new.withdrawn}
+        gone = gone.difference(staying, self.crawled)
+        return [source for source in stored.sources if source not in gone]

@@ -1,96 +1,105 @@
-"""The steps of a replay. Each can be cut off and run again."""
+"""Takes a replay through its steps: build, compare and switch. Each can be cut off and rerun."""
 
-from collections.abc import Collection
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
-from importlib.metadata import version
 
 from rich.progress import Progress
 
 from moodtide.actions.replay.difference import Difference, difference
-from moodtide.actions.replay.reenrich import Carried, carry
+from moodtide.actions.replay.plans import Plan, drop_all_but, plan_going_back, plan_replay
+from moodtide.actions.replay.reenrich import Reenriched, reenrich_expired
+from moodtide.project import ProjectFolder
+from moodtide.queries.results import NothingStoredError
 from moodtide.runtime.local.supervisor import Supervisor
+from moodtide.runtime.locks import alone
 from moodtide.runtime.pipeline import Pipeline
-from moodtide.runtime.waiting import NoWorkerError, Waiter
-from moodtide.runtime.worker_count import LARGE_DOCUMENTS, usual_workers
+from moodtide.runtime.roles import role
+from moodtide.runtime.waiting import LARGE_DOCUMENTS, NoWorkerError, Waiter, usual_workers
+from moodtide.terminal import counted, progress_bars, say, warn
 from producers.kafka.admin import Offsets
-from schemas.errors import InputError
-from schemas.settings.project import AnalysisSettings
+from schemas.errors import MoodtideError
 from schemas.settings.watches import ALL
-from streams.emotion.scoring.sql import keep_model
 from streams.emotion.series.sql import count_documents
-from streams.store.generations import Generation, Pointer
+from streams.store.imports import all_imports
+
+ShowDifference = Callable[[Difference], None]
+
+_NAMES_SHOWN = 20
 
 
-@dataclass(frozen=True)
-class Plan:
-    pointer: Pointer
-    live: Generation
-    target: Generation
-    resumed: bool
-    undo: bool
+def replay_project(
+    project: ProjectFolder, show: ShowDifference, *, dry_run: bool, undo: bool, workers: int | None
+) -> None:
+    """Replays with today's settings and model, or with `undo` goes back one generation."""
+    with replaying(project) as pipeline:
+        plan = pipeline.retry(partial(plan_going_back if undo else plan_replay, pipeline))
+        run_replay(pipeline, plan, show, dry_run, workers)
+        if undo and not dry_run and (found := pipeline.differences(plan.target)):
+            warn(f"The settings still differ from these results: {'; '.join(found)}.")
 
 
-def plan_replay(pipeline: Pipeline) -> Plan:
-    """With today's settings and model. What is withdrawn stays so."""
-    live = pipeline.prepare()
-    keep_model(pipeline.catalogue.database, pipeline.scorer)
-    return _plan_new(pipeline, live, pipeline.settings.recipe, pipeline.scorer.name, live.withdrawn)
+@contextmanager
+def replaying(project: ProjectFolder) -> Iterator[Pipeline]:
+    """Only one replay of a project runs at a time."""
+    if not (project.settings.clickhouse.url or project.state_folder.exists()):
+        raise NothingStoredError(project)
+    with (
+        alone(project, "replay"),
+        role("replay", quiet=True) as stop,
+        Pipeline.open(project, stop) as pipeline,
+    ):
+        yield pipeline
+        return
+    raise MoodtideError("Stopped before the end. Run it again to resume.")
 
 
-def plan_withdrawal(pipeline: Pipeline, runs: Collection[str]) -> Plan:
-    """With the live generation's settings and model, so that only these imports go."""
-    live = pipeline.prepare()
-    return _plan_new(pipeline, live, live.recipe, live.model, live.withdrawn.union(runs))
-
-
-def plan_going_back(pipeline: Pipeline) -> Plan:
-    live = pipeline.prepare()
-    pointer, kept = pipeline.catalogue.point_views(), pipeline.catalogue.kept()
-    if pointer.previous not in kept:
-        raise InputError("There is no previous generation to go back to.")
-    if kept[pointer.previous].log_id != pipeline.log_id():
-        raise InputError("The previous generation was made from a log that is gone.")
-    return Plan(pointer, live, pipeline.make_ready(kept[pointer.previous]), False, True)
-
-
-def _plan_new(
+def run_replay(
     pipeline: Pipeline,
-    live: Generation,
-    recipe: AnalysisSettings,
-    model: str,
-    withdrawn: frozenset[str],
-) -> Plan:
-    """Takes up an unfinished generation if it is just the one wanted."""
-    catalogue, log_id = pipeline.catalogue, pipeline.log_id()
-    pointer = catalogue.point_views()
-    wanted = recipe, model, withdrawn, version("moodtide"), log_id
-    fitting = [
-        made
-        for number, made in catalogue.kept().items()
-        if number > max(pointer.live, pointer.previous)
-        and (made.recipe, made.model, made.withdrawn, made.release, made.log_id) == wanted
-    ]
-    if fitting:
-        target = fitting[-1]
-    else:
-        target = catalogue.create(max(catalogue.all_made()) + 1, recipe, model, log_id, withdrawn)
-    pipeline.make_ready(target)
-    drop_all_but(pipeline, {pointer.live, pointer.previous, target.number})
-    return Plan(pointer, live, target, bool(fitting), False)
-
-
-def drop_all_but(pipeline: Pipeline, numbers: set[int]) -> None:
-    for number, generation in pipeline.catalogue.kept().items():
-        if number not in numbers:
-            agents = generation.subscriptions(pipeline.settings.kafka)
-            # The database goes last: while it is there, the next replay tries again.
-            pipeline.admin.delete(
-                [agent.topic for agent in agents.windows],
-                [agent.group for agent in (agents.enrich, *agents.windows)],
+    plan: Plan,
+    show: ShowDifference,
+    dry_run: bool = False,
+    workers: int | None = None,
+) -> None:
+    live, target = plan.live, plan.target
+    verb = "Catching up" if plan.undo else "Resuming" if plan.resumed else "Building"
+    say(f"{verb} generation {target.number}, while generation {live.number} keeps serving.")
+    _say_which_imports(pipeline, "leaves out", target.withdrawn - live.withdrawn)
+    _say_which_imports(pipeline, "brings back", live.withdrawn - target.withdrawn)
+    with Supervisor(pipeline.project.folder) as supervisor:
+        replay = Replay(pipeline, supervisor, plan, workers)
+        with progress_bars() as progress:
+            expired = replay.build(progress)
+            difference = replay.compare(progress)
+        if expired.documents:
+            documents = counted(expired.documents, "document")
+            say(f"{documents} came from stored text: the log no longer holds them.")
+        if expired.mixed:
+            warn(
+                f"{expired.mixed:,} of them also came from elsewhere, so they stay, and may keep "
+                "a text, a time or counts from the withdrawn import. `moodtide erase` removes any."
             )
-            pipeline.catalogue.drop(generation)
+        show(difference)
+        if dry_run:
+            say(f"Generation {live.number} is still live. Without --dry-run, this work is reused.")
+            return
+        with progress_bars() as progress:
+            replay.switch(progress)
+    say(f"Generation {target.number} is live. `moodtide replay --undo` goes back to {live.number}.")
+
+
+def listed(files: Collection[str]) -> str:
+    """Joins the first few names for a message, in their order and each once."""
+    names = list(dict.fromkeys(files))
+    more = len(names) - _NAMES_SHOWN
+    return ", ".join(names[:_NAMES_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
+
+
+def _say_which_imports(pipeline: Pipeline, verb: str, runs: Collection[str]) -> None:
+    if runs:
+        imports = pipeline.retry(partial(all_imports, pipeline.catalogue.database))
+        files = [one.file for one in imports if one.run in runs]
+        say(f"It {verb} {counted(len(files), 'import')} of {listed(files)}.")
 
 
 class Replay:
@@ -103,10 +112,11 @@ class Replay:
         workers = workers or pipeline.retry(self._usual_workers)
         self._waiter = Waiter(pipeline, supervisor, True, generation=plan.target, workers=workers)
 
-    def build(self, progress: Progress) -> Carried:
+    def build(self, progress: Progress) -> Reenriched:
         self._waiter.start_workers()
         self._waiter.wait(progress, words=False)
-        return carry(self._pipeline, self._plan.live, self._plan.target, self._plan.undo, progress)
+        plan = self._plan
+        return reenrich_expired(self._pipeline, plan.live, plan.target, plan.undo, progress)
 
     def compare(self, progress: Progress) -> Difference:
         live, target = self._plan.live, self._plan.target

@@ -1,16 +1,11 @@
 """`moodtide crawler`"""
 
-import gc
-import os
-import socket
 from pathlib import Path
 
 import click
 
 from moodtide.project import ProjectFolder
-from moodtide.runtime.local.services import connected
-from moodtide.runtime.roles import role
-from producers.crawler.node import run_node
+from moodtide.runtime.crawler import run_crawler
 
 
 @click.command("crawler")
@@ -25,11 +20,4 @@ from producers.crawler.node import run_node
 @click.pass_obj
 def command(folder: Path | None, name: str | None, concurrency: int | None, quiet: bool) -> None:
     """Run a crawler node, which fetches what the scheduler hands it."""
-    project = ProjectFolder.open(folder)
-    name = name or f"{socket.gethostname()}-{os.getpid()}"
-    with (
-        role(name, quiet, project.settings.monitoring) as stop,
-        connected(project, kafka=True) as settings,
-    ):
-        gc.freeze()  # or each full collection would go through every module again
-        run_node(settings, project.folder, name, concurrency or settings.crawl.concurrency, stop)
+    run_crawler(ProjectFolder.open(folder), name, concurrency, quiet)

@@ -4,7 +4,6 @@ import os
 import shlex
 import shutil
 import sys
-import time
 import webbrowser
 from pathlib import Path
 from threading import Thread
@@ -12,18 +11,12 @@ from threading import Thread
 import click
 
 from moodtide.cli.tour import show_tour
-from moodtide.demo.folder import fresh_project
+from moodtide.demo.running import run_demo
 from moodtide.demo.settings import WATCH
-from moodtide.demo.site import practice_site
 from moodtide.queries.results import Live, Results
-from moodtide.runtime.local.supervisor import Supervisor
-from moodtide.runtime.pipeline import Pipeline
-from moodtide.runtime.roles import role
-from moodtide.runtime.running import Roles
-from moodtide.terminal import progress_bars, say
+from moodtide.runtime.standalone import Roles
+from moodtide.terminal import say
 from moodtide.web.serving import serving_if_possible
-
-NODE_CONCURRENCIES = (1, 8)
 
 
 @click.command()
@@ -39,26 +32,17 @@ def command(folder: Path | None, live: bool | None, no_browser: bool) -> None:
 
     All on the site is invented. The demo keeps its data in ./moodtide-demo, afresh each time.
     """
-    with (
-        role("demo", quiet=True) as stop,
-        practice_site(int(time.time())) as base_url,
-        fresh_project(folder or Path(), base_url) as project,
-    ):
-        say(f"Crawling the practice site at {base_url}. Its posts, brand and news are invented.")
-        with Pipeline.open(project, stop) as pipeline, Supervisor(project.folder) as supervisor:
-            generation = pipeline.ready()
-            results = Results(project, pipeline.catalogue, generation)
-            roles = Roles(pipeline, supervisor)
-            roles.start(NODE_CONCURRENCIES)
-            with progress_bars() as progress:
-                roles.catch_up(progress, quiet=True)
-            show_tour(results, WATCH)
-            _say_how_to_ask(project.folder)
-            if sys.stdout.isatty() if live is None else live:
-                _go_on(roles, browse=not no_browser and _has_a_desktop())
+
+    def show(roles: Roles, results: Results) -> None:
+        show_tour(results, WATCH)
+        _say_how_to_ask(results.project.folder)
+        if sys.stdout.isatty() if live is None else live:
+            _serve(roles, browse=not no_browser and _has_a_desktop())
+
+    run_demo(folder or Path(), show)
 
 
-def _go_on(roles: Roles, browse: bool) -> None:
+def _serve(roles: Roles, browse: bool) -> None:
     project = roles.pipeline.project
     roles.start_scheduler(quiet=True)
     say("New posts keep coming. Ctrl-C stops the demo, and its results stay.")
@@ -68,7 +52,7 @@ def _go_on(roles: Roles, browse: bool) -> None:
             say(f"The page is at {page}", "bold")
             if browse:  # some browsers return only when they are closed
                 Thread(target=webbrowser.open, args=(page,), daemon=True).start()
-        roles.tend()
+        roles.supervise()
 
 
 def _has_a_desktop() -> bool:

@@ -3,31 +3,24 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import click
 from rich import box
-from rich.progress import track
 from rich.table import Column, Table
 
-from moodtide.project import ProjectFolder
 from moodtide.terminal import messages, results
 from moodtide.training.labelled_files import LabelledFile, read_labelled
-from schemas.errors import InputError
+from moodtide.training.measuring import choose_scorer, measure
 from streams.core.labels import EMOTIONS
-from streams.emotion.scoring.loading import load_scorer
 from streams.emotion.scoring.scorer import Scorer
 from streams.emotion.training.evaluation import (
     POLARITIES,
     Calibration,
     Confusion,
     Evaluation,
-    evaluate,
 )
-
-_BATCH = 50  # a step of the progress bar, which the slow scorers need
 
 
 @click.command("evaluate")
@@ -54,40 +47,14 @@ def command(folder: Path | None, paths: tuple[Path, ...], choice: str | None, fo
     Each FILE has the columns `text` and `label`, in any format that `import` reads. The labels are
     joy, anger, sadness, fear, surprise and neutral, or positive and negative.
     """
-    scorer = _scorer(folder, choice)
+    scorer = choose_scorer(folder, choice)
     for file in [read_labelled(path, (*EMOTIONS, *POLARITIES)) for path in paths]:
         messages.print(file.summary)
-        evaluation = _measure(scorer, file)
+        evaluation = measure(scorer, file)
         if form == "jsonl":
             click.echo(json.dumps(_record(scorer, file, evaluation), ensure_ascii=False))
         else:
             _show(scorer, file, evaluation)
-
-
-def _scorer(folder: Path | None, choice: str | None) -> Scorer:
-    if choice is None:
-        project = ProjectFolder.open(folder)
-        return load_scorer(project.settings.emotion.scorer, project.folder)
-    return load_scorer(choice, Path(), "--scorer")
-
-
-def _measure(scorer: Scorer, file: LabelledFile) -> Evaluation:
-    texts, labels = zip(*file.rows, strict=True)
-    starts = track(
-        range(0, len(texts), _BATCH),
-        "Scoring",
-        console=messages,
-        transient=True,
-        disable=not messages.is_terminal,
-    )
-    scores = chain.from_iterable(scorer.score(texts[start : start + _BATCH]) for start in starts)
-    evaluation = evaluate(labels, list(scores))
-    if not (evaluation.emotion or evaluation.polarity):
-        raise InputError(
-            f"{scorer.name} scores polarity only, and every row of {file.path} is neutral or "
-            "surprise. Give a file with positive or negative rows too."
-        )
-    return evaluation
 
 
 def _record(scorer: Scorer, file: LabelledFile, evaluation: Evaluation) -> dict[str, Any]:

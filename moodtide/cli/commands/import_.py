@@ -1,27 +1,22 @@
 """`moodtide import`"""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
-from tempfile import mkdtemp
 from typing import Any, get_args
 
 import click
 
-from moodtide.actions.importing.tally import Tally, preview
+from moodtide.actions.importing.files import check_usable, dry_run_files, open_files
+from moodtide.actions.importing.tally import Tally
 from moodtide.cli.document_rows import document_row
 from moodtide.cli.output import write_json_lines
 from moodtide.project import ProjectFolder
-from moodtide.runtime.worker_count import workers_option
 from moodtide.terminal import counted, say, warn
 from producers.importing.files import ImportFile
-from producers.importing.folders import files_under
-from producers.importing.inputs import NoDataError
-from producers.importing.names import STANDARD_INPUT, logged_name
+from producers.importing.names import STANDARD_INPUT
 from producers.importing.plans import Choices
 from producers.sources.rows.pages import KEYS
-from schemas.errors import InputError
 from schemas.formats.charsets import codec_of
 from schemas.messages.pages import DateOrder, DecimalMark
 
@@ -71,7 +66,12 @@ def _read_encoding(_context: click.Context, _option: object, name: str | None) -
     default=None,
     help="Whether a row's Weibo id or link is that of the post that it comments on.",
 )
-@workers_option
+@click.option(
+    "--workers",
+    type=click.IntRange(1, 64),
+    metavar="N",
+    help="Start this many workers, at about 300 MB each. Those past kafka.partitions get no page.",
+)
 @click.pass_obj
 def command(
     folder: Path | None,
@@ -96,50 +96,23 @@ def command(
         if dry_run or workers or source is not None or Choices(**choices) != Choices():
             raise click.UsageError("--undo takes files, and no other option.")
         from moodtide.actions.importing.undoing import undo_import
+        from moodtide.cli.tables.difference import show_difference
 
-        undo_import(project, *paths)
+        undo_import(project, paths, show_difference)
         return
     if dry_run and workers:
         raise click.UsageError("--dry-run starts no worker, so leave out --workers.")
     if paths.count(STANDARD_INPUT) > 1:
         raise click.UsageError("Standard input can be read only once.")
-    files = [file for path in paths for file in _open(path, source, project, Choices(**choices))]
+    chosen = Choices(**choices)
+    files = [file for path in paths for file in open_files(path, source, project, chosen)]
     _introduce(files)
     tallies = _preview(project, files) if dry_run else _store(project, files, workers)
-    named = {logged_name(path, project.folder) for path in paths}
-    for tally in tallies:
-        if tally.error:
-            kept = " The rows before that are stored; mend it and import it again."
-            raise InputError(f"{tally.error}{'' if dry_run else kept}")
-        # A collector leaves a bare header in its folder for each search that found nothing.
-        if not tally.accepted and (tally.read or tally.file.name in named):
-            raise InputError(f"{tally.file.label} has no row that can be imported.")
-    if not any(tally.accepted for tally in tallies):
-        raise InputError("No file has a row that can be imported.")
-
-
-def _open(
-    path: Path, source: str | None, project: ProjectFolder, choices: Choices
-) -> list[ImportFile]:
-    if path == STANDARD_INPUT or not path.is_dir():
-        return [ImportFile(path, source, project.folder, choices)]
-    paths, others = files_under(path)
-    if others:
-        kinds = ", ".join(f"{number:,} {kind}" for kind, number in others.most_common())
-        say(f"{path}: skipped as no data: {kinds}.")
-    files = []
-    for inner in paths:
-        try:
-            files.append(ImportFile(inner, source, project.folder, choices))
-        except NoDataError as error:
-            warn(f"Skipped: {error}")
-    if not files:
-        raise InputError(f"{path} holds no CSV, TSV, xlsx, JSON or JSON Lines file of posts.")
-    return files
+    check_usable(project, paths, tallies, dry_run)
 
 
 def _introduce(files: Sequence[ImportFile]) -> None:
-    """Files in a row that are read alike are told of once."""
+    """Describes how each file is read. Neighbours that are read alike share one description."""
     for notes, group in groupby(files, lambda file: file.notes):
         first, *more = group
         say(f"{first.label} and {counted(len(more), 'more file')}" if more else first.label)
@@ -149,13 +122,9 @@ def _introduce(files: Sequence[ImportFile]) -> None:
 
 def _preview(project: ProjectFolder, files: Sequence[ImportFile]) -> list[Tally]:
     zone = project.settings.zone
-    lists = Path(mkdtemp(prefix="moodtide-rejected-"))  # the project stays as it is
-    tallies = [Tally(file, lists, zone) for file in files]
-    try:
-        preview(tallies, lambda found: write_json_lines(document_row(one, zone) for one in found))
-    finally:
-        with suppress(OSError):  # it holds a list
-            lists.rmdir()
+    tallies = dry_run_files(
+        files, zone, lambda found: write_json_lines(document_row(one, zone) for one in found)
+    )
     for tally in tallies:
         _summarise(tally, "to store")
     return tallies

@@ -6,7 +6,7 @@ import click
 from click.core import ParameterSource
 
 from moodtide.terminal import results, say
-from moodtide.training import methods as training
+from moodtide.training.methods import fine_tune_encoder, fit_small_model, teach_small_model
 from moodtide.training.training_files import TrainingFiles
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -98,11 +98,11 @@ def command(
     inputs = TrainingFiles([*((path, 1.0) for path in files), *weight], exclude, unlabelled)
     inputs.check_output(output)
     if encoder is not None:
-        name, calibrated = training.fine_tune_encoder(inputs, encoder, epochs, freeze, output)
+        name, calibrated = fine_tune_encoder(inputs, encoder, epochs, freeze, output)
     elif teacher is not None:
-        name, calibrated = training.teach_small_model(inputs, teacher, output)
+        name, calibrated = teach_small_model(inputs, teacher, output)
     else:
-        name, calibrated = training.fit_small_model(inputs, base, output)
+        name, calibrated = fit_small_model(inputs, base, output)
 
     if not calibrated:
         say("There are too few rows to calibrate the probabilities.")

@@ -1,10 +1,10 @@
 """What a replay changes."""
 
-from collections.abc import Callable
+from datetime import datetime
 
 from moodtide.actions.replay.difference import Difference
 from moodtide.cli.tables.base import show_line, show_table
-from moodtide.terminal import counted
+from moodtide.terminal import clock, counted
 from schemas.settings.watches import ALL
 
 _MOST_ROWS = 10
@@ -17,7 +17,7 @@ _OTHER_CHANGES = {
 }
 
 
-def show_difference(difference: Difference, clock: Callable[[int], str]) -> None:
+def show_difference(difference: Difference) -> None:
     found = difference.documents
     if difference.settings:
         show_line(f"Settings: {'; '.join(difference.settings)}.")
@@ -27,7 +27,7 @@ def show_difference(difference: Difference, clock: Callable[[int], str]) -> None
         show_line("No difference.", "bold")
     else:
         _show_documents(difference)
-        _show_turns(difference, clock)
+        _show_turns(difference)
     if unsettled := found.counts["unsettled"]:
         show_line(
             f"Not compared: {counted(unsettled, 'document')} on pages that the live generation had "
@@ -52,7 +52,10 @@ def _show_documents(difference: Difference) -> None:
     show_table(["change", ">documents"], ([what, f"{n:,}"] for what, n in rows.items()))
 
 
-def _show_turns(difference: Difference, clock: Callable[[int], str]) -> None:
+def _show_turns(difference: Difference) -> None:
+    def when(time: int) -> str:
+        return clock(datetime.fromtimestamp(time, difference.zone))
+
     for verb, turns in (("appear", difference.appeared), ("vanish", difference.vanished)):
         show_line()
         title = f"Turning points that {verb}: {len(turns):,}"
@@ -63,7 +66,7 @@ def _show_turns(difference: Difference, clock: Callable[[int], str]) -> None:
         first = sorted(turns, key=lambda turn: (turn.grain != "1h", -turn.time))[:_MOST_ROWS]
         show_table(
             ["watch", "every", "time", "series", "turn"],
-            ([t.watch, t.grain, clock(t.time), t.series, t.kind] for t in first),
+            ([t.watch, t.grain, when(t.time), t.series, t.kind] for t in first),
             title + (f", such as these {_MOST_ROWS}" if len(turns) > _MOST_ROWS else ""),
         )
 

@@ -15,7 +15,7 @@ from moodtide.runtime.local.tether import Tethered, describe_exit
 from schemas.errors import ServiceError
 
 # -P: a project folder may hold a `schemas` or `streams` of its own.
-LAUNCHER = (sys.executable, "-P", "-m", "moodtide.runtime.local.child")
+LAUNCHER = (sys.executable, "-P", "-m", "moodtide.cli.supervised")
 # There is one port for probes, which is the parent's.
 _NO_PROBES = {"MOODTIDE_MONITORING_PORT": "null"}
 POLL_SECONDS = 0.2

@@ -31,7 +31,7 @@ def test_a_change_that_only_the_series_show_is_not_called_no_difference(shared_c
         .generation
         for buckets in (1, 9)
     )
-    show_difference(difference(old, new, None), str)
+    show_difference(difference(old, new, None))
     shown = capsys.readouterr().out
     assert "the smoothing has changed" in shown
     assert "No difference" not in shown

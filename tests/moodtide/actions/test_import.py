@@ -19,7 +19,7 @@ from benchmarks.snapshot import mismatches, snapshot
 from benchmarks.words import rising_on, story_figures
 from moodtide.project import ProjectFolder
 from moodtide.runtime.local.services import connected
-from moodtide.runtime.worker_count import usual_workers
+from moodtide.runtime.waiting import usual_workers
 from producers.kafka.admin import KafkaAdmin
 from schemas.messages.topics import Topics
 from streams.store.generations import Catalogue

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from moodtide.actions.importing.undoing import runs_of
-from moodtide.actions.replay.steps import plan_going_back, plan_replay
-from moodtide.actions.replay.withdrawing import Withdrawal
+from moodtide.actions.replay.plans import plan_going_back, plan_replay
+from moodtide.actions.replay.reenrich import Withdrawal
 from moodtide.project import ProjectFolder
 from moodtide.runtime.pipeline import Pipeline
 from schemas.errors import InputError
@@ -36,7 +36,7 @@ def test_withdrawn_runs_are_neither_read_from_the_log_nor_carried_over(clickhous
     new = bench.withdraw("first").generation
 
     def carried(crawled=()):
-        kept, mixed = Withdrawal(bench.catalogue.database, old, new, crawled).sift(stored)
+        kept, mixed = Withdrawal(bench.catalogue.database, old, new, crawled).apply(stored)
         return {one.id: sorted(one.sources) for one in kept}, mixed
 
     assert carried() == ({SHARED["id"]: ["right"], OTHER["id"]: ["right"], LINK: ["site"]}, 2)

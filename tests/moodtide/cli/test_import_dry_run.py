@@ -12,7 +12,8 @@ import pytest
 from click.testing import CliRunner
 
 from moodtide.actions.importing import undoing
-from moodtide.actions.importing.tally import Tally, preview
+from moodtide.actions.importing.files import preview
+from moodtide.actions.importing.tally import Tally
 from moodtide.cli import main
 from producers.importing.files import ImportFile
 from producers.importing.names import logged_name
@@ -190,7 +191,7 @@ def test_a_wrong_flag_is_named(save, dry_run, flags, cause):
 
 def test_undo_is_handed_the_files_unread(tmp_path, monkeypatch):
     calls = []
-    monkeypatch.setattr(undoing, "undo_import", lambda project, *files: calls.append(files))
+    monkeypatch.setattr(undoing, "undo_import", lambda project, files, show: calls.append(files))
     assert (
         CliRunner().invoke(main, ["-C", str(tmp_path), "import", "--undo", "a", "b"]).exit_code == 0
     )

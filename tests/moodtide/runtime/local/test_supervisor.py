@@ -123,8 +123,8 @@ def test_roles_are_the_real_command_line(tmp_path, capfd):
 @pytest.mark.parametrize("bug", ["1 / 0", "threading.Thread(target=lambda: 1 / 0).start()"])
 def test_a_bug_in_any_thread_is_told_apart_from_a_mistake_of_the_user(bug):
     code = (
-        "import threading; from moodtide import cli; from moodtide.runtime.local import child; "
-        f"cli.main = lambda **_: {bug}; child.main()"
+        f"import runpy, threading; from moodtide import cli; cli.main = lambda **_: {bug}; "
+        f"runpy.run_module({supervising.LAUNCHER[-1]!r}, run_name='__main__')"
     )
     ended = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert ended.returncode == os.EX_SOFTWARE

@@ -1,24 +1,49 @@
-"""The demo's own project folder, so that invented posts never join a user's."""
+"""Crawls the practice site into a project folder of its own, apart from any of the user's."""
 
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from moodtide.demo.settings import demo_settings
+from moodtide.demo.site import practice_site
 from moodtide.project import ProjectFolder, keep_to_local_services
+from moodtide.queries.results import Results
 from moodtide.runtime.local.services import service_pid
+from moodtide.runtime.local.supervisor import Supervisor
 from moodtide.runtime.locks import alone
+from moodtide.runtime.pipeline import Pipeline
+from moodtide.runtime.roles import role
+from moodtide.runtime.standalone import Roles
+from moodtide.terminal import progress_bars, say
 from schemas.errors import InputError
 from schemas.settings.loading import FILE_NAME
 from schemas.settings.project import Settings
 
 NAME = "moodtide-demo"
+NODE_CONCURRENCIES = (1, 8)
+
+
+def run_demo(parent: Path, then: Callable[[Roles, Results], None]) -> None:
+    """Crawls the site once, and keeps the site and the roles up while `then` runs."""
+    with (
+        role("demo", quiet=True) as stop,
+        practice_site(int(time.time())) as base_url,
+        _fresh_project(parent, base_url) as project,
+    ):
+        say(f"Crawling the practice site at {base_url}. Its posts, brand and news are invented.")
+        with Pipeline.open(project, stop) as pipeline, Supervisor(project.folder) as supervisor:
+            generation = pipeline.ready()
+            roles = Roles(pipeline, supervisor)
+            roles.start(NODE_CONCURRENCIES)
+            with progress_bars() as progress:
+                roles.catch_up(progress, quiet=True)
+            then(roles, Results(project, pipeline.catalogue, generation))
 
 
 @contextmanager
-def fresh_project(parent: Path, base_url: str) -> Iterator[ProjectFolder]:
+def _fresh_project(parent: Path, base_url: str) -> Iterator[ProjectFolder]:
     """Removes the last demo's data, and nothing that the demo did not make."""
     folder = parent / NAME
     settings = demo_settings(base_url)

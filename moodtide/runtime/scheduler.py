@@ -1,0 +1,36 @@
+"""The scheduler role: opens the frontier and Kafka, and runs the scheduler's loop."""
+
+import logging
+
+from moodtide.project import ProjectFolder
+from moodtide.runtime.local.services import connected
+from moodtide.runtime.roles import role
+from producers.scheduler.frontier_file import open_frontier
+from producers.scheduler.loop import run_scheduler
+from schemas.messages.health import CrawlHealth
+
+log = logging.getLogger(__name__)
+
+
+def run_scheduler_role(project: ProjectFolder, until_idle: bool, quiet: bool) -> None:
+    with (
+        role("scheduler", quiet, project.settings.monitoring) as stop,
+        open_frontier(project.state_folder / "frontier.sqlite") as database,
+        connected(project, kafka=True) as settings,
+    ):
+        if not settings.sources:
+            log.info("There is nothing to crawl: moodtide.toml has no [[sources]].")
+        health = run_scheduler(settings, database, stop, until_idle)
+        if until_idle and not stop.is_set():
+            _log_summary(health)
+
+
+def _log_summary(health: CrawlHealth) -> None:
+    """Repeats why a source is paused, since the first message may be far up the screen."""
+    for source in health.sources:
+        if source.state == "paused":
+            log.warning("%s is left paused. %s", source.name, source.advice)
+        elif source.advice:
+            log.warning("%s is incomplete. %s", source.name, source.advice)
+        else:
+            log.info("%s is up to date. Pages fetched so far: %d.", source.name, source.pages)
