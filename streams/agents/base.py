@@ -1,51 +1,49 @@
-"""What the agents share: a Faust app set up to lose nothing.
+"""What the agents share: they work in order, wait out an absent service, and commit last.
 
-Left to its defaults, Faust acknowledges an event whose agent raised, and carries on. Here an agent
-takes raw bytes, retries in place, and acknowledges last. If it raises, the worker ends.
-
-Faust's own record of acknowledgements is off. It counts skipped events and failed commits as done,
-and holds up a rebalance for as long as an agent waits for ClickHouse. An agent works in order, so
-to acknowledge is to commit, and what a rebalance finds unfinished is simply delivered again.
+If an agent raises, the worker ends, so that no later offset is ever committed.
 """
 
 import asyncio
-import logging
-import ssl
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Coroutine, Mapping, Sequence
+from collections.abc import Callable, Coroutine, Iterable, Mapping, Sequence
 from functools import partial
 from threading import Event
 from typing import Any, TypeVar
 
-import faust
-from aiokafka.errors import KafkaError
-from faust.exceptions import ProducerSendError
-from faust.types import TP, EventT
-from faust.types.auth import CredentialsT
-
-from schemas.errors import ServiceAwayError, ServiceError
-from schemas.messages.codec import Message, encode
-from schemas.messages.topics import Subscription, Topic
+from schemas.messages.topics import Subscription
 from schemas.retry import retry_until_available
 from schemas.settings.project import KafkaSettings
-from streams.agents.continuity import Continuity
+from streams.agents.faust_adapter import App, Outgoing
+from streams.agents.faust_adapter import Record as Record
 
 T = TypeVar("T")
-Record = EventT[bytes]
-Outgoing = tuple[Topic, int, Message]  # with its partition
 Committed = Callable[[Subscription], Mapping[int, int]]  # asks Kafka for a group's offsets
 
-SESSION_SECONDS = 10
-_NEVER = 10**9  # seconds
 
-# aiokafka logs dozens of errors a second while a broker is away. The worker says so once.
-for _library in ("aiokafka", "faust", "mode", "clickhouse_connect", "urllib3", __name__):
-    logging.getLogger(_library).setLevel(logging.CRITICAL + 1)
+class SkippedError(Exception):
+    """Committing what came after the skipped messages would lose them."""
 
 
-class _App(faust.App):
-    async def on_first_start(self) -> None:
-        """Faust would make folders for its tables here. We keep none."""
+class Continuity:
+    """Notices messages that Faust passed over, as it can around a rebalance.
+
+    `committed` says where the group would resume, which is past what retention has deleted.
+    """
+
+    def __init__(self, committed: Callable[[], Mapping[int, int]]) -> None:
+        self._committed = committed
+        self._membership: object = None
+        self._due: dict[int, int] = {}
+
+    def check(self, membership: object, positions: Iterable[tuple[int, int]]) -> None:
+        """Each is a partition and an offset. What was in hand before a rebalance does not count."""
+        if membership != self._membership:
+            self._membership, self._due = membership, {}
+        for partition, offset in positions:
+            due = self._due.get(partition, 0)
+            if offset > due and offset > (due := max(due, self._committed()[partition])):
+                raise SkippedError(f"partition {partition} went from offset {due} to {offset}")
+            self._due[partition] = max(due, offset + 1)
 
 
 class Agent(ABC):
@@ -62,48 +60,28 @@ class Agent(ABC):
         self.busy = asyncio.Lock()  # held while a batch is in hand
         self.subscription = subscription
         self.pulse = 0  # rises while the agent gets anywhere
-        self.computing = 0  # its threads that do, or that wait for ClickHouse
-        self._assigned: set[int] | None = None
+        self.computing = 0  # how many of its threads compute, or wait for ClickHouse
         self._continuity = Continuity(partial(committed, subscription))
         self._stop = stop
-        self.app = _App(
-            subscription.group,
-            broker=[f"kafka://{server.strip()}" for server in kafka.servers.split(",")],
-            broker_credentials=_credentials(kafka),
-            broker_commit_interval=_NEVER,
-            broker_heartbeat_interval=3,
-            broker_session_timeout=SESSION_SECONDS,
-            broker_request_timeout=4 * SESSION_SECONDS,
-            broker_rebalance_timeout=3 * SESSION_SECONDS,
-            broker_max_poll_interval=self.longest_batch_seconds,
-            broker_max_poll_records=self.batch_size,
-            producer_request_timeout=SESSION_SECONDS,
-            stream_buffer_maxsize=self.batch_size,  # it counts messages, whatever their size
-            stream_recovery_delay=0,
-            stream_wait_empty=False,
-            table_standby_replicas=0,
-            topic_allow_declare=False,
-            topic_disable_leader=True,
-            key_serializer="raw",
-            value_serializer="raw",
-            web_enabled=False,
+        self.app = App(
+            kafka,
+            subscription,
+            self._consume,
+            batch_size=self.batch_size,
+            batch_seconds=self.batch_seconds,
+            longest_batch_seconds=self.longest_batch_seconds,
         )
-        topic = self.app.topic(subscription.topic.name, acks=False)
-        self.app.agent(topic, name="consume")(self._consume)
-        self.app.on_partitions_assigned.connect(self._note_assignment)  # type: ignore[arg-type]
 
     @property
     def stopping(self) -> bool:
         return self._stop.is_set()
 
-    @property
-    def partitions(self) -> set[int] | None:
-        """None while it is out of its group."""
-        return None if self.app.rebalancing else self._assigned
-
     def owns(self, event: Record) -> bool:
-        """Not after a rebalance, when its partition starts again from the last commit."""
-        return bool(event.message.generation_id == self.app.consumer_generation_id)
+        return self.app.owns(event)
+
+    def fail(self, error: BaseException | None) -> None:
+        """Keeps the first failure, which the worker then ends with."""
+        self.failure = self.failure or error
 
     @abstractmethod
     async def handle(self, events: Sequence[Record]) -> None:
@@ -117,7 +95,7 @@ class Agent(ABC):
 
         def note_failure(task: asyncio.Task[None]) -> None:
             if not task.cancelled():
-                self.failure = self.failure or task.exception()
+                self.fail(task.exception())
 
         task = asyncio.create_task(work)
         task.add_done_callback(note_failure)
@@ -136,20 +114,13 @@ class Agent(ABC):
         loop = asyncio.get_running_loop()
 
         def send() -> None:
-            asyncio.run_coroutine_threadsafe(self._send(messages), loop).result()
+            asyncio.run_coroutine_threadsafe(self.app.deliver(messages), loop).result()
 
         await asyncio.to_thread(retry_until_available, send, self._stop)
 
     async def acknowledge(self, events: Sequence[Record]) -> None:
-        """Commits them, and so all that came before them. A rebalance may overrule it."""
-        offsets = {e.message.tp: e.message.offset + 1 for e in events if self.owns(e)}
-        if offsets and not self.app.rebalancing:
-            await self.app.consumer._commit(offsets)  # type: ignore[attr-defined]
+        await self.app.commit_past(events)
         self.pulse += 1
-
-    async def leave(self) -> None:
-        """Leaving the group spares the other workers a session's timeout."""
-        await self.app.stop()
 
     async def guarded(self, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
         """After a failure nothing more is done, so that no later offset is committed."""
@@ -160,48 +131,13 @@ class Agent(ABC):
                 except Exception as error:
                     self.failure = error
 
-    async def _note_assignment(self, _app: object, assigned: set[TP], **_: object) -> None:
-        self._assigned = {tp.partition for tp in assigned}
-
-    async def _consume(self, stream: Any) -> None:
-        async for events in stream.noack_take(self.batch_size, within=self.batch_seconds):
-            if not self.stopping:
-                await self.guarded(partial(self._handle_owned, events))
+    async def _consume(self, events: Sequence[Record]) -> None:
+        if not self.stopping:
+            await self.guarded(partial(self._handle_owned, events))
 
     async def _handle_owned(self, events: Sequence[Record]) -> None:
         if owned := list(filter(self.owns, events)):
             positions = [(event.message.partition, event.message.offset) for event in owned]
-            membership = owned[0].message.generation_id
+            membership = self.app.membership_of(owned[0])
             await self.in_thread(partial(self._continuity.check, membership, positions))
             await self.handle(owned)
-
-    async def _send(self, messages: Sequence[Outgoing]) -> None:
-        try:
-            producer = await self.app.maybe_start_producer()
-            deliveries = [
-                await producer.send(topic.name, None, encode(message), partition, None, None)
-                for topic, partition, message in messages
-            ]
-            # A send that is not awaited can fail with no more than a line in Faust's log.
-            for outcome in await asyncio.gather(*deliveries, return_exceptions=True):
-                if isinstance(outcome, BaseException):
-                    raise outcome
-        except (KafkaError, ProducerSendError) as error:
-            cause = error.__cause__ if isinstance(error, ProducerSendError) else error
-            if "Authorization" in type(cause).__name__:
-                raise ServiceError(f"Kafka refuses us: {cause}") from error
-            raise ServiceAwayError(
-                "Kafka", f"Kafka does not take our messages: {cause!r}"
-            ) from error
-
-
-def _credentials(kafka: KafkaSettings) -> CredentialsT | None:
-    tls = ssl.create_default_context(cafile=kafka.ca_file or None) if kafka.uses_tls else None
-    if kafka.uses_sasl:
-        return faust.SASLCredentials(
-            username=kafka.username,
-            password=kafka.password.reveal(),
-            mechanism=kafka.sasl_mechanism,
-            ssl_context=tls,
-        )
-    return faust.SSLCredentials(tls) if tls else None

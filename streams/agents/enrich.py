@@ -11,7 +11,8 @@ from prometheus_client import Counter
 
 from schemas.messages.topics import Topics
 from schemas.settings.project import KafkaSettings
-from streams.agents.base import Agent, Committed, Outgoing, Record
+from streams.agents.base import Agent, Committed
+from streams.agents.faust_adapter import Outgoing, Record
 from streams.agents.notices import notices_of
 from streams.enrich.enricher import Arrival, Enriched, Enricher
 from streams.store.clickhouse import Database

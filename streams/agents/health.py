@@ -9,7 +9,8 @@ from schemas.errors import BadPageError
 from schemas.messages.health import decode_health
 from schemas.messages.topics import Subscription
 from schemas.settings.project import KafkaSettings
-from streams.agents.base import Agent, Committed, Record
+from streams.agents.base import Agent, Committed
+from streams.agents.faust_adapter import Record
 from streams.store.clickhouse import Database
 from streams.store.health import write_health
 

@@ -21,7 +21,7 @@ class StalledError(Exception):
     pass
 
 
-def look_out(agents: Sequence[Agent], lagging: Lagging, stop: Event) -> None:
+def watch_for_stalls(agents: Sequence[Agent], lagging: Lagging, stop: Event) -> None:
     """Blocks until `stop` is set. It is also how an idle worker comes to say that Kafka is away.
 
     A question to Kafka takes five requests, so agents under no suspicion take turns.
@@ -39,7 +39,7 @@ def look_out(agents: Sequence[Agent], lagging: Lagging, stop: Event) -> None:
             if not looks[agent] and agent is not in_turn:
                 continue
             behind = retry_until_available(partial(lagging, agent.subscription), stop)
-            own = agent.partitions
+            own = agent.app.partitions
             looks[agent] = looks[agent] + 1 if own is None or own & behind else 0
             if looks[agent] >= LOOKS_TO_STALL:
                 raise StalledError(f"{agent.subscription.group} gets nowhere, though Kafka answers")

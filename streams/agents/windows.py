@@ -13,9 +13,10 @@ from schemas.errors import BadPageError
 from schemas.messages.notices import decode_notice
 from schemas.messages.topics import Subscription
 from schemas.settings.project import KafkaSettings
-from streams.agents.base import Agent, Committed, Record
-from streams.agents.debounce import Gathering, Pace
+from streams.agents.base import Agent, Committed
+from streams.agents.debounce import Debounce, Pace
 from streams.agents.enrich import EnrichAgent
+from streams.agents.faust_adapter import Record
 from streams.agents.notices import changes_in
 from streams.emotion.series.refresh import refresh_series
 from streams.events.refresh import refresh_words_and_stories
@@ -63,7 +64,7 @@ class WindowAgent(Agent):
         self._upstream = upstream
         self._deferred: list[Record] = []
         self._by_watch: dict[str, list[Record]] = defaultdict(list)
-        self._gathering = Gathering(refresher.pace)
+        self._debounce = Debounce(refresher.pace)
         self._timer: asyncio.Task[None] | None = None
 
     async def handle(self, events: Sequence[Record]) -> None:
@@ -71,13 +72,13 @@ class WindowAgent(Agent):
         self._deferred += events
         for event in events:
             message = event.message
-            self._gathering.add(len(message.value or b""), time.monotonic())
+            self._debounce.add(len(message.value or b""), time.monotonic())
             try:
                 # Its buckets are read again later, since they take far less room as bytes.
                 self._by_watch[decode_notice(message.value).watch].append(event)
             except BadPageError as error:
                 log.warning("Skipped offset %d of %s: %s", message.offset, message.topic, error)
-        if self._gathering.is_full:
+        if self._debounce.is_full:
             await self._refresh()
         elif not self._timer or self._timer.done():
             self._timer = self.in_background(self._wait_until_due())
@@ -96,7 +97,7 @@ class WindowAgent(Agent):
         self._drop_disowned()
         self.pulse += 1
         upstream = self._upstream
-        if self._gathering.is_due(time.monotonic(), upstream.working, upstream.behind):
+        if self._debounce.is_due(time.monotonic(), upstream.working, upstream.behind):
             await self._refresh()
 
     async def _refresh(self) -> None:
@@ -127,4 +128,4 @@ class WindowAgent(Agent):
     def _forget(self, took_seconds: float = 0) -> None:
         self._deferred = []
         self._by_watch.clear()
-        self._gathering = Gathering(self._refresher.pace, took_seconds)
+        self._debounce = Debounce(self._refresher.pace, took_seconds)

@@ -4,22 +4,18 @@ import asyncio
 import gc
 import logging
 import sys
-import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 from threading import Event, Thread
 
-from aiokafka.errors import KafkaError
-from mode.threads import WorkerThread
-
-from schemas.errors import ServiceError
 from schemas.retry import StoppedError
 from schemas.settings.project import KafkaSettings
-from streams.agents.base import Agent, Committed
-from streams.agents.continuity import SkippedError
+from streams.agents.base import Agent, Committed, SkippedError
 from streams.agents.enrich import EnrichAgent
+from streams.agents.faust_adapter import catch_thread_errors, check_not_refused, is_kafka_trouble
 from streams.agents.health import HealthAgent
-from streams.agents.watchdog import Lagging, StalledError, look_out
+from streams.agents.library_logs import limit_library_logs
+from streams.agents.watchdog import Lagging, StalledError, watch_for_stalls
 from streams.agents.windows import WindowAgent, refreshers
 from streams.emotion.scoring.scorer import Scorer
 from streams.enrich.analyzer import Analyzer
@@ -30,7 +26,6 @@ POLL_SECONDS = 0.2
 DRAIN_SECONDS = 4
 LEAVE_SECONDS = 2
 COLLECT_SECONDS = 10
-_CURED_BY_STARTING_AFRESH = KafkaError, ConnectionError, TimeoutError, StalledError, SkippedError
 
 log = logging.getLogger(__name__)
 
@@ -48,16 +43,17 @@ class Worker:
 
     async def run(self, stop: Event) -> None:
         """Until `stop` is set, or Faust gives up or stalls. Raises what an agent raised."""
+        limit_library_logs(self.kafka, self.catalogue.database.server.settings)
         agents = self._agents(stop)
         # A batch is many small objects with no cycles, which the collector would keep scanning.
         gc.freeze()
         gc.set_threshold(100_000)
         # A thread that wakes waits this long for the interpreter, and a page takes many wakings.
         sys.setswitchinterval(0.001)
-        _catch_faust_threads(agents[0])
+        catch_thread_errors(agents[0].fail)
         stopped = asyncio.Event()
         tasks = [asyncio.create_task(_run(agent, stopped)) for agent in agents]
-        Thread(target=self._look_out, args=(agents, stop), daemon=True).start()
+        Thread(target=self._watch_for_stalls, args=(agents, stop), daemon=True).start()
         Thread(target=_collect_cycles, args=(stop,), daemon=True).start()
         while not (stop.is_set() or _failures(agents)):  # noqa: ASYNC110
             await asyncio.sleep(POLL_SECONDS)
@@ -65,27 +61,27 @@ class Worker:
         stop.set()
         stopped.set()
         await asyncio.wait(tasks, timeout=DRAIN_SECONDS)
-        leaving = [asyncio.create_task(agent.leave()) for agent in agents]
+        # Leaving the group spares the other workers a session's timeout.
+        leaving = [asyncio.create_task(agent.app.stop()) for agent in agents]
         await asyncio.wait(leaving, timeout=LEAVE_SECONDS)
         for failure in failures:
-            if isinstance(failure, KafkaError) and "Authorization" in type(failure).__name__:
-                raise ServiceError(f"Kafka refuses us: {failure}") from failure
-            if not isinstance(failure, _CURED_BY_STARTING_AFRESH):
+            check_not_refused(failure)
+            if not (is_kafka_trouble(failure) or isinstance(failure, StalledError | SkippedError)):
                 raise failure
         if failures:
             log.warning("Starting afresh after trouble with Kafka: %r", failures[0])
 
-    def _look_out(self, agents: Sequence[Agent], stop: Event) -> None:
+    def _watch_for_stalls(self, agents: Sequence[Agent], stop: Event) -> None:
         try:
-            look_out(agents, self.lagging, stop)
+            watch_for_stalls(agents, self.lagging, stop)
         except Exception as error:
-            agents[0].failure = agents[0].failure or error
+            agents[0].fail(error)
 
     def _agents(self, stop: Event) -> list[Agent]:
         kafka, generation, project = self.kafka, self.generation, self.catalogue.database
-        reader = Analyzer(self.scorer, generation.recipe.watches, generation.recipe.vocabulary)
+        analyzer = Analyzer(self.scorer, generation.recipe.watches, generation.recipe.vocabulary)
         enricher = Enricher(
-            generation.number, generation.recipe, reader, self.salt, generation.withdrawn
+            generation.number, generation.recipe, analyzer, self.salt, generation.withdrawn
         )
         subscriptions, committed = generation.subscriptions(kafka), self.committed
         enrich = EnrichAgent(kafka, generation, enricher, project, committed, stop)
@@ -112,19 +108,6 @@ def _collect_cycles(stop: Event) -> None:
     """Each failed try in an outage leaves some, too slowly to set off the collector."""
     while not stop.wait(COLLECT_SECONDS):
         gc.collect()
-
-
-def _catch_faust_threads(agent: Agent) -> None:
-    """A consumer's thread may raise as it closes while Kafka is away. That is no bug of ours."""
-    usual = threading.excepthook
-
-    def catch(caught: threading.ExceptHookArgs) -> None:
-        if isinstance(caught.thread, WorkerThread):
-            agent.failure = agent.failure or ConnectionError(repr(caught.exc_value))
-        else:
-            usual(caught)
-
-    threading.excepthook = catch
 
 
 def _failures(agents: Sequence[Agent]) -> list[BaseException]:

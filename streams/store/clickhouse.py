@@ -54,8 +54,10 @@ _WRITING = {
 # A server takes 128 KB in one parameter, and quoting can double a text.
 _PARAMETER_BYTES = 48_000
 
-# It logs a bare line about each failure that it also raises.
-logging.getLogger("clickhouse_connect").setLevel(logging.CRITICAL + 1)
+# The client logs this bare line about each failure that it also raises.
+logging.getLogger("clickhouse_connect.driver._backend.http_sync").addFilter(
+    lambda record: record.msg != "Unexpected Http Driver Exception"
+)
 
 
 class ClickHouse:

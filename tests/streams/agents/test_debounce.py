@@ -3,23 +3,25 @@
 import pytest
 
 from schemas.messages.notices import Notice
-from streams.agents.debounce import MOST_BYTES, MOST_NOTICES, Gathering, Pace
+from streams.agents.debounce import MOST_BYTES, MOST_NOTICES, Debounce, Pace
 from streams.agents.notices import changes_in
 
 PACE = Pace(quiet_seconds=1, longest_seconds=5, backlog_seconds=15)
 
 
 def gathered(*times, took=0):
-    gathering = Gathering(PACE, took)
+    debounce = Debounce(PACE, took)
     for time in times:
-        gathering.add(10, time)
-    return gathering
+        debounce.add(10, time)
+    return debounce
 
 
 @pytest.mark.parametrize(
-    ("gathering", "more_coming", "backlog", "due_at"),
+    ("debounce", "more_coming", "backlog", "due_at"),
     [
         (gathered(100, 102), False, False, 103),  # quiet
+        (gathered(100, 102, took=None), False, False, 102.2),  # the first refresh
+        (gathered(100, 102, took=None), True, True, 115),
         (gathered(100, 102), True, False, 105),  # a batch is being enriched
         (gathered(100, 104.5), False, False, 105),  # notices keep coming
         (gathered(100, 102), True, True, 115),
@@ -28,9 +30,9 @@ def gathered(*times, took=0):
         (gathered(100, 102, took=4), True, False, 105),  # the backlog has gone
     ],
 )
-def test_a_refresh_is_due(gathering, more_coming, backlog, due_at):
-    assert not gathering.is_due(due_at - 0.01, more_coming, backlog)
-    assert gathering.is_due(due_at, more_coming, backlog)
+def test_a_refresh_is_due(debounce, more_coming, backlog, due_at):
+    assert not debounce.is_due(due_at - 0.01, more_coming, backlog)
+    assert debounce.is_due(due_at, more_coming, backlog)
 
 
 def test_nothing_is_due_without_a_notice():
@@ -39,11 +41,11 @@ def test_nothing_is_due_without_a_notice():
 
 @pytest.mark.parametrize(("notices", "size"), [(MOST_NOTICES, 1), (2, MOST_BYTES // 2)])
 def test_what_waits_is_bounded(notices, size):
-    gathering = gathered()
+    debounce = gathered()
     for _ in range(notices):
-        assert not gathering.is_full
-        gathering.add(size, 0)
-    assert gathering.is_full
+        assert not debounce.is_full
+        debounce.add(size, 0)
+    assert debounce.is_full
 
 
 def test_notices_add_up_to_each_bucket_once():

@@ -1,0 +1,172 @@
+"""A Faust app that loses nothing. No other module imports Faust, mode or aiokafka.
+
+Left to its defaults, Faust acknowledges an event whose agent raised, and carries on. Its record of
+acknowledgements counts skipped events and failed commits as done, and holds up a rebalance for as
+long as an agent waits for ClickHouse. So that record is off: an agent takes raw bytes, works in
+order and commits by itself, and what a rebalance finds unfinished is delivered again.
+
+This takes a few calls that Faust does not document. `test_faust_adapter.py` checks each of them.
+"""
+
+import asyncio
+import logging
+import ssl
+import threading
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any
+
+import faust
+from aiokafka.errors import KafkaError
+from faust.exceptions import ProducerSendError
+from faust.tables import TableManager
+from faust.types import TP, EventT
+from faust.types.auth import CredentialsT
+from mode.threads import WorkerThread
+
+from schemas.errors import ServiceAwayError, ServiceError
+from schemas.messages.codec import Message, encode
+from schemas.messages.topics import Subscription, Topic
+from schemas.settings.project import KafkaSettings
+
+Record = EventT[bytes]
+Outgoing = tuple[Topic, int, Message]  # with its partition
+
+SESSION_SECONDS = 10
+_NEVER = 10**9  # seconds
+_FAUST_LOG = logging.getLogger("faust")  # or a subclass's lines would pass for ours
+
+
+class _NoTables(TableManager):
+    logger = _FAUST_LOG
+
+    async def on_start(self) -> None:
+        """Faust would sleep for a second here, for tables that are declared late. We have none."""
+        await self._update_channels()
+        await self.recovery.start()
+
+
+class App(faust.App):
+    """One member of a consumer group. It passes batches of its topic's records to `handle`."""
+
+    logger = _FAUST_LOG
+
+    def __init__(
+        self,
+        kafka: KafkaSettings,
+        subscription: Subscription,
+        handle: Callable[[Sequence[Record]], Awaitable[None]],
+        *,
+        batch_size: int,
+        batch_seconds: float,
+        longest_batch_seconds: float,
+    ) -> None:
+        super().__init__(
+            subscription.group,
+            broker=[f"kafka://{server.strip()}" for server in kafka.servers.split(",")],
+            broker_credentials=_credentials(kafka),
+            broker_commit_interval=_NEVER,
+            broker_heartbeat_interval=3,
+            broker_session_timeout=SESSION_SECONDS,
+            broker_request_timeout=4 * SESSION_SECONDS,
+            broker_rebalance_timeout=3 * SESSION_SECONDS,
+            broker_max_poll_interval=longest_batch_seconds,
+            broker_max_poll_records=batch_size,
+            producer_request_timeout=SESSION_SECONDS,
+            stream_buffer_maxsize=batch_size,  # it counts messages, whatever their size
+            stream_recovery_delay=0,
+            stream_wait_empty=False,
+            table_standby_replicas=0,
+            topic_allow_declare=False,
+            topic_disable_leader=True,
+            key_serializer="raw",
+            value_serializer="raw",
+            web_enabled=False,
+            TableManager=_NoTables,
+        )
+        self._assigned: set[int] | None = None
+
+        async def consume(stream: Any) -> None:
+            async for records in stream.noack_take(batch_size, within=batch_seconds):
+                await handle(records)
+
+        self.agent(self.topic(subscription.topic.name, acks=False), name="consume")(consume)
+        self.on_partitions_assigned.connect(self._note_assignment)  # type: ignore[arg-type]
+
+    async def on_first_start(self) -> None:
+        """Faust would make folders for its tables here."""
+
+    @property
+    def partitions(self) -> set[int] | None:
+        """None while it is out of its group."""
+        return None if self.rebalancing else self._assigned
+
+    def membership_of(self, record: Record) -> int | None:
+        """A number that changes with each rebalance."""
+        return record.message.generation_id
+
+    def owns(self, record: Record) -> bool:
+        """Not after a rebalance, when its partition starts again from the last commit."""
+        return self.membership_of(record) == self.consumer_generation_id
+
+    async def commit_past(self, records: Sequence[Record]) -> None:
+        """Commits them, and so all that came before them. A rebalance may overrule it."""
+        offsets = {r.message.tp: r.message.offset + 1 for r in records if self.owns(r)}
+        if offsets and not self.rebalancing:
+            await self.consumer._commit(offsets)  # type: ignore[attr-defined]
+
+    async def deliver(self, messages: Sequence[Outgoing]) -> None:
+        """Returns when Kafka has them all. Raises `ServiceAwayError` when worth repeating."""
+        try:
+            producer = await self.maybe_start_producer()
+            deliveries = [
+                await producer.send(topic.name, None, encode(message), partition, None, None)
+                for topic, partition, message in messages
+            ]
+            # A send that is not awaited can fail with no more than a line in Faust's log.
+            for outcome in await asyncio.gather(*deliveries, return_exceptions=True):
+                if isinstance(outcome, BaseException):
+                    raise outcome
+        except (KafkaError, ProducerSendError) as error:
+            cause = error.__cause__ if isinstance(error, ProducerSendError) else error
+            check_not_refused(cause)
+            raise ServiceAwayError(
+                "Kafka", f"Kafka does not take our messages: {cause!r}"
+            ) from error
+
+    async def _note_assignment(self, _app: object, assigned: set[TP], **_: object) -> None:
+        self._assigned = {tp.partition for tp in assigned}
+
+
+def check_not_refused(error: BaseException | None) -> None:
+    """Raises `ServiceError` if Kafka has denied us a topic or a group, which no retry cures."""
+    if isinstance(error, KafkaError) and "Authorization" in type(error).__name__:
+        raise ServiceError(f"Kafka refuses us: {error}") from error
+
+
+def is_kafka_trouble(error: BaseException) -> bool:
+    return isinstance(error, KafkaError | ConnectionError | TimeoutError)
+
+
+def catch_thread_errors(report: Callable[[ConnectionError], None]) -> None:
+    """A consumer's thread may raise as it closes while Kafka is away. That is no bug of ours."""
+    usual = threading.excepthook
+
+    def catch(caught: threading.ExceptHookArgs) -> None:
+        if isinstance(caught.thread, WorkerThread):
+            report(ConnectionError(repr(caught.exc_value)))
+        else:
+            usual(caught)
+
+    threading.excepthook = catch
+
+
+def _credentials(kafka: KafkaSettings) -> CredentialsT | None:
+    tls = ssl.create_default_context(cafile=kafka.ca_file or None) if kafka.uses_tls else None
+    if kafka.uses_sasl:
+        return faust.SASLCredentials(
+            username=kafka.username,
+            password=kafka.password.reveal(),
+            mechanism=kafka.sasl_mechanism,
+            ssl_context=tls,
+        )
+    return faust.SSLCredentials(tls) if tls else None

@@ -1,0 +1,101 @@
+"""What the adapter relies on inside Faust, mode and aiokafka. An upgrade must keep all of it."""
+
+import asyncio
+import inspect
+import threading
+import time
+from types import SimpleNamespace
+
+import pytest
+from aiokafka import errors
+from faust.tables import TableManager
+from mode.threads import WorkerThread
+
+from producers.kafka.admin import KafkaAdmin
+from schemas.errors import ServiceError
+from schemas.messages.notices import Notice, decode_notice
+from schemas.messages.topics import Subscription, Topics
+from streams.agents.faust_adapter import App, catch_thread_errors, check_not_refused
+
+
+async def until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        await asyncio.sleep(0.05)
+
+
+def test_only_our_commit_counts_and_a_rebalance_delivers_the_rest_again(
+    kafka, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    admin, topic = KafkaAdmin(kafka), Topics(kafka).dead_letters
+    admin.create_missing([topic])
+    subscription, records = Subscription(group=f"{kafka.prefix}.group", topic=topic), []
+
+    async def keep(batch):
+        records.extend(batch)
+
+    def member():
+        limits = {"batch_size": 2, "batch_seconds": 0.05, "longest_batch_seconds": 60}
+        return App(kafka, subscription, keep, **limits)
+
+    async def scenario():
+        first, second = member(), member()
+        try:
+            assert first.partitions is None
+            await first.start()
+            notices = [Notice(watch=name, buckets=[]) for name in "abc"]
+            await first.deliver([(topic, 0, notice) for notice in notices])
+            assert admin.ends(topic) == {0: 3}
+            await until(lambda: len(records) == 3)
+            assert [decode_notice(record.message.value) for record in records] == notices
+            assert abs(records[0].message.timestamp - time.time()) < 600  # in seconds
+            assert first.partitions == {0}
+            assert all(map(first.owns, records))
+            await first.commit_past(records[:1])
+            assert admin.committed(subscription) == {0: 1}
+
+            await second.start()
+            await until(lambda: len(records) == 5)
+            assert [record.message.offset for record in records] == [0, 1, 2, 1, 2]
+            assert list(map(first.owns, records)) == [False] * 3 + [True] * 2
+            await first.commit_past(records[:3])
+            assert (first.crash_reason, second.crash_reason) == (None, None)
+            assert sum(isinstance(one, WorkerThread) for one in threading.enumerate()) >= 2
+        finally:
+            await asyncio.gather(first.stop(), second.stop())
+
+    asyncio.run(scenario())
+    assert admin.committed(subscription) == {0: 1}
+    assert not admin.has_members(subscription)
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_the_start_that_we_replace_does_no_more_than_ours_but_sleep():
+    awaited = [line.strip() for line in inspect.getsourcelines(TableManager.on_start)[0][2:]]
+    assert awaited == [
+        "await self.sleep(1.0)",
+        "if not self.should_stop:",
+        "await self._update_channels()",
+        "await self.recovery.start()",
+    ]
+
+
+def test_an_error_in_a_thread_of_fausts_is_reported_and_any_other_is_left_alone(monkeypatch):
+    reported, left = [], []
+    monkeypatch.setattr(threading, "excepthook", lambda caught: left.append(caught.exc_type))
+    catch_thread_errors(reported.append)
+    service = SimpleNamespace(_start_thread=lambda: 1 / 0)
+    for thread in WorkerThread(service), threading.Thread(target=lambda: [][0]):
+        thread.start()
+        thread.join()
+    assert "ZeroDivisionError" in str(*reported)
+    assert left == [IndexError]
+
+
+@pytest.mark.parametrize("code", [29, 30, 31])  # the protocol's: for a topic, a group, the cluster
+def test_a_denial_is_told_from_an_outage(code):
+    check_not_refused(errors.KafkaConnectionError())
+    with pytest.raises(ServiceError, match="Kafka refuses us"):
+        check_not_refused(errors.for_code(code)())
