@@ -43,13 +43,13 @@ class Coverage:
         has_had_time = self.now - self.awake_since >= PATIENCE_SECONDS
         if self._is_stale:
             if has_had_time:
-                yield self._event(Stoppage("", "stopped"), int(self.health.at))
+                yield self._trigger(Stoppage("", "stopped"), int(self.health.at))
             return
         for source in (one for one in self.health.sources if one.name in self.crawled):
             if source.state == "paused":
                 yield self._pause(source)
             elif has_had_time and (since := self._quiet_since(source.name, quiet_hours)):
-                yield self._event(Stoppage(source.name, "quiet", advice=source.advice), since)
+                yield self._trigger(Stoppage(source.name, "quiet", advice=source.advice), since)
 
     def gaps(self, sources: Collection[str] | None, span: Span) -> list[Gap]:
         """Those that the crawl recorded. `sources` is None for all."""
@@ -113,9 +113,9 @@ class Coverage:
         gaps = [gap for gap in self.gaps([source.name], (0, self.now + 1)) if not gap.ends_at]
         gap = max(gaps, key=lambda gap: (gap.reason in _PAUSES, gap.starts_at), default=None)
         stoppage = Stoppage(source.name, "paused", gap.reason if gap else "", source.advice)
-        return self._event(stoppage, source.last_page_at or (gap.starts_at if gap else self.now))
+        return self._trigger(stoppage, source.last_page_at or (gap.starts_at if gap else self.now))
 
-    def _event(self, stoppage: Stoppage, since: int) -> Trigger:
+    def _trigger(self, stoppage: Stoppage, since: int) -> Trigger:
         topic = f"source {stoppage.source}"
         mark = Mark(topic=topic, start=min(since, self.now), end=self.now, slack=_RESUMED_SECONDS)
         return Trigger(kind="source", mark=mark, stoppage=stoppage)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from moodtide.alerts.coverage import HISTORY_SECONDS, PATIENCE_SECONDS, Coverage
 from moodtide.alerts.deciding import LOOKING_BACK_SECONDS, Scene, decide
-from moodtide.alerts.evidence import facts_of, page_link
+from moodtide.alerts.evidence import page_link, payload_of
 from moodtide.alerts.message import Alert, Payload
 from moodtide.alerts.outbox import Outbox
 from moodtide.alerts.routing import hears, sources_of, watches_of
@@ -48,21 +48,23 @@ class Evaluator:
             collected.activity,
         )
         memories = {one.name: Memory(self._outbox.marks(one.name), now) for one in self._routes}
-        for event in self._events(results, coverage):
+        for trigger in self._triggers(results, coverage):
             PULSE.beat()
-            routes = [route for route in self._routes if hears(route, event, self._settings)]
+            routes = [route for route in self._routes if hears(route, trigger, self._settings)]
             alerts: dict[str, Alert] = {}
-            if new := [route for route in routes if memories[route.name].admit(event)]:
-                facts = _facts(results, event, coverage)
+            if new := [route for route in routes if memories[route.name].admit(trigger)]:
+                facts = _payload(results, trigger, coverage)
                 for route in new:
-                    page = page_link(self._settings.alerts.page_url, route.language, event, results)
-                    alerts[route.name] = worded(event, replace(facts, page=page), route.language)
-                    if event.figures:  # the story behind it has been told with it
+                    page = page_link(
+                        self._settings.alerts.page_url, route.language, trigger, results
+                    )
+                    alerts[route.name] = worded(trigger, replace(facts, page=page), route.language)
+                    if trigger.figures:  # the story behind it has been told with it
                         terms = set(facts.words), set(facts.hashtags)
-                        memories[route.name].note(story_mark(event.watch, event.span, *terms))
+                        memories[route.name].note(story_mark(trigger.watch, trigger.span, *terms))
             self._outbox.record({r.name: memories[r.name].marks for r in routes}, alerts, now)
 
-    def _events(self, results: Results, coverage: Coverage) -> Iterator[Trigger]:
+    def _triggers(self, results: Results, coverage: Coverage) -> Iterator[Trigger]:
         settings, now = self._settings.alerts, coverage.now
         yield from coverage.stoppages(settings.quiet_hours)
         request = RecentRequest(
@@ -95,6 +97,6 @@ class Evaluator:
         return [name for name in self._watches if name in stored]
 
 
-def _facts(results: Results, event: Trigger, coverage: Coverage) -> Payload:
-    gaps = coverage.gaps(sources_of(event.watch, results.generation.recipe.watches), event.span)
-    return facts_of(results, event, sorted({gap.source for gap in gaps}))
+def _payload(results: Results, trigger: Trigger, coverage: Coverage) -> Payload:
+    gaps = coverage.gaps(sources_of(trigger.watch, results.generation.recipe.watches), trigger.span)
+    return payload_of(results, trigger, sorted({gap.source for gap in gaps}))

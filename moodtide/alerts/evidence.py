@@ -28,23 +28,23 @@ _MOST_POSTS = 3
 _QUOTED_CHARACTERS = 100
 
 
-def facts_of(results: Results, event: Trigger, gaps: Sequence[str]) -> Payload:
-    start, end = map(results.moment, event.span)
-    facts = Payload(id=event.id, kind=event.kind, start=start, end=end)
-    if event.stoppage:
-        return replace(facts, source=event.stoppage.source or None)
-    if story := event.story:
+def payload_of(results: Results, trigger: Trigger, gaps: Sequence[str]) -> Payload:
+    start, end = map(results.moment, trigger.span)
+    facts = Payload(id=trigger.id, kind=trigger.kind, start=start, end=end)
+    if trigger.stoppage:
+        return replace(facts, source=trigger.stoppage.source or None)
+    if story := trigger.story:
         words, hashtags = story.words, [tag.hashtag for tag in story.hashtags]
         posts = [
             _quote(one.id, results.moment(one.posted_at), one.text, one.url)
             for one in (story.typical, story.first)
         ]
     else:
-        words, hashtags, posts = _explained(results, event)
+        words, hashtags, posts = _explained(results, trigger)
     return replace(
         facts,
-        watch=event.watch,
-        moves=tuple(_move(results, figure) for figure in event.figures),
+        watch=trigger.watch,
+        moves=tuple(_move(results, figure) for figure in trigger.figures),
         words=_first(words, _MOST_WORDS),
         hashtags=_first(hashtags, _MOST_HASHTAGS),
         posts=tuple({post.id: post for post in posts}.values())[:_MOST_POSTS],
@@ -52,25 +52,25 @@ def facts_of(results: Results, event: Trigger, gaps: Sequence[str]) -> Payload:
     )
 
 
-def page_link(page_url: str, language: Language, event: Trigger, results: Results) -> str:
+def page_link(page_url: str, language: Language, trigger: Trigger, results: Results) -> str:
     """From a day before the event. Only a confirmed turn is sure to be there to open."""
     if not page_url:
         return ""
     query = {"lang": str(language)}
-    if event.watch:
-        start = results.moment(event.span[0] - SECONDS["1d"]).date()
-        query |= {"watch": event.watch, "from": start.isoformat(), "every": "1h"}
-    if event.kind == "turn":
-        query["turn"] = results.moment(event.figures[0].span[0]).isoformat()
+    if trigger.watch:
+        start = results.moment(trigger.span[0] - SECONDS["1d"]).date()
+        query |= {"watch": trigger.watch, "from": start.isoformat(), "every": "1h"}
+    if trigger.kind == "turn":
+        query["turn"] = results.moment(trigger.figures[0].span[0]).isoformat()
     return safe_link(str(URL(page_url).update_query(query)))
 
 
-def _explained(results: Results, event: Trigger) -> tuple[list[str], list[str], list[QuotedPost]]:
+def _explained(results: Results, trigger: Trigger) -> tuple[list[str], list[str], list[QuotedPost]]:
     """As `turns --explain` would. Failing that, the top words and the newest posts."""
-    start, end = event.figures[0].span if event.threshold else event.span
-    request = Request(watch=event.watch, start=start, end=end, limit=_MOST_WORDS)
-    turns = [(sum(span) // 2, turn) for span, turn in event.figures]
-    episode = Episode(start, end, turns[0][0], turns, confirmed=event.kind == "turn")
+    start, end = trigger.figures[0].span if trigger.threshold else trigger.span
+    request = Request(watch=trigger.watch, start=start, end=end, limit=_MOST_WORDS)
+    turns = [(sum(span) // 2, turn) for span, turn in trigger.figures]
+    episode = Episode(start, end, turns[0][0], turns, confirmed=trigger.kind == "turn")
     words, hashtags = [], []
     posts: Sequence[PostRow | DocumentRow] = []
     with suppress(InputError, SettingsError):  # a model that is gone must not hold up the alert

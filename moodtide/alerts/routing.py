@@ -14,16 +14,16 @@ def watches_of(route: Route, settings: Settings) -> Sequence[str]:
     return route.watches or [one.name for one in settings.watches if not one.within] or [ALL]
 
 
-def hears(route: Route, event: Trigger, settings: Settings) -> bool:
-    if event.kind not in route.events:
+def hears(route: Route, trigger: Trigger, settings: Settings) -> bool:
+    if trigger.kind not in route.events:
         return False
     watches = watches_of(route, settings)
-    if event.stoppage:
+    if trigger.stoppage:
         limits = (sources_of(watch, settings.recipe.watches) for watch in watches)
-        source = event.stoppage.source
+        source = trigger.stoppage.source
         return not source or any(limit is None or source in limit for limit in limits)
     # A threshold names its watch, so a route that names none hears of it.
-    return event.watch in watches or (event.kind == "threshold" and not route.watches)
+    return trigger.watch in watches or (trigger.kind == "threshold" and not route.watches)
 
 
 def sources_of(name: str, watches: Sequence[Watch]) -> set[str] | None:

@@ -1,4 +1,4 @@
-"""What is worth an alert, and the marks by which it is known when it is seen again."""
+"""A trigger is an event worth an alert. Its marks identify it when it is seen again."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -14,6 +14,8 @@ from streams.emotion.series.turns import Turn
 from streams.events.episodes import NEAR
 from streams.events.onsets import HOUR
 from streams.events.story_facts import Story
+
+KEPT_SECONDS = 30 * SECONDS["1d"]  # longer than anything that the evaluator reads
 
 
 class Mark(msgspec.Struct, frozen=True, kw_only=True):
@@ -95,20 +97,17 @@ def story_mark(watch: str, span: Span, words: set[str], hashtags: set[str]) -> M
     )
 
 
-KEPT_SECONDS = 30 * SECONDS["1d"]  # longer than anything that the evaluator reads
-
-
 class Memory:
     def __init__(self, marks: Iterable[Mark], now: int) -> None:
         self.marks = [mark for mark in marks if mark.end > now - KEPT_SECONDS]
 
-    def admit(self, event: Trigger) -> bool:
+    def admit(self, trigger: Trigger) -> bool:
         """Whether it is news. From then on it is not."""
-        if self.note(event.mark):
+        if self.note(trigger.mark):
             return False
-        was_told = bool(event.episode and self.note(event.episode))
+        was_told = bool(trigger.episode and self.note(trigger.episode))
         # Whoever sets a threshold wants to hear of it, in the midst of an episode too.
-        return event.kind == "threshold" or not was_told
+        return trigger.kind == "threshold" or not was_told
 
     def note(self, mark: Mark) -> bool:
         """Whether it was known. A known mark stretches, to follow what goes on or has shifted."""

@@ -16,8 +16,8 @@ _MOST_MOVES = 3
 _MOST_FEELINGS = 3
 
 
-def worded(event: Trigger, facts: Payload, language: Language) -> Alert:
-    return Alert(facts, tuple(_Writer(facts, language).lines(event)))
+def worded(trigger: Trigger, facts: Payload, language: Language) -> Alert:
+    return Alert(facts, tuple(_Writer(facts, language).lines(trigger)))
 
 
 def trial(facts: Payload, route: str, language: Language) -> Alert:
@@ -33,12 +33,14 @@ class _Writer:
     facts: Payload
     language: Language
 
-    def lines(self, event: Trigger) -> Iterator[Line]:
+    def lines(self, trigger: Trigger) -> Iterator[Line]:
         facts = self.facts
-        if event.stoppage:
-            yield from map(Line, self._of_stoppage(event.stoppage))
+        if trigger.stoppage:
+            yield from map(Line, self._of_stoppage(trigger.stoppage))
         else:
-            opening = self._of_story(event.story) if event.story else self._of_moves(event.kind)
+            opening = (
+                self._of_story(trigger.story) if trigger.story else self._of_moves(trigger.kind)
+            )
             subject = self._say("all") if facts.watch == ALL else facts.watch
             yield Line(self._say("title", subject=subject, news=next(opening)))
             yield from map(Line, opening)

@@ -28,8 +28,8 @@ Limit = Annotated[int, Meta(ge=1, le=MOST_ROWS)]
 class Request(msgspec.Struct, frozen=True, kw_only=True):
     """The filters that every query takes. A query with options of its own has a subclass.
 
-    A field's description is its help. A field with no default is given without a name, on the
-    command line and in Python.
+    Each field is annotated with a description, which is its help. A field with no default is
+    given without its name on the command line, and may be so in Python.
     """
 
     watch: Annotated[str, Meta(description="A watch's name.")] = ALL
@@ -144,10 +144,10 @@ def converted(label: str, given: object, annotation: Any) -> Any:
     text = str(given)
     if any("\ud800" <= sign <= "\udfff" for sign in text):
         raise InputError(f"{label}: not UTF-8 text.")
+    if get_origin(annotation) is Literal:
+        text = text.lower()
     try:
-        return msgspec.convert(
-            text if annotation is str else text.lower(), annotation, strict=False
-        )
+        return msgspec.convert(text, annotation, strict=False)
     except msgspec.ValidationError as error:
         raise InputError(f"{label}: {given!r} is not {_expected(annotation, error)}.") from None
 

@@ -5,6 +5,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
+from itertools import pairwise
 from typing import TypeVar
 from zoneinfo import ZoneInfo
 
@@ -96,12 +97,13 @@ class Results:
         """As `latest`, a part of the range at a time: years of buckets would not fit in memory."""
         if request.limit:
             yield from self.latest(request, find, time_of)
-        elif stored := extent(self.generation.database, request.watch):
-            grid, (start, end) = self.grid(request), request.span
-            first, last = grid.number(max(start, stored[0])), grid.number(min(end, stored[1]) - 1)
-            for number in range(first, last + 1, BUCKETS_A_READ):
-                until = grid.start(min(number + BUCKETS_A_READ, last + 1))
-                yield from find(self, structs.replace(request, start=grid.start(number), end=until))
+            return
+        grid, (start, end) = self.grid(request), request.span
+        stored = extent(self.generation.database, request.watch) or (0, 0)
+        first, last = grid.number(max(start, stored[0])), grid.number(min(end, stored[1]) - 1)
+        cuts = map(grid.start, range(first + BUCKETS_A_READ, last + 1, BUCKETS_A_READ))
+        for since, until in pairwise([request.start, *cuts, request.end]):
+            yield from find(self, structs.replace(request, start=since, end=until))
 
     def latest(self, request: Request, find: Finder[T], time_of: Callable[[T], float]) -> list[T]:
         """The last `limit` of what `find` gives, for which it is asked about the end first."""

@@ -1,4 +1,4 @@
-"""Asks the results everything that a report tells."""
+"""The query `digest`, which collects everything that a report says."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace

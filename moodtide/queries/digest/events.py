@@ -23,6 +23,11 @@ _FEWEST_OF_AN_EVENT = 5
 _SAMPLE = 1000  # of an event's documents, for its mood and its account
 _STORIES_WEIGHED = 20  # of those that rose most, the largest are told
 _THINNEST_BACKGROUND = 5000  # voices of words, which some 200 posts have
+_MOST_EVENTS = 3
+_LESSER_EVENT = 0.1  # of the largest one's documents: a smaller one is left to the details
+_FEWEST_AT_A_PEAK = 5
+_FEWEST_SHARED = 3
+_LEAST_SHARED = 0.1  # of the posts under the smaller story's hashtags
 
 
 class _Counter(Counter):
@@ -99,11 +104,6 @@ def events_of(
     return [event(stories, ids) for stories, ids in groups if len(ids) >= _FEWEST_OF_AN_EVENT]
 
 
-_MOST_EVENTS = 3
-_LESSER_EVENT = 0.1  # of the largest one's documents: a smaller one is left to the details
-_FEWEST_AT_A_PEAK = 5
-
-
 def main_events(events: Sequence[Event]) -> list[Event]:
     """`events` come the largest first."""
     return [
@@ -119,15 +119,12 @@ def peak_of(counts: Mapping[int, int]) -> tuple[int, int] | None:
     return (start, counts[start]) if counts.get(start, 0) >= _FEWEST_AT_A_PEAK else None
 
 
-_FEWEST_SHARED = 3
-_LEAST_SHARED = 0.1  # of the posts under the smaller story's hashtags
-
-
 def joined(
     stories: Sequence[Story], tagged: Sequence[tuple[Collection[str], int]]
 ) -> list[list[int]]:
     """Groups of places in `stories`. The largest group comes first, and its largest story.
 
+    In a narrow watch each hashtag of a scandal makes a story of its own, and a reader needs one.
     `tagged` has each set of hashtags that posts carry, with the number of those posts.
     """
     owners = {tag.hashtag: at for at, story in enumerate(stories) for tag in story.hashtags}

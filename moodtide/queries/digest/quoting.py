@@ -1,4 +1,4 @@
-"""Reads the posts that a report quotes."""
+"""Chooses and reads the posts that a report quotes."""
 
 import re
 from collections import Counter
@@ -8,7 +8,6 @@ from datetime import datetime
 from itertools import chain
 from urllib.parse import urlsplit
 
-from moodtide.queries.digest import quoting as choosing
 from moodtide.queries.digest.excerpts import LENGTH, comparable, excerpt, quotable
 from moodtide.queries.digest.rows import Quote
 from moodtide.queries.results import Results
@@ -16,13 +15,18 @@ from streams.core.grid import Span
 from streams.emotion.evidence.cue_places import cue_places
 from streams.emotion.evidence.posts import Post
 from streams.text.cleaning import HASHTAG
-from streams.text.words import segmenter_for
 from streams.watches.coverage import earliest
 from streams.watches.documents import posts_at
 from streams.watches.selection import Selection
 
 _CANDIDATES = 40
 _CANDIDATE_ACCOUNTS = 60  # the earliest: later posts take the facts as known, and give advice
+TELLING_LENGTH = 220
+MOST_HASHTAGS = 4  # a post with more rides on hot topics, and is seldom about any of them
+_RUN = re.compile(r"(?=([\w\u0f00-\u0fff]{3}))")
+_SHORTEST_OPINION = 12
+_SHORTEST_ACCOUNT = 50
+_WORTH_OF_A_REPORT = 1.5  # times that of a person's post
 
 
 class Quoter:
@@ -31,7 +35,7 @@ class Quoter:
     def __init__(self, results: Results, span: Span) -> None:
         self._evidence, self._span = results.evidence, span
         self._database = results.generation.database
-        self._segmenter = segmenter_for(results.generation.recipe.vocabulary)
+        self._segmenter = results.segmenter
         self._quoted: set[str] = set()
 
     def first(self, selection: Selection) -> Quote | None:
@@ -43,8 +47,8 @@ class Quoter:
     ) -> Quote | None:
         """Of these documents, or else of all, the one that says what happened."""
         found = self._earliest(selection, _CANDIDATE_ACCOUNTS, ids)
-        post = choosing.account([one for one in found if one["id"] not in self._quoted], words)
-        return self.quote(post, length=choosing.TELLING_LENGTH) if post else None
+        post = account([one for one in found if one["id"] not in self._quoted], words)
+        return self.quote(post, length=TELLING_LENGTH) if post else None
 
     def opinions(self, selection: Selection, phrases: Collection[str], limit: int) -> list[Quote]:
         """Salient posts that were not quoted yet."""
@@ -53,7 +57,7 @@ class Quoter:
 
     def among(self, found: Sequence[Post], phrases: Collection[str], limit: int) -> list[Quote]:
         fresh = [post for post in found if post["id"] not in self._quoted]
-        best = choosing.opinions(fresh, phrases)[:limit]
+        best = opinions(fresh, phrases)[:limit]
         return [self.quote(post, phrases) for post in self._evidence.with_cues(best)]
 
     def example(self, selection: Selection, phrases: Collection[str]) -> Quote | None:
@@ -62,7 +66,7 @@ class Quoter:
         for tried in (*of_people, selection):
             if found := self.opinions(tried, phrases, 1):
                 return found[0]
-        others = choosing.opinions(self._earliest(selection, _CANDIDATES), phrases)
+        others = opinions(self._earliest(selection, _CANDIDATES), phrases)
         return self.quote(others[0], phrases) if others else None
 
     def quote(self, post: Post, phrases: Collection[str] = (), length: int = LENGTH) -> Quote:
@@ -94,14 +98,6 @@ def web_link(url: str) -> str:
         return ""
     is_web = url.lower().startswith(("http://", "https://")) and url.isprintable()
     return url if is_web and parts.hostname and "@" not in parts.netloc else ""
-
-
-TELLING_LENGTH = 220
-MOST_HASHTAGS = 4  # a post with more rides on hot topics, and is seldom about any of them
-_RUN = re.compile(r"(?=([\w\u0f00-\u0fff]{3}))")
-_SHORTEST_OPINION = 12
-_SHORTEST_ACCOUNT = 50
-_WORTH_OF_A_REPORT = 1.5  # times that of a person's post
 
 
 def opinions(posts: Sequence[Post], phrases: Collection[str]) -> list[Post]:

@@ -1,4 +1,4 @@
-"""What is gathered for a report. Times are Unix seconds."""
+"""The row of the query `digest`, and its parts. Times are Unix seconds."""
 
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence

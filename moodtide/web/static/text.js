@@ -34,7 +34,7 @@ export function prose(text) {
 
 /** Where the words of `sought` stand in `text`, as `[start, end]` in code points, like `marks`. */
 export function placesOf(sought, text) {
-  const [letters, ...words] = [text, ...(sought.match(/\S+/g) ?? [])].map((one) =>
+  const [letters, ...words] = [text, ...(sought.match(/[^\s"“”＂]+/g) ?? [])].map((one) =>
     [...one].map((letter) => letter.toLowerCase()),
   );
   return [...letters.keys()].flatMap((start) =>
