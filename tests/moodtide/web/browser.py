@@ -1,10 +1,4 @@
-"""Headless Chromium, and pages that fail a test on a console error or an outside request.
-
-    from tests.web.browser import browser_fixture, page_fixture  # noqa: F401
-
-gives a module the fixtures `browser` and `page`. While `browser` lives, Playwright's event loop
-counts as running in this thread, so a fixture that starts another loop must come before it.
-"""
+"""Headless Chromium, and pages that fail a test on a console error or an outside request."""
 
 import shutil
 from contextlib import contextmanager
@@ -70,15 +64,3 @@ def _is_outside(url, first):
 def sideways_scroll(page):
     """In pixels. A phone widens its viewport to fit, so the page's own measure would not do."""
     return page.evaluate("document.documentElement.scrollWidth") - page.viewport_size["width"]
-
-
-@pytest.fixture(name="browser", scope="module")
-def browser_fixture():
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture(name="page")
-def page_fixture(browser):
-    with watched_page(browser) as page:
-        yield page
