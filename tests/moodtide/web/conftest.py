@@ -9,7 +9,7 @@ from tests.moodtide.web.browser import chromium, watched_page
 
 
 @pytest.fixture(scope="module")
-def browser_fixture:
+def browser():
     with chromium() as browser:
         yield browser
 
