@@ -21,7 +21,7 @@ from streams.core.grid import Span
 What = Literal["documents", "trend", "turns", "hot"]
 WHATS: tuple[What, ...] = get_args(What)
 _QUERIES: dict[str, Query[Any, Any]] = {one.name: one for one in (documents, trend, turns, hot)}
-OPTIONS = list({one.name: one for query in _QUERIES.values() for one in query.options}.values())
+OPTIONS = [*(one for one in documents.options if one not in hot.options), *hot.options]
 
 
 @dataclass

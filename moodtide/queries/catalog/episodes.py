@@ -1,6 +1,7 @@
-"""Group the turning points into episodes, with the words and posts behind each.
+"""Group the turning points into episodes, and explain each.
 
-Every episode that reaches into the range is given whole, oldest first. A limit keeps the latest.
+Every episode that reaches into the range is given whole, oldest first, with the words and posts
+behind it. A limit keeps the latest.
 """
 
 from collections.abc import Iterator, Sequence

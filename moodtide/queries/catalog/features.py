@@ -1,4 +1,7 @@
-"""List the cues most typical of each emotion but neutral: 10 of each unless told."""
+"""List the cues most typical of each emotion.
+
+Neutral has none. The limit is for each emotion: 10 unless told.
+"""
 
 from collections.abc import Iterator, Sequence
 

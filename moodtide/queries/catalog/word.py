@@ -37,9 +37,12 @@ Part = Literal["history", "companions", "posts"]
 
 class WordRequest(Request, frozen=True, kw_only=True):
     word: Annotated[str, Meta(description="A word, a phrase or a #hashtag#.")]
-    show: Annotated[Part | None, Meta(description="One part alone: the history unless told.")] = (
-        None
-    )
+    show: Annotated[
+        Part | None,
+        Meta(
+            description="One part alone. Unless told, it is the history, and a table has all three."
+        ),
+    ] = None
     ranks: Annotated[bool, Meta(description="Give its rank, which takes longer.")] = True
 
     @property
