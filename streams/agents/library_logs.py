@@ -17,7 +17,7 @@ PERIOD_SECONDS = 120
 _LONGEST_LINE = 300
 
 # These tell of no trouble: workers come and go, and a new cluster has yet to name a coordinator.
-_ROUTINE = "[Rr]ebalanc|will rejoin|CoordinatorNotAvailable"
+_ROUTINE = "[Rr]ebalanc|will rejoin|flow not active|CoordinatorNotAvailable"
 _CLEAR_LOGIN = "password in the clear"  # which is harmless where it never leaves the machine
 
 log = logging.getLogger(__name__)

@@ -11,12 +11,11 @@ import numpy as np
 
 from streams.core.arrays import Floats, Integers
 from streams.core.grid import SECONDS, Span
-from streams.core.labels import SCALE
-from streams.emotion.series.buckets import MEANS, NO_DOCUMENTS, TOTALS, Bucket
+from streams.emotion.series.buckets import MEANS, MOMENTS, NO_DOCUMENTS, TOTALS, Bucket
 from streams.emotion.series.contrast import (
     FEWEST_DOCUMENTS,
     Contrast,
-    mean,
+    estimates,
     mean_contrasts,
     mean_reach,
 )
@@ -28,12 +27,7 @@ HOUR = SECONDS["1h"]
 _DAY = 24
 _HALF_WIDTHS = (0, 1)  # one hour shows a sharp rise soonest, and three a sparse or a slow one
 BASELINE_HOURS = mean_reach(_DAY)
-
-_COUNTS = {name: "scored" if name == "polarity" else "labelled" for name in MEANS}
-_MOMENTS = [
-    [TOTALS.index(column) for column in (_COUNTS[name], f"{name}_sum", f"{name}_squares")]
-    for name in MEANS
-]
+_MOMENTS = list(MOMENTS.values())
 
 
 class Surge(NamedTuple):
@@ -72,8 +66,8 @@ class Hours:
         if series == "volume":
             # The first hour of a collection is only partly filled.
             return np.where(self.numbers - length >= self.numbers[:1], sums[:, 0], np.nan)
-        moments = sums[:, _MOMENTS[MEANS.index(series)]]
-        return np.where(moments[:, 0] >= FEWEST_DOCUMENTS, mean(moments) / SCALE, np.nan)
+        moments, at = sums[:, _MOMENTS], MEANS.index(series)
+        return np.where(moments[:, at, 0] >= FEWEST_DOCUMENTS, estimates(moments)[:, at], np.nan)
 
 
 def find_surges(hours: Hours) -> Iterator[Surge]:

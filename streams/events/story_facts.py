@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from streams.core.arrays import Numbers, Places
 from streams.core.grid import Grid
-from streams.core.labels import MOOD, SCALE
+from streams.core.labels import MOOD
+from streams.emotion.series.estimator import estimate_means
 from streams.events.grouping import Grouping
 from streams.hotwords.ranking import without_pieces
 from streams.store.documents import Key
@@ -95,7 +96,8 @@ class Draft:
         self, beginnings: Mapping[str, Key], texts: Mapping[str, tuple[str, str]], grid: Grid
     ) -> Story:
         documents = self.grouping.documents
-        _, scored, labelled, polarity, *shares = self.window.moods[documents].sum(axis=0).tolist()
+        _, scored, labelled, *sums = self.window.moods[documents].sum(axis=0).tolist()
+        polarity, *shares = estimate_means(scored, labelled, sums).tolist()
         words = (clue.text for clue in self.grouping.clues if clue.unit == "word")
         buckets = [grid.number(time) for time in self.window.times[documents].tolist()]
         numbers, sizes = np.unique(buckets, return_counts=True)
@@ -113,8 +115,8 @@ class Draft:
             ],
             documents=len(documents),
             voices=len(np.unique(self.window.groups[documents])),
-            polarity=round(polarity / scored / SCALE, 6) if scored else None,
-            shares=[round(share / labelled / SCALE, 6) for share in shares if labelled],
+            polarity=round(polarity, 6) if scored else None,
+            shares=[round(share, 6) for share in shares if labelled],
             first=first,
             typical=typical,
             peak_at=grid.start(int(numbers[sizes.argmax()])),

@@ -3,14 +3,16 @@
 import math
 from collections.abc import Container, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from streams.core.arrays import Floats, Integers
+from streams.core.arrays import Integers
 from streams.core.grid import Grain, Grid
 from streams.core.labels import EMOTIONS, SCALE
 from streams.emotion.series import smoothing, turns
 from streams.emotion.series.contrast import mean_contrasts, mean_reach, standard_error
+from streams.emotion.series.estimator import estimate_means, known
 from streams.emotion.series.turns import Turn
 from streams.emotion.series.volume import volume_contrast, volume_reach
 
@@ -31,7 +33,7 @@ REACH_FORWARD = turns.SURROUNDINGS + smoothing.WIDEST_HALF_WIDTH
 # The buckets in which life repeats itself: a day, or for days a week.
 _CYCLE: dict[Grain, int] = {"5m": 288, "1h": 24, "1d": 7}
 # For each of MEANS, where its count, sum and sum of squares are in TOTALS.
-_MOMENTS = {
+MOMENTS = {
     name: [
         TOTALS.index(column)
         for column in (
@@ -44,7 +46,7 @@ _MOMENTS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Bucket:
     start: int
     totals: list[int]
@@ -52,6 +54,12 @@ class Bucket:
     smooth_errors: list[float | None]  # their standard errors
     turns: list[Turn]
     settles_at: int  # once data reaches this time, later buckets cannot move these turns
+
+    @cached_property
+    def means(self) -> dict[str, float | None]:
+        """The bucket's own polarity and shares, by their names in MEANS."""
+        _, scored, labelled, *moments = self.totals
+        return dict(zip(MEANS, known(estimate_means(scored, labelled, moments[::2])), strict=True))
 
 
 def reach_back(grid: Grid) -> int:
@@ -86,8 +94,8 @@ def build_series(
     if not len(numbers):
         return []
     table = np.array([totals[number] for number in numbers.tolist()], np.int64)
-    moments = table[:, list(_MOMENTS.values())]
-    polarity = table[:, _MOMENTS["polarity"]]
+    moments = table[:, list(MOMENTS.values())]
+    polarity = table[:, MOMENTS["polarity"]]
     half_widths = (
         np.full(len(numbers), length // 2)
         if length
@@ -107,8 +115,8 @@ def build_series(
         Bucket(
             start=grid.start(number),
             totals=table[position].tolist(),
-            smooth=_known(smooth[position]),
-            smooth_errors=_known(errors[position]),
+            smooth=known(smooth[position]),
+            smooth_errors=known(errors[position]),
             turns=found[position],
             settles_at=grid.start(number + REACH_FORWARD + 1),
         )
@@ -119,21 +127,16 @@ def build_series(
 
 def count_of(bucket: Bucket, name: str) -> int:
     """The documents that this one of MEANS is taken over."""
-    return bucket.totals[_MOMENTS[name][0]]
+    return bucket.totals[MOMENTS[name][0]]
 
 
 def mean_of(bucket: Bucket, name: str) -> float | None:
-    count, total, _ = (bucket.totals[column] for column in _MOMENTS[name])
-    return total / count / SCALE if count else None
+    return bucket.means[name]
 
 
 def error_of(bucket: Bucket, name: str) -> float | None:
     """The standard error of `mean_of`. One document shows no spread, and has none."""
-    count, total, squares = (bucket.totals[column] for column in _MOMENTS[name])
+    count, total, squares = (bucket.totals[column] for column in MOMENTS[name])
     if count < 2:
         return None
     return math.sqrt((count * squares - total**2) / (count - 1)) / count / SCALE
-
-
-def _known(values: Floats) -> list[float | None]:
-    return [None if math.isnan(value) else value for value in values.tolist()]

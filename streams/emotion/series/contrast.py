@@ -7,6 +7,7 @@ import numpy as np
 
 from streams.core.arrays import Floats, Integers
 from streams.core.labels import SCALE
+from streams.emotion.series.estimator import estimate_means
 from streams.emotion.series.smoothing import WIDEST_HALF_WIDTH, moving_sum, ratio
 
 BASELINE_BUCKETS = 48
@@ -52,7 +53,7 @@ def mean_contrasts(
         )
 
     near, before = near_and_before(0)
-    smooth, baseline = mean(near) / SCALE, mean(before) / SCALE
+    smooth, baseline = estimates(near), estimates(before)
     steady = variance(before) / SCALE**2
     # A few documents that happen to lack a rare emotion must not look certain of it.
     spread = np.maximum(variance(near) / SCALE**2, steady)
@@ -90,6 +91,11 @@ def mean_contrasts(
         )
         for at in range(moments.shape[1])
     ]
+
+
+def estimates(moments: Integers) -> Floats:
+    """Returns each bucket's polarity and shares. Polarity is the first series of `moments`."""
+    return estimate_means(moments[:, 0, 0], moments[:, 1, 0], moments[..., 1])
 
 
 def mean(moments: Integers) -> Floats:

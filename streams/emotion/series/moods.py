@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from streams.core.grid import Span
 from streams.core.labels import EMOTIONS
+from streams.emotion.series.buckets import MEANS
+from streams.emotion.series.estimator import estimate_means, known
 from streams.store.clickhouse import Database
 from streams.watches.coverage import among
 from streams.watches.selection import Selection
@@ -22,6 +24,13 @@ class MoodSums(NamedTuple):
     polarity: int = 0
     polarity_squares: int = 0
     shares: Sequence[int] = ()
+
+    @property
+    def means(self) -> dict[str, float | None]:
+        """The mean polarity and each emotion's share, by their names in MEANS."""
+        sums = [self.polarity, *(self.shares or [0] * len(EMOTIONS))]
+        means = estimate_means(self.scored, self.labelled, sums)
+        return dict(zip(MEANS, known(means), strict=True))
 
 
 def moods_by_kind(
