@@ -1,1 +1,5 @@
-"""What turns pages into results: the Faust agents, their logic and the ClickHouse store."""
+"""Turns pages into results. Start at `agents.enrich`.
+
+One post passes through `agents.enrich`, `enrich.enricher` and `store.documents`. A notice then
+takes it through `agents.windows` to `emotion.series.refresh` and `events.refresh`.
+"""

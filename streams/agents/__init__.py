@@ -1,1 +1,1 @@
-"""The Faust agents. They decode, call, write and acknowledge."""
+"""Faust agents, which only decode, call, write and commit. Start at `enrich`, then `windows`."""

@@ -1,4 +1,4 @@
-"""Pages in; documents, dead letters and notices out."""
+"""The enrich agent: it stores each page's documents, sends notices of them, and then commits."""
 
 import asyncio
 import math

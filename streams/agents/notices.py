@@ -1,4 +1,4 @@
-"""Which notices a change calls for, and what many of them add up to."""
+"""Makes the notices that tell the window agents which buckets changed, and adds them up."""
 
 from collections.abc import Iterable, Iterator
 
@@ -13,7 +13,7 @@ BUCKETS_A_NOTICE = 1000
 
 def notices_of(
     times: Iterable[int],
-    recipe: AnalysisSettings,
+    settings: AnalysisSettings,
     subscriptions: Subscriptions,
     *,
     erased: bool = False,
@@ -24,7 +24,7 @@ def notices_of(
     """
     buckets = sorted({time - time % SECONDS["5m"] for time in times})
     for first in range(0, len(buckets), BUCKETS_A_NOTICE):
-        for watch in (ALL, *(watch.name for watch in recipe.watches)):
+        for watch in (ALL, *(watch.name for watch in settings.watches)):
             some = buckets[first : first + BUCKETS_A_NOTICE]
             notice = Notice(watch=watch, buckets=some, erased=erased)
             for agent in subscriptions.windows:

@@ -3,14 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-Codes = NDArray[np.uint32]
-Places = NDArray[np.intp]
+Codes = NDArray[np.uint32]  # code points
+Places = NDArray[np.intp]  # indices into another array
 Flags = NDArray[np.bool_]
 Hashes = NDArray[np.uint64]
-
-
-Numbers = NDArray[np.int64]
-
-
 Integers = NDArray[np.int64]
 Floats = NDArray[np.float64]
+Reals = NDArray[np.floating]  # of either precision, as models compute in both

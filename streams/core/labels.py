@@ -20,5 +20,5 @@ LABELS_BY_NAME = {
     name: label for label, names in _OTHER_NAMES.items() for name in (label, *names.split())
 }
 
-
-MOOD = ("spread", "scored", "labelled", "polarity")  # and then each emotion's share
+# The columns of an array with a row for each document. Each emotion's share follows them.
+MOOD = ("spread", "scored", "labelled", "polarity")

@@ -1,4 +1,4 @@
-"""Which of a page's documents are let in."""
+"""Parses a page, and rejects it or those of its documents that cannot be right."""
 
 from zoneinfo import ZoneInfo
 

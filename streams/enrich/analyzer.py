@@ -1,4 +1,4 @@
-"""Cleans, segments, scores and matches texts. Pure: the same text always reads the same."""
+"""Cleans, segments, scores and matches texts. The same text always gives the same analysis."""
 
 from collections.abc import Sequence
 from functools import lru_cache, partial
@@ -65,9 +65,9 @@ class Analyzer:
     def read(self, texts: Sequence[Text]) -> list[Analysis]:
         cleaned = list(map(_cleaned, texts))
         scores = iter(self.scorer.score([one.scored for one in cleaned if one.scored]))
-        return [self._reading(one, next(scores) if one.scored else None) for one in cleaned]
+        return [self._analysis(one, next(scores) if one.scored else None) for one in cleaned]
 
-    def _reading(self, text: _Cleaned, score: Score | None) -> Analysis:
+    def _analysis(self, text: _Cleaned, score: Score | None) -> Analysis:
         tags = dict.fromkeys(map(canonical, text.hashtags))
         hashtags = [tag for tag in tags if tag not in self._muted]
         headline = self.segmenter.cut(text.headline) if text.headline else ""

@@ -1,4 +1,4 @@
-"""From the bytes of a page to copies of its documents and dead letters. No I/O."""
+"""Turns the bytes of a page into versions of its documents, and dead letters. It does no I/O."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -40,7 +40,7 @@ class Enriched:
 @dataclass(frozen=True)
 class Enricher:
     generation: int
-    recipe: AnalysisSettings
+    settings: AnalysisSettings
     reader: Analyzer
     salt: bytes
     withdrawn: frozenset[str] = frozenset()  # runs of imports
@@ -65,10 +65,10 @@ class Enricher:
             rows = len(documents) + len(together.dead_letters)
             if rows >= ROWS_AN_INSERT or size >= BYTES_AN_INSERT:
                 break
-        readings = iter(self.reader.read(documents))
+        analyses = iter(self.reader.read(documents))
         for arrival, source, admitted in pages:
-            own = zip(admitted, islice(readings, len(admitted)), strict=True)
-            together.copies.extend(self._copies(own, source, arrival))
+            own = zip(admitted, islice(analyses, len(admitted)), strict=True)
+            together.copies.extend(self._versions(own, source, arrival))
         return len(pages), together
 
     def _admit(self, arrival: Arrival, into: Enriched) -> tuple[str, list[Document]]:
@@ -82,28 +82,28 @@ class Enricher:
         if isinstance(page, ImportedPage) and page.run in self.withdrawn:
             return page.source, []
         documents, rejections = admit(
-            page, arrival.arrived_at, self.recipe.zone, self.recipe.rules.get(page.source)
+            page, arrival.arrived_at, self.settings.zone, self.settings.rules.get(page.source)
         )
         into.dead_letters.extend(self._dead_letter(arrival, page, one) for one in rejections)
         if isinstance(page, ImportedPage):
             into.receipts.append(_receipt(arrival, page, documents))
         return page.source, documents
 
-    def _copies(
+    def _versions(
         self, documents: Iterable[tuple[Document, Analysis]], source: str, arrival: Arrival
     ) -> list[DocumentVersion]:
         sources = [source]
-        admitted = admitting(self.recipe.watches, sources)
+        admitted = admitting(self.settings.watches, sources)
         pages = [arrival.partition], [arrival.offset]
         return [
             DocumentVersion(
                 posted_at=document.posted_at or 0,
                 id=document.id,
                 content=(content := content_of(document)),
-                mood=mood_of(content, reading, self.reader.model),
+                mood=mood_of(content, analysis, self.reader.model),
                 terms=terms_of(
                     content,
-                    reading,
+                    analysis,
                     author_hash(document.author, self.salt),
                     document.article,
                 ),
@@ -113,12 +113,12 @@ class Enricher:
                 region=document.region,
                 sources=sources,
                 admitted=admitted,
-                ever_matched=reading.watches,
+                ever_matched=analysis.watches,
                 first_pages=pages,
                 last_pages=pages,
                 timed_by_id=document.timed_by_id,
             )
-            for document, reading in documents
+            for document, analysis in documents
         ]
 
     def _dead_letter(self, arrival: Arrival, page: Page | None, rejection: Rejection) -> DeadLetter:

@@ -1,4 +1,4 @@
-"""One copy of a document, as a row of the table `copies`."""
+"""Builds the parts of a document's row from the document and its analysis."""
 
 from collections.abc import Sequence
 from hashlib import blake2b
@@ -27,19 +27,19 @@ def content_of(document: Document) -> Content:
     return Content(rank << _HASH_BITS | digest >> 64 - _HASH_BITS, *parts)
 
 
-def mood_of(content: Content, reading: Analysis, model: str) -> Mood:
-    about = (content.precedence, reading.kind, reading.language, reading.watches, model)
-    if score := reading.score:
+def mood_of(content: Content, analysis: Analysis, model: str) -> Mood:
+    about = (content.precedence, analysis.kind, analysis.language, analysis.watches, model)
+    if score := analysis.score:
         return Mood(*about, True, score.emotion or "", score.polarity, score.shares or ())
     return Mood(*about, False, "", 0, ())
 
 
-def terms_of(content: Content, reading: Analysis, author: int, article: bool) -> Terms:
+def terms_of(content: Content, analysis: Analysis, author: int, article: bool) -> Terms:
     return Terms(
         content.precedence,
-        reading.title_cut,
-        reading.body_cut,
-        reading.hashtags,
+        analysis.title_cut,
+        analysis.body_cut,
+        analysis.hashtags,
         author,
         article,
     )

@@ -87,15 +87,15 @@ class Explainer:
         words = placed_in_time({p: related[p].words(self._segmenter, background) for p in PHASES})
         most = _POSTS | {"during": max(self._evidence.allowance.an_episode, _POSTS["during"])}
         keys = {p: [_key(samples[p], at) for at in related[p].posts(most[p])] for p in PHASES}
-        telling = [subject.telling(whole.texts) for subject in subjects]
+        best = [subject.best_post(whole.texts) for subject in subjects]
         shown = {p: keys[p][: _POSTS[p]] for p in PHASES}
-        found = self._read([*telling, *chain(*shown.values())], keys["during"])
+        found = self._read([*best, *chain(*shown.values())], keys["during"])
 
         def rows(some: Sequence[Key]) -> list[Post]:
             return [found[id_] for _, id_ in some if id_ in found]
 
         return Explanation(
-            [(one, found.get(id_)) for one, (_, id_) in zip(subjects, telling, strict=True)],
+            [(one, found.get(id_)) for one, (_, id_) in zip(subjects, best, strict=True)],
             {
                 p: PhaseSummary(spans[p], samples[p].out_of, words[p], rows(shown[p]))
                 for p in PHASES

@@ -1,6 +1,6 @@
 """Groups a window's rising words and hashtags, and the documents that hold them, into events.
 
-Hashtags, and then words, each gather the documents that nothing has gathered yet. Gatherings that
+Hashtags, and then words, each gather the documents that nothing has gathered yet. Clusters that
 speak alike are merged. A word or hashtag then belongs to the story that has most of its documents.
 """
 
@@ -17,7 +17,7 @@ from streams.events.clues import Clue
 
 _LEAST_LIFT = 3  # for a word to gather documents,
 _LEAST_COMPANY = 0.4  # and the share of them that one other clue must be in
-_LEAST_LIKENESS = 0.45  # the cosine at which two gatherings merge
+_LEAST_LIKENESS = 0.45  # the cosine at which two clusters merge
 _GREATEST_WEIGHT = 4  # of a word in that cosine; it is the logarithm of its lift
 _HASHTAG_WEIGHT = 0.7  # keeps apart those that share one word and little else
 # A story owns a clue if it has this share of the clue's documents,
@@ -25,16 +25,16 @@ _OWNED = 0.6
 # or more than any other story and this share, while the clue is in half of its own.
 _OWNED_IF_TYPICAL = 0.3
 _LEAST_SCORE = 6  # chance alone gives one of a thousand words about this much
-_TELLING_WORDS = 5
+_KEY_WORDS = 5
 
 
 class Grouping(NamedTuple):
     score: float  # that of the best clue that it owns
-    clues: list[Clue]  # those that it owns or that half its documents hold, the most telling first
+    clues: list[Clue]  # those that it owns or that half its documents hold, the weightiest first
     documents: Places
     fit: Places  # for each of those, how many of the first few words it holds,
     tagged: Flags  # and whether it carries one of the hashtags
-    carrying: list[int]  # for each clue, how many of those hold it
+    clue_documents: list[int]  # for each clue, how many of those hold it
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class Sightings:
                 float(scores[story]),
                 [self.clues[at] for at in own.tolist()],
                 documents,
-                self._holding(own[~tags][:_TELLING_WORDS])[documents],
+                self._holding(own[~tags][:_KEY_WORDS])[documents],
                 self._holding(own[tags])[documents] > 0,
                 held[story, own].tolist(),
             )
@@ -74,15 +74,15 @@ class Sightings:
         return np.bincount(np.concatenate(holders), minlength=self.documents.max() + 1)
 
     def _gather(self) -> Places:
-        """For each document, the number of its gathering, or -1."""
-        owners, gatherings = np.full(self.documents.max() + 1, -1), 0
+        """For each document, the number of its cluster, or -1."""
+        owners, clusters = np.full(self.documents.max() + 1, -1), 0
         for at, (clue, holders) in enumerate(zip(self.clues, self._holders, strict=True)):
             free = holders[owners[holders] < 0]
             if 2 * len(free) > len(holders) and (
                 clue.unit == "hashtag"
                 or (clue.lift >= _LEAST_LIFT and self._has_company(at, free, len(owners)))
             ):
-                owners[free], gatherings = gatherings, gatherings + 1
+                owners[free], clusters = clusters, clusters + 1
         return owners
 
     def _has_company(self, clue: int, documents: Places, out_of: int) -> bool:

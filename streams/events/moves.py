@@ -3,16 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from streams.core.arrays import Flags, Numbers
+from streams.core.arrays import Flags, Floats, Integers
 from streams.core.grid import Span
 from streams.core.labels import EMOTIONS, MOOD, SCALE
 from streams.emotion.evidence.salience import reach_of, salience_of
 from streams.emotion.scoring.scorer import Score
 from streams.emotion.series.turns import Turn
-
-Floats = NDArray[np.float64]
 
 _SPREAD, _SCORED, _LABELLED, _POLARITY = map(
     MOOD.index, ("spread", "scored", "labelled", "polarity")
@@ -26,7 +23,7 @@ class Move:
     turn: Turn
     span: Span  # the buckets around it
 
-    def parts(self, times: Numbers, moods: Numbers) -> Floats:
+    def parts(self, times: Integers, moods: Integers) -> Floats:
         """Each document's part of the move. Those that pull the other way have less than none."""
         near = (times >= self.span[0]) & (times < self.span[1])
         if self.turn.series == "volume":
@@ -39,7 +36,7 @@ class Move:
         least = max(int((near & known).sum()), 1) * self.turn.prominence / 2
         return excesses / max(float(excesses.sum()), least)
 
-    def carriers(self, moods: Numbers) -> Flags:
+    def carriers(self, moods: Integers) -> Flags:
         """Whether each document is of the mood that the series moved towards."""
         if self.turn.series == "volume":
             return np.ones(len(moods), bool)
@@ -50,7 +47,7 @@ class Move:
         carrying: Flags = known & (leads == (self.turn.kind == "peak"))
         return carrying
 
-    def weights(self, moods: Numbers) -> Floats:
+    def weights(self, moods: Integers) -> Floats:
         """Salience: in the emotion that rose, if one did. Of calm, the most neutral tell best."""
         if self.turn.series not in EMOTIONS or self.turn.kind == "trough":
             return np.array([salience_of(_score(row), row[_SPREAD]) for row in moods.tolist()])
@@ -63,7 +60,7 @@ class Move:
     def _sign(self) -> int:
         return 1 if self.turn.kind == "peak" else -1
 
-    def _values(self, moods: Numbers) -> tuple[Floats, Flags]:
+    def _values(self, moods: Integers) -> tuple[Floats, Flags]:
         if self.turn.series == "polarity":
             return moods[:, _POLARITY] / SCALE, moods[:, _SCORED] > 0
         column = len(MOOD) + EMOTIONS.index(self.turn.series)

@@ -1,4 +1,4 @@
-"""What is told of the time before, during and after an episode: its words and its posts."""
+"""Picks the words and posts for the time before, during and after an episode."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from typing import Literal, TypeVar, get_args
 
 import numpy as np
 
-from streams.core.arrays import Flags, Numbers, Places
+from streams.core.arrays import Flags, Integers, Places
 from streams.core.grid import Grain, Grid, Span
 from streams.emotion.evidence.salience import one_a_voice
 from streams.events.episodes import Episode
@@ -59,14 +59,14 @@ class Related:
     phase: Phase
     threads: Sequence[Thread]
     texts: Sequence[CutText]
-    moods: Numbers
+    moods: Integers
     owners: Places  # the thread of each
 
     def words(self, lexicon: Lexicon, background: Sequence[History]) -> Iterator[HotWord]:
         """The best first. Those of a thread with no subject take every other place."""
         loose = np.array([thread.words is None for thread in self.threads])[self.owners]
         return _in_turn(
-            self._rising(self._telling & some, lexicon, background) for some in (loose, ~loose)
+            self._rising(self._relevant & some, lexicon, background) for some in (loose, ~loose)
         )
 
     def posts(self, most: int) -> list[int]:
@@ -85,14 +85,14 @@ class Related:
         return carriers
 
     @cached_property
-    def _telling(self) -> Flags:
+    def _relevant(self) -> Flags:
         """What led to a turn or followed it, such as a report or an apology, may be of any mood.
 
         A rare emotion can rise with hardly a document that it leads. Then the others tell it too.
         """
         carried = np.bincount(self.owners[self._carriers], minlength=len(self.threads))
-        telling: Flags = self._carriers | (carried < _FEWEST_CARRIERS)[self.owners]
-        return telling | (self.phase != "during")
+        relevant: Flags = self._carriers | (carried < _FEWEST_CARRIERS)[self.owners]
+        return relevant | (self.phase != "during")
 
     def _rising(
         self, some: Flags, lexicon: Lexicon, background: Sequence[History]
@@ -110,7 +110,7 @@ class Related:
         return (hot for hot in ranked if hot.df >= fewest)
 
     def _ranked(self, number: int) -> list[int]:
-        thread, own = self.threads[number], np.flatnonzero(self._telling & (self.owners == number))
+        thread, own = self.threads[number], np.flatnonzero(self._relevant & (self.owners == number))
         bodies = (self.texts[at].body.replace("\t", "") for at in own.tolist())
         named = [any(word in body for word in thread.words or ()) for body in bodies]
         weights = thread.move.weights(self.moods[own]) * np.where(named, 1, _IN_PASSING)

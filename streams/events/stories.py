@@ -12,15 +12,16 @@ from streams.events.grouping import Sightings
 from streams.events.sql import first_under, read_stories, texts_of
 from streams.events.story_facts import Documents, Draft, Story
 from streams.hotwords.counter import Counter
-from streams.hotwords.sql.batches import STRETCH_BYTES
+from streams.hotwords.sql.batches import BATCH_BYTES
 from streams.hotwords.sql.word_lists import read_list
 from streams.hotwords.windows import background_days
 from streams.store.generations import Generation
 from streams.watches.selection import Selection
 
-MOST_BYTES = 16 * STRETCH_BYTES  # about 150,000 posts. It bounds memory
+MOST_BYTES = 16 * BATCH_BYTES  # about 150,000 posts. It bounds memory
 LOOKING_BACK = 7 * SECONDS["1d"]  # for the beginning of a hashtag
 _QUOTED_CHARACTERS = 500
+STORED_STORIES = 20
 
 
 class Stories(NamedTuple):
@@ -47,17 +48,17 @@ def stories_of(counter: Counter, asked: Span, limit: int) -> Stories:
     quoted = {key for draft in drafts for key in (draft.first(beginnings), draft.typical)}
     texts = texts_of(database, quoted, _QUOTED_CHARACTERS)
     grid = Grid("1h", counter.days.zone)
-    stories = [draft.told(beginnings, texts, grid) for draft in drafts]
+    stories = [draft.summarize(beginnings, texts, grid) for draft in drafts]
     ids = [draft.ids for draft in drafts]
     return Stories(span, span != asked, counted.documents, len(background), stories, ids)
 
 
 def _affordable(counter: Counter, span: Span) -> Span:
-    latest_first = counter.portions(counter.parts(span))[::-1]
-    sizes = accumulate(portion.size // portion.parts for portion in latest_first)
-    for portion, size in zip(latest_first, sizes, strict=True):
+    latest_first = counter.plans(counter.parts(span))[::-1]
+    sizes = accumulate(plan.size // plan.parts for plan in latest_first)
+    for plan, size in zip(latest_first, sizes, strict=True):
         if size > MOST_BYTES:
-            return portion.times[1], span[1]
+            return plan.times[1], span[1]
     return span
 
 
@@ -71,9 +72,6 @@ def _drafts(counter: Counter, span: Span, clues: list[Clue]) -> Iterator[Draft]:
         which, documents, *facts = map(np.concatenate, zip(*columns, strict=True))
         for grouping in Sightings(clues, which, documents).stories():
             yield Draft(grouping, Documents(*facts))
-
-
-STORED_STORIES = 20
 
 
 def stored_stories(

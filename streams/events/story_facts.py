@@ -1,4 +1,4 @@
-"""What is told of a story: its words, size, mood and timeline."""
+"""A story's words, size, mood and timeline, worked out from its group of documents."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from streams.core.arrays import Numbers, Places
+from streams.core.arrays import Integers, Places
 from streams.core.grid import Grid
 from streams.core.labels import MOOD
 from streams.emotion.series.estimator import estimate_means
@@ -51,10 +51,10 @@ class Story(NamedTuple):
 class Documents:
     """Those of a window, by column."""
 
-    times: Numbers
+    times: Integers
     ids: NDArray[np.object_]
     groups: Places  # of copies
-    moods: Numbers
+    moods: Integers
 
     def key(self, document: int) -> Key:
         return int(self.times[document]), self.ids[document]
@@ -73,7 +73,7 @@ class Draft:
 
     @property
     def hashtags(self) -> dict[str, int]:
-        clues = zip(self.grouping.clues, self.grouping.carrying, strict=True)
+        clues = zip(self.grouping.clues, self.grouping.clue_documents, strict=True)
         tags = [(clue.text, documents) for clue, documents in clues if clue.unit == "hashtag"]
         return dict(sorted(tags, key=lambda tag: -tag[1])[:_MOST_HASHTAGS])
 
@@ -92,7 +92,7 @@ class Draft:
         own = self.window.key(sure[self.window.times[sure].argmin()])
         return min([own, *(beginnings.get(tag, own) for tag in self.hashtags)])
 
-    def told(
+    def summarize(
         self, beginnings: Mapping[str, Key], texts: Mapping[str, tuple[str, str]], grid: Grid
     ) -> Story:
         documents = self.grouping.documents

@@ -53,7 +53,7 @@ class Subject:
         """
         grouping = self.story.grouping
         shares, lifts = {}, {}
-        for clue, holding in zip(grouping.clues, grouping.carrying, strict=True):
+        for clue, holding in zip(grouping.clues, grouping.clue_documents, strict=True):
             if clue.unit == "word" and clue.lift > 1:
                 shares[clue.text], lifts[clue.text] = holding / len(grouping.documents), clue.lift
         words = [word for word in self.words if word in lifts]
@@ -68,7 +68,7 @@ class Subject:
 
         return {word: 1 if is_name(word) else round(weights[word] / half, 6) for word in words}
 
-    def telling(self, texts: Sequence[CutText]) -> Key:
+    def best_post(self, texts: Sequence[CutText]) -> Key:
         """The document that best says what happened: it has the words, and is a report.
 
         A story may run on for weeks, and what came after the turn cannot have caused it.

@@ -1,1 +1,1 @@
-"""Top and rising words."""
+"""Counts and ranks words, hashtags and new phrases. Start at `refresh`, then `tally`."""

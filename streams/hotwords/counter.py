@@ -2,10 +2,11 @@
 
 import collections
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
+from typing import TypeVar
 
-from streams.core.ahead import map_ahead
 from streams.core.grid import Grid, Span
 from streams.hotwords.counts import Counted, History
 from streams.hotwords.sql.batches import BatchPlan, Facts, plan_portions, read_portions
@@ -19,7 +20,9 @@ from streams.watches.selection import Selection
 _DAYS_KEPT_BESIDE = 7  # the background of the last week ends that long before the last day's
 _PARTS_A_PLAN = 48  # bounds memory, as a plan has a row for every five minutes
 
-Rest = Callable[[float], None]  # is told the CPU seconds that a stretch took, and may wait
+Rest = Callable[[float], None]  # is told the CPU seconds that a batch took, and may wait
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
 class Counter:
@@ -61,25 +64,25 @@ class Counter:
         self, spans: Sequence[Span], with_grams: bool = False
     ) -> Iterator[tuple[Span, Counted]]:
         """From their documents, for `parts` that ascend and do not overlap."""
-        portions = self.portions(spans)
-        sizes = collections.Counter(portion.span for portion in portions)
-        tallies = self._tallies(portions, with_grams)
+        plans = self.plans(spans)
+        sizes = collections.Counter(plan.span for plan in plans)
+        tallies = self._tallies(plans, with_grams)
         for span in spans:
             counted = (found.counted(facts.newest) for facts, found in islice(tallies, sizes[span]))
             yield span, sum(counted, Counted.none())
 
-    def portions(self, parts: Sequence[Span]) -> list[BatchPlan]:
+    def plans(self, parts: Sequence[Span]) -> list[BatchPlan]:
         """Each part is planned once, since planning reads all its documents."""
         unplanned = [part for part in parts if part not in self._plans]
         self._plans |= {part: [] for part in unplanned}
         for first in range(0, len(unplanned), _PARTS_A_PLAN):
             some = unplanned[first : first + _PARTS_A_PLAN]
-            for portion in plan_portions(self.database, self.selection, some):
-                self._plans[portion.span].append(portion)
-        return [portion for part in parts for portion in self._plans[part]]
+            for plan in plan_portions(self.database, self.selection, some):
+                self._plans[plan.span].append(plan)
+        return [plan for part in parts for plan in self._plans[part]]
 
     def tallies(self, span: Span) -> Iterator[tuple[Facts, Tally]]:
-        return self._tallies(self.portions(self.parts(span)))
+        return self._tallies(self.plans(self.parts(span)))
 
     def history(self, days: range) -> list[History]:
         """Of those of these days that have terms."""
@@ -95,13 +98,13 @@ class Counter:
         self._histories[day] = counted.history
 
     def _tallies(
-        self, portions: Sequence[BatchPlan], with_grams: bool = False
+        self, plans: Sequence[BatchPlan], with_grams: bool = False
     ) -> Iterator[tuple[Facts, Tally]]:
         """Stories ask again for what was just counted, so the latest is remembered."""
-        if not portions:
+        if not plans:
             return
-        if len(portions) == 1 and portions[0] in self._latest and not with_grams:
-            yield self._latest[portions[0]]
+        if len(plans) == 1 and plans[0] in self._latest and not with_grams:
+            yield self._latest[plans[0]]
             return
 
         def count(read: tuple[Facts, Sequence[CutText]]) -> tuple[Facts, Tally]:
@@ -112,10 +115,10 @@ class Counter:
             return read[0], found
 
         self._latest = {}
-        tallies = map_ahead(count, read_portions(self.database, self.selection, portions))
-        yield from islice(tallies, len(portions) - 1)
-        self._latest = {portions[-1]: next(tallies)}
-        yield self._latest[portions[-1]]
+        tallies = _map_ahead(count, read_portions(self.database, self.selection, plans))
+        yield from islice(tallies, len(plans) - 1)
+        self._latest = {plans[-1]: next(tallies)}
+        yield self._latest[plans[-1]]
 
     def _whole_days(self, span: Span) -> Span | None:
         first, last = self.days.number(span[0] - 1) + 1, self.days.number(span[1])
@@ -137,3 +140,22 @@ class Counter:
 def _edges(span: Span, whole_days: Span) -> list[Span]:
     edges = (span[0], whole_days[0]), (whole_days[1], span[1])
     return [(start, end) for start, end in edges if start < end]
+
+
+def _map_ahead(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """As `map`, but a thread works on one item while the caller uses the last and gets the next.
+
+    An error is raised in place of its result. `work` must write nothing, since it may outlast a
+    caller that gives up.
+    """
+    pool = ThreadPoolExecutor(1, "ahead")
+    pending: collections.deque[Future[Result]] = collections.deque()
+    try:
+        for item in items:
+            pending.append(pool.submit(work, item))
+            if len(pending) > 1:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)

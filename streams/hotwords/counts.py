@@ -1,4 +1,4 @@
-"""What is counted of a window. The counts of its parts add up."""
+"""The counts of a window's terms. Those of its parts add up to those of the whole."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from typing import Literal, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from streams.core.arrays import Flags, Hashes, Numbers, Places
+from streams.core.arrays import Flags, Hashes, Integers, Places
 from streams.text.runs import kinds_of
 
 Unit = Literal["word", "hashtag"]
@@ -38,7 +38,7 @@ class Frequencies:
     def total(self) -> int:
         return int(self.counts.sum())
 
-    def of(self, hashes: Hashes) -> Numbers:
+    def of(self, hashes: Hashes) -> Integers:
         if not len(self.hashes):
             return np.zeros(len(hashes), np.int64)
         at = self.hashes.searchsorted(hashes).clip(max=len(self.hashes) - 1)
@@ -57,10 +57,10 @@ class TermCounts:
     terms: Sequence[str]
     hashes: Hashes
     phrases: Flags  # whether it is a Chinese word that no dictionary has
-    tf_title: Numbers
-    tf_body: Numbers
-    df: Numbers
-    voices: Numbers
+    tf_title: Integers
+    tf_body: Integers
+    df: Integers
+    voices: Integers
 
     @classmethod
     def none(cls) -> "TermCounts":
@@ -138,5 +138,5 @@ def commonest(counts: NDArray[np.integer], most: int) -> Flags:
     return counts >= np.count_nonzero(at_least > most)
 
 
-def _added(kinds: Places, parts: Sequence[NDArray[np.integer]]) -> Numbers:
+def _added(kinds: Places, parts: Sequence[NDArray[np.integer]]) -> Integers:
     return np.bincount(kinds, np.concatenate(parts)).astype(np.int64)

@@ -1,4 +1,4 @@
-"""Remembers what a lexicon says of each word: most of a stretch's words were in the last."""
+"""Remembers what a lexicon says of each word: most of a batch's words were in the last."""
 
 from collections.abc import Hashable
 from functools import lru_cache
@@ -39,16 +39,16 @@ class Glossary:
         self._lexicon = lexicon
         self._entries = _NONE
 
-    def look_up(self, stretch: TextBatch) -> Entries:
+    def look_up(self, batch: TextBatch) -> Entries:
         """Those of its distinct words."""
-        entries, hashes = self._entries, stretch.words.hashes
+        entries, hashes = self._entries, batch.words.hashes
         if len(entries.hashes) > _MOST_WORDS:
             entries = _NONE
         at = entries.hashes.searchsorted(hashes)
         new = at == len(entries.hashes)
         new[~new] = entries.hashes[at[~new]] != hashes[~new]
         if new.any():
-            lexicon, words, before = self._lexicon, stretch.spellings(new), at[new]
+            lexicon, words, before = self._lexicon, batch.spellings(new), at[new]
             questions = lexicon.is_known, lexicon.is_term, lexicon.user_words.__contains__
             answers = (np.fromiter(map(ask, words), bool, len(words)) for ask in questions)
             columns = zip(entries, (hashes[new], *answers), strict=True)

@@ -1,4 +1,4 @@
-"""How often each run of Chinese characters stands in a stretch's distinct clauses."""
+"""How often each run of Chinese characters stands in a batch's distinct clauses."""
 
 from dataclasses import dataclass
 
@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from streams.core.arrays import Codes, Flags, Places
 from streams.hotwords.counts import MOST_GRAMS, Frequencies, commonest
 from streams.text.runs import (
+    Uses,
     changes_in,
     hash_grams,
     hash_runs,
@@ -16,7 +17,6 @@ from streams.text.runs import (
     runs_of,
     sizes_of,
 )
-from streams.text.uses import Uses
 
 LONGEST = 7
 FEWEST_CLAUSES = 4
@@ -32,8 +32,8 @@ class Clauses:
 
     codes: Codes  # with a NUL after each clause
     homes: Places  # where each clause starts in those,
-    origins: Places  # and in the stretch
-    starts: Places  # of every run in the stretch, repeats too
+    origins: Places  # and in the batch
+    starts: Places  # of every run in the batch, repeats too
     kinds: Places  # which clause each of those is
 
     @classmethod
@@ -46,12 +46,12 @@ class Clauses:
         return cls(distinct, ends - sizes, origins, starts, kinds)
 
     def gather(self, *flags: Flags) -> list[Flags]:
-        """From the stretch to the distinct clauses."""
+        """From the batch to the distinct clauses."""
         places = places_in(self.origins, sizes_of(self.homes, len(self.codes)))
         return [some[places] for some in flags]
 
     def spread(self, starts: Places, lengths: Places) -> tuple[Places, Places]:
-        """From runs in the distinct clauses, which ascend, to all of them in the stretch."""
+        """From runs in the distinct clauses, which ascend, to all of them in the batch."""
         firsts = starts.searchsorted(self.homes)
         each = sizes_of(firsts, len(starts))[self.kinds]
         some = np.flatnonzero(each)

@@ -1,4 +1,4 @@
-"""Finds the names and coinages that a dictionary splits, and cuts a stretch again around them."""
+"""Finds the names and coinages that a dictionary splits, and cuts a batch again around them."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -23,30 +23,30 @@ _NEGATIONS = frozenset("不无非未")  # 不正当竞争 without its first word
 
 
 class Mended(NamedTuple):
-    stretch: TextBatch
+    batch: TextBatch
     phrase_starts: Flags
     grams: Frequencies
 
 
-def mend(stretch: TextBatch, lexicon: Lexicon, with_grams: bool) -> Mended:
-    starts, lengths, grams = _find_phrases(stretch, lexicon, with_grams)
-    first = np.zeros(len(stretch.codes), bool)
+def mend(batch: TextBatch, lexicon: Lexicon, with_grams: bool) -> Mended:
+    starts, lengths, grams = _find_phrases(batch, lexicon, with_grams)
+    first = np.zeros(len(batch.codes), bool)
     first[starts] = True
-    begins = stretch.begins | first
+    begins = batch.begins | first
     begins[starts + lengths] = True
     begins[places_in(starts + 1, lengths - 1)] = False
-    return Mended(stretch.cut_at(begins), first, grams)
+    return Mended(batch.cut_at(begins), first, grams)
 
 
 def _find_phrases(
-    stretch: TextBatch, lexicon: Lexicon, with_grams: bool
+    batch: TextBatch, lexicon: Lexicon, with_grams: bool
 ) -> tuple[Places, Places, Frequencies]:
     """The start and length of each use of a phrase, and the counts of short grams."""
-    entries, usable = glossary_of(lexicon).look_up(stretch), stretch.han
+    entries, usable = glossary_of(lexicon).look_up(batch), batch.han
     if entries.users.any():
-        usable = usable & ~_characters_of(stretch, entries.users, skipping=0)
-    clauses = Clauses.of(stretch.codes, usable)
-    cuts = clauses.gather(stretch.begins, _characters_of(stretch, entries.known, skipping=1))
+        usable = usable & ~_characters_of(batch, entries.users, skipping=0)
+    clauses = Clauses.of(batch.codes, usable)
+    cuts = clauses.gather(batch.begins, _characters_of(batch, entries.known, skipping=1))
     counts = GramCounts(clauses.codes, with_grams)
     found, grams = list(_Judge(lexicon, clauses.codes, counts, *cuts).uses()), counts.short
     del counts
@@ -55,9 +55,9 @@ def _find_phrases(
     return *clauses.spread(starts[order], lengths[order]), grams
 
 
-def _characters_of(stretch: TextBatch, chosen: Flags, skipping: int) -> Flags:
+def _characters_of(batch: TextBatch, chosen: Flags, skipping: int) -> Flags:
     """Those of every use of the chosen words, but for so many at the start of each."""
-    words, flags = stretch.words, np.zeros(len(stretch.codes), bool)
+    words, flags = batch.words, np.zeros(len(batch.codes), bool)
     uses, lengths = words.uses.only(chosen), words.lengths[chosen]
     for place in range(skipping, lengths.max(initial=0)):
         flags[place:][uses.at] = True

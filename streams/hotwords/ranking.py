@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from streams.core.arrays import Numbers, Places
+from streams.core.arrays import Integers, Places
 from streams.hotwords.campaigns import of_campaigns
 from streams.hotwords.counts import Counted, History, TermCounts, Unit
 from streams.hotwords.grams import REMEMBERED_LENGTH
@@ -132,7 +132,9 @@ def without_pieces(ranked: Iterable[Entry], word_of: Callable[[Entry], str]) -> 
             yield entry
 
 
-def _before(counts: TermCounts, unit: Unit, some: Places, background: Sequence[History]) -> Numbers:
+def _before(
+    counts: TermCounts, unit: Unit, some: Places, background: Sequence[History]
+) -> Integers:
     """The voices of these terms in the background.
 
     On a day when a phrase was too rare to be found, the rarest of its grams stands for it.

@@ -1,4 +1,4 @@
-"""Counts the words and hashtags of a stretch, and the distinct voices that use each."""
+"""Counts the words and hashtags of a batch, and the distinct voices that use each."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -6,15 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 import xxhash
 
-from streams.core.arrays import Flags, Hashes, Numbers, Places
+from streams.core.arrays import Flags, Hashes, Integers, Places
 from streams.hotwords.campaigns import campaign_tags
 from streams.hotwords.counts import Counted, Frequencies, TermCounts, Unit
 from streams.hotwords.glossary import Lexicon, glossary_of
 from streams.hotwords.grams import FEWEST_CLAUSES
 from streams.hotwords.phrases import Mended, mend
 from streams.text.batch import CutText, TextBatch
-from streams.text.runs import changes_in, grouped, sizes_of
-from streams.text.uses import Uses
+from streams.text.runs import Uses, changes_in, grouped, sizes_of
 from streams.text.voices import Speakers
 
 
@@ -41,19 +40,19 @@ class Tally:
 
 def tally(documents: Sequence[CutText], lexicon: Lexicon, with_grams: bool = True) -> Tally:
     """Only what is to serve as history needs its grams."""
-    stretch = TextBatch.of(documents)
-    speakers = Speakers.of(stretch)
-    mended = mend(stretch, lexicon, with_grams)
-    del stretch
+    batch = TextBatch.of(documents)
+    speakers = Speakers.of(batch)
+    mended = mend(batch, lexicon, with_grams)
+    del batch
     words, hashtags = _words(mended, lexicon, speakers), _hashtags(documents, speakers)
     campaigns = np.sort(_hashes(campaign_tags(documents, lexicon.is_term)))
     return Tally({"word": words, "hashtag": hashtags}, mended.grams, campaigns, speakers.groups)
 
 
 def _words(mended: Mended, lexicon: Lexicon, speakers: Speakers) -> Mentions:
-    stretch = mended.stretch
-    words, entries = stretch.words, glossary_of(lexicon).look_up(stretch)
-    han, firsts = stretch.han, words.uses.firsts
+    batch = mended.batch
+    words, entries = batch.words, glossary_of(lexicon).look_up(batch)
+    han, firsts = batch.han, words.uses.firsts
     coined = ~entries.known & han[firsts] & han[firsts + words.lengths - 1]
     # The segmenter guesses at words that it lacks. A common guess is a fragment, unless it is a
     # phrase or mostly stands alone.
@@ -66,8 +65,8 @@ def _words(mended: Mended, lexicon: Lexicon, speakers: Speakers) -> Mentions:
     kept[doubtful] &= sound
 
     uses = words.uses.only(kept)
-    parts = Uses(stretch.parts_at(uses.at), uses.counts)
-    return _count(stretch.spellings(kept), words.hashes[kept], coined[kept], parts, speakers)
+    parts = Uses(batch.parts_at(uses.at), uses.counts)
+    return _count(batch.spellings(kept), words.hashes[kept], coined[kept], parts, speakers)
 
 
 def _hashtags(documents: Sequence[CutText], speakers: Speakers) -> Mentions:
@@ -89,7 +88,7 @@ def _count(
 ) -> Mentions:
     """`parts` has the title or body of each use of a term."""
 
-    def per_term(some: Places) -> Numbers:
+    def per_term(some: Places) -> Integers:
         return np.bincount(some, minlength=len(terms))
 
     kinds, documents, titled = parts.kinds(), parts.at >> 1, parts.at & 1 == 0

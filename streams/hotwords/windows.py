@@ -1,4 +1,4 @@
-"""Which stored lists of hot words depend on a change."""
+"""The windows that have stored lists of hot words, and which of them a change affects."""
 
 from collections.abc import Collection, Iterator
 from typing import Literal, NamedTuple

@@ -1,1 +1,4 @@
-"""Reads and writes ClickHouse. All SQL but the migrations is here."""
+"""The ClickHouse client, generations and documents. Start at `clickhouse`, then `documents`.
+
+The SQL of a feature, such as series or hot words, lives with that feature.
+"""

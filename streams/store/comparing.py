@@ -8,6 +8,7 @@ from typing import NamedTuple
 from streams.core.grid import Grain
 from streams.store.clickhouse import Database
 from streams.store.expired_documents import any_page
+from streams.store.spans import FINE_BUCKET
 
 DOCUMENTS_A_QUERY = 500_000  # bounds the engine's memory
 
@@ -72,7 +73,7 @@ def compare_documents(
                 groupUniqArrayArrayIf(times, unsettled)
             FROM (
                 SELECT max(late) AS unsettled, {pairs},
-                    groupArray(intDiv(toUInt32(posted_at), 300) * 300) AS times,
+                    groupArray({FINE_BUCKET}) AS times,
                     max(present AND side = 'old') AS in_old, max(present AND side = 'new') AS in_new
                 FROM ({sides}) GROUP BY id
             )

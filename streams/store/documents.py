@@ -1,4 +1,8 @@
-"""One version of a document, as a row of the table `copies`."""
+"""Writes documents to the table `copies`, and reads them back by key.
+
+Each fetch or import of a document is one version of it, and one row. ClickHouse merges the rows
+by rules that ignore their order.
+"""
 
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any, NamedTuple
@@ -85,11 +89,11 @@ _MOVE_TO_EARLIEST = f"""
 """
 
 
-def write_versions(database: Database, copies: Sequence[DocumentVersion]) -> set[int]:
+def write_versions(database: Database, versions: Sequence[DocumentVersion]) -> set[int]:
     """Returns every time at which a document may have changed."""
-    database.insert("copies", DocumentVersion.__struct_fields__, copies)
-    stated = {(copy.id, copy.posted_at) for copy in copies if not copy.timed_by_id}
-    times = {copy.posted_at for copy in copies} | _settle_times(database, stated)
+    database.insert("copies", DocumentVersion.__struct_fields__, versions)
+    stated = {(version.id, version.posted_at) for version in versions if not version.timed_by_id}
+    times = {version.posted_at for version in versions} | _settle_times(database, stated)
     return times - {0}
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from streams.store.clickhouse import Database, in_parameters
 from streams.store.documents import DocumentVersion
-from streams.store.spans import during
+from streams.store.spans import FINE_BUCKET, during
 
 _ZONES_APART = 26 * 3600  # at most
 _QUOTE_CHARACTERS = 100
@@ -21,12 +21,12 @@ class Erasures:
         self._rows_read = 0
         self._ids: set[str] = set()
 
-    def without_erased(self, copies: Sequence[DocumentVersion]) -> list[DocumentVersion]:
+    def without_erased(self, versions: Sequence[DocumentVersion]) -> list[DocumentVersion]:
         rows, cutoff = erased_so_far(self._project)
         if rows != self._rows_read:
             self._ids = {id_ for (id_,) in self._project.rows("SELECT id FROM erased_ids")}
             self._rows_read = rows
-        return [c for c in copies if c.id not in self._ids and not 0 < c.posted_at < cutoff]
+        return [v for v in versions if v.id not in self._ids and not 0 < v.posted_at < cutoff]
 
 
 def record_erasure(project: Database, ids: Collection[str], before: int | None) -> None:
@@ -89,8 +89,7 @@ def erased_so_far(project: Database) -> tuple[int, int]:
 def erased_buckets(database: Database, project: Database) -> list[int]:
     """Where copies of erased documents are still on disk."""
     rows = database.rows(
-        "SELECT DISTINCT intDiv(toUInt32(posted_at), 300) * 300 FROM copies "
-        f"WHERE posted_at != 0 AND {_is_erased(project)}"
+        f"SELECT DISTINCT {FINE_BUCKET} FROM copies WHERE posted_at != 0 AND {_is_erased(project)}"
     )
     return [bucket for (bucket,) in rows]
 

@@ -1,4 +1,4 @@
-"""Which stretch of the log brought each document first."""
+"""Counts the documents that each import was the first to bring."""
 
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence

@@ -8,6 +8,7 @@ from streams.core.grid import Span
 SPANS_A_QUERY = 200
 # Planning a pair costs the engine a millisecond, more than reading past a gap this short.
 _BRIDGED_SECONDS = 3600
+FINE_BUCKET = "intDiv(toUInt32(posted_at), 300) * 300"  # the start of a 5-minute bucket
 
 
 def during(column: str, span: Span) -> str:
@@ -38,6 +39,3 @@ def _joined(spans: Sequence[Span], gap: int) -> list[Span]:
         else:
             joined.append((int(start), int(end)))
     return joined
-
-
-FINE_BUCKET = "intDiv(toUInt32(posted_at), 300) * 300"

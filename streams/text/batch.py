@@ -8,8 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from streams.core.arrays import Codes, Flags, Hashes, Places
-from streams.text.runs import FACTORS, codes_of, grouped, hash_runs, is_han, sizes_of, spell
-from streams.text.uses import Uses
+from streams.text.runs import FACTORS, Uses, codes_of, grouped, hash_runs, is_han, sizes_of, spell
 
 
 class CutText(NamedTuple):

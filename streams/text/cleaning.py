@@ -7,7 +7,6 @@ import re
 from typing import NamedTuple
 
 from schemas.matcher import LINK
-from streams.text import cleaning
 from streams.text.credits import without_credits
 
 MENTION = re.compile(r"@[\w·-]{1,30}")
@@ -103,18 +102,14 @@ class Parts(NamedTuple):
     body: str
 
 
-def parts_of(text: str) -> Parts:
-    """A hashtag within the headline is among the hashtags alone, so that it can be muted."""
-    return _parts_in(without_boilerplate(text))
-
-
 def own_words_and_parts(text: str) -> tuple[str, Parts]:
-    """As `own_words` and `parts_of`, but the boilerplate is looked for once."""
+    """Returns `own_words` and the parts to take terms from, stripping the boilerplate once."""
     bare = without_boilerplate(text)
     return own_words(text) if _REPOST.search(text) else _words_in(bare), _parts_in(bare)
 
 
 def _parts_in(bare: str) -> Parts:
+    """A hashtag within the headline is among the hashtags alone, so that it can be muted."""
     text = EMOTICON.sub(" ", MENTION.sub(" ", bare))
     before, headline = "", ""
     if found := _HEADLINE.match(text):
@@ -126,4 +121,4 @@ def _parts_in(bare: str) -> Parts:
 
 def scored_words(title: str, text: str) -> str:
     """What the scorer is given. Both have been through `simplify`."""
-    return f"{cleaning.own_words(title)} {cleaning.own_words(text)}".strip()
+    return f"{own_words(title)} {own_words(text)}".strip()

@@ -21,25 +21,25 @@ _SIGNS_A_BLOCK = 1 << 16  # so that all its hashes are worked out in the process
 _IS_SIGN = np.array([code == 0 or chr(code).isalnum() for code in range(0x3400)] + [True])
 
 
-def copy_groups(stretch: TextBatch) -> Places:
+def copy_groups(batch: TextBatch) -> Places:
     """For each document, the first of its group. Hashtags and punctuation tell none apart."""
-    documents, signatures = _signatures(*_signs(stretch))
-    groups = np.arange(len(stretch.documents))
+    documents, signatures = _signatures(*_signs(batch))
+    groups = np.arange(len(batch.documents))
     groups[documents] = documents[_components(len(documents), *_alike(signatures))]
     return groups
 
 
-def _signs(stretch: TextBatch) -> tuple[Codes, Places]:
+def _signs(batch: TextBatch) -> tuple[Codes, Places]:
     """Those of each document's wording, and how many each has."""
-    words, signs = stretch.words, stretch.codes.copy()
-    spelt = ~stretch.han[words.uses.firsts]
+    words, signs = batch.words, batch.codes.copy()
+    spelt = ~batch.han[words.uses.firsts]
     uses = words.uses.only(spelt)
     signs[uses.at] = (words.hashes[spelt] >> np.uint64(32)).repeat(uses.counts)
-    others = np.flatnonzero(stretch.begins & ~stretch.han)
-    codes, is_sign = stretch.codes[others], stretch.han.copy()
+    others = np.flatnonzero(batch.begins & ~batch.han)
+    codes, is_sign = batch.codes[others], batch.han.copy()
     is_sign[others] = _IS_SIGN.take(codes, mode="clip") & (codes < 0xD800)
     places = np.flatnonzero(is_sign)
-    sizes = np.diff(places.searchsorted(stretch.ends, "right"), prepend=0)
+    sizes = np.diff(places.searchsorted(batch.ends, "right"), prepend=0)
     wanted = np.ones(len(sizes), bool)
     wanted[::2] = sizes[1::2] <= _SHORTEST_BODY
     return signs[places][wanted.repeat(sizes)], (sizes * wanted).reshape(-1, 2).sum(axis=1)

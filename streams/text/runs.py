@@ -1,10 +1,12 @@
 """Finds, hashes and groups runs of characters, a whole array at a time.
 
-Throughout this package, `compress` picks from a long array: indexing with flags that follow no
+Here and in `hotwords`, `compress` picks from a long array: indexing with flags that follow no
 pattern takes several times as long.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import xxhash
@@ -125,3 +127,35 @@ def kinds_of(hashes: Hashes) -> tuple[Places, Places]:
     kinds = np.empty_like(order)
     kinds[order] = numbers_in(sizes_of(offsets, len(order)))
     return kinds, order[offsets]
+
+
+@dataclass(frozen=True)
+class Uses:
+    """Those of one kind lie together, so a sum or a choice by kind needs no look-up."""
+
+    at: Places  # by kind, and ascending within each
+    counts: Places  # for each kind; none is 0
+
+    @cached_property
+    def firsts(self) -> Places:
+        return self.at[self._offsets]
+
+    def kinds(self) -> Places:
+        """For each use."""
+        return numbers_in(self.counts)
+
+    def only(self, kept: Flags) -> "Uses":
+        kinds = np.flatnonzero(kept)
+        counts = self.counts[kinds]
+        return Uses(self.at[places_in(self._offsets[kinds], counts)], counts)
+
+    def count(self, flags: Flags) -> Places:
+        """For each kind, given a flag for each use."""
+        sums = np.zeros(len(flags) + 1, np.intp)
+        sums[1:] = flags
+        return sizes_of(sums.cumsum(out=sums)[self._offsets], sums[-1])
+
+    @cached_property
+    def _offsets(self) -> Places:
+        offsets: Places = self.counts.cumsum() - self.counts
+        return offsets

@@ -1,4 +1,4 @@
-"""What is never a hot word, unless a project's dictionary asks for it."""
+"""Tells stop words, numbers, dates and laughter from the words that can be hot."""
 
 import re
 from importlib.resources import files

@@ -1,9 +1,13 @@
-"""Sends each script to what can cut it: jieba, the Tibetan model, or nothing."""
+"""Sends each script to what can cut it: jieba (in Rust or Python), the Tibetan model or nothing."""
 
 import re
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
 
+from schemas.errors import SettingsError
+from schemas.settings.vocabulary import JIEBA_IS_MISSING, Engine
 from streams.text import tibetan
-from streams.text.engines import Jieba
 
 # jieba would cut words in these scripts, and those with accents, into single letters.
 _SCRIPTS = (
@@ -26,6 +30,34 @@ _ANY_SCRIPT = "|".join([SPELLED.pattern, tibetan.RUN, *(f"[{script}]+" for scrip
 # One set of first characters is far quicker to look for than each alternative in turn.
 _NOT_CHINESE = re.compile(f"(?=[{_LETTER}0-9\u0f00-\u0fff{''.join(_SCRIPTS)}])({_ANY_SCRIPT})")
 _LONGEST_MIXED = 4  # letters in a word of the dictionary, such as visa卡
+
+
+class Jieba(NamedTuple):
+    """The dictionary spells its few Latin letters in capitals, as in A股 and T恤."""
+
+    cut: Callable[[str], list[str]]
+    has_word: Callable[[str], bool]
+
+
+@cache
+def load_engine(choice: Engine) -> Jieba:
+    if choice == "jieba":
+        return _original()
+    import rjieba
+
+    return Jieba(rjieba.cut, rjieba.has_word)
+
+
+def _original() -> Jieba:
+    try:
+        import jieba
+    except ImportError as error:
+        raise SettingsError(f"words.{JIEBA_IS_MISSING}") from error
+    tokenizer = jieba.Tokenizer()
+    # Left to itself, it logs its start and trusts a cache in the machine's temporary folder.
+    tokenizer.FREQ, tokenizer.total = tokenizer.gen_pfdict(tokenizer.get_dict_file())
+    tokenizer.initialized = True
+    return Jieba(tokenizer.lcut, lambda word: bool(tokenizer.FREQ.get(word)))
 
 
 def tokens_of(text: str, jieba: Jieba) -> list[str]:

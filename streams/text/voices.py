@@ -22,13 +22,13 @@ class Speakers:
     articles: Flags
 
     @classmethod
-    def of(cls, stretch: TextBatch) -> "Speakers":
-        authors = np.array([one.author for one in stretch.documents], np.uint64)
+    def of(cls, batch: TextBatch) -> "Speakers":
+        authors = np.array([one.author for one in batch.documents], np.uint64)
         kinds, firsts = kinds_of(authors)
         return cls(
-            copy_groups(stretch),
+            copy_groups(batch),
             np.where(authors, firsts[kinds], np.arange(len(authors))),
-            np.array([one.article for one in stretch.documents], bool),
+            np.array([one.article for one in batch.documents], bool),
         )
 
     def heard_in_posts(self, terms: Places, documents: Places) -> Places:

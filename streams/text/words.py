@@ -11,11 +11,10 @@ from schemas.matcher import LINK
 from schemas.settings.vocabulary import Vocabulary
 from streams.text import tibetan
 from streams.text.cleaning import EMOTICON, MENTION, PICTOGRAPH, visible
-from streams.text.engines import load_engine
 from streams.text.language import TIBETAN_LETTER
 from streams.text.names import PartOfSpeech, guess_name, tagged_as
 from streams.text.terms import STOP_WORDS, is_filler, says_something
-from streams.text.tokens import SPELLED, TIBETAN, tokens_of
+from streams.text.tokens import SPELLED, TIBETAN, load_engine, tokens_of
 from streams.text.user_words import Span, UserWords
 
 _TONED = f"[{PICTOGRAPH}][\ufe0f\U0001f3fb-\U0001f3ff]?"

@@ -1,1 +1,1 @@
-"""Which documents a watch or a search holds. Start at `selection`."""
+"""Which documents a watch or a search holds. Start at `selection`, then `documents`."""

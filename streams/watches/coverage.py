@@ -1,4 +1,4 @@
-"""Sums a span up for a report: its mood, sources and hashtags, and when anything was collected."""
+"""Tells what a selection covers: its sources, its earliest posts and the hours with documents."""
 
 from collections.abc import Sequence
 

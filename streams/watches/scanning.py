@@ -9,6 +9,7 @@ from streams.core.grid import Span
 from streams.store.clickhouse import Database
 from streams.store.documents import Key
 from streams.watches.documents import (
+    DOCUMENTS_A_READ,
     NEWEST_FIRST,
     OLDEST_FIRST,
     count_selected,
@@ -17,8 +18,6 @@ from streams.watches.documents import (
     within,
 )
 from streams.watches.selection import Selection
-
-DOCUMENTS_A_READ = 4000
 
 
 @dataclass(frozen=True)

@@ -9,20 +9,20 @@ from typing import Any
 
 from schemas.formats.folding import simplify
 from streams.core.grid import Span
-from streams.core.labels import EMOTIONS
+from streams.core.labels import EMOTIONS, SCALE
 from streams.emotion.evidence.cues import cues_of, leaning_of
 from streams.emotion.evidence.salience import one_a_voice
-from streams.emotion.evidence.sql import most_salient
 from streams.emotion.evidence.typical_cues import Features, features_of
 from streams.emotion.scoring.scorer import Scorer
 from streams.emotion.scoring.sql import stored_scorer
 from streams.store.clickhouse import Database
+from streams.store.documents import Key, rows_at
 from streams.store.generations import Generation
-from streams.text.batch import TextBatch
+from streams.text.batch import CutText, TextBatch
 from streams.text.cleaning import scored_words
 from streams.text.near_copies import copy_groups
 from streams.text.words import segmenter_for
-from streams.watches.documents import posts_at
+from streams.watches.documents import Order, posts_at, selected_keys, within
 from streams.watches.selection import Selection
 
 Post = dict[str, Any]  # as `POST_COLUMNS` names them
@@ -30,6 +30,8 @@ Post = dict[str, Any]  # as `POST_COLUMNS` names them
 MOST_SALIENT = 10_000  # posts in one list
 _MOST_CANDIDATES = 2 * MOST_SALIENT  # among which copies and repeats are passed over
 _FEWEST_CANDIDATES = 200
+_COMPARED_CHARACTERS = 1000  # of a cut text, to tell whether it is a copy
+_MOST_SALIENT_FIRST = Order((f"-toInt64(round(ifNull(salience, 0) * {SCALE:d}))", "posted_at"))
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,7 @@ class Evidence:
         database = self.generation.database
         candidates = max(2 * limit, _FEWEST_CANDIDATES)
         while True:
-            keys, texts = most_salient(database, selection, span, candidates)
+            keys, texts = _most_salient(database, selection, span, candidates)
             if not keys:
                 return []
             distinct = one_a_voice(range(len(keys)), texts, copy_groups(TextBatch.of(texts)))
@@ -100,3 +102,16 @@ class Evidence:
 
 def _leaning(row: Post) -> str:
     return leaning_of(row["emotion"], row["polarity"])
+
+
+def _most_salient(
+    database: Database, selection: Selection, span: Span | None, limit: int
+) -> tuple[list[Key], list[CutText]]:
+    """Of the scored documents, with the start of each one's words. Of equals, the earliest."""
+    where = f"{within(span)} AND salience IS NOT NULL"
+    keys = selected_keys(database, selection, where, _MOST_SALIENT_FIRST, limit)
+    starts = (f"leftUTF8({cut}, {_COMPARED_CHARACTERS:d})" for cut in ("title_cut", "body_cut"))
+    found = rows_at(database, "merged", f"{', '.join(starts)}, author, article", keys)
+    keys = [key for key in keys if key[1] in found]
+    rows = (found[id_] for _, id_ in keys)
+    return keys, [CutText(title, body, (), *about) for title, body, *about in rows]

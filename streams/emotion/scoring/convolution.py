@@ -28,7 +28,7 @@ _LARGEST_TAP = 2000
 _NO_MATCH = -2 * WIDTH * _LARGEST_TAP
 _LAST_CHARACTER = 0x20000  # past the emoji
 _TOGETHER = 8  # texts, whose matches then fit the processor's cache
-_STRETCH = 128  # rows of the alphabet
+_BLOCK = 128  # rows of the alphabet
 _CACHE_LINE = 64  # bytes
 
 
@@ -111,11 +111,11 @@ class Convolution:
     def _taps(self) -> NDArray[np.int16]:
         """By place in the pattern, character and channel. The products are exact in 32 bits."""
         embeddings, filters = self.embeddings.astype(np.float32), self.filters.astype(np.float32)
-        # All the products at once would take 26 MB, so each stretch is multiplied twice.
-        stretches = [slice(start, start + _STRETCH) for start in range(0, ALPHABET, _STRETCH)]
-        divisor = max(_divisor(embeddings[some] @ filters) for some in stretches)
+        # All the products at once would take 26 MB, so each block is multiplied twice.
+        blocks = [slice(start, start + _BLOCK) for start in range(0, ALPHABET, _BLOCK)]
+        divisor = max(_divisor(embeddings[some] @ filters) for some in blocks)
         taps = _aligned(WIDTH * ALPHABET * CHANNELS).reshape(WIDTH, ALPHABET, CHANNELS)
-        for some in stretches:
+        for some in blocks:
             taps[:, some] = embeddings[some] @ filters / divisor
         taps[:, PADDING] = 0
         taps[WIDTH // 2, PADDING] = _NO_MATCH

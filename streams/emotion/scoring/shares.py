@@ -1,8 +1,9 @@
-"""From logits to scores, in integers, so that the result is the same on every machine."""
+"""Turns logits into scores. It works in integers, so every machine gives the same result."""
 
 import numpy as np
 from numpy.typing import NDArray
 
+from streams.core.arrays import Reals
 from streams.core.labels import EMOTIONS, SCALE
 from streams.emotion.scoring.scorer import SIGNS, Score
 
@@ -11,6 +12,7 @@ LOGIT_ONE = 1024  # the fixed point of logits
 _SIGNS = np.array([SIGNS[emotion] for emotion in EMOTIONS])
 # exp(-gap) for each gap below the greatest logit. Past the table's end a share rounds to nothing.
 _ODDS = np.rint(2**24 * np.exp(-np.arange(12 * LOGIT_ONE) / LOGIT_ONE)).astype(np.int64)
+NEVER = 1e-30  # stands for a probability of 0, which has no logarithm
 
 
 def fixed(logits: NDArray[np.floating]) -> NDArray[np.int32]:
@@ -37,3 +39,8 @@ def _shares(logits: NDArray[np.integer]) -> NDArray[np.int64]:
     places = np.argsort(-remainders, axis=1, kind="stable").argsort(axis=1)
     shares: NDArray[np.int64] = floors + (places < SCALE - floors.sum(axis=1, keepdims=True))
     return shares
+
+
+def log_softmax(logits: Reals) -> Reals:
+    logs: Reals = logits - np.logaddexp.reduce(logits, axis=1, keepdims=True)
+    return logs

@@ -1,4 +1,4 @@
-"""The model of each generation, kept so that its file can change or be on another machine."""
+"""Keeps each generation's model in ClickHouse, so its file can change or be elsewhere."""
 
 from base64 import b64decode, b64encode
 from pathlib import Path

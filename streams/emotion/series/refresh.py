@@ -6,7 +6,6 @@ from collections.abc import Collection, Container, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice, product
 
-from schemas.settings.project import AnalysisSettings
 from streams.core.grid import GRAINS, Grain, Grid, Span
 from streams.emotion.series import sql as store
 from streams.emotion.series.buckets import (
@@ -24,7 +23,7 @@ from streams.store.generations import Generation
 from streams.watches.documents import ever_matched
 from streams.watches.selection import EVERY_KIND, Selection
 
-LONGEST_STRETCH = 4000  # buckets rewritten at a time, which bounds memory
+LONGEST_CHUNK = 4000  # buckets rewritten at a time, which bounds memory
 _ROWS_A_WRITE = 4000
 
 
@@ -54,10 +53,10 @@ def series_of(
     """The buckets with documents that start in `span`."""
     if selection == Selection(selection.watch, selection.kind):
         return store.read_buckets(generation.database, selection, grain, span)
-    recipe = generation.recipe
-    grid = Grid(grain, recipe.zone)
+    settings = generation.recipe
+    grid = Grid(grain, settings.zone)
     totals = store.count_totals(generation.database, selection, [_inputs(grid, span)])[EVERY_KIND]
-    buckets = build_series(roll_up(totals, grid), grid, recipe.emotion.smoothing)
+    buckets = build_series(roll_up(totals, grid), grid, settings.emotion.smoothing)
     return [bucket for bucket in buckets if span[0] <= bucket.start < span[1]]
 
 
@@ -76,32 +75,32 @@ def unsmoothed_series_of(
 
 def _rewritten(generation: Generation, watch: str, starts: Collection[int]) -> Iterator[Row]:
     """The longer buckets are added up from the 5-minute ones, as those go by."""
-    database, recipe = generation.database, generation.recipe
-    fine, *longer = (Grid(grain, recipe.zone) for grain in GRAINS)
+    database, settings = generation.database, generation.recipe
+    fine, *longer = (Grid(grain, settings.zone) for grain in GRAINS)
     changed = {grid: set(map(grid.number, starts)) for grid in (fine, *longer)}
     sums: dict[Grid, dict[str, Totals]] = {grid: defaultdict(dict) for grid in longer}
 
-    for stretch, near in _stretches(fine, changed[fine]):
+    for chunk, near in _chunks(fine, changed[fine]):
         counted = store.count_totals(database, Selection(watch), fine.spans(near))
-        totals = _updated(database, watch, fine, stretch, near, counted)
+        totals = _updated(database, watch, fine, chunk, near, counted)
         for grid, kind in product(longer, SERIES_KINDS):
-            sums[grid][kind] |= _added_up(totals[kind], grid, changed[grid], stretch)
-        yield from _rows(recipe, fine, stretch, near, totals)
+            sums[grid][kind] |= _added_up(totals[kind], grid, changed[grid], chunk)
+        yield from _rows(settings.emotion.smoothing, fine, chunk, near, totals)
     for grid in longer:
-        for stretch, near in _stretches(grid, changed[grid]):
-            totals = _updated(database, watch, grid, stretch, near, sums[grid])
-            yield from _rows(recipe, grid, stretch, near, totals)
+        for chunk, near in _chunks(grid, changed[grid]):
+            totals = _updated(database, watch, grid, chunk, near, sums[grid])
+            yield from _rows(settings.emotion.smoothing, grid, chunk, near, totals)
 
 
-def _stretches(grid: Grid, changed: Collection[int]) -> Iterator[tuple[Span, list[int]]]:
-    """The rows that depend on the changed buckets, each stretch with those that it depends on."""
+def _chunks(grid: Grid, changed: Collection[int]) -> Iterator[tuple[Span, list[int]]]:
+    """The rows that depend on the changed buckets, each chunk with those that it depends on."""
     numbers = sorted(changed)
     for start, end in grid.spans(numbers, before=REACH_FORWARD, after=reach_back(grid)):
         last = grid.number(end)
-        for first in range(grid.number(start), last, LONGEST_STRETCH):
-            stretch = grid.start(first), grid.start(min(first + LONGEST_STRETCH, last))
-            low, high = (bisect_left(numbers, grid.number(at)) for at in _inputs(grid, stretch))
-            yield stretch, numbers[low:high]
+        for first in range(grid.number(start), last, LONGEST_CHUNK):
+            chunk = grid.start(first), grid.start(min(first + LONGEST_CHUNK, last))
+            low, high = (bisect_left(numbers, grid.number(at)) for at in _inputs(grid, chunk))
+            yield chunk, numbers[low:high]
 
 
 def _inputs(grid: Grid, span: Span) -> Span:
@@ -114,38 +113,38 @@ def _updated(
     database: Database,
     watch: str,
     grid: Grid,
-    stretch: Span,
+    chunk: Span,
     changed: Sequence[int],
     fresh: Mapping[str, Totals],
 ) -> dict[str, Totals]:
-    """The totals of the stretch's inputs: fresh where changed, and elsewhere as stored."""
+    """The totals of the chunk's inputs: fresh where changed, and elsewhere as stored."""
     starts = list(map(grid.start, changed))
-    stored = store.read_totals(database, watch, grid.grain, _inputs(grid, stretch))
+    stored = store.read_totals(database, watch, grid.grain, _inputs(grid, chunk))
     return {
         kind: stored[kind] | {start: fresh[kind].get(start, NO_DOCUMENTS) for start in starts}
         for kind in SERIES_KINDS
     }
 
 
-def _added_up(totals: Totals, grid: Grid, wanted: Container[int], stretch: Span) -> Totals:
-    """Of the buckets that reach into the stretch. The last stretch to reach one has all of it."""
-    reached = range(grid.number(stretch[0]), grid.number(stretch[1] - 1) + 1)
+def _added_up(totals: Totals, grid: Grid, wanted: Container[int], chunk: Span) -> Totals:
+    """Of the buckets that reach into the chunk. The last chunk to reach one has all of it."""
+    reached = range(grid.number(chunk[0]), grid.number(chunk[1] - 1) + 1)
     sums = roll_up(totals, grid)
     return {grid.start(n): sums.get(n, NO_DOCUMENTS) for n in reached if n in wanted}
 
 
 def _rows(
-    recipe: AnalysisSettings,
+    smoothing: int | None,
     grid: Grid,
-    stretch: Span,
+    chunk: Span,
     changed: Sequence[int],
     totals: Mapping[str, Totals],
 ) -> Iterator[Row]:
     """A changed bucket that has no document left gets an empty one."""
-    wanted = range(*map(grid.number, stretch))
+    wanted = range(*map(grid.number, chunk))
     starts = [grid.start(number) for number in changed if number in wanted]
     for kind, by_start in totals.items():
         numbered = {grid.number(start): row for start, row in by_start.items()}
-        built = {b.start: b for b in build_series(numbered, grid, recipe.emotion.smoothing, wanted)}
+        built = {b.start: b for b in build_series(numbered, grid, smoothing, wanted)}
         emptied = (empty(start) for start in starts if start not in built)
         yield from ((grid.grain, kind, bucket) for bucket in (*built.values(), *emptied))

@@ -1,4 +1,4 @@
-"""Which of two courses moves first, and whether they move alike at all."""
+"""Finds which of two series moves first, and whether they move alike at all."""
 
 import math
 from typing import NamedTuple
@@ -19,7 +19,7 @@ _TOLL = 1.0  # for each bucket by which the lead changes, so that it does not fo
 
 
 class Lead(NamedTuple):
-    """In buckets by which the first course is ahead of the second."""
+    """In buckets by which the first series is ahead of the second."""
 
     buckets: int
     least: int  # half of their common movement has a lead from this
@@ -61,11 +61,11 @@ def find_lead(first: NormalizedSeries, second: NormalizedSeries) -> Lead | None:
     return Lead(lead, least, most, correlation, clear)
 
 
-def _standardised(course: NormalizedSeries) -> Floats:
+def _standardised(series: NormalizedSeries) -> Floats:
     """Without its slow drift, and 0 in a gap."""
-    level = moving_mean(course.values, course.known, 2 * LONGEST_LEAD, 2 * LONGEST_LEAD + 1)
-    centred: Floats = (course.values - level) * course.known
-    spread = math.sqrt(np.square(centred).sum() / course.known.sum())
+    level = moving_mean(series.values, series.known, 2 * LONGEST_LEAD, 2 * LONGEST_LEAD + 1)
+    centred: Floats = (series.values - level) * series.known
+    spread = math.sqrt(np.square(centred).sum() / series.known.sum())
     return centred / spread if spread > 1e-6 else 0 * centred
 
 

@@ -83,7 +83,7 @@ def value_of(bucket: Bucket, series: str) -> float | None:
 
 
 def in_own_unit(values: Floats, series: str) -> Floats:
-    """A course holds the logarithm of volume."""
+    """Turns the logarithm of volume, which a normalized series holds, back into documents."""
     return np.exp2(values / DOUBLING) if series == "volume" else values
 
 

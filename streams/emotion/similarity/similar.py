@@ -1,4 +1,4 @@
-"""Slides a stretch of one course over the whole of another, or the same, to find its like."""
+"""Slides a range of one series over the whole of another, or the same, to find ranges like it."""
 
 import math
 from dataclasses import dataclass
@@ -31,9 +31,9 @@ class Match(NamedTuple):
 
 @dataclass(frozen=True)
 class Target:
-    """The buckets of a course from `start` up to `end`."""
+    """The buckets of a series from `start` up to `end`."""
 
-    course: NormalizedSeries
+    series: NormalizedSeries
     start: int
     end: int
 
@@ -42,7 +42,7 @@ class Target:
 
     @property
     def is_sparse(self) -> bool:
-        return bool(self.course.known[self.start : self.end].mean() < LEAST_KNOWN)
+        return bool(self.series.known[self.start : self.end].mean() < LEAST_KNOWN)
 
     @property
     def is_flat(self) -> bool:
@@ -53,14 +53,14 @@ class Target:
     @property
     def movement(self) -> Floats:
         """The variance of each series."""
-        known = self.course.known[self.start : self.end]
+        known = self.series.known[self.start : self.end]
         variances: Floats = np.square(self.centred) @ known / max(known.sum(), 1)
         return variances
 
     @property
     def centred(self) -> Floats:
-        centre = _centres(self.course, len(self))[:, self.start, None]
-        return self.course.values[:, self.start : self.end] - centre
+        centre = _centres(self.series, len(self))[:, self.start, None]
+        return self.series.values[:, self.start : self.end] - centre
 
 
 class _Shape(NamedTuple):
@@ -75,11 +75,11 @@ class _Shape(NamedTuple):
 def find_similar(target: Target, history: NormalizedSeries, limit: int) -> list[Match]:
     """The closest first. They overlap neither each other nor the target's time.
 
-    Both courses cover the same buckets.
+    Both series cover the same buckets.
     """
     pool = -(-len(target) // MOST_POINTS)
     (at, skipped), points = divmod(target.start, pool), round(len(target) / pool)
-    own, other = (one.part(skipped, len(one)).pooled(pool) for one in (target.course, history))
+    own, other = (one.part(skipped, len(one)).pooled(pool) for one in (target.series, history))
     if not (shape := _shape_of(Target(own, at, at + points))):
         return []
     lengths = [n for n in np.unique(np.round(points * STRETCHES).astype(int)) if n <= len(other)]
@@ -97,12 +97,12 @@ def find_similar(target: Target, history: NormalizedSeries, limit: int) -> list[
     return matches
 
 
-def _centres(course: NormalizedSeries, length: int) -> Floats:
+def _centres(series: NormalizedSeries, length: int) -> Floats:
     """For the stretch that starts at each bucket.
 
     It takes in what lies around, or a range that is all crest would be left with no shape.
     """
-    return moving_mean(course.values, course.known, length // 2, length + length // 2)
+    return moving_mean(series.values, series.known, length // 2, length + length // 2)
 
 
 def _shape_of(target: Target) -> _Shape | None:
@@ -112,7 +112,7 @@ def _shape_of(target: Target) -> _Shape | None:
     """
     if (movement := target.movement).max() < 1e-12:
         return None
-    part = target.course.part(target.start, target.end)
+    part = target.series.part(target.start, target.end)
     weights = part.known / (part.noise + part.noise[part.known].mean())
     weights /= weights.sum()
     focus = _LEAST_FOCUS + (1 - _LEAST_FOCUS) * movement / movement.max()

@@ -3,23 +3,17 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
-from streams.emotion.training.examples import NEVER, Lessons
-
-Floats = NDArray[np.floating]
+from streams.core.arrays import Reals
+from streams.emotion.scoring.shares import NEVER, log_softmax
+from streams.emotion.training.examples import Dataset
 
 _FACTORS = np.geomspace(1 / 16, 4, 97)
 _ROUNDS = 12
 _RAREST = 0.005  # a few held-out rows may lack an emotion by chance
 
 
-def log_softmax(logits: Floats) -> Floats:
-    logs: Floats = logits - np.logaddexp.reduce(logits, axis=1, keepdims=True)
-    return logs
-
-
-def factors_for(parts: Sequence[Floats], held_out: Lessons) -> list[float]:
+def factors_for(parts: Sequence[Reals], held_out: Dataset) -> list[float]:
     """What to multiply each part's logits by, so that their sum makes the labels likeliest."""
     factors = [1 / len(parts)] * len(parts)
     for _ in range(_ROUNDS if len(parts) > 1 else 1):
@@ -34,7 +28,7 @@ def factors_for(parts: Sequence[Floats], held_out: Lessons) -> list[float]:
     return factors
 
 
-def bias_for(logits: Floats, held_out: Lessons) -> Floats:
+def bias_for(logits: Reals, held_out: Dataset) -> Reals:
     """What to add to the logits, so that each emotion's mean share is its labelled one."""
     bias, weights = np.zeros(logits.shape[1]), held_out.weights / held_out.weights.sum()
     for _ in range(_ROUNDS):
@@ -43,10 +37,10 @@ def bias_for(logits: Floats, held_out: Lessons) -> Floats:
     return bias
 
 
-def head_start_for(lessons: Lessons, power: float = 0.25) -> Floats:
+def head_start_for(dataset: Dataset, power: float = 0.25) -> Reals:
     """Added to the logits only to choose the label, so that a rare emotion is not always lost.
 
     The label is then the greatest of probability / prior ** power.
     """
-    prior = lessons.prior
+    prior = dataset.prior
     return np.where(prior > NEVER, -power * np.log(prior), 0)

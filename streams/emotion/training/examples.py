@@ -1,5 +1,6 @@
-"""Labelled texts, and which of them are held out."""
+"""Labelled texts, and how they are split for validation and dealt into batches."""
 
+import math
 import re
 import zlib
 from collections.abc import Iterable, Sequence
@@ -10,10 +11,11 @@ from numpy.typing import NDArray
 
 from schemas.errors import InputError
 from streams.core.labels import EMOTIONS
+from streams.emotion.scoring.shares import NEVER
 
-NEVER = 1e-30  # the prior of an emotion with no rows
 HOLD_OUT_ONE_IN = 10
 FEWEST_HELD_OUT = 50  # fewer rows say nothing about calibration
+_BATCHES_SORTED_TOGETHER = 50
 
 
 @dataclass(frozen=True, order=True)
@@ -24,7 +26,7 @@ class Example:
 
 
 @dataclass(frozen=True)
-class Lessons:
+class Dataset:
     """Texts with the probabilities that a model should give them: a person's, or a teacher's."""
 
     texts: list[str]
@@ -32,7 +34,7 @@ class Lessons:
     weights: NDArray[np.floating]
 
     @classmethod
-    def of(cls, examples: Sequence[Example]) -> "Lessons":
+    def of(cls, examples: Sequence[Example]) -> "Dataset":
         """The heaviest example weighs 1."""
         labels = [EMOTIONS.index(example.emotion) for example in examples]
         weights = np.array([example.weight for example in examples], float)
@@ -42,8 +44,8 @@ class Lessons:
             weights / weights.max(),
         )
 
-    def __add__(self, other: "Lessons") -> "Lessons":
-        return Lessons(
+    def __add__(self, other: "Dataset") -> "Dataset":
+        return Dataset(
             self.texts + other.texts,
             np.vstack([self.targets, other.targets]),
             np.concatenate([self.weights, other.weights]),
@@ -74,3 +76,19 @@ def split(
     for example in ordered:
         sides[zlib.crc32(wording(example.text).encode()) % one_in == 0].append(example)
     return sides if sides[0] and len(sides[1]) >= FEWEST_HELD_OUT else (ordered, [])
+
+
+def batches_by_length(
+    lengths: NDArray[np.intp], size: int, random: np.random.RandomState
+) -> list[NDArray[np.intp]]:
+    """Every row once, in a random order of batches whose rows are about as long as each other."""
+    shuffled = random.permutation(len(lengths))
+    pools = np.array_split(shuffled, math.ceil(len(lengths) / size / _BATCHES_SORTED_TOGETHER))
+    batches = [
+        rows
+        for pool in pools
+        for rows in np.array_split(
+            pool[np.argsort(lengths[pool], kind="stable")], math.ceil(len(pool) / size)
+        )
+    ]
+    return [batches[place] for place in random.permutation(len(batches))]

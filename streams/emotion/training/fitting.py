@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from streams.core.arrays import Reals
 from streams.emotion.scoring.model import WEIGHT_ONE, Model
-from streams.emotion.scoring.shares import LOGIT_ONE, fixed
+from streams.emotion.scoring.shares import LOGIT_ONE, NEVER, fixed
 from streams.emotion.scoring.small import SmallScorer
-from streams.emotion.training.calibration import Floats, factors_for, head_start_for
-from streams.emotion.training.examples import NEVER, Example, Lessons, split
+from streams.emotion.training.calibration import factors_for, head_start_for
+from streams.emotion.training.examples import Dataset, Example, split
 from streams.emotion.training.ngram_fitting import Linear, fit_ngrams
 
 ONE_IN = 5  # is held out, since a user's rows are few
@@ -29,23 +30,23 @@ def train(examples: Iterable[Example]) -> Trained:
     learnt, held_out = split(examples, ONE_IN)
     factor = 1.0
     if held_out:
-        checks = Lessons.of(held_out)
-        [factor] = factors_for([fit_ngrams(Lessons.of(learnt)).logits(checks.texts)], checks)
-    lessons = Lessons.of(learnt + held_out)
-    blank = replace(Model.blank(), head_start=fixed(head_start_for(lessons, RARITY_POWER)))
-    return Trained(mixed(blank, 0, fit_ngrams(lessons), factor), bool(held_out))
+        checks = Dataset.of(held_out)
+        [factor] = factors_for([fit_ngrams(Dataset.of(learnt)).logits(checks.texts)], checks)
+    dataset = Dataset.of(learnt + held_out)
+    blank = replace(Model.blank(), head_start=fixed(head_start_for(dataset, RARITY_POWER)))
+    return Trained(mixed(blank, 0, fit_ngrams(dataset), factor), bool(held_out))
 
 
 def adapt(base: Model, examples: Iterable[Example]) -> Trained:
     """Learns what `base` gets wrong. Held-out rows decide how far to trust each of the two."""
     learnt, held_out = split(examples, ONE_IN)
-    lessons = Lessons.of(learnt + held_out)
-    given = SmallScorer(base).logits(lessons.texts) / LOGIT_ONE
-    head_start = head_start_for(lessons, RARITY_POWER)
+    dataset = Dataset.of(learnt + held_out)
+    given = SmallScorer(base).logits(dataset.texts) / LOGIT_ONE
+    head_start = head_start_for(dataset, RARITY_POWER)
     factors, accuracies = [1, UNCHECKED_FACTOR], None
     if held_out:
-        checks, present = Lessons.of(held_out), lessons.prior > NEVER
-        trial = fit_ngrams(Lessons.of(learnt), given[: len(learnt)])
+        checks, present = Dataset.of(held_out), dataset.prior > NEVER
+        trial = fit_ngrams(Dataset.of(learnt), given[: len(learnt)])
         parts = given[len(learnt) :], trial.logits(checks.texts)
         among_present = replace(checks, targets=checks.targets[:, present])
         factors = factors_for([part[:, present] for part in parts], among_present)
@@ -53,7 +54,7 @@ def adapt(base: Model, examples: Iterable[Example]) -> Trained:
             _accuracy(parts[0] + base.head_start / LOGIT_ONE, checks),
             _accuracy(np.tensordot(factors, parts, 1) + head_start, checks),
         )
-    model = mixed(base, factors[0], fit_ngrams(lessons, given), factors[1])
+    model = mixed(base, factors[0], fit_ngrams(dataset, given), factors[1])
     return Trained(replace(model, head_start=fixed(head_start)), bool(held_out), accuracies)
 
 
@@ -69,5 +70,5 @@ def mixed(model: Model, its_factor: float, linear: Linear, factor: float) -> Mod
     )
 
 
-def _accuracy(logits: Floats, checks: Lessons) -> float:
+def _accuracy(logits: Reals, checks: Dataset) -> float:
     return float(np.mean(logits.argmax(axis=1) == checks.targets.argmax(axis=1)))

@@ -1,4 +1,4 @@
-"""Reads documents' words, a bounded stretch at a time."""
+"""Plans batches of bounded size over a span, and reads their documents' words."""
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from streams.core.arrays import Numbers
+from streams.core.arrays import Integers
 from streams.core.grid import Span
 from streams.core.labels import EMOTIONS, MOOD
 from streams.store.clickhouse import Database
@@ -16,8 +16,8 @@ from streams.store.spans import SPANS_A_QUERY, during_any
 from streams.text.batch import CutText
 from streams.watches.selection import Selection
 
-STRETCH_BYTES = 6_000_000  # about 1.7 million Chinese characters. It bounds a worker's memory
-_BYTES_A_DOCUMENT = 40  # beside its text, so that empty documents fill a stretch too
+BATCH_BYTES = 6_000_000  # about 1.7 million Chinese characters. It bounds a worker's memory
+_BYTES_A_DOCUMENT = 40  # beside its text, so that empty documents fill a batch too
 MOOD_SQL = """arrayConcat(
     [toInt64(likes.3) + comments.3 + reposts.3, scored, notEmpty(shares), polarity],
     arrayResize(shares, 6)
@@ -31,16 +31,16 @@ class BatchPlan(NamedTuple):
     span: Span
     times: Span
     size: int
-    part: int = 0  # where five minutes hold more than a stretch, they are parted by id
+    part: int = 0  # where five minutes hold more than a batch, they are parted by id
     parts: int = 1
 
 
 class Facts(NamedTuple):
     """Of documents in the order of time and id, by column."""
 
-    times: Numbers
+    times: Integers
     ids: NDArray[np.object_]
-    moods: Numbers  # as MOOD names them
+    moods: Integers  # as MOOD names them
 
     @property
     def newest(self) -> int:
@@ -69,29 +69,29 @@ def plan_portions(
         )
     ]
     by_span = groupby(buckets, lambda bucket: spans[bisect_left(starts, bucket[0] + 1) - 1])
-    return [portion for span, some in by_span for portion in _portions(span, list(some))]
+    return [plan for span, some in by_span for plan in _plans(span, list(some))]
 
 
-def _portions(span: Span, buckets: Sequence[Sequence[int]]) -> Iterator[BatchPlan]:
+def _plans(span: Span, buckets: Sequence[Sequence[int]]) -> Iterator[BatchPlan]:
     """Of about one size: a small remainder would find few phrases."""
     total = sum(size for *_, size in buckets)
-    share = total / -(-total // STRETCH_BYTES)
+    share = total / -(-total // BATCH_BYTES)
     start, size = 0, 0
     for place, (first, end, more) in enumerate(buckets, 1):
         start, size = start or first, size + more
-        following = buckets[place][2] if place < len(buckets) else STRETCH_BYTES
-        if size >= share or size + following > STRETCH_BYTES:
-            parts = -(-size // STRETCH_BYTES)
+        following = buckets[place][2] if place < len(buckets) else BATCH_BYTES
+        if size >= share or size + following > BATCH_BYTES:
+            parts = -(-size // BATCH_BYTES)
             yield from (BatchPlan(span, (start, end), size, part, parts) for part in range(parts))
             start, size = 0, 0
 
 
 def read_portions(
-    database: Database, selection: Selection, portions: Sequence[BatchPlan]
+    database: Database, selection: Selection, plans: Sequence[BatchPlan]
 ) -> Iterator[tuple[Facts, list[CutText]]]:
     """One for each. Small ones share a query, whose fixed cost is more than that of counting."""
-    for batch in _batches(portions):
-        waiting = _read(database, selection, batch)[::-1]
+    for group in _groups(plans):
+        waiting = _read(database, selection, group)[::-1]
         while waiting:
             yield waiting.pop()
 
@@ -106,30 +106,29 @@ def facts_of(rows: Sequence[Sequence[Any]]) -> Facts:
 
 
 def _read(
-    database: Database, selection: Selection, batch: Sequence[BatchPlan]
+    database: Database, selection: Selection, group: Sequence[BatchPlan]
 ) -> list[tuple[Facts, list[CutText]]]:
-    (during,) = during_any("posted_at", [portion.times for portion in batch])
+    (during,) = during_any("posted_at", [plan.times for plan in group])
     rows = database.rows(
         f"SELECT posted_at, id, {MOOD_SQL}, title_cut, body_cut, hashtags, author, article "
         f"FROM merged WHERE {during} AND present AND {selection.condition} "
-        f"AND cityHash64(id) % {batch[0].parts:d} = {batch[0].part:d} ORDER BY posted_at, id",
+        f"AND cityHash64(id) % {group[0].parts:d} = {group[0].part:d} ORDER BY posted_at, id",
         **selection.parameters,
     )
     times, ids, moods = facts_of(rows)
     texts = [CutText._make(row[3:]) for row in rows]
-    slices = (slice(*times.searchsorted(portion.times)) for portion in batch)
+    slices = (slice(*times.searchsorted(plan.times)) for plan in group)
     return [(Facts(times[some], ids[some], moods[some]), texts[some]) for some in slices]
 
 
-def _batches(portions: Sequence[BatchPlan]) -> Iterator[list[BatchPlan]]:
-    batch: list[BatchPlan] = []
-    for portion in portions:
-        if batch and (
-            sum(one.size for one in batch) + portion.size > STRETCH_BYTES
-            or len(batch) == SPANS_A_QUERY
+def _groups(plans: Sequence[BatchPlan]) -> Iterator[list[BatchPlan]]:
+    group: list[BatchPlan] = []
+    for plan in plans:
+        if group and (
+            sum(one.size for one in group) + plan.size > BATCH_BYTES or len(group) == SPANS_A_QUERY
         ):
-            yield batch
-            batch = []
-        batch.append(portion)
-    if batch:
-        yield batch
+            yield group
+            group = []
+        group.append(plan)
+    if group:
+        yield group

@@ -7,8 +7,7 @@ import numpy as np
 
 from streams.core.grid import SECONDS, Span
 from streams.hotwords.counts import UNITS, Counted, Frequencies, History, TermCounts, Unit
-from streams.store.arrays import read_arrays
-from streams.store.clickhouse import Database
+from streams.store.clickhouse import Database, read_arrays
 from streams.store.spans import during, during_any
 
 _MEASURES = ("tf_title", "tf_body", "df", "voices")

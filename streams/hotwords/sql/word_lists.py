@@ -1,4 +1,4 @@
-"""Keeps the lists of hot words, hashtags and stories."""
+"""Keeps the ranked lists of hot words and hashtags."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -17,16 +17,16 @@ _SMALLEST_WEIGHT = 8  # those below it are dropped, which is most of them
 
 def train(documents: Sequence[Document]) -> Model:
     lexicon = Lexicon(documents)
-    lessons = []
+    graded = []
     for document in documents:
         grades = lexicon.grades_without(document)
-        lessons += [(example, grades) for example in document if _is_reachable(example)]
+        graded += [(example, grades) for example in document if _is_reachable(example)]
 
     perceptron = _Perceptron()
     dice = random.Random(0)
     for _ in range(_EPOCHS):
-        lessons.sort(key=lambda _: dice.random())  # unlike shuffle, the same in every Python
-        for example, grades in lessons:
+        graded.sort(key=lambda _: dice.random())  # unlike shuffle, the same in every Python
+        for example, grades in graded:
             perceptron.learn(example, grades)
 
     tables = perceptron.averages()

@@ -7,9 +7,9 @@ from types import SimpleNamespace
 from zoneinfo import ZoneInfo
 
 import pytest
+from moodtide.queries.emotion_results import turns
 
 from benchmarks.snapshot import mismatches
-from moodtide.queries.emotion_results import turns
 from moodtide.queries.results import Question, Results
 from schemas.settings.project import Settings
 from schemas.settings.watches import Watch
@@ -88,10 +88,10 @@ def test_a_filter_ends_where_its_extent_does(shared_clickhouse):
     assert {name: results.end_of(Selection(sources=(name,))) for name in ends} == ends
 
 
-def test_a_series_does_not_depend_on_the_stretches_it_is_written_in(
+def test_a_series_does_not_depend_on_the_chunks_it_is_written_in(
     whole, shared_clickhouse, monkeypatch
 ):
-    monkeypatch.setattr("streams.emotion.series.refresh.LONGEST_STRETCH", 250)
+    monkeypatch.setattr("streams.emotion.series.refresh.LONGEST_CHUNK", 250)
     bench = Bench(shared_clickhouse, watches=WATCHES).feed(imported(story()))
     assert mismatches(whole.snapshot(), bench.snapshot()) == []
 

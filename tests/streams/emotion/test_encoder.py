@@ -11,7 +11,7 @@ from schemas.errors import SettingsError
 from streams.core.labels import EMOTIONS, SCALE
 from streams.emotion.scoring.loading import load_scorer
 from streams.emotion.scoring.shares import LOGIT_ONE
-from streams.emotion.training.examples import Example, Lessons
+from streams.emotion.training.examples import Dataset, Example
 
 torch = pytest.importorskip("torch", reason="needs the encoder extra")
 transformers = pytest.importorskip("transformers", reason="needs the encoder extra")
@@ -127,10 +127,10 @@ def test_the_integer_convolution_is_the_network_that_was_trained(tuned, monkeypa
     monkeypatch.setattr(network, "_Network", lambda *a: made.append(original(*a)) or made[0])
     monkeypatch.setattr(network, "DROPOUT", 0)
     monkeypatch.setattr(network, "HIDDEN_CHARACTERS", 0)
-    lessons = Lessons.of([Example(*row) for row in rows(300, 5)])
+    dataset = Dataset.of([Example(*row) for row in rows(300, 5)])
     encoder = load_scorer(tuned.name, tuned.parent).encoder
-    model = network.fit_convolution(lessons, encoder, lambda steps, _: steps)
-    texts = ["", "未见过", *lessons.texts[:30]]
+    model = network.fit_convolution(dataset, encoder, lambda steps, _: steps)
+    texts = ["", "未见过", *dataset.texts[:30]]
     ids = network.rows_of([*map(marked, texts)], network.index_of(model.convolution.alphabet))
     expected = made[0](torch.from_numpy(ids)).detach().numpy()
     assert np.abs(expected).max() > 1

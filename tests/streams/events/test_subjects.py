@@ -70,7 +70,7 @@ def test_a_story_is_told_by_a_post_from_no_later_than_its_turn():
     window = Documents(np.array([1, 5, 50]), np.array(list("abc"), object), np.arange(3), moods)
     grouping = Grouping(9, [], np.arange(3), np.ones(3, bool), np.array([1, 2, 3]), [])
     subject = Subject(Draft(grouping, window), Move(None, (4, 8)), 1)
-    assert subject.telling(texts(3)) == (5, "b")
+    assert subject.best_post(texts(3)) == (5, "b")
 
 
 @pytest.mark.parametrize(("afraid", "others"), [(1, [1, 0]), (10, [])])

@@ -18,7 +18,7 @@ from streams.hotwords import counter as counting
 from streams.hotwords.refresh import words_of
 from streams.hotwords.sql import batches as cut_texts
 from streams.hotwords.sql import word_lists
-from streams.store.arrays import read_arrays
+from streams.store.clickhouse import read_arrays
 from streams.watches.selection import Selection
 from tests.streams.text.test_voices import ADVERT, altered
 from tests.support.bench import Bench, imported
@@ -115,7 +115,7 @@ def test_rolling_lists_cover_the_latest_48_hours(plain):
 def test_a_day_counted_in_stretches_misses_no_document(plain, monkeypatch, size):
     asked = plain.generation, Selection(sources=("file",)), (START, START + DAY), 100
     whole = words_of(*asked)
-    monkeypatch.setattr(cut_texts, "STRETCH_BYTES", size)
+    monkeypatch.setattr(cut_texts, "BATCH_BYTES", size)
     assert words_of(*asked) == whole
 
 

@@ -39,9 +39,9 @@ def test_a_glossary_answers_as_its_lexicon_does(monkeypatch, most):
     remembering, chance = glossary.Glossary(SEGMENTER), random.Random(0)
     for size in (3, 0, 10, 10, 40, 1):
         words = chance.sample([*NOUNS, "我们", "邹市", "2026", "iphone"], size)
-        stretch = TextBatch.of([CutText("", "\t".join(words), [], 0, False)])
-        entries = remembering.look_up(stretch)
-        spellings = stretch.spellings(np.ones(size, bool))
+        batch = TextBatch.of([CutText("", "\t".join(words), [], 0, False)])
+        entries = remembering.look_up(batch)
+        spellings = batch.spellings(np.ones(size, bool))
         assert sorted(spellings) == sorted(words)
         assert entries.known.tolist() == list(map(SEGMENTER.is_known, spellings))
         assert entries.terms.tolist() == list(map(SEGMENTER.is_term, spellings))

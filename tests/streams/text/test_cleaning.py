@@ -1,7 +1,7 @@
 import pytest
 
 from schemas.formats.folding import simplify
-from streams.text.cleaning import is_report, own_words, parts_of
+from streams.text.cleaning import is_report, own_words, own_words_and_parts
 
 
 @pytest.mark.parametrize(
@@ -63,7 +63,7 @@ def test_a_repost_is_scored_by_the_nearest_person_who_said_something(text, score
 )
 def test_what_weibo_adds_is_neither_scored_nor_counted(furniture):
     text = simplify(f"排队很久，但是值得{furniture}")
-    assert own_words(text) == parts_of(text).body.strip() == "排队很久,但是值得"
+    assert own_words(text) == own_words_and_parts(text)[1].body.strip() == "排队很久,但是值得"
 
 
 @pytest.mark.parametrize(
@@ -162,11 +162,11 @@ def test_a_report_starts_with_a_headline(text, expected):
     ],
 )
 def test_credits_and_stock_phrases_are_not_counted(credit):
-    assert parts_of(simplify(f"新馆开放。{credit}")).body.strip() == "新馆开放。"
+    assert own_words_and_parts(simplify(f"新馆开放。{credit}"))[1].body.strip() == "新馆开放。"
 
 
 def test_a_dateline_is_not_counted():
-    assert parts_of("青禾社8月12日电,新馆开放").body.strip() == ",新馆开放"
+    assert own_words_and_parts("青禾社8月12日电,新馆开放")[1].body.strip() == ",新馆开放"
 
 
 @pytest.mark.parametrize(
@@ -183,4 +183,4 @@ def test_a_dateline_is_not_counted():
     ],
 )
 def test_what_only_looks_like_a_credit_is_counted(text):
-    assert parts_of(text).body == text
+    assert own_words_and_parts(text)[1].body == text

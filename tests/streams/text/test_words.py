@@ -5,8 +5,8 @@ import pytest
 from schemas.errors import SettingsError
 from schemas.formats.folding import simplify
 from schemas.settings.vocabulary import Vocabulary, WordSettings
-from streams.text.engines import load_engine
 from streams.text.language import language_of
+from streams.text.tokens import load_engine
 from streams.text.words import segmenter_for
 
 BUILT_IN = segmenter_for(Vocabulary())

@@ -1,1 +1,1 @@
-"""What needs torch and transformers, which only the `encoder` extra installs."""
+"""Training that needs torch, from the `encoder` extra. Start at `fine_tuning`, then `teaching`."""

@@ -11,12 +11,11 @@ import xxhash
 from numpy.typing import NDArray
 
 from schemas.errors import InputError
+from streams.core.arrays import Reals
 from streams.core.labels import EMOTIONS, LABELS_BY_NAME, SCALE
+from streams.emotion.scoring.encoder import Encoder
 from streams.emotion.scoring.scorer import LABEL_SIGNS, Score, towards
-from streams.emotion.scoring.shares import fixed, scores_of
-from streams.emotion.training.calibration import Floats, log_softmax
-from streams.emotion.training.examples import NEVER
-from streams.emotion.training.neural.encoder import Encoder
+from streams.emotion.scoring.shares import NEVER, fixed, log_softmax, scores_of
 
 
 class Classifier:
@@ -50,16 +49,16 @@ class Classifier:
         polarities = self._by_label(logits) @ [LABEL_SIGNS[label] for label in self._labels]
         return [Score(None, None, round(polarity * SCALE)) for polarity in polarities.tolist()]
 
-    def chances(self, logits: Floats) -> Floats:
+    def chances(self, logits: Reals) -> Reals:
         """Of the six emotions."""
-        chances: Floats = self._by_label(logits) @ self._emotions
+        chances: Reals = self._by_label(logits) @ self._emotions
         return chances
 
     def pushes(self, texts: Sequence[str], emotions: Sequence[str]) -> list[NDArray[np.float64]]:
         return [self._pushes(*pair) for pair in zip(texts, emotions, strict=True)]
 
-    def _by_label(self, logits: Floats) -> Floats:
-        chances: Floats = np.exp(log_softmax(logits / self._temperature))
+    def _by_label(self, logits: Reals) -> Reals:
+        chances: Reals = np.exp(log_softmax(logits / self._temperature))
         return chances
 
     def _pushes(self, text: str, emotion: str) -> NDArray[np.float64]:

@@ -11,10 +11,9 @@ from transformers import get_linear_schedule_with_warmup
 
 from schemas.errors import InputError
 from streams.core.labels import EMOTIONS
+from streams.emotion.scoring.encoder import Encoder, Tracker, half_precision
 from streams.emotion.training.calibration import factors_for, head_start_for
-from streams.emotion.training.examples import Example, Lessons, split
-from streams.emotion.training.neural.batches import batches_by_length
-from streams.emotion.training.neural.encoder import Encoder, Tracker, half_precision
+from streams.emotion.training.examples import Dataset, Example, batches_by_length, split
 
 BATCH = 32
 RATE = 6e-5
@@ -50,23 +49,23 @@ def _freeze(model: torch.nn.Module, count: int) -> None:
 def fine_tune(encoder: Encoder, examples: Iterable[Example], epochs: int, track: Tracker) -> bool:
     """Changes the encoder. Returns whether there were enough rows to calibrate it."""
     learnt, held_out = split(examples)
-    _fit(encoder, Lessons.of(learnt), epochs, track)
+    _fit(encoder, Dataset.of(learnt), epochs, track)
     factor = 1.0
     if held_out:
-        checks = Lessons.of(held_out)
+        checks = Dataset.of(held_out)
         [factor] = factors_for([encoder.rough_logits(checks.texts, track)], checks)
     encoder.model.config.moodtide = {
         "temperature": 1 / factor,
-        "head_start": head_start_for(Lessons.of(learnt)).tolist(),
+        "head_start": head_start_for(Dataset.of(learnt)).tolist(),
     }
     return bool(held_out)
 
 
-def _fit(encoder: Encoder, lessons: Lessons, epochs: int, track: Tracker) -> None:
+def _fit(encoder: Encoder, dataset: Dataset, epochs: int, track: Tracker) -> None:
     model = encoder.model
-    tokens = encoder.tokens(lessons.texts)
+    tokens = encoder.tokens(dataset.texts)
     targets, weights = (
-        torch.tensor(each).float().to(model.device) for each in (lessons.targets, lessons.weights)
+        torch.tensor(each).float().to(model.device) for each in (dataset.targets, dataset.weights)
     )
     lengths = np.array([len(each) for each in tokens])
     random = np.random.RandomState(0)

@@ -20,12 +20,11 @@ from streams.emotion.scoring.convolution import (
     index_of,
     rows_of,
 )
+from streams.emotion.scoring.encoder import Encoder, Tracker, half_precision
 from streams.emotion.scoring.features import marked
 from streams.emotion.scoring.model import Model
 from streams.emotion.scoring.shares import fixed
-from streams.emotion.training.examples import Lessons
-from streams.emotion.training.neural.batches import batches_by_length
-from streams.emotion.training.neural.encoder import Encoder, Tracker, half_precision
+from streams.emotion.training.examples import Dataset, batches_by_length
 
 EPOCHS = 6
 BATCH = 128
@@ -52,14 +51,14 @@ class _Network(torch.nn.Module):
         return logits
 
 
-def fit_convolution(lessons: Lessons, encoder: Encoder, track: Tracker) -> Model:
+def fit_convolution(dataset: Dataset, encoder: Encoder, track: Tracker) -> Model:
     """A model with no n-gram weights."""
     torch.manual_seed(0)
-    texts = [marked(text)[:REACH] for text in lessons.texts]
+    texts = [marked(text)[:REACH] for text in dataset.texts]
     alphabet = _alphabet(texts)
     network = _Network(_first_embeddings(alphabet, encoder))
     rows = torch.from_numpy(rows_of(texts, index_of(alphabet)))
-    targets, weights = (torch.tensor(each).float() for each in (lessons.targets, lessons.weights))
+    targets, weights = (torch.tensor(each).float() for each in (dataset.targets, dataset.weights))
 
     lengths, random = np.array([len(text) for text in texts]), np.random.RandomState(0)
     steps = [each for _ in range(EPOCHS) for each in batches_by_length(lengths, BATCH, random)]

@@ -5,21 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
+from streams.core.arrays import Reals
 from streams.core.labels import EMOTIONS
+from streams.emotion.scoring.encoder import Tracker
 from streams.emotion.scoring.model import Model
-from streams.emotion.scoring.shares import LOGIT_ONE, fixed
+from streams.emotion.scoring.shares import LOGIT_ONE, fixed, log_softmax
 from streams.emotion.scoring.small import SmallScorer
-from streams.emotion.training.calibration import (
-    Floats,
-    bias_for,
-    factors_for,
-    head_start_for,
-    log_softmax,
-)
-from streams.emotion.training.examples import Example, Lessons, split, wording
+from streams.emotion.training.calibration import bias_for, factors_for, head_start_for
+from streams.emotion.training.examples import Dataset, Example, split, wording
 from streams.emotion.training.fitting import Trained, mixed
 from streams.emotion.training.neural.classifier import Classifier
-from streams.emotion.training.neural.encoder import Tracker
 from streams.emotion.training.neural.network import fit_convolution
 from streams.emotion.training.ngram_fitting import Linear, fit_ngrams
 
@@ -31,20 +26,20 @@ def teach(
 ) -> Trained:
     """It holds out the rows that fine-tuning does, so they are new to the teacher too."""
     learnt, held_out = split(examples)
-    labelled = Lessons.of(learnt)
+    labelled = Dataset.of(learnt)
     texts = _most_instructive(labelled, pools, {wording(each.text) for each in learnt + held_out})
     chances = teacher.chances(teacher.encoder.rough_logits(texts, track))
-    taught = Lessons(texts, chances, np.ones(len(texts)))
+    taught = Dataset(texts, chances, np.ones(len(texts)))
 
-    def halves(lessons: Lessons) -> tuple[Model, Linear]:
+    def halves(dataset: Dataset) -> tuple[Model, Linear]:
         """Trained apart, the two make different mistakes."""
-        return fit_convolution(lessons, teacher.encoder, track), fit_ngrams(lessons)
+        return fit_convolution(dataset, teacher.encoder, track), fit_ngrams(dataset)
 
     factors = [0.5, 0.5]
-    bias: Floats = np.zeros(len(EMOTIONS))
+    bias: Reals = np.zeros(len(EMOTIONS))
     if held_out:
         factors, bias = _calibration(*halves(labelled + taught), held_out)
-    convolution, linear = halves(Lessons.of(learnt + held_out) + taught)
+    convolution, linear = halves(Dataset.of(learnt + held_out) + taught)
     model = mixed(convolution, factors[0], linear, factors[1])
     model = replace(
         model, bias=model.bias + fixed(bias), head_start=fixed(head_start_for(labelled))
@@ -54,16 +49,16 @@ def teach(
 
 def _calibration(
     convolution: Model, linear: Linear, held_out: Sequence[Example]
-) -> tuple[list[float], Floats]:
+) -> tuple[list[float], Reals]:
     """Only by the heaviest rows: others come from sets whose mix is not the one to match."""
     heaviest = max(example.weight for example in held_out)
-    checks = Lessons.of([example for example in held_out if example.weight == heaviest])
+    checks = Dataset.of([example for example in held_out if example.weight == heaviest])
     parts = [SmallScorer(convolution).logits(checks.texts) / LOGIT_ONE, linear.logits(checks.texts)]
     factors = factors_for(parts, checks)
     return factors, bias_for(np.tensordot(factors, parts, 1), checks)
 
 
-def _most_instructive(labelled: Lessons, pools: Iterable[Pool], seen: set[str]) -> list[str]:
+def _most_instructive(labelled: Dataset, pools: Iterable[Pool], seen: set[str]) -> list[str]:
     """Those that the labelled texts leave most in doubt, above all between rare emotions."""
     linear, rarity = fit_ngrams(labelled), labelled.prior.clip(0.01) ** -0.5
     chosen: list[str] = []

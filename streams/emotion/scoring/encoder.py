@@ -1,4 +1,4 @@
-"""A Hugging Face text classifier with its tokenizer."""
+"""Runs a Hugging Face text classifier with its tokenizer. It needs the `encoder` extra."""
 
 import shutil
 from collections.abc import Callable, Iterable, Sequence
@@ -11,8 +11,8 @@ import torch
 import transformers
 
 from schemas.errors import InputError
+from streams.core.arrays import Reals
 from streams.emotion.scoring.features import lowered
-from streams.emotion.training.calibration import Floats
 
 MOST_TOKENS = 128  # of one text; the rest is not read
 _MOST_CHARACTERS = 20 * MOST_TOKENS
@@ -61,7 +61,7 @@ class Encoder:
         logits: torch.Tensor = self.model(**padded.to(self.model.device)).logits
         return logits.float()
 
-    def rough_logits(self, texts: Sequence[str], track: Tracker) -> Floats:
+    def rough_logits(self, texts: Sequence[str], track: Tracker) -> Reals:
         """Quick, but the last digits depend on the batch. That will do for teaching."""
         tokens = self.tokens(texts)
         order = np.argsort([len(each) for each in tokens], kind="stable")
@@ -72,7 +72,7 @@ class Encoder:
                 logits[rows] = self.forward([tokens[row] for row in rows]).cpu().numpy()
         return logits
 
-    def attributions(self, text: str, direction: Floats) -> list[tuple[tuple[int, int], float]]:
+    def attributions(self, text: str, direction: Reals) -> list[tuple[tuple[int, int], float]]:
         """Each token's characters, and its part in `logits @ direction`: integrated gradients."""
         encoded = self._encode([text], return_offsets_mapping=True, return_special_tokens_mask=True)
         device = self.model.device
