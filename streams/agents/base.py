@@ -36,7 +36,10 @@ class Continuity:
         self._due: dict[int, int] = {}
 
     def check(self, membership: object, positions: Iterable[tuple[int, int]]) -> None:
-        """Each is a partition and an offset. What was in hand before a rebalance does not count."""
+        """Checks that no offset is missing among these partitions and offsets.
+
+        A rebalance starts it afresh.
+        """
         if membership != self._membership:
             self._membership, self._due = membership, {}
         for partition, offset in positions:
@@ -123,7 +126,7 @@ class Agent(ABC):
         self.pulse += 1
 
     async def guarded(self, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
-        """After a failure nothing more is done, so that no later offset is committed."""
+        """Runs the work unless the agent has failed, so that no later offset is committed."""
         async with self.busy:
             if self.failure is None:
                 try:

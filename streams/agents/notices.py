@@ -18,7 +18,7 @@ def notices_of(
     *,
     erased: bool = False,
 ) -> Iterator[tuple[Topic, int, Notice]]:
-    """Each with its topic and partition.
+    """Yields the notices for these times, each with its topic and partition.
 
     Every watch is told, because a new copy can take a document out of one.
     """
@@ -32,7 +32,7 @@ def notices_of(
 
 
 def changes_in(notices: Iterable[Notice]) -> tuple[set[int], set[int]]:
-    """The touched buckets, and the erased ones."""
+    """Returns the touched buckets, and the erased ones."""
     touched: set[int] = set()
     erased: set[int] = set()
     for notice in notices:

@@ -34,7 +34,7 @@ class Refresher:
 
 
 def refreshers(upstream: EnrichAgent) -> tuple[Refresher, Refresher]:
-    """The emotion agent's, and the hot-word agent's."""
+    """Returns the emotion agent's refresher, and then the hot-word agent's."""
     return (
         Refresher(refresh_series, Pace(quiet_seconds=0.4, longest_seconds=0.5, backlog_seconds=15)),
         Refresher(
@@ -111,7 +111,7 @@ class WindowAgent(Agent):
         self._forget(took_seconds)
 
     def _refresh_watch(self, watch: str, events: Sequence[Record]) -> float:
-        """In one go: each row must be right as of its version, since no earlier one replaces it.
+        """Refreshes all of a watch's buckets at once, so that each row is right as of its version.
 
         Gives the seconds of this try alone, and so without an outage that was waited out.
         """

@@ -42,7 +42,7 @@ class Worker:
     committed: Committed
 
     async def run(self, stop: Event) -> None:
-        """Until `stop` is set, or Faust gives up or stalls. Raises what an agent raised."""
+        """Runs until `stop` is set, or Faust gives up or stalls. Raises what an agent raised."""
         limit_library_logs(self.kafka, self.catalogue.database.server.settings)
         agents = self._agents(stop)
         # A batch is many small objects with no cycles, which the collector would keep scanning.
@@ -105,7 +105,7 @@ async def _run(agent: Agent, stopped: asyncio.Event) -> None:
 
 
 def _collect_cycles(stop: Event) -> None:
-    """Each failed try in an outage leaves some, too slowly to set off the collector."""
+    """Collects the cycles that failed tries leave, too slowly to set off the collector."""
     while not stop.wait(COLLECT_SECONDS):
         gc.collect()
 

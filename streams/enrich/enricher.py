@@ -72,7 +72,7 @@ class Enricher:
         return len(pages), together
 
     def _admit(self, arrival: Arrival, into: Enriched) -> tuple[str, list[Document]]:
-        """The page's source and documents. Its dead letters and its receipt go `into` the rest."""
+        """Returns the page's source and documents, and adds its dead letters and receipt `into`."""
         try:
             page = decode_page(arrival.value)
         except BadPageError as error:

@@ -25,7 +25,7 @@ class Clue(NamedTuple):
 
 
 def clues_of(counted: Counted, unit: Unit, background: Sequence[History]) -> list[Clue]:
-    """The best first."""
+    """Returns the rising terms that enough voices use, the best first."""
     counts = counted.units[unit]
     ranking = rising(counted, unit, background) if background else _by_rarity(counted, unit)
     voices = counts.voices[ranking.among]
@@ -43,7 +43,7 @@ def clues_of(counted: Counted, unit: Unit, background: Sequence[History]) -> lis
 
 
 def sight(clues: Sequence[Clue], tally: Tally) -> tuple[Places, Places]:
-    """The number of each clue, beside each document that holds it."""
+    """Returns a pair of arrays: the number of each clue, beside each document that holds it."""
     which, documents = [], []
     for unit, mentions in tally.mentions.items():
         numbers = np.array([at for at, clue in enumerate(clues) if clue.unit == unit], np.intp)

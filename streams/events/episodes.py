@@ -52,7 +52,7 @@ class _Swing:
 
 
 def find_episodes(buckets: Sequence[Bucket], grid: Grid, head: int) -> list[Episode]:
-    """Oldest first. `head` is the time that the project's data has reached."""
+    """Returns the episodes, oldest first. `head` is the time that the data has reached."""
     numbered = {grid.number(bucket.start): bucket for bucket in buckets}
     swings = [_swing(turn, n, numbered) for n, bucket in numbered.items() for turn in bucket.turns]
     episodes = [_episode(group, grid, head) for group in _with_echoes(list(_chains(swings)))]
@@ -60,7 +60,7 @@ def find_episodes(buckets: Sequence[Bucket], grid: Grid, head: int) -> list[Epis
 
 
 def _swing(turn: Turn, number: int, buckets: Mapping[int, Bucket]) -> _Swing:
-    """Its edges come from the raw buckets, since the moving average blurs them."""
+    """Finds a turn's edges in the raw buckets, since the moving average blurs them."""
     sign = SIGN[turn.kind]
     halfway = turn.value - sign * turn.prominence / 2
 
@@ -72,7 +72,7 @@ def _swing(turn: Turn, number: int, buckets: Mapping[int, Bucket]) -> _Swing:
         return 0
 
     def edge(outwards: Iterable[int]) -> int:
-        """The bucket up to which the series is furthest past halfway, all told."""
+        """Returns the bucket up to which the series is furthest past halfway, all told."""
         best, most, total = number, 0.0, 0.0
         for other in outwards:
             total += excess(buckets.get(other))

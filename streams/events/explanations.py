@@ -111,7 +111,7 @@ class Explainer:
         return self._of_all.history(days) if _is_thin(own) else own
 
     def _earlier_hours(self, start: int) -> list[History]:
-        """All the past that there is on a project's first day."""
+        """Returns the day's earlier hours, which are all the past that a first day has."""
         days = self._of_all.days
         span = days.start(days.number(start)), start
         if not (texts := sample(self._database, Selection(), span, _MOST_EARLIER).texts):
@@ -135,7 +135,10 @@ class Explainer:
         whole: Sample,
         leading: Move,
     ) -> tuple[dict[Phase, Sample], list[Thread]]:
-        """Where no story accounts for the leading turn, all who share its mood tell it."""
+        """Samples each phase's documents for the subjects.
+
+        Where no story accounts for the leading turn, all documents of its mood stand in.
+        """
         threads = [Thread(one.move, one.words, one.move == leading) for one in subjects]
         samples = dict.fromkeys(PHASES, Sample.none())
         if ties := list(map(self._tie, subjects)):

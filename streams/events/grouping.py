@@ -46,7 +46,7 @@ class Sightings:
     documents: Places
 
     def stories(self) -> Iterator[Grouping]:
-        """The best first."""
+        """Yields the stories, the best first."""
         if not len(self.which) or (gathered := self._gather()).max() < 0:
             return
         owners = self._adopt(self._merge(gathered))
@@ -69,12 +69,12 @@ class Sightings:
             )
 
     def _holding(self, clues: Places) -> Places:
-        """For each document, how many of these it holds."""
+        """Counts how many of these clues each document holds."""
         holders = [self.documents[:0], *(self._holders[at] for at in clues.tolist())]
         return np.bincount(np.concatenate(holders), minlength=self.documents.max() + 1)
 
     def _gather(self) -> Places:
-        """For each document, the number of its cluster, or -1."""
+        """Returns the number of each document's cluster, or -1."""
         owners, clusters = np.full(self.documents.max() + 1, -1), 0
         for at, (clue, holders) in enumerate(zip(self.clues, self._holders, strict=True)):
             free = holders[owners[holders] < 0]
@@ -120,7 +120,7 @@ class Sightings:
         return owners
 
     def _held(self, owners: Places) -> Places:
-        """For each story and clue, how many of the story's documents hold the clue."""
+        """Counts, for each story and clue, the story's documents that hold the clue."""
         stories = owners[self.documents]
         shape = owners.max() + 1, len(self.clues)
         pairs = (stories * shape[1] + self.which)[stories >= 0]

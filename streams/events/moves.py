@@ -24,7 +24,7 @@ class Move:
     span: Span  # the buckets around it
 
     def parts(self, times: Integers, moods: Integers) -> Floats:
-        """Each document's part of the move. Those that pull the other way have less than none."""
+        """Returns each document's part of the move, which is negative if it pulls the other way."""
         near = (times >= self.span[0]) & (times < self.span[1])
         if self.turn.series == "volume":
             excess = near.sum() * self.turn.prominence / self.turn.value

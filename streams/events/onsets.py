@@ -45,7 +45,7 @@ class Hours:
 
     @classmethod
     def until(cls, end: int, buckets: Iterable[Bucket], collected: Collection[int]) -> "Hours":
-        """From 5-minute buckets. `collected` has the starts of those of the whole project.
+        """Adds 5-minute buckets up to hours. `collected` has the starts of the whole project's.
 
         So a watch that slept while others were fed has true zeros to rise from.
         """
@@ -61,7 +61,7 @@ class Hours:
         return self.end + first * HOUR, self.end + (last + 1) * HOUR
 
     def trailing(self, series: str, length: int) -> Floats:
-        """For each hour, the count or the mean over the `length` that end with it."""
+        """Returns each hour's count or mean over the `length` hours that end with it."""
         sums = moving_sum(self.numbers, self.totals, 1 - length, 0)
         if series == "volume":
             # The first hour of a collection is only partly filled.

@@ -63,14 +63,14 @@ class Related:
     owners: Places  # the thread of each
 
     def words(self, lexicon: Lexicon, background: Sequence[History]) -> Iterator[HotWord]:
-        """The best first. Those of a thread with no subject take every other place."""
+        """Yields the best words first. Those of a thread with no subject take every other place."""
         loose = np.array([thread.words is None for thread in self.threads])[self.owners]
         return _in_turn(
             self._rising(self._relevant & some, lexicon, background) for some in (loose, ~loose)
         )
 
     def posts(self, most: int) -> list[int]:
-        """Places in `texts`: each thread's best in turn, one of each author and group of copies."""
+        """Returns places in `texts`: each thread's best in turn, and one for each voice."""
         if not self.texts:
             return []
         numbers = sorted(range(len(self.threads)), key=lambda at: not self.threads[at].leads)
@@ -97,7 +97,7 @@ class Related:
     def _rising(
         self, some: Flags, lexicon: Lexicon, background: Sequence[History]
     ) -> Iterable[HotWord]:
-        """With no background to rise over, the weightiest."""
+        """Ranks the rising words, or the weightiest where there is no background."""
         own = (self.texts[at] for at in np.flatnonzero(some).tolist())
         if not (texts := [text for text in own if len(text.hashtags) <= _MOST_HASHTAGS]):
             return ()
@@ -119,7 +119,7 @@ class Related:
 
 
 def placed_in_time(rankings: Mapping[Phase, Iterator[HotWord]]) -> dict[Phase, list[HotWord]]:
-    """No word has two phases, so before and after tell what the turn itself does not."""
+    """Gives each word to one phase, so that before and after add to what the turn tells."""
     placed: dict[Phase, list[HotWord]] = {phase: [] for phase in PHASES}
     taken: list[str] = []
     for phase in ("during", "before", "after"):

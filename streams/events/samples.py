@@ -43,7 +43,7 @@ class Sample(NamedTuple):
         return cls(facts_of([]), [], np.zeros(0, np.intp), 0)
 
     def joined(self, other: "Sample", wanted: Flags, owner: int) -> "Sample":
-        """With those that are wanted of another sample of its span, and are not in this one."""
+        """Adds the wanted documents of another sample of the same span, without repeats."""
         known = set(self.facts.ids)
         more = [at for at in np.flatnonzero(wanted).tolist() if other.facts.ids[at] not in known]
         columns = zip(self.facts, other.facts, strict=True)
@@ -58,7 +58,7 @@ class Sample(NamedTuple):
 def sample(
     database: Database, selection: Selection, span: Span, most: int, ties: Sequence[Tie] = ()
 ) -> Sample:
-    """In the order of time and id.
+    """Reads at most `most` documents, in the order of time and id.
 
     Of too many it is a draw by their ids, in which a document's chance grows with its spread.
     """
@@ -81,7 +81,7 @@ def sample(
 
 
 def _owner(ties: Sequence[Tie]) -> tuple[str, dict[str, object]]:
-    """The number of a document's tie, from 1, or 0. A hashtag says more than words do."""
+    """Returns SQL for the number of a document's tie, from 1, or 0. Hashtags outrank words."""
     weights = [
         {f"\t{word}\t": w for word, w in tie.words.items()} | {**tie.phrases} for tie in ties
     ]

@@ -12,7 +12,7 @@ from streams.watches.selection import Selection
 def first_under(
     database: Database, selection: Selection, span: Span, hashtags: Collection[str]
 ) -> dict[str, Key]:
-    """The time and id of the first document that carries each hashtag."""
+    """Returns the time and id of the first document that carries each hashtag."""
     return {
         hashtag: first
         for some in in_parameters(hashtags)
@@ -29,7 +29,7 @@ def first_under(
 def texts_of(
     database: Database, documents: Collection[Key], characters: int
 ) -> dict[str, tuple[str, str]]:
-    """The start of the text and the link of each document, given its time and id."""
+    """Returns the start of the text and the link of each document, given its time and id."""
     start = f"leftUTF8(trimLeft(concat(title, ' ', text)), {characters:d})"
     found = rows_at(database, "documents", f"{start}, url", documents)
     return {id_: (text, url) for id_, (text, url) in found.items()}
@@ -43,7 +43,7 @@ def write_stories(
 
 
 def read_stories(database: Database, watch: str) -> tuple[Span | None, list[Story]]:
-    """Those of the watch's last 24 hours, the best first."""
+    """Reads the stories of the watch's last 24 hours, the best first."""
     rows = database.rows(
         "SELECT starts_at, ends_at, stories FROM story_lists FINAL WHERE watch = {watch:String}",
         watch=watch,

@@ -77,7 +77,7 @@ def _drafts(counter: Counter, span: Span, clues: list[Clue]) -> Iterator[Draft]:
 def stored_stories(
     generation: Generation, selection: Selection, span: Span, limit: int
 ) -> Stories | None:
-    """Where there is a list for exactly this. It has no ids."""
+    """Returns the stored list for exactly this request, if there is one. It has no ids."""
     if selection != Selection(selection.watch) or limit > STORED_STORIES:
         return None
     database = generation.database

@@ -49,7 +49,7 @@ class Story(NamedTuple):
 
 @dataclass(frozen=True)
 class Documents:
-    """Those of a window, by column."""
+    """The documents of a window, by column."""
 
     times: Integers
     ids: NDArray[np.object_]
@@ -79,14 +79,17 @@ class Draft:
 
     @property
     def typical(self) -> Key:
-        """Of the documents that hold most of its words, the one that spread furthest."""
+        """The document that spread furthest, of those that hold most of the story's words."""
         documents = self.grouping.documents
         spread = self.window.moods[documents, MOOD.index("spread")]
         best = np.lexsort((self.window.times[documents], -spread, -self.grouping.fit))[0]
         return self.window.key(documents[best])
 
     def first(self, beginnings: Mapping[str, Key]) -> Key:
-        """One word in passing is not enough. A hashtag may have begun before the window."""
+        """Finds the story's first document.
+
+        One word in passing is not enough, and a hashtag may have begun before the window.
+        """
         fit = self.grouping.fit
         sure = self.grouping.documents[self.grouping.tagged | (fit >= min(_SURE_FIT, fit.max()))]
         own = self.window.key(sure[self.window.times[sure].argmin()])

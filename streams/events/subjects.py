@@ -83,7 +83,9 @@ class Subject:
 
 
 def moves_of(episode: Episode, grid: Grid) -> list[Move]:
-    """The leading turn, and every rise of an emotion or of volume. The others follow from those.
+    """Returns the leading turn, and every rise of an emotion or of volume.
+
+    The others follow from those.
 
     A fall in volume is left out: what is missing has no words.
     """
@@ -95,7 +97,10 @@ def moves_of(episode: Episode, grid: Grid) -> list[Move]:
 
 
 def subjects_of(stories: Sequence[Draft], moves: Sequence[Move]) -> list[Subject]:
-    """Each move's greatest, and then the lesser ones. A story is the subject of one move."""
+    """Returns each move's greatest story, and then the lesser ones.
+
+    A story is the subject of one move.
+    """
     ranked = [
         (place, subject)
         for move in moves

@@ -54,7 +54,7 @@ def of_campaigns(counted: Counted, unit: Unit, background: Sequence[History]) ->
 
 @lru_cache(maxsize=256)
 def _hashed_pieces(tag: str) -> Hashes:
-    """Those that are short enough to be words."""
+    """Hashes the pieces of a hashtag that are short enough to be words."""
     return hash_words([piece for piece in pieces_of(tag) if len(piece) <= len(FACTORS)])
 
 

@@ -42,7 +42,7 @@ class Counter:
         self._rest = rest
 
     def count(self, span: Span) -> Counted:
-        """Without the grams."""
+        """Counts a span's terms, without the grams."""
         if self._is_stored and (whole := self._whole_days(span)):
             stored = sum_days(self.database, self.selection.watch, whole)
             return sum((one for _, one in self.count_each(_edges(span, whole))), stored)
@@ -55,7 +55,7 @@ class Counter:
         return sorted(_edges(span, whole) + self._days_with_documents([whole]))
 
     def count_buckets(self, buckets: Sequence[Span]) -> Iterator[Counted]:
-        """For buckets of one grain, in order."""
+        """Counts each of these buckets, which are of one grain and in order."""
         if self._is_stored and all(map(self._whole_days, buckets)):
             return map(self.count, buckets)
         return (counted for _, counted in self.count_each(buckets))
@@ -63,7 +63,7 @@ class Counter:
     def count_each(
         self, spans: Sequence[Span], with_grams: bool = False
     ) -> Iterator[tuple[Span, Counted]]:
-        """From their documents, for `parts` that ascend and do not overlap."""
+        """Counts each span from its documents. They are `parts` that ascend and do not overlap."""
         plans = self.plans(spans)
         sizes = collections.Counter(plan.span for plan in plans)
         tallies = self._tallies(plans, with_grams)
@@ -85,7 +85,7 @@ class Counter:
         return self._tallies(self.plans(self.parts(span)))
 
     def history(self, days: range) -> list[History]:
-        """Of those of these days that have terms."""
+        """Returns the histories of those of these days that have terms."""
         near = range(days.start - _DAYS_KEPT_BESIDE, days.stop + _DAYS_KEPT_BESIDE)
         self._histories = {day: one for day, one in self._histories.items() if day in near}
         if missing := [day for day in days if day not in self._histories]:
@@ -143,7 +143,7 @@ def _edges(span: Span, whole_days: Span) -> list[Span]:
 
 
 def _map_ahead(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    """As `map`, but a thread works on one item while the caller uses the last and gets the next.
+    """Maps in a thread, which works on one item while the caller uses the last and gets the next.
 
     An error is raised in place of its result. `work` must write nothing, since it may outlast a
     caller that gives up.

@@ -51,7 +51,7 @@ class Frequencies:
 
 @dataclass(frozen=True)
 class TermCounts:
-    """Of words or of hashtags, in the order of their hashes."""
+    """The counts of words or of hashtags, in the order of their hashes."""
 
     documents: int
     terms: Sequence[str]
@@ -133,7 +133,7 @@ class Counted:
 
 
 def commonest(counts: NDArray[np.integer], most: int) -> Flags:
-    """Those that tie for the last place are all left out."""
+    """Flags the `most` greatest counts. Those that tie for the last place are all left out."""
     at_least = np.bincount(counts)[::-1].cumsum()[::-1]
     return counts >= np.count_nonzero(at_least > most)
 

@@ -11,7 +11,7 @@ _TSHEG = "\u0f0b"
 
 
 def pattern_of(cut_word: str, known: bool) -> Pattern:
-    """Given the word as `Segmenter.cut` leaves it.
+    """Returns the pattern for a word, which is given as `Segmenter.cut` leaves it.
 
     A Chinese phrase may stand anywhere: 曝王|嘉尔用 holds 王嘉尔. A Chinese word that is `known`
     to the dictionary must begin or end at a cut: 中国|家庭 lacks 国家. Other words must do both.

@@ -21,7 +21,7 @@ class Lexicon(Hashable, Protocol):
 
 
 class Entries(NamedTuple):
-    """For each word, in the order of their hashes."""
+    """What a lexicon says of each word, in the order of their hashes."""
 
     hashes: Hashes
     known: Flags
@@ -40,7 +40,7 @@ class Glossary:
         self._entries = _NONE
 
     def look_up(self, batch: TextBatch) -> Entries:
-        """Those of its distinct words."""
+        """Returns the entries of the batch's distinct words."""
         entries, hashes = self._entries, batch.words.hashes
         if len(entries.hashes) > _MOST_WORDS:
             entries = _NONE

@@ -46,12 +46,12 @@ class Clauses:
         return cls(distinct, ends - sizes, origins, starts, kinds)
 
     def gather(self, *flags: Flags) -> list[Flags]:
-        """From the batch to the distinct clauses."""
+        """Maps flags of the batch's characters to those of the distinct clauses."""
         places = places_in(self.origins, sizes_of(self.homes, len(self.codes)))
         return [some[places] for some in flags]
 
     def spread(self, starts: Places, lengths: Places) -> tuple[Places, Places]:
-        """From runs in the distinct clauses, which ascend, to all of them in the batch."""
+        """Maps ascending runs in the distinct clauses to all their uses in the batch."""
         firsts = starts.searchsorted(self.homes)
         each = sizes_of(firsts, len(starts))[self.kinds]
         some = np.flatnonzero(each)
@@ -62,7 +62,7 @@ class Clauses:
 
 @dataclass(frozen=True)
 class Grams:
-    """Of one length, in the distinct clauses."""
+    """The grams of one length in the distinct clauses."""
 
     length: int
     uses: Uses

@@ -41,7 +41,7 @@ def mend(batch: TextBatch, lexicon: Lexicon, with_grams: bool) -> Mended:
 def _find_phrases(
     batch: TextBatch, lexicon: Lexicon, with_grams: bool
 ) -> tuple[Places, Places, Frequencies]:
-    """The start and length of each use of a phrase, and the counts of short grams."""
+    """Returns the start and length of each use of a phrase, and the counts of short grams."""
     entries, usable = glossary_of(lexicon).look_up(batch), batch.han
     if entries.users.any():
         usable = usable & ~_characters_of(batch, entries.users, skipping=0)
@@ -56,7 +56,7 @@ def _find_phrases(
 
 
 def _characters_of(batch: TextBatch, chosen: Flags, skipping: int) -> Flags:
-    """Those of every use of the chosen words, but for so many at the start of each."""
+    """Flags the characters of each use of the chosen words, skipping so many at the start."""
     words, flags = batch.words, np.zeros(len(batch.codes), bool)
     uses, lengths = words.uses.only(chosen), words.lengths[chosen]
     for place in range(skipping, lengths.max(initial=0)):
@@ -74,7 +74,7 @@ class _Judge:
     inside_known: Flags  # whether a cut before this character splits a dictionary word
 
     def uses(self) -> Iterator[tuple[Places, Places, Places]]:
-        """Where the phrases stand in the clauses, their lengths, and how many uses each has."""
+        """Yields where the phrases stand in the clauses, their lengths and their numbers of uses."""
         begins, inside = self.begins, self.inside_known
         unbroken = begins  # whether a word begins here, and is at least as long as the grams
         for grams in self.counts.frequent:

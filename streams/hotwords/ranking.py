@@ -42,7 +42,7 @@ class Ranking:
         return self.counts.terms[int(self.among[place])]
 
     def order(self) -> Iterator[int]:
-        """Places in `among`: by score, then uses in titles, then other uses, then spelling."""
+        """Yields places in `among`, by score, then uses in titles, other uses and spelling."""
         scores = self._rounded
         descending = np.sort(scores)[::-1]
         done = 0
@@ -100,12 +100,15 @@ def top_words(counted: Counted, background: Sequence[History] = ()) -> Ranking:
 
 
 def top_hashtags(counts: TermCounts) -> Ranking:
-    """By the share of the documents that carry each."""
+    """Ranks hashtags by the share of the documents that carry each."""
     return Ranking(counts, np.arange(len(counts.df)), counts.df / max(counts.documents, 1))
 
 
 def rising(counted: Counted, unit: Unit, background: Sequence[History]) -> Rising:
-    """With no background, nothing is rising. A size is the voices of all words."""
+    """Ranks terms by their rise over the background, and none without one.
+
+    A window's size is the voices of all its words.
+    """
     counts, now = counted.units[unit], max(int(counted.units["word"].voices.sum()), 1)
     size = sum(day.voices["word"].total for day in background)
     genuine = ~of_campaigns(counted, unit, background)
@@ -120,7 +123,7 @@ def rising(counted: Counted, unit: Unit, background: Sequence[History]) -> Risin
 
 
 def without_pieces(ranked: Iterable[Entry], word_of: Callable[[Entry], str]) -> Iterator[Entry]:
-    """Of a Chinese word and a longer one that holds it, the better placed stands for both."""
+    """Drops a Chinese word where a better placed one holds it, or is a piece of it."""
     listed: set[str] = set()
     pieces: set[str] = set()
     for entry in ranked:

@@ -75,7 +75,7 @@ def words_of(
 
 
 def _daily_lists(counter: Counter, changed: Collection[int], version: int) -> Lists:
-    """Those of the changed days, and of the later ones that have them in their background."""
+    """Yields the lists of the changed days, and of later days whose background holds one."""
     days = counter.days
     reach = days.spans(changed, after=BACKGROUND_DAYS)
     later = counted_days(counter.database, counter.selection.watch, reach)

@@ -39,7 +39,7 @@ class Tally:
 
 
 def tally(documents: Sequence[CutText], lexicon: Lexicon, with_grams: bool = True) -> Tally:
-    """Only what is to serve as history needs its grams."""
+    """Counts a batch of documents. Only one that is to serve as history needs its grams."""
     batch = TextBatch.of(documents)
     speakers = Speakers.of(batch)
     mended = mend(batch, lexicon, with_grams)

@@ -31,7 +31,7 @@ def background_days(span: Span, zone: ZoneInfo) -> range:
 
 
 def rolling_windows(changed: Collection[int], newest: int, zone: ZoneInfo) -> Iterator[Window]:
-    """Those that hold a changed bucket, or whose background does."""
+    """Yields the rolling windows that hold a changed bucket, or whose background does."""
     hours, days = Grid("1h", zone), Grid("1d", zone)
     changed_hours, changed_days = set(map(hours.number, changed)), set(map(days.number, changed))
     # The newest documents have gone, so hours that had dropped out of the lists are back.

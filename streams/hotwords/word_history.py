@@ -14,7 +14,7 @@ from streams.watches.selection import Selection
 def ranks_of(
     generation: Generation, selection: Selection, word: str, buckets: Sequence[Span]
 ) -> list[int | None]:
-    """None where it is no term: a stop word, or a phrase too rare to be found."""
+    """Returns the word's rank in each bucket, or None where it is a stop word or too rare."""
     counter = Counter(generation, replace(selection, word=None))
     return [top_words(one).place_of(word) for one in counter.count_buckets(buckets)]
 

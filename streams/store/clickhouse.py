@@ -194,7 +194,7 @@ def _first_line(error: Exception) -> str:
 def read_arrays(
     database: Database, sql: str, types: Sequence[str], /, **parameters: object
 ) -> Iterator[list[NDArray[Any]]]:
-    """Each row's columns, which are all arrays of numbers. A string is one of `u1`."""
+    """Yields each row's columns, which are all arrays of numbers. A string is one of `u1`."""
     packed, at = database.packed(sql, **parameters), 0
     while at < len(packed):
         row = []

@@ -27,7 +27,7 @@ def write_dead_letters(database: Database, letters: Sequence[DeadLetter]) -> Non
 def count_dead_letters(
     database: Database, *, run: str | None = None, since: int = 0
 ) -> list[DeadLetterCount]:
-    """By source and reason, the commonest first. `run` picks one import of one file.
+    """Counts by source and reason, the commonest first. `run` picks one import of one file.
 
     A row that fails in the same way each time that its file is imported counts once.
     """

@@ -98,7 +98,10 @@ def write_versions(database: Database, versions: Sequence[DocumentVersion]) -> s
 
 
 def _settle_times(database: Database, stated: Collection[tuple[str, int]]) -> set[int]:
-    """Of two workers that each write and then read, at least one sees the other's time."""
+    """Moves each document to its earliest stated time, and returns the times involved.
+
+    Of two workers that each write and then read, at least one sees the other's time.
+    """
     database.insert("stated_times", ["id", "posted_at"], list(stated))
     touched: set[int] = set()
     for ids in in_parameters({document for document, _ in stated}):
@@ -117,7 +120,7 @@ def _settle_times(database: Database, stated: Collection[tuple[str, int]]) -> se
 def rows_at(
     database: Database, view: str, columns: str, keys: Iterable[Key]
 ) -> dict[str, Sequence[Any]]:
-    """By id, the columns of these documents. One that has gone meanwhile is left out."""
+    """Reads these documents' columns, by id. One that has gone meanwhile is left out."""
     times = {id_: time for time, id_ in sorted(keys)}  # so that no two queries read the same rows
     return {
         row[0]: row[1:]

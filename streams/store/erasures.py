@@ -35,7 +35,7 @@ def record_erasure(project: Database, ids: Collection[str], before: int | None) 
 
 
 def find_ids(database: Database, candidates: Collection[str]) -> dict[str, list[str]]:
-    """For each candidate that is a stored document's id or link, the ids that it stands for."""
+    """Maps each candidate that is a stored document's id or link to the ids it stands for."""
     found: dict[str, list[str]] = {}
     for some in in_parameters(candidates):
         for id_, url in database.rows(
@@ -79,7 +79,7 @@ def quoting(database: Database, ids: Collection[str]) -> set[str]:
 
 
 def erased_so_far(project: Database) -> tuple[int, int]:
-    """The number of erased ids, and the time before which all is erased, or 0."""
+    """Returns the number of erased ids, and the time before which all is erased, or 0."""
     ((ids, cutoff),) = project.rows(
         "SELECT (SELECT count() FROM erased_ids), (SELECT max(cutoff) FROM erased_before)"
     )
@@ -87,7 +87,7 @@ def erased_so_far(project: Database) -> tuple[int, int]:
 
 
 def erased_buckets(database: Database, project: Database) -> list[int]:
-    """Where copies of erased documents are still on disk."""
+    """Returns the 5-minute buckets in which copies of erased documents are still on disk."""
     rows = database.rows(
         f"SELECT DISTINCT {FINE_BUCKET} FROM copies WHERE posted_at != 0 AND {_is_erased(project)}"
     )

@@ -41,7 +41,7 @@ def any_page(column: str, comparison: str, offsets: Mapping[int, int]) -> str:
 
 
 def logged_sources(database: Database, documents: Sequence[Stored]) -> dict[str, set[str]]:
-    """The sources of those that this generation has read from the log, at whatever time."""
+    """Returns the sources of those documents that this generation has read from the log."""
     times = {stored.id: stored.posted_at for stored in documents}
     return {
         id_: set(sources)
@@ -82,7 +82,7 @@ class Expired:
         return sum(self._hours.values())
 
     def portions(self) -> Iterator[str]:
-        """Conditions that each pick a bounded number of them, for `read`."""
+        """Yields conditions for `read` that each pick a bounded number of the documents."""
         first, size = None, 0
         for place, (hour, documents) in enumerate(self._hours.items(), 1):
             first, size = hour if first is None else first, size + documents

@@ -35,7 +35,7 @@ class Generation:
         return Subscriptions(kafka, f"g{self.number}-{self.token}")
 
     def check_log(self, log_id: str) -> None:
-        """In another log, the stored offsets and row versions would mean nothing."""
+        """Refuses another log, in which the stored offsets and row versions would mean nothing."""
         if log_id != self.log_id:
             raise ServiceError(
                 "Kafka's log of pages is not the one that the stored results came from. "
@@ -81,7 +81,7 @@ class Catalogue:
         return self.all_made()[pointer.live]
 
     def all_made(self) -> dict[int, Generation]:
-        """By number, dropped ones too: a number is never used again."""
+        """Returns the generations by number, dropped ones too: a number is never used again."""
         rows = self.database.rows(f"SELECT {', '.join(_COLUMNS)} FROM generations ORDER BY number")
         return {
             number: Generation(
@@ -98,7 +98,7 @@ class Catalogue:
         }
 
     def kept(self) -> dict[int, Generation]:
-        """By number, those whose database is there."""
+        """Returns the generations whose database is there, by number."""
         present = {name for (name,) in self.database.rows("SELECT name FROM system.databases")}
         return {n: made for n, made in self.all_made().items() if made.database.name in present}
 

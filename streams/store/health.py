@@ -26,7 +26,7 @@ def write_health(project: Database, snapshots: Sequence[CrawlHealth]) -> None:
 
 
 def read_health(project: Database) -> CrawlHealth | None:
-    """The latest snapshot, with every gap ever reported."""
+    """Returns the latest snapshot, with every gap ever reported."""
     at = project.value("SELECT toUnixTimestamp64Milli(max(at)) FROM source_health")
     if not at:
         return None

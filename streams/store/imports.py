@@ -43,7 +43,7 @@ def write_receipts(project: Database, receipts: Sequence[Receipt]) -> None:
 
 
 def all_imports(project: Database) -> list[Import]:
-    """Oldest first, withdrawn ones too."""
+    """Returns the imports, oldest first, withdrawn ones too."""
     rows = project.rows(
         "SELECT file, run, min(arrived_at) AS began_at FROM imported_pages "
         "GROUP BY file, run ORDER BY began_at, file, run"
@@ -52,7 +52,7 @@ def all_imports(project: Database) -> list[Import]:
 
 
 def deliveries(project: Database, ids: Collection[str]) -> dict[str, set[Delivery]]:
-    """For each id, the imports that held the document."""
+    """Returns, for each id, the imports that held the document."""
     by_hash = {str(id_hash(id_)): id_ for id_ in ids}
     found: dict[str, set[Delivery]] = defaultdict(set)
     for hashes in in_parameters(by_hash):

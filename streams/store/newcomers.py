@@ -9,7 +9,7 @@ from streams.store.clickhouse import Database
 def count_newcomers(
     database: Database, marks: Sequence[Mapping[int, int]], sources: Sequence[str], times: range
 ) -> list[int]:
-    """For each source, its documents whose first page lies between its mark and the next.
+    """Counts each source's documents whose first page lies between its mark and the next.
 
     A mark is the log's end in each partition. The source keeps out what a crawl brought meanwhile.
     Only `times` are read, which must take in every one that those pages state.

@@ -10,7 +10,9 @@ _HEALTH_TABLES = ["node_health", "source_health", "gap_reports", "lag_reports"]
 
 
 def stamps(project: Database, generation: Database) -> tuple[int, int]:
-    """Of the results, and of the crawl's health. A write or a deletion changes one; no merge does.
+    """Returns a stamp for the results and one for the crawl's health.
+
+    A write or a deletion changes a stamp, and a merge does not.
 
     Parts are numbered in the order of their writing, and a merged part keeps the highest number.
     """
@@ -39,7 +41,7 @@ def imported_sources(project: Database, withdrawn: Collection[str]) -> list[str]
 
 
 def count_buckets(database: Database, watch: str, grain: Grain, span: Span) -> int:
-    """Those that have documents."""
+    """Counts the buckets that have documents."""
     return int(
         database.value(
             "SELECT count() FROM series WHERE watch = {watch:String} AND grain = {grain:String} "
@@ -51,7 +53,7 @@ def count_buckets(database: Database, watch: str, grain: Grain, span: Span) -> i
 
 
 def extents(database: Database) -> dict[str, Span]:
-    """By watch, from the start of its first 5-minute bucket to the end of its last."""
+    """Returns each watch's span, from its first 5-minute bucket to its last."""
     rows = database.rows(
         "SELECT watch, min(time), max(time) FROM series WHERE grain = '5m' GROUP BY watch"
     )

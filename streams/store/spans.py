@@ -18,7 +18,7 @@ def during(column: str, span: Span) -> str:
 
 
 def during_any(column: str, spans: Sequence[Span]) -> Iterator[str]:
-    """Conditions that together cover the spans, one for each query."""
+    """Yields conditions that together cover the spans, one for each query."""
     for first in range(0, len(spans), SPANS_A_QUERY):
         exact = _joined(spans[first : first + SPANS_A_QUERY], 0)
         rough = _joined(exact, _BRIDGED_SECONDS)

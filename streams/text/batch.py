@@ -22,7 +22,7 @@ class CutText(NamedTuple):
 
 
 class Words(NamedTuple):
-    """The distinct ones, in the order of their hashes."""
+    """A batch's distinct words, in the order of their hashes."""
 
     hashes: Hashes
     lengths: Places
@@ -58,7 +58,7 @@ class TextBatch:
 
     @cached_property
     def words(self) -> Words:
-        """Those of more than one character."""
+        """The words of more than one character."""
         inside = ~np.append(self.begins[1:], True)  # whether the next character is of this word
         starts = np.flatnonzero(self.begins & inside)
         lengths = np.flatnonzero(~(self.begins | inside)) + 1 - starts
@@ -71,5 +71,5 @@ class TextBatch:
         return Words(hashes[firsts], lengths[firsts], uses)
 
     def spellings(self, chosen: Flags) -> list[str]:
-        """Of these of the distinct words."""
+        """Spells out the chosen ones of the distinct words."""
         return spell(self.codes, self.words.uses.firsts[chosen], self.words.lengths[chosen])

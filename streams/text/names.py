@@ -102,7 +102,7 @@ def _is_person(word: str, tagged: PartOfSpeech | None, known: bool, pieces: list
 
 
 def _holds_a_common_word(word: str) -> bool:
-    """As 安全感 and 高水平 do. A given name, such as 俊杰, is a rare word or none."""
+    """Tells 安全感 and 高水平 from names. A given name, such as 俊杰, is a rare word or none."""
     import rjieba
 
     # For a word that it has, `suggest_freq` gives the dictionary's count.

@@ -22,7 +22,7 @@ _IS_SIGN = np.array([code == 0 or chr(code).isalnum() for code in range(0x3400)]
 
 
 def copy_groups(batch: TextBatch) -> Places:
-    """For each document, the first of its group. Hashtags and punctuation tell none apart."""
+    """Returns the first of each document's group. Hashtags and punctuation tell none apart."""
     documents, signatures = _signatures(*_signs(batch))
     groups = np.arange(len(batch.documents))
     groups[documents] = documents[_components(len(documents), *_alike(signatures))]
@@ -30,7 +30,7 @@ def copy_groups(batch: TextBatch) -> Places:
 
 
 def _signs(batch: TextBatch) -> tuple[Codes, Places]:
-    """Those of each document's wording, and how many each has."""
+    """Returns the signs of each document's wording, and how many each has."""
     words, signs = batch.words, batch.codes.copy()
     spelt = ~batch.han[words.uses.firsts]
     uses = words.uses.only(spelt)
@@ -46,7 +46,7 @@ def _signs(batch: TextBatch) -> tuple[Codes, Places]:
 
 
 def _signatures(signs: Codes, sizes: Places) -> tuple[Places, NDArray[np.uint32]]:
-    """The documents that have a shingle, and the signature of each."""
+    """Returns the documents that have a shingle, and the signature of each."""
     documents = np.flatnonzero(sizes >= _SHINGLE)
     ends = sizes.cumsum()[documents]
     starts = ends - sizes[documents]
@@ -71,7 +71,7 @@ def _shingles(signs: Codes) -> NDArray[np.uint32]:
 
 
 def _alike(signatures: NDArray[np.uint32]) -> tuple[Places, Places]:
-    """Each is compared with the first that shares a band with it."""
+    """Finds similar pairs. Each signature is compared with the first that shares a band."""
     ones, others = [], []
     for band in signatures.view(np.uint64).T:
         kinds, firsts = kinds_of(band * FACTORS[0])

@@ -33,7 +33,7 @@ def is_han(codes: Codes) -> Flags:
 
 
 def runs_of(flags: Flags) -> tuple[Places, Places]:
-    """The start and length of each run of true flags. The last flag must be false."""
+    """Returns the start and length of each run of true flags. The last flag must be false."""
     edges = np.flatnonzero(np.diff(flags, prepend=False))
     return edges[::2], edges[1::2] - edges[::2]
 
@@ -47,7 +47,7 @@ def places_in(starts: Places, lengths: Places) -> Places:
 
 
 def numbers_in(lengths: Places) -> Places:
-    """The number of the run at each of those places. With short runs, `repeat` is far slower."""
+    """Returns the number of the run at each place. With short runs, `repeat` is far slower."""
     steps = np.zeros(lengths.sum(), np.intp)
     steps[lengths[:-1].cumsum()] = 1
     return steps.cumsum(out=steps)
@@ -61,7 +61,7 @@ def spell(codes: Codes, starts: Places, lengths: Places) -> list[str]:
 
 
 def hash_runs(codes: Codes, starts: Places, lengths: Places) -> Hashes:
-    """Of each run's first 64 characters."""
+    """Hashes each run by its first 64 characters."""
     shortest = int(lengths.min(initial=len(FACTORS)))
     hashes = hash_grams(codes, starts, shortest)
     longer = np.flatnonzero(lengths > shortest)
@@ -88,14 +88,14 @@ def hash_words(words: Sequence[str]) -> Hashes:
 
 
 def changes_in(values: NDArray[np.integer]) -> Places:
-    """The first place of each run of equal values."""
+    """Returns the first place of each run of equal values."""
     new = np.ones(len(values), bool)
     np.not_equal(values[1:], values[:-1], out=new[1:])
     return np.flatnonzero(new)
 
 
 def sizes_of(starts: Places, end: int) -> Places:
-    """Of runs that each last until the next starts."""
+    """Returns the sizes of runs that each last until the next starts."""
     sizes = np.empty_like(starts)
     np.subtract(starts[1:], starts[:-1], out=sizes[:-1])
     sizes[-1:] = end - starts[-1:]
@@ -131,7 +131,10 @@ def kinds_of(hashes: Hashes) -> tuple[Places, Places]:
 
 @dataclass(frozen=True)
 class Uses:
-    """Those of one kind lie together, so a sum or a choice by kind needs no look-up."""
+    """Where each of many kinds of thing, such as words, stands in a text.
+
+    The uses of one kind lie together, so a sum or a choice by kind needs no look-up.
+    """
 
     at: Places  # by kind, and ascending within each
     counts: Places  # for each kind; none is 0
@@ -141,7 +144,7 @@ class Uses:
         return self.at[self._offsets]
 
     def kinds(self) -> Places:
-        """For each use."""
+        """Returns the kind of each use."""
         return numbers_in(self.counts)
 
     def only(self, kept: Flags) -> "Uses":
@@ -150,7 +153,7 @@ class Uses:
         return Uses(self.at[places_in(self._offsets[kinds], counts)], counts)
 
     def count(self, flags: Flags) -> Places:
-        """For each kind, given a flag for each use."""
+        """Counts each kind's flagged uses."""
         sums = np.zeros(len(flags) + 1, np.intp)
         sums[1:] = flags
         return sizes_of(sums.cumsum(out=sums)[self._offsets], sums[-1])

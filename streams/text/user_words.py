@@ -23,7 +23,10 @@ class UserWords:
         self._starts = re.compile(f"{firsts}(?={seconds})")
 
     def find(self, text: str) -> list[Span]:
-        """In order. Of two that overlap, the longer stays, then the commoner, then the first."""
+        """Finds the words in order.
+
+        Of two that overlap, the longer stays, then the commoner, then the first.
+        """
         if not self._lengths:
             return []
         found = sorted(

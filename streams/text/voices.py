@@ -15,7 +15,7 @@ _MOST_VOICES_OF_AN_ARTICLE = 25
 
 @dataclass(frozen=True)
 class Speakers:
-    """For each document:"""
+    """Who is speaking in each document of a batch."""
 
     groups: Places  # the first of its copies
     authors: Places  # the first of its author's
@@ -32,13 +32,13 @@ class Speakers:
         )
 
     def heard_in_posts(self, terms: Places, documents: Places) -> Places:
-        """Each term once for each voice, given each with each document that holds it."""
+        """Returns each term once for each voice, given its pairs with the posts that hold it."""
         posts = np.flatnonzero(~self.articles[documents])
         terms, documents = _one_of_each(terms[posts], documents[posts], self.groups)
         return _one_of_each(terms, documents, self.authors)[0]
 
     def heard_in_articles(self, terms: Places, documents: Places, titled: Flags) -> Places:
-        """Each term once for each voice, given its uses.
+        """Returns each term once for each voice, given its uses.
 
         A day has few articles, so uses count. Of an author's, the one that has the most is heard.
         """
@@ -56,7 +56,7 @@ class Speakers:
 
 
 def _one_of_each(terms: Places, documents: Places, classes: Places) -> tuple[Places, Places]:
-    """For each term, the first document of each class."""
+    """Keeps, for each term, the first document of each class."""
     bits = len(classes).bit_length()
     packed = np.sort((terms << bits | classes[documents]) << bits | documents)
     packed = packed[changes_in(packed >> bits)]

@@ -24,7 +24,7 @@ def documents_by_source(database: Database, selection: Selection, span: Span) ->
 
 
 def collected_hours(database: Database, selection: Selection, span: Span) -> list[int]:
-    """The hours since 1970 that have a document, in order."""
+    """Returns the hours since 1970 that have a document, in order."""
     rows = database.rows(
         "SELECT DISTINCT intDiv(toUInt32(posted_at), 3600) AS hour "
         f"FROM {selection.merged_during(span)} ORDER BY hour",
@@ -51,7 +51,7 @@ def earliest(
 
 
 def active_hours(database: Database, span: Span) -> dict[str, list[int]]:
-    """By source, the hours since 1970 in which it has a document."""
+    """Returns, by source, the hours since 1970 in which it has a document."""
     rows = database.rows(
         "SELECT arrayJoin(sources) AS source, groupUniqArray(intDiv(toUInt32(posted_at), 3600)) "
         f"FROM copies WHERE {during('posted_at', span)} GROUP BY source"

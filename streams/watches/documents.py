@@ -121,19 +121,19 @@ def count_selected(database: Database, selection: Selection, where: str) -> int:
 
 
 def within(span: Span | None) -> str:
-    """With no span, it holds for undated articles too."""
+    """Returns SQL for a span. With no span, it holds for undated articles too."""
     return during("posted_at", span) if span else "true"
 
 
 def newest_posts(
     database: Database, selection: Selection, span: Span | None, limit: int
 ) -> list[dict[str, Any]]:
-    """With no span, undated articles come too, after all the others."""
+    """Returns the newest posts first. With no span, undated articles come after all others."""
     return posts_at(database, _newest_keys(database, selection, span, limit))
 
 
 def end_of(database: Database, selection: Selection) -> int | None:
-    """The end of its last 5-minute bucket."""
+    """Returns the end of the selection's last 5-minute bucket."""
     keys = _newest_keys(database, selection, None, 1)
     return keys[0][0] // 300 * 300 + 300 if keys and keys[0][0] else None
 
@@ -155,7 +155,7 @@ def _newest_keys(
 
 
 def posts_at(database: Database, documents: Sequence[Key]) -> list[dict[str, Any]]:
-    """In the order given, without any that has gone meanwhile."""
+    """Returns the posts in the order given, without any that has gone meanwhile."""
     found = rows_at(database, "documents", ", ".join(POST_COLUMNS[1:]), documents)
     return [
         dict(zip(POST_COLUMNS, (id_, *found[id_]), strict=True))
@@ -165,7 +165,7 @@ def posts_at(database: Database, documents: Sequence[Key]) -> list[dict[str, Any
 
 
 def extent_of(database: Database, selection: Selection) -> Span | None:
-    """From the start of its first 5-minute bucket to the end of its last."""
+    """Returns the span from the selection's first 5-minute bucket to its last."""
     oldest = selected_keys(database, selection, "dated", OLDEST_FIRST, 1)
     end = end_of(database, selection) if oldest else None
     return (oldest[0][0] // 300 * 300, end) if end else None

@@ -84,7 +84,7 @@ def _skeleton(folded: str) -> str:
 
 @cache
 def _written_forms() -> tuple[dict[str, list[str]], dict[str, list[str]]]:
-    """By letter, the other characters whose skeleton is that letter, and those whose is longer."""
+    """Returns, by letter, the characters that fold to it alone and those that fold to more."""
     variants: dict[str, list[str]] = defaultdict(list)
     ligatures: dict[str, list[str]] = defaultdict(list)
     for sign, folded in (*_folded_alone(), *_FOLDED_IN_CONTEXT):
@@ -95,7 +95,7 @@ def _written_forms() -> tuple[dict[str, list[str]], dict[str, list[str]]]:
 
 
 def _folded_alone() -> Iterator[tuple[str, str]]:
-    """Each character that folding changes, and what it becomes."""
+    """Yields each character that folding changes, and what it becomes."""
     for first in range(0, _END_OF_FOLDABLE, _BLOCK):
         signs = list(filter(str.isprintable, map(chr, range(first, first + _BLOCK))))
         folded = unicodedata.normalize("NFKD", simplify("\n".join(signs)).casefold())

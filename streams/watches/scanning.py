@@ -22,7 +22,10 @@ from streams.watches.selection import Selection
 
 @dataclass(frozen=True)
 class Scan:
-    """With no span, undated articles come too, before all the others. A limit keeps the latest."""
+    """A selection's documents, oldest first.
+
+    With no span, undated articles come before all the others. A limit keeps the latest.
+    """
 
     database: Database
     selection: Selection
@@ -34,7 +37,7 @@ class Scan:
         return min(stored, self.limit or stored)
 
     def rows(self, columns: Sequence[str]) -> Iterator[dict[str, Any]]:
-        """Of the view `documents`, and `whole` and `article`."""
+        """Yields these columns of the view `documents`, or `whole` and `article`."""
         return islice(self._rows(columns), self.limit)
 
     def _rows(self, columns: Sequence[str]) -> Iterator[dict[str, Any]]:

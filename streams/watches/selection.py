@@ -22,7 +22,7 @@ class Selection:
 
     @property
     def condition(self) -> str:
-        """For the views `merged` and `documents`, with `parameters`."""
+        """SQL for the views `merged` and `documents`. It goes with `parameters`."""
         if self.search:
             raise TypeError("SQL cannot decide a search: read it with `documents.selected_rows`")
         parts = ["true" if self.watch == ALL else "has(watches, {watch:String})"]

@@ -15,7 +15,7 @@ _MOST_MARKS = 8  # on one character
 
 
 def cue_places(text: str, cues: Collection[str], segmenter: Segmenter | None = None) -> list[Place]:
-    """Where they stand as whole words in what was scored: in order, and not overlapping.
+    """Finds where the cues stand as whole words in what was scored, in order and apart.
 
     `text` is a document's title or its text. A project with a dictionary passes its segmenter.
     """
@@ -49,7 +49,7 @@ def _simplified(text: str) -> tuple[str, list[Place]]:
 
 
 def _signs(text: str) -> Iterator[Place]:
-    """Each character with the marks that combine with it."""
+    """Yields the place of each character together with the marks that combine with it."""
     start = 0
     for end in range(1, len(text) + 1):
         if end == len(text) or end - start > _MOST_MARKS or not unicodedata.combining(text[end]):

@@ -49,7 +49,7 @@ def leaning_of(emotion: str | None, polarity: float) -> str:
 def cues_of(
     scorer: Scorer, segmenter: Segmenter, said: Sequence[str], leanings: Sequence[str]
 ) -> list[list[str]]:
-    """For each text, as `scored_words` gives it. The strongest come first."""
+    """Returns each text's cues, the strongest first. The texts come from `scored_words`."""
     texts = [text[:LONGEST_TEXT] for text in said]
     places = [list(word_places(text, segmenter)) for text in texts]
     weigh = _by_characters if scorer.knows_emotions else _by_words_alone
@@ -68,7 +68,7 @@ def word_places(text: str, segmenter: Segmenter) -> Iterator[tuple[int, int]]:
 
 
 def stem_of(cue: str) -> str:
-    """Without its emphasis: 太可怕 is 可怕, and 啊啊啊啊 is 啊啊."""
+    """Strips a cue of its emphasis: 太可怕 is 可怕, and 啊啊啊啊 is 啊啊."""
     return _DRAWN_OUT.sub(r"\1\1", _EMPHASIS.sub("", cue))
 
 

@@ -76,7 +76,7 @@ class Evidence:
         return [row | {"cues": cues.get(at, [])} for at, row in enumerate(rows)]
 
     def salient(self, selection: Selection, span: Span | None, limit: int) -> list[Post]:
-        """The most salient first, and one of each author and group of copies."""
+        """Returns the most salient posts first, and one of each author and group of copies."""
         database = self.generation.database
         candidates = max(2 * limit, _FEWEST_CANDIDATES)
         while True:
@@ -90,7 +90,7 @@ class Evidence:
             candidates = min(10 * candidates, _MOST_CANDIDATES)
 
     def features(self, selection: Selection, span: Span | None) -> Features:
-        """Of each emotion's most salient posts."""
+        """Counts the cues of each emotion's most salient posts."""
         most = self.allowance.an_emotion
         if selection.emotion or self.scorer.knows_emotions:
             emotions = [selection.emotion] if selection.emotion else EMOTIONS[:-1]
@@ -107,7 +107,10 @@ def _leaning(row: Post) -> str:
 def _most_salient(
     database: Database, selection: Selection, span: Span | None, limit: int
 ) -> tuple[list[Key], list[CutText]]:
-    """Of the scored documents, with the start of each one's words. Of equals, the earliest."""
+    """Returns the most salient documents, with the start of their words.
+
+    Ties go to the earliest.
+    """
     where = f"{within(span)} AND salience IS NOT NULL"
     keys = selected_keys(database, selection, where, _MOST_SALIENT_FIRST, limit)
     starts = (f"leftUTF8({cut}, {_COMPARED_CHARACTERS:d})" for cut in ("title_cut", "body_cut"))

@@ -30,7 +30,7 @@ def reach_of(spread: int) -> float:
 
 
 def one_a_voice(ranked: Iterable[int], texts: Sequence[CutText], groups: Places) -> Iterator[int]:
-    """Of documents by their places in `texts`, the first of each author and group of copies."""
+    """Yields the first of each author and group of copies. Documents are places in `texts`."""
     heard: set[Hashable] = set()
     for at in ranked:
         text = texts[at]

@@ -31,7 +31,10 @@ class Features:
         self._cues[leaning].update({stem_of(cue): cue for cue in cues}.values())
 
     def best(self, most: int) -> list[Feature]:
-        """So many of each emotion, by its documents with the cue times its part of all such."""
+        """Returns each emotion's best cues.
+
+        A cue ranks by the emotion's documents that have it, times their share of all that do.
+        """
         merged = self._merged()
         everywhere = sum(merged.values(), Counter[str]())
         return [
@@ -55,7 +58,7 @@ class Features:
 
 
 def features_of(rows: Iterable[Mapping[str, Any]]) -> Features:
-    """Of documents as rows, with their `emotion`, `polarity` and `cues`."""
+    """Counts the cues of rows that have an `emotion`, a `polarity` and `cues`."""
     features = Features()
     for row in rows:
         if row["polarity"] is not None and row["cues"] is not None:

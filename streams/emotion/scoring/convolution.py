@@ -49,7 +49,7 @@ class Convolution:
         offsets: NDArray[np.floating],
         head: NDArray[np.floating],
     ) -> "Convolution":
-        """From a trained network's own numbers."""
+        """Rounds a trained network's numbers to integers."""
         steps = [float(np.abs(each).max()) / 127 for each in (embeddings, filters)]
         rows, columns = (np.rint(embeddings / steps[0]), np.rint(filters / steps[1]))
         tap = steps[0] * steps[1] * _divisor(rows @ columns)
@@ -62,7 +62,7 @@ class Convolution:
         )
 
     def logits(self, texts: Sequence[str]) -> NDArray[np.int64]:
-        """Of `marked` texts, in the fixed point of logits."""
+        """Returns the fixed-point logits of `marked` texts."""
         if not self.head.any():
             return np.zeros((len(texts), len(EMOTIONS)), np.int64)
         lengths = np.array([min(len(text), REACH) for text in texts], np.intp)
@@ -96,7 +96,7 @@ class Convolution:
         return np.pad(rows_of(texts, self._index), [(0, 0), (WIDTH // 2, WIDTH // 2)])
 
     def _matches(self, rows: NDArray[np.intp]) -> NDArray[np.int16]:
-        """Of every channel, at each place along the first axis."""
+        """Returns every channel's match at each place along the first axis."""
         places = len(rows) - WIDTH + 1
         matches: NDArray[np.int16] = self._taps[0].take(rows[:places], axis=0)
         for place in range(1, WIDTH):
@@ -109,7 +109,10 @@ class Convolution:
 
     @cached_property
     def _taps(self) -> NDArray[np.int16]:
-        """By place in the pattern, character and channel. The products are exact in 32 bits."""
+        """Holds what a character adds to a channel from each place in the pattern.
+
+        The products are exact in 32 bits.
+        """
         embeddings, filters = self.embeddings.astype(np.float32), self.filters.astype(np.float32)
         # All the products at once would take 26 MB, so each block is multiplied twice.
         blocks = [slice(start, start + _BLOCK) for start in range(0, ALPHABET, _BLOCK)]
@@ -123,7 +126,7 @@ class Convolution:
 
 
 def index_of(alphabet: NDArray[np.uint32]) -> NDArray[np.intp]:
-    """Each code point's row."""
+    """Returns the row of the alphabet for each code point."""
     index = np.full(_LAST_CHARACTER + 1, UNKNOWN, np.intp)
     index[alphabet.clip(max=_LAST_CHARACTER)] = np.arange(len(alphabet))
     index[[0, _LAST_CHARACTER]] = PADDING, UNKNOWN

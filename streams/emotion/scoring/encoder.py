@@ -73,7 +73,10 @@ class Encoder:
         return logits
 
     def attributions(self, text: str, direction: Reals) -> list[tuple[tuple[int, int], float]]:
-        """Each token's characters, and its part in `logits @ direction`: integrated gradients."""
+        """Returns each token's characters and its part in `logits @ direction`.
+
+        It uses integrated gradients.
+        """
         encoded = self._encode([text], return_offsets_mapping=True, return_special_tokens_mask=True)
         device = self.model.device
         ids = torch.tensor(encoded["input_ids"], device=device)

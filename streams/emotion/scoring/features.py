@@ -33,12 +33,12 @@ class Bags:
 
 
 def lowered(text: str) -> str:
-    """With every character in its place: İ alone would become two."""
+    """Lowers the case and keeps every character in its place. `lower` would make two of İ."""
     return text.replace("İ", "i").lower()
 
 
 def marked(text: str) -> str:
-    """As a model reads it, between marks for its start and end."""
+    """Returns the text as a model reads it, between marks for its start and end."""
     return _START + " ".join(lowered(text[:MAX_CHARACTERS]).split()) + _END
 
 
@@ -61,7 +61,7 @@ def bags_of(texts: Iterable[str]) -> Iterator[Bags]:
 
 
 def gram_buckets(characters: NDArray[np.uint32]) -> Iterator[NDArray[np.uint32]]:
-    """For n = 1, 2 and 3, the bucket of the n-gram that starts at each character."""
+    """Yields, for n = 1, 2 and 3, the bucket of the n-gram that starts at each character."""
     hashes = np.zeros(len(characters), np.uint32)
     for last in range(3):
         hashes = (hashes[: len(characters) - last] ^ characters[last:]) * _MULTIPLIER

@@ -15,7 +15,10 @@ LABEL_SIGNS = SIGNS | {"positive": 1, "negative": -1}
 
 
 class Score(msgspec.Struct, frozen=True, gc=False):
-    """In the fixed point of `labels.SCALE`. A polarity-only scorer gives no emotion or shares."""
+    """A text's scores, in the fixed point of `labels.SCALE`.
+
+    A polarity-only scorer gives no emotion or shares.
+    """
 
     emotion: str | None
     shares: tuple[int, ...] | None  # in the order of `labels.EMOTIONS`; they sum to SCALE
@@ -31,7 +34,7 @@ class Scorer(Protocol):
         """`texts` have been through `simplify`. No score depends on the rest of the batch."""
 
     def pushes(self, texts: Sequence[str], emotions: Sequence[str]) -> list[NDArray[np.float64]]:
-        """For each character of each text, how far it moved the score towards that emotion.
+        """Returns how far each character of each text moved the score towards that emotion.
 
         In log-odds against the other emotions. A text has no run of white space.
         """

@@ -86,7 +86,7 @@ def build_series(
     length: int | None,
     only: Container[int] | None = None,
 ) -> list[Bucket]:
-    """The buckets that hold documents, or those of them whose numbers are in `only`.
+    """Returns the buckets that hold documents, or those of them whose numbers are in `only`.
 
     `length` fixes the moving average's, in buckets.
     """
@@ -126,7 +126,7 @@ def build_series(
 
 
 def count_of(bucket: Bucket, name: str) -> int:
-    """The documents that this one of MEANS is taken over."""
+    """Returns the number of documents that this one of MEANS is taken over."""
     return bucket.totals[MOMENTS[name][0]]
 
 

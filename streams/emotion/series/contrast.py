@@ -40,7 +40,9 @@ def mean_reach(cycle: int) -> int:
 def mean_contrasts(
     numbers: Integers, moments: Integers, half_widths: Integers, cycle: int
 ) -> list[Contrast]:
-    """For means over documents. `moments` is by bucket, series, and count, sum or sum of squares.
+    """Returns a contrast for each of the means over documents.
+
+    `moments` is by bucket, series, and count, sum or sum of squares.
 
     `cycle` is the length of the rhythm in buckets.
     """
@@ -107,12 +109,12 @@ def variance(moments: Integers) -> Floats:
 
 
 def standard_error(moments: Integers) -> Floats:
-    """Of the mean. NaN for fewer than two documents, which show no spread."""
+    """Returns the standard error of the mean, or NaN for fewer than two documents."""
     return np.sqrt(ratio(variance(moments), moments[..., 0] - 1))
 
 
 def lower_median(layers: Sequence[Floats]) -> Floats:
-    """Across the layers, of the values that are not NaN."""
+    """Returns the lower median across the layers, ignoring NaN."""
     ordered = np.sort(layers, axis=0)
     known = np.isfinite(ordered).sum(axis=0, keepdims=True)
     middle: Floats = np.take_along_axis(ordered, (known - 1) // 2, axis=0)[0]

@@ -50,7 +50,7 @@ def refresh_series(
 def series_of(
     generation: Generation, selection: Selection, grain: Grain, span: Span
 ) -> list[Bucket]:
-    """The buckets with documents that start in `span`."""
+    """Returns the buckets with documents that start in `span`."""
     if selection == Selection(selection.watch, selection.kind):
         return store.read_buckets(generation.database, selection, grain, span)
     settings = generation.recipe
@@ -63,7 +63,10 @@ def series_of(
 def unsmoothed_series_of(
     generation: Generation, selection: Selection, grain: Grain, span: Span
 ) -> list[Bucket]:
-    """With totals alone, so nothing outside `span` is read. It holds whole buckets."""
+    """Returns buckets with totals alone, reading nothing outside `span`.
+
+    The span must hold whole buckets.
+    """
     grid = Grid(grain, generation.recipe.zone)
     totals = store.count_totals(generation.database, selection, [span])[EVERY_KIND]
     return [
@@ -93,7 +96,7 @@ def _rewritten(generation: Generation, watch: str, starts: Collection[int]) -> I
 
 
 def _chunks(grid: Grid, changed: Collection[int]) -> Iterator[tuple[Span, list[int]]]:
-    """The rows that depend on the changed buckets, each chunk with those that it depends on."""
+    """Yields the spans of rows to rewrite, each with the changed buckets that it depends on."""
     numbers = sorted(changed)
     for start, end in grid.spans(numbers, before=REACH_FORWARD, after=reach_back(grid)):
         last = grid.number(end)
@@ -104,7 +107,7 @@ def _chunks(grid: Grid, changed: Collection[int]) -> Iterator[tuple[Span, list[i
 
 
 def _inputs(grid: Grid, span: Span) -> Span:
-    """The buckets that the rows of `span` depend on."""
+    """Returns the span of buckets that the rows of `span` depend on."""
     first, last = grid.number(span[0]), grid.number(span[1])
     return grid.start(first - reach_back(grid)), grid.start(last + REACH_FORWARD + 1)
 
@@ -117,7 +120,7 @@ def _updated(
     changed: Sequence[int],
     fresh: Mapping[str, Totals],
 ) -> dict[str, Totals]:
-    """The totals of the chunk's inputs: fresh where changed, and elsewhere as stored."""
+    """Returns the totals of the chunk's inputs: fresh where changed, and elsewhere as stored."""
     starts = list(map(grid.start, changed))
     stored = store.read_totals(database, watch, grid.grain, _inputs(grid, chunk))
     return {
@@ -127,7 +130,10 @@ def _updated(
 
 
 def _added_up(totals: Totals, grid: Grid, wanted: Container[int], chunk: Span) -> Totals:
-    """Of the buckets that reach into the chunk. The last chunk to reach one has all of it."""
+    """Adds up the longer buckets that reach into the chunk.
+
+    The last chunk to reach one has all of it.
+    """
     reached = range(grid.number(chunk[0]), grid.number(chunk[1] - 1) + 1)
     sums = roll_up(totals, grid)
     return {grid.start(n): sums.get(n, NO_DOCUMENTS) for n in reached if n in wanted}

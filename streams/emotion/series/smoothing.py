@@ -13,7 +13,7 @@ WIDEST_HALF_WIDTH = 4
 def moving_sum(
     numbers: Integers, values: Integers, first: Integers | int, last: Integers | int
 ) -> Integers:
-    """For each bucket n, the sum of `values` over buckets n + first to n + last.
+    """Returns, for each bucket n, the sum of `values` over buckets n + first to n + last.
 
     `numbers` lists, in order, only the buckets that exist, so empty decades cost nothing.
     The sums are exact, and so do not depend on where the stretch at hand happens to begin.

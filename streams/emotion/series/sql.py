@@ -33,7 +33,7 @@ _SUMS = ", ".join(
 def count_totals(
     database: Database, selection: Selection, spans: Sequence[Span]
 ) -> dict[str, Totals]:
-    """By kind and 5-minute bucket, from the documents."""
+    """Adds up the documents by kind and 5-minute bucket."""
     totals: dict[str, Totals] = {kind: {} for kind in SERIES_KINDS}
     for times in during_any("posted_at", spans):
         rows = database.rows(
@@ -51,7 +51,7 @@ def count_totals(
 
 
 def read_totals(database: Database, watch: str, grain: Grain, span: Span) -> dict[str, Totals]:
-    """By kind and bucket, as stored."""
+    """Reads the stored totals by kind and bucket."""
     packed = database.packed(
         f"SELECT {_KIND_NUMBER}, toInt64(time), {', '.join(TOTALS)} FROM buckets FINAL "
         f"WHERE watch = {{watch:String}} AND grain = {{grain:String}} AND {during('time', span)}",
@@ -102,7 +102,7 @@ def read_buckets(
 
 
 def extent(database: Database, watch: str = ALL) -> Span | None:
-    """From the start of the watch's first 5-minute bucket to the end of its last."""
+    """Returns the span from the watch's first 5-minute bucket to its last."""
     ((buckets, first, last),) = database.rows(
         "SELECT count(), min(time), max(time) FROM series "
         "WHERE watch = {watch:String} AND grain = '5m'",
@@ -112,7 +112,7 @@ def extent(database: Database, watch: str = ALL) -> Span | None:
 
 
 def count_documents(database: Database) -> dict[str, int]:
-    """By watch. Read from the daily series, which is quick however many there are."""
+    """Counts each watch's documents from the daily series, which is quick at any size."""
     rows = database.rows(
         """
         SELECT watch, sum(documents) FROM (

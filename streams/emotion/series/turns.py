@@ -26,7 +26,7 @@ class Turn(NamedTuple):
 
 
 def find_turns(series: str, numbers: Integers, contrast: Contrast) -> Iterator[tuple[int, Turn]]:
-    """Each turning point, with its position in `numbers`."""
+    """Yields each turning point, with its position in `numbers`."""
     for kind, sign in SIGN.items():
         height = sign * contrast.smooth
         rise = height - sign * contrast.baseline
@@ -47,7 +47,7 @@ def find_turns(series: str, numbers: Integers, contrast: Contrast) -> Iterator[t
 
 
 def _highest_nearby(numbers: Integers, values: Floats) -> NDArray[np.bool_]:
-    """Of equals, the earliest."""
+    """Flags the values that beat all their neighbours. Of equals, the earliest wins."""
     highest = np.ones(len(numbers), bool)
     for step in range(1, SURROUNDINGS + 1):
         near = numbers[step:] - numbers[:-step] <= SURROUNDINGS

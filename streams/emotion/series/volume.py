@@ -53,7 +53,10 @@ def volume_contrast(
 def _earlier_cycles(
     numbers: Integers, documents: Integers, half_widths: Integers, cycle: int
 ) -> tuple[list[Floats], list[Floats], list[Floats]]:
-    """Each one's mean, variance and level at the same time. NaN if that time went unobserved."""
+    """Returns each earlier cycle's mean, variance and level at the same time.
+
+    They are NaN if that time went unobserved.
+    """
     observed = _Observed(numbers)
     # Nothing is known of the time before the first document within reach.
     origin = numbers[np.searchsorted(numbers, numbers - half_widths - CYCLES * cycle)]

@@ -19,7 +19,7 @@ _TOLL = 1.0  # for each bucket by which the lead changes, so that it does not fo
 
 
 class Lead(NamedTuple):
-    """In buckets by which the first series is ahead of the second."""
+    """The number of buckets by which the first series is ahead of the second."""
 
     buckets: int
     least: int  # half of their common movement has a lead from this
@@ -33,7 +33,10 @@ def longest_lead(length: int) -> int:
 
 
 def find_lead(first: NormalizedSeries, second: NormalizedSeries) -> Lead | None:
-    """None where too few buckets have both, or one never moves. They cover the same buckets."""
+    """Finds the lead between two series over the same buckets.
+
+    There is none where too few buckets have both, or one never moves.
+    """
     if (first.known & second.known).sum() < FEWEST_SHARED:
         return None
     one, other, reach = _standardised(first), _standardised(second), longest_lead(len(first))
@@ -62,7 +65,7 @@ def find_lead(first: NormalizedSeries, second: NormalizedSeries) -> Lead | None:
 
 
 def _standardised(series: NormalizedSeries) -> Floats:
-    """Without its slow drift, and 0 in a gap."""
+    """Returns the series without its slow drift, at unit spread, and with 0 in a gap."""
     level = moving_mean(series.values, series.known, 2 * LONGEST_LEAD, 2 * LONGEST_LEAD + 1)
     centred: Floats = (series.values - level) * series.known
     spread = math.sqrt(np.square(centred).sum() / series.known.sum())
@@ -70,7 +73,7 @@ def _standardised(series: NormalizedSeries) -> Floats:
 
 
 def _agreement(one: Floats, other: Floats, both: NDArray[np.bool_]) -> tuple[float, float]:
-    """Their correlation, and how many standard errors it is from none.
+    """Returns their correlation, and how many standard errors it is from none.
 
     Neighbouring buckets and series are not independent, so the error is Bartlett's.
     """

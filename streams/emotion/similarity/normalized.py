@@ -88,7 +88,7 @@ def in_own_unit(values: Floats, series: str) -> Floats:
 
 
 def moving_mean(values: Floats, known: NDArray[np.bool_], before: int, after: int) -> Floats:
-    """For each bucket n, over the known ones from n - before up to n + after, not included."""
+    """Returns, for each bucket n, the mean of the known ones in [n - before, n + after)."""
     places = np.arange(len(known))
     starts, ends = np.maximum(places - before, 0), np.minimum(places + after, len(known))
     sums = np.pad((values * known).cumsum(axis=1), ((0, 0), (1, 0)))

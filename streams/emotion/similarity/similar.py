@@ -73,7 +73,7 @@ class _Shape(NamedTuple):
 
 
 def find_similar(target: Target, history: NormalizedSeries, limit: int) -> list[Match]:
-    """The closest first. They overlap neither each other nor the target's time.
+    """Returns the closest matches first. They overlap neither each other nor the target.
 
     Both series cover the same buckets.
     """
@@ -98,7 +98,7 @@ def find_similar(target: Target, history: NormalizedSeries, limit: int) -> list[
 
 
 def _centres(series: NormalizedSeries, length: int) -> Floats:
-    """For the stretch that starts at each bucket.
+    """Returns the mean level of the range that starts at each bucket.
 
     It takes in what lies around, or a range that is all crest would be left with no shape.
     """
@@ -106,7 +106,7 @@ def _centres(series: NormalizedSeries, length: int) -> Floats:
 
 
 def _shape_of(target: Target) -> _Shape | None:
-    """None where it does not move at all.
+    """Puts the target in standard form, or returns None where it does not move at all.
 
     The series share one spread, so that a quiet one stays quiet and anger is not like joy.
     """
@@ -124,7 +124,7 @@ def _shape_of(target: Target) -> _Shape | None:
 def _slide(
     shape: _Shape, history: NormalizedSeries, length: int
 ) -> tuple[Integers, Floats, Floats]:
-    """Each window of one length that has few gaps: its start, its distance and its size."""
+    """Returns the start, distance and size of each window of this length that has few gaps."""
     values, known = (
         sliding_window_view(array.astype(np.float32), length, axis=-1).swapaxes(-1, -2)
         for array in (history.values * shape.scales[:, None], history.known)

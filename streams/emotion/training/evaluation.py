@@ -16,7 +16,7 @@ CALIBRATION_BINS = 10
 
 @dataclass(frozen=True)
 class Figures:
-    """Of one label. A ratio with nothing to divide by is 0."""
+    """The figures of one label. A ratio with nothing to divide by is 0."""
 
     rows: int
     precision: float

@@ -65,7 +65,7 @@ def wording(text: str) -> str:
 def split(
     examples: Iterable[Example], one_in: int = HOLD_OUT_ONE_IN
 ) -> tuple[list[Example], list[Example]]:
-    """Those to learn from, and those held out: none, where they would be too few.
+    """Returns the examples to learn from and those held out, which are none if too few.
 
     Both are sorted, so the order of the rows never matters. Copies of a text stay together.
     """

@@ -42,7 +42,7 @@ class Linear:
 
 
 def fit_ngrams(dataset: Dataset, given: Reals | None = None) -> Linear:
-    """With logits `given` for the texts, it learns what to add to them."""
+    """Fits the weights. With logits `given` for the texts, it learns what to add to them."""
     chunks = bags_of(map(marked, dataset.texts))
     buckets = [bag for bags in chunks for bag in np.split(bags.buckets, bags.starts[1:])]
     rates = RATE * np.abs(_log_count_ratios(buckets, dataset))

@@ -36,7 +36,7 @@ class BatchPlan(NamedTuple):
 
 
 class Facts(NamedTuple):
-    """Of documents in the order of time and id, by column."""
+    """The times, ids and scores of documents, by column, in the order of time and id."""
 
     times: Integers
     ids: NDArray[np.object_]
@@ -50,7 +50,7 @@ class Facts(NamedTuple):
 def plan_portions(
     database: Database, selection: Selection, spans: Sequence[Span]
 ) -> list[BatchPlan]:
-    """For spans that ascend and do not overlap."""
+    """Plans the batches of spans that ascend and do not overlap."""
     starts = [start for start, _ in spans]
     buckets = [
         row
@@ -73,7 +73,7 @@ def plan_portions(
 
 
 def _plans(span: Span, buckets: Sequence[Sequence[int]]) -> Iterator[BatchPlan]:
-    """Of about one size: a small remainder would find few phrases."""
+    """Cuts a span into batches of about one size, as a small remainder would find few phrases."""
     total = sum(size for *_, size in buckets)
     share = total / -(-total // BATCH_BYTES)
     start, size = 0, 0
@@ -89,7 +89,10 @@ def _plans(span: Span, buckets: Sequence[Sequence[int]]) -> Iterator[BatchPlan]:
 def read_portions(
     database: Database, selection: Selection, plans: Sequence[BatchPlan]
 ) -> Iterator[tuple[Facts, list[CutText]]]:
-    """One for each. Small ones share a query, whose fixed cost is more than that of counting."""
+    """Yields each plan's documents.
+
+    Small batches share a query, whose fixed cost is more than that of counting.
+    """
     for group in _groups(plans):
         waiting = _read(database, selection, group)[::-1]
         while waiting:

@@ -11,7 +11,7 @@ from streams.watches.selection import Selection
 def commonest_hashtags(
     database: Database, selection: Selection, spans: Sequence[Span], limit: int
 ) -> dict[Span, dict[str, int]]:
-    """For each span, hashtags with the number of their documents. The spans do not overlap."""
+    """Returns each span's hashtags with their numbers of documents. No spans overlap."""
     found: dict[Span, dict[str, int]] = {span: {} for span in spans}
     ends, ordered = dict(spans), sorted(spans)
     for place, times in enumerate(during_any("posted_at", ordered)):
@@ -33,7 +33,7 @@ def commonest_hashtags(
 def main_hashtags(
     database: Database, selection: Selection, span: Span, starts: Sequence[int], limit: int
 ) -> dict[str, dict[int, int]]:
-    """For each, its documents in the buckets that begin at `starts`.
+    """Returns the main hashtags, each with its documents in the buckets that begin at `starts`.
 
     A post's hashtags share one vote, so a post that strings all the day's hot topics together
     promotes none of them. Later ones get less, since a campaign's tag trails the subject's.

@@ -17,7 +17,7 @@ _LONGEST_DAY = SECONDS["1d"] + SECONDS["1h"]
 
 
 def write_days(database: Database, watch: str, version: int, days: Mapping[int, Counted]) -> None:
-    """By the start of each day. One with no document left is written too."""
+    """Writes the counts of days, given by their starts. A day with no document is written too."""
     rows = []
     for day, counted in days.items():
         for unit, counts in counted.units.items():
@@ -33,7 +33,7 @@ def write_days(database: Database, watch: str, version: int, days: Mapping[int, 
 
 
 def sum_days(database: Database, watch: str, days: Span) -> Counted:
-    """Without the grams."""
+    """Adds up the stored counts of whole days, without the grams."""
     chosen = f"{_OF_WATCH} AND {during('day', days)}"
     ((documents, campaigns),) = database.rows(
         f"SELECT sum(documents), groupUniqArrayArray(campaigns) {chosen} AND unit = 'word'",
@@ -63,7 +63,7 @@ def sum_days(database: Database, watch: str, days: Span) -> Counted:
 
 
 def read_histories(database: Database, watch: str, starts: Sequence[int]) -> dict[int, History]:
-    """Of those of the days with these starts that have been counted."""
+    """Reads the histories of the days with these starts, where they have been counted."""
     histories: dict[int, History] = {}
     heard: dict[int, dict[Unit, Frequencies]] = {}  # a day's two rows come in either order
     for first in range(0, len(starts), _DAYS_A_READ):
@@ -95,7 +95,7 @@ def counted_days(database: Database, watch: str, spans: Sequence[Span]) -> list[
 
 
 def newest_counted(database: Database, watch: str) -> int:
-    """The time of the watch's newest document, or 0."""
+    """Returns the time of the watch's newest document, or 0."""
     return int(database.value(f"SELECT max(newest) {_OF_WATCH}", watch=watch))
 
 

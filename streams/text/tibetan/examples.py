@@ -19,7 +19,7 @@ def letters_of(text: str) -> str:
 
 
 def examples_of(text: str, words: list[str]) -> list[Example]:
-    """One for each clause. `words` have the same `letters_of` as `text`.
+    """Returns an example for each clause. `words` have the same `letters_of` as `text`.
 
     A cut inside a syllable counts only where a particle can begin.
     """

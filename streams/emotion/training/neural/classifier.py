@@ -39,7 +39,7 @@ class Classifier:
         self.name = "encoder-" + digest.hexdigest()[:12]
 
     def score(self, texts: Sequence[str]) -> list[Score]:
-        """One text at a time, since a batch and its padding change how floats are rounded."""
+        """Scores one text at a time, since a batch's padding changes how floats are rounded."""
         logits = np.empty((len(texts), len(self._labels)))
         with torch.no_grad():
             for place, text in enumerate(texts):
@@ -50,7 +50,7 @@ class Classifier:
         return [Score(None, None, round(polarity * SCALE)) for polarity in polarities.tolist()]
 
     def chances(self, logits: Reals) -> Reals:
-        """Of the six emotions."""
+        """Returns the probabilities of the six emotions."""
         chances: Reals = self._by_label(logits) @ self._emotions
         return chances
 
@@ -71,7 +71,7 @@ class Classifier:
 
 
 def _label(name: str) -> str:
-    """By its first word, as in `positive (stars 4 and 5)`."""
+    """Reads a label by its first word, as in `positive (stars 4 and 5)`."""
     words = re.findall(r"\w+", name.casefold())
     if not words or words[0] not in LABELS_BY_NAME:
         raise InputError(

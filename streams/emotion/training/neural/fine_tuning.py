@@ -21,7 +21,7 @@ WARM_UP = 0.06
 
 
 def untuned(source: str | Path, frozen_layers: int) -> Encoder:
-    """With a fresh output layer, unless it has one of the right size."""
+    """Loads an encoder with a fresh output layer, unless it has one of the right size."""
     torch.manual_seed(0)
     encoder = Encoder.load(
         source,

@@ -85,7 +85,7 @@ def fit_convolution(dataset: Dataset, encoder: Encoder, track: Tracker) -> Model
 
 
 def _alphabet(texts: list[str]) -> NDArray[np.uint32]:
-    """The commonest characters, after the rows for padding and for all others."""
+    """Returns the commonest characters, after the rows for padding and for all others."""
     common = Counter("".join(texts)).most_common(ALPHABET - 2)
     alphabet = np.zeros(ALPHABET, np.uint32)
     alphabet[2 : 2 + len(common)] = [ord(character) for character, _ in common]

@@ -50,7 +50,7 @@ def teach(
 def _calibration(
     convolution: Model, linear: Linear, held_out: Sequence[Example]
 ) -> tuple[list[float], Reals]:
-    """Only by the heaviest rows: others come from sets whose mix is not the one to match."""
+    """Calibrates on the heaviest rows alone: the others come from sets with another mix."""
     heaviest = max(example.weight for example in held_out)
     checks = Dataset.of([example for example in held_out if example.weight == heaviest])
     parts = [SmallScorer(convolution).logits(checks.texts) / LOGIT_ONE, linear.logits(checks.texts)]
@@ -59,7 +59,7 @@ def _calibration(
 
 
 def _most_instructive(labelled: Dataset, pools: Iterable[Pool], seen: set[str]) -> list[str]:
-    """Those that the labelled texts leave most in doubt, above all between rare emotions."""
+    """Picks the texts that the labelled ones leave most in doubt, above all between rare emotions."""
     linear, rarity = fit_ngrams(labelled), labelled.prior.clip(0.01) ** -0.5
     chosen: list[str] = []
     for pool, count in pools:
