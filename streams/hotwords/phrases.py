@@ -74,7 +74,7 @@ class _Judge:
     inside_known: Flags  # whether a cut before this character splits a dictionary word
 
     def uses(self) -> Iterator[tuple[Places, Places, Places]]:
-        """Yields where the phrases stand in the clauses, their lengths and their numbers of uses."""
+        """Yields where the phrases stand in the clauses, their lengths and their counts."""
         begins, inside = self.begins, self.inside_known
         unbroken = begins  # whether a word begins here, and is at least as long as the grams
         for grams in self.counts.frequent:

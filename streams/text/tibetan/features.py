@@ -25,7 +25,7 @@ class Clause:
         self.stems, self.endings = zip(*map(_stem_and_ending, self.syllables), strict=True)
 
     def evidence(self) -> tuple[Columns, Columns]:
-        """Returns the features for a cut after each syllable, and for its ending being a particle."""
+        """Returns the features for a cut after each syllable, and for a particle at its end."""
         syllables = [_EDGE, *self.syllables, _EDGE, _EDGE]
         stems = [*self.stems, _EDGE, _EDGE]
         pairs = list(map(TSHEG.join, zip(syllables, stems, strict=False)))

@@ -16,11 +16,11 @@ def terms_in(cut):
 
 @pytest.fixture
 def read(scorer):
-    reader = Analyzer(
+    analyzer = Analyzer(
         scorer,
         [Watch(name="library", any=("图书馆",)), Watch(name="news", kind="news")],
     )
-    return lambda text, **more: reader.read([Document(id="", posted_at=0, text=text, **more)])[0]
+    return lambda text, **more: analyzer.read([Document(id="", posted_at=0, text=text, **more)])[0]
 
 
 def test_only_the_authors_words_are_scored(read):
@@ -37,8 +37,8 @@ def test_a_repost_of_a_deleted_post_is_scored_by_its_own_words(read):
 
 
 def test_a_quoted_post_is_context_and_lends_neither_score_nor_terms(read):
-    reading = read("转发微博", quoted=f"图书馆{ANGRY}")
-    assert (reading.score, reading.body_cut, reading.watches) == (None, "", ["all", "library"])
+    analysis = read("转发微博", quoted=f"图书馆{ANGRY}")
+    assert (analysis.score, analysis.body_cut, analysis.watches) == (None, "", ["all", "library"])
 
 
 def test_traditional_characters_read_as_simplified_ones(read):
@@ -74,22 +74,22 @@ def test_emoticons_alone_are_scored_whatever_their_names(read, text):
     ],
 )
 def test_an_unscored_text_is_never_neutral_and_keeps_its_terms(read, text, language, terms):
-    reading = read(text)
-    assert (reading.score, reading.language) == (None, language)
-    assert terms_in(reading.title_cut) + terms_in(reading.body_cut) == terms
+    analysis = read(text)
+    assert (analysis.score, analysis.language) == (None, language)
+    assert terms_in(analysis.title_cut) + terms_in(analysis.body_cut) == terms
 
 
 def test_hashtags_and_a_headline_are_the_title(read):
-    reading = read("#青禾#【图书馆正式开放】读者排队 #借书# @小禾同学 O网页链接\n\ue627\n阅读超话")
-    assert reading.title_cut == "图书馆\t正式\t开放\n青禾\n借书\n阅读"
-    assert (reading.hashtags, reading.body_cut) == (["青禾", "借书", "阅读"], "读者\t排队")
+    analysis = read("#青禾#【图书馆正式开放】读者排队 #借书# @小禾同学 O网页链接\n\ue627\n阅读超话")
+    assert analysis.title_cut == "图书馆\t正式\t开放\n青禾\n借书\n阅读"
+    assert (analysis.hashtags, analysis.body_cut) == (["青禾", "借书", "阅读"], "读者\t排队")
 
 
 def test_an_article_is_news_and_its_title_is_read_too(read):
-    reading = read("读者排队", title="图书馆开放", article=True)
-    assert (reading.kind, reading.watches) == ("news", ["all", "library", "news"])
-    assert (reading.title_cut, reading.body_cut) == ("图书馆\t开放", "读者\t排队")
-    assert reading.score == read("图书馆开放 读者排队").score
+    analysis = read("读者排队", title="图书馆开放", article=True)
+    assert (analysis.kind, analysis.watches) == ("news", ["all", "library", "news"])
+    assert (analysis.title_cut, analysis.body_cut) == ("图书馆\t开放", "读者\t排队")
+    assert analysis.score == read("图书馆开放 读者排队").score
 
 
 def test_a_post_is_news_only_when_written_as_a_report(read):
@@ -105,9 +105,9 @@ def test_a_watch_matches_all_of_the_text(read, text):
 
 
 def test_hashtags_are_distinct_trimmed_and_in_lower_case(read):
-    reading = read("【#Model Y#今天降价】# model  y ##開館# # # 真好 #开馆#")
-    assert reading.hashtags == ["model y", "开馆"]
-    assert reading.title_cut == "今天\t降价\nmodel\t \ty\n开馆"
+    analysis = read("【#Model Y#今天降价】# model  y ##開館# # # 真好 #开馆#")
+    assert analysis.hashtags == ["model y", "开馆"]
+    assert analysis.title_cut == "今天\t降价\nmodel\t \ty\n开馆"
 
 
 @pytest.mark.parametrize(
@@ -115,8 +115,12 @@ def test_hashtags_are_distinct_trimmed_and_in_lower_case(read):
 )
 def test_a_muted_hashtag_is_neither_listed_nor_counted_but_is_still_watched(scorer, spelling):
     vocabulary = WordSettings(muted_hashtags=(spelling,)).vocabulary
-    reader = Analyzer(scorer, [Watch(name="daily", any=("打卡",))], vocabulary)
+    analyzer = Analyzer(scorer, [Watch(name="daily", any=("打卡",))], vocabulary)
     text = "【#每日Ai打卡#】#每日AI打卡#读者#开馆#"
-    (reading,) = reader.read([Document(id="", posted_at=0, text=text)])
-    assert (reading.hashtags, reading.title_cut, reading.body_cut) == (["开馆"], "\n开馆", "读者")
-    assert reading.watches == ["all", "daily"]
+    (analysis,) = analyzer.read([Document(id="", posted_at=0, text=text)])
+    assert (analysis.hashtags, analysis.title_cut, analysis.body_cut) == (
+        ["开馆"],
+        "\n开馆",
+        "读者",
+    )
+    assert analysis.watches == ["all", "daily"]

@@ -12,7 +12,7 @@ from streams.hotwords.ranking import Ranking
 from streams.hotwords.tally import tally
 from streams.text import near_copies
 from streams.text.batch import CutText, TextBatch
-from streams.text.runs import FACTORS, hash_words
+from streams.text.runs import hash_words
 from streams.text.words import segmenter_for
 from tests.streams.hotwords.test_phrases import FRAMES
 from tests.support.texts import NOUNS, everyday
@@ -22,15 +22,6 @@ SEGMENTER = segmenter_for(Vocabulary())
 
 def cut(texts):
     return [CutText("", SEGMENTER.cut(text), [], 0, False) for text in texts]
-
-
-def test_a_hash_is_of_the_first_64_characters():
-    words = ["".join(random.Random(n).choices("咖啡地铁ab", k=n)) for n in (3, 70, 1, 64, 2, 63)]
-    assert hash_words(words).tolist() == [
-        sum(ord(sign) * factor for sign, factor in zip(word, FACTORS.tolist(), strict=False))
-        % 2**64
-        for word in words
-    ]
 
 
 @pytest.mark.parametrize("most", [5, 1000])

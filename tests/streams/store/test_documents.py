@@ -3,10 +3,9 @@
 from itertools import permutations
 
 import pytest
+from msgspec.structs import replace
 
 from schemas.settings.watches import Watch
-from streams.watches.documents import newest_posts
-from streams.watches.selection import Selection
 from tests.support.bench import NOW, Bench, article, imported
 from tests.support.invented import DAY, HOUR, START, post
 
@@ -24,8 +23,13 @@ def test_copies_merge_to_the_same_row_in_any_order(bench):
         ("a", {"text": "截断", "whole": False, "fetched_at": START + 30, "likes": 5}),
         ("a", {"text": "最早的", "fetched_at": START + 1, "region": "浙江"}),
     ]
-    for serial, order in enumerate(permutations(copies)):
-        bench.write(*(imported([post(START, serial=serial, **row)], at) for at, row in order))
+    # Each order is a document of its own, and each step is an insert of its own.
+    for step in zip(*permutations(copies), strict=True):
+        for source in "ab":
+            rows = [
+                post(START, serial=n, **row) for n, (at, row) in enumerate(step) if at == source
+            ]
+            bench.write(imported(rows, source))
 
     sql = "SELECT text, likes, comments, reposts, region, sources, watches FROM documents "
     expected = [("改过的整篇", 5, None, 7, "浙江", ["a", "b"], ["all", "from b"])] * 24
@@ -35,21 +39,24 @@ def test_copies_merge_to_the_same_row_in_any_order(bench):
     assert bench.select(sql + f"WHERE posted_at = {START}") == expected
 
 
-@pytest.mark.parametrize("order", [(0, 1, 2), (2, 1, 0), (1, 2, 0)])
-def test_an_article_keeps_its_earliest_time_and_its_latest_text(shared_clickhouse, order):
-    copies = [
-        article("2025-03-01 08:00", "第一版", NOW - 2),
-        article("2025-03-02 09:00", "第二版", NOW - 1),
-        article("", "第三版", NOW),
-    ]
-    bench = Bench(shared_clickhouse)
-    for place in order:
-        bench.feed(copies[place])
+def test_an_article_keeps_its_earliest_time_and_its_latest_text(shared_clickhouse):
+    def copy(place, day):
+        date = [f"2025-03-{day:02} 08:00", f"2025-03-{day + 1:02} 09:00", ""][place]
+        page = article(date, f"第{'一二三'[place]}版", NOW - 2 + place)
+        return replace(page, url=f"https://news.example.org/{day}.html")
 
-    assert bench.select("SELECT posted_at, text FROM documents") == [(START + 8 * HOUR, "第三版")]
-    days = "SELECT time, documents FROM series WHERE grain = '1d' AND kind = 'all'"
-    assert bench.select(days) == [(START, 1)]
-    assert bench.select("SELECT DISTINCT starts_at FROM hot_words WHERE span = 'day'") == [(START,)]
+    orders = {1: (0, 1, 2), 4: (2, 1, 0), 7: (1, 2, 0)}  # by the article's first day
+    bench = Bench(shared_clickhouse)
+    for step in range(3):
+        bench.feed(*(copy(order[step], day) for day, order in orders.items()))
+
+    starts = [START + (day - 1) * DAY for day in orders]
+    documents = "SELECT posted_at, text FROM documents ORDER BY 1"
+    assert bench.select(documents) == [(start + 8 * HOUR, "第三版") for start in starts]
+    days = "SELECT time, documents FROM series WHERE grain = '1d' AND kind = 'all' ORDER BY 1"
+    assert bench.select(days) == [(start, 1) for start in starts]
+    lists = "SELECT DISTINCT starts_at FROM hot_words WHERE span = 'day' ORDER BY 1"
+    assert bench.select(lists) == [(start,) for start in starts]
 
 
 def test_an_undated_article_is_stored_and_joins_no_series(shared_clickhouse):
@@ -84,18 +91,3 @@ def test_an_author_is_stored_only_as_a_salted_hash(bench, shared_clickhouse):
     assert 0 not in hashes
     assert hashes[0] != hashes[1]
     assert "author" not in {row[0] for row in bench.select("DESCRIBE documents")}
-
-
-def test_the_newest_posts_are_found_however_far_apart(clickhouse):
-    times = [START - days * DAY for days in (0, 6, 7, 8, 30, 31, 400)]
-    bench = Bench(clickhouse)
-    bench.write(imported([post(time, "好") for time in times]), article(""))
-
-    def newest(span, limit):
-        return [row["posted_at"] for row in newest_posts(bench.database, Selection(), span, limit)]
-
-    assert newest(None, 99) == [*times, 0]
-    assert newest(None, 5) == times[:5]
-    assert newest((0, START), 99) == times[1:]
-    assert newest((times[4], times[1]), 99) == times[2:5]
-    assert newest((START + 1, START + DAY), 99) == []

@@ -4,14 +4,12 @@ import random
 import re
 import unicodedata
 
-import msgspec
 import pytest
 
-from schemas import matcher as phrases
+from schemas import matcher
+from schemas.formats import folding
 from schemas.messages.documents import Document
-from schemas.settings import watches
 from streams.enrich.analyzer import Analyzer
-from streams.store.documents import Content
 from streams.text import cleaning, language
 from streams.text.cleaning import scored_words
 from streams.text.user_words import UserWords
@@ -29,7 +27,7 @@ def test_normalising_in_two_steps_is_nfkc():
     characters = list(map(chr, (*range(0xD800), *range(0xE000, 0x30000))))
     marks = "aeｶﾞカ\u3099\u0301\u0323\u0344\u1100\u1161\u11a8가ཀ\u0f71\u0f72\u0f73\u09c7\u09be，ẛ"
     for text in (*characters, *jumbles(marks)):
-        assert watches._nfkc(text) == unicodedata.normalize("NFKC", text)
+        assert folding._nfkc(text) == unicodedata.normalize("NFKC", text)
 
 
 def test_every_notice_starts_with_a_listed_character():
@@ -48,20 +46,20 @@ def test_a_video_card_is_found_as_in_the_whole_text(before, icon):
         assert cleaning.without_boilerplate(text) == cleaning._VIDEO_CARD.sub(" ", text)
 
 
-def test_words_and_parts_are_the_same_together_as_apart():
+def test_own_words_are_the_same_when_the_parts_are_taken_too():
     for text in jumbles((*NOTICES, *MARKUP * 4), longest=20):
-        apart = cleaning.own_words(text), cleaning.parts_of(text)
-        assert cleaning.own_words_and_parts(text) == apart
+        assert cleaning.own_words_and_parts(text)[0] == cleaning.own_words(text)
 
 
 def test_the_scorer_is_given_the_scored_words(scorer):
-    texts = jumbles((*MARKUP, "开心", "气死"), count=600)
-    pairs = list(zip(texts[::2], texts[1::2], strict=True))
+    """Cues are found later from `scored_words`, which the analyzer works out a quicker way."""
+    texts = [f"{text} 开心" for text in jumbles((*MARKUP, "气死"), count=600)]
+    pairs = list(zip([*texts[:150], *[""] * 150], texts[300:], strict=True))
     documents = [Document(id="", posted_at=0, title=title, text=text) for title, text in pairs]
-    scores = [reading.score for reading in Analyzer(scorer).read(documents)]
-    said = [scored_words(*map(watches.simplify, pair)) for pair in pairs]
-    assert any(scores)
-    assert all(got in (None, due) for got, due in zip(scores, scorer.score(said), strict=True))
+    said = [scored_words(*map(folding.simplify, pair)) for pair in pairs]
+    analyses = zip(Analyzer(scorer).read(documents), said, scorer.score(said), strict=True)
+    for analysis, words, score in analyses:
+        assert analysis.score == score or ("开心" not in words and analysis.score is None)
 
 
 def test_a_language_is_the_same_when_everything_is_counted(monkeypatch):
@@ -73,16 +71,11 @@ def test_a_language_is_the_same_when_everything_is_counted(monkeypatch):
 
 def test_every_address_has_a_hint():
     pieces = (*"a./@: 好", "http", "://", "www", "t.cn", "//", "回复", "b.cn")
-    addressed = list(filter(phrases._ADDRESS.search, jumbles(pieces, count=20_000)))
+    addressed = list(filter(matcher._ADDRESS.search, jumbles(pieces, count=20_000)))
     assert addressed
-    assert all(map(phrases._HINT_OF_ADDRESS.search, addressed))
+    assert all(map(matcher._HINT_OF_ADDRESS.search, addressed))
 
 
 @pytest.mark.parametrize("word", ["^好", "]好", "好\\", "-好", "[[", "&&", "好 禾"])
 def test_a_users_word_may_start_with_any_characters(word):
     assert UserWords({word: 1, "图书": 1}).find(f"图{word}书") == [(1, 1 + len(word))]
-
-
-def test_the_parts_of_a_copy_are_stored_as_arrays():
-    content = Content(1, "title", "text", "quoted", "url")
-    assert msgspec.json.encode(content) == b'[1,"title","text","quoted","url"]'

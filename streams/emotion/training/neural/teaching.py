@@ -59,7 +59,7 @@ def _calibration(
 
 
 def _most_instructive(labelled: Dataset, pools: Iterable[Pool], seen: set[str]) -> list[str]:
-    """Picks the texts that the labelled ones leave most in doubt, above all between rare emotions."""
+    """Picks the texts that the labelled ones leave in most doubt, above all of rare emotions."""
     linear, rarity = fit_ngrams(labelled), labelled.prior.clip(0.01) ** -0.5
     chosen: list[str] = []
     for pool, count in pools:

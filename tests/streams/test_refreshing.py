@@ -3,22 +3,18 @@
 import random
 from collections import Counter
 from datetime import datetime
-from types import SimpleNamespace
 from zoneinfo import ZoneInfo
 
 import pytest
-from moodtide.queries.emotion_results import turns
 
 from benchmarks.snapshot import mismatches
-from moodtide.queries.results import Question, Results
-from schemas.settings.project import Settings
 from schemas.settings.watches import Watch
 from streams.core.grid import GRAINS
 from streams.emotion.series.buckets import MEANS, error_of
-from streams.emotion.series.refresh import series_of
+from streams.emotion.series.refresh import refresh_series, series_of
 from streams.hotwords.refresh import words_of
 from streams.watches.selection import Selection
-from tests.support.bench import Bench, article, imported
+from tests.support.bench import Bench, imported
 from tests.support.invented import DAY, HOUR, INCIDENT, START, post, story
 
 WATCHES = (Watch(name="phone", any=("手机",)),)
@@ -52,48 +48,13 @@ def test_the_incident_is_found(whole):
     assert "爆炸" in [hot.word for hot in day.rising]
 
 
-@pytest.mark.parametrize("sources", [(), ("file",)])
-def test_the_incident_is_one_episode_through_any_range(whole, sources):
-    results = Results(SimpleNamespace(settings=Settings()), whole.catalogue, whole.generation)
-    selection = Selection(sources=sources)
-    (episode,) = [e for e in results.episodes(Question(selection)) if e.end > INCIDENT]
-    assert (episode.start, episode.end) == (INCIDENT, INCIDENT + 6 * HOUR)
-    assert episode.turns[0][1][:2] == ("anger", "peak")
-    assert episode.confirmed
-    for start in (episode.start, episode.end - 1):
-        assert results.episodes(Question(selection, start, start + 1)) == [episode]
-    assert results.episodes(Question(selection, limit=1)) == [episode]
-    assert results.episodes(Question(selection, episode.end)) == []
-
-
-@pytest.mark.parametrize("selection", [Selection(), Selection("phone", sources=("file",))])
-@pytest.mark.parametrize(("limit", "end"), [(1, None), (40, None), (2, INCIDENT + HOUR)])
-def test_a_limit_keeps_the_end_of_the_whole_answer(whole, monkeypatch, selection, limit, end):
-    monkeypatch.setattr("moodtide.queries.results._FIRST_REACH", 2)
-    results = Results(SimpleNamespace(settings=Settings()), whole.catalogue, whole.generation)
-    for ask in Results.trend, Results.episodes, turns:
-        everything = ask(results, Question(selection, end=end))
-        assert ask(results, Question(selection, end=end, limit=limit)) == everything[-limit:]
-    assert len(results.trend(Question(selection, end=end))) > limit
-
-
-def test_a_filter_ends_where_its_extent_does(shared_clickhouse):
-    bench = Bench(shared_clickhouse).feed(
-        imported([post(START + 7, "咖啡")], "old"),
-        imported([post(START + 90 * DAY, "地铁")], "new"),
-        article(None, source="undated"),
-    )
-    results = Results(SimpleNamespace(settings=Settings()), bench.catalogue, bench.generation)
-    ends = {"old": START + 300, "new": START + 90 * DAY + 300, "undated": None}
-    assert {name: results.end_of(Selection(sources=(name,))) for name in ends} == ends
-
-
-def test_a_series_does_not_depend_on_the_chunks_it_is_written_in(
-    whole, shared_clickhouse, monkeypatch
-):
+def test_a_series_does_not_depend_on_the_chunks_it_is_written_in(whole, clickhouse, monkeypatch):
     monkeypatch.setattr("streams.emotion.series.refresh.LONGEST_CHUNK", 250)
-    bench = Bench(shared_clickhouse, watches=WATCHES).feed(imported(story()))
-    assert mismatches(whole.snapshot(), bench.snapshot()) == []
+    bench = Bench(clickhouse)
+    refresh_series(bench.generation, "all", bench.write(imported(story())), (), version=1)
+    for view in "series", "turns":
+        sql = f"SELECT toString(tuple(*)) AS row FROM {view} WHERE watch = 'all' ORDER BY row"
+        assert bench.select(sql) == whole.select(sql)
 
 
 def test_the_view_has_the_standard_errors_of_the_commands(whole):

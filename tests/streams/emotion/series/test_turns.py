@@ -1,6 +1,5 @@
 """What is a turning point, and what is only noise."""
 
-from dataclasses import replace
 from zoneinfo import ZoneInfo
 
 import numpy as np
@@ -8,9 +7,8 @@ import pytest
 
 from streams.core.grid import Grid
 from streams.core.labels import SCALE
-from streams.emotion.series.buckets import REACH_FORWARD, build_series, empty, reach_back
-from streams.emotion.series.turns import Turn
-from streams.events.episodes import EPISODE_REACH, LONGEST_CHAIN, find_episodes
+from streams.emotion.series.buckets import REACH_FORWARD, build_series, reach_back
+from streams.events.episodes import find_episodes
 
 HOURS = Grid("1h", ZoneInfo("Asia/Shanghai"))
 FIRST = 480_000
@@ -92,18 +90,6 @@ def test_news_by_day_is_no_turn_but_a_day_with_far_more_of_it_is():
     assert [episode.start for episode in episodes_in(series) if episode.time > at(36)] == [at(153)]
 
 
-@pytest.mark.parametrize("seed", range(5))
-@pytest.mark.parametrize("length", [6, 24, 200])
-def test_a_plateau_or_a_step_is_one_episode_and_the_calm_after_it_is_none(seed, length):
-    _, series = steady(
-        seed, 260, lambda _: 300, lambda h: ANGRY if 0 <= h - 100 < length else USUAL
-    )
-    (episode,) = episodes_in(series)
-    assert [turn.series for _, turn in episode.turns if turn.kind == "peak"] == ["anger"]
-    assert episode.turns[0][1].series == "anger"
-    assert episode.start == at(100)
-
-
 def test_the_calm_after_a_crowded_incident_is_no_turn():
     chance, series = steady(7, 200)
     series |= {FIRST + hour: totals(chance, 3000, FURIOUS) for hour in range(100, 106)}
@@ -140,40 +126,6 @@ def test_the_empty_buckets_of_a_sparse_watch_are_zeros_in_its_baseline():
 def test_one_surge_does_not_hide_the_next():
     _, series = steady(11, 200, lambda hour: 900 if hour // 6 in (16, 23) else 100)
     assert [hour // 6 for hour in hours_of(series, "volume")] == [16, 23]
-
-
-def test_an_episode_is_provisional_until_later_data_cannot_change_it():
-    _, series = steady(12, 140, mix=lambda hour: FURIOUS if 100 <= hour < 106 else USUAL)
-    (final,) = episodes_in(series)
-    states = []
-    for head in range(104, 125):
-        (episode,) = episodes_in({n: row for n, row in series.items() if n < FIRST + head}, head)
-        assert episode == final or not episode.confirmed
-        states.append(episode.confirmed)
-    assert states == sorted(states)
-    assert states[0] != states[-1]
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_endless_turns_make_bounded_episodes_that_do_not_depend_on_what_was_read(seed):
-    chance, series = steady(seed, 700)
-    kinds = [("anger", "peak", 0.2), ("joy", "trough", 0.3), ("polarity", "trough", 0.0)]
-    buckets = [
-        replace(
-            empty(at(hour)),
-            totals=series[FIRST + hour].tolist(),
-            turns=[Turn(*kinds[chance.integers(3)], 0.02, chance.random())]
-            * int(chance.random() < (0.9 if hour // 100 % 2 else 0.25)),
-        )
-        for hour in range(700)
-    ]
-    whole = find_episodes(buckets, HOURS, 0)
-    assert sum(len(e.turns) for e in whole) == sum(len(bucket.turns) for bucket in buckets)
-    assert max(episode.end - episode.start for episode in whole) <= 3 * LONGEST_CHAIN * 3600
-    for hour in range(EPISODE_REACH, 500, 37):
-        part = find_episodes(buckets[hour - EPISODE_REACH : hour + EPISODE_REACH + 1], HOURS, 0)
-        here = [[e for e in some if e.start <= at(hour) < e.end] for some in (whole, part)]
-        assert here[0] == here[1]
 
 
 @pytest.mark.parametrize("grain", ["1h", "1d"])

@@ -1,10 +1,10 @@
-"""Conditions of queries, on the real engine."""
+"""Conditions and answers of queries, on the real engine."""
 
 from random import Random
 
 import pytest
 
-from streams.store.clickhouse import ClickHouse
+from streams.store.clickhouse import ClickHouse, read_arrays
 from streams.store.spans import SPANS_A_QUERY, during_any
 
 
@@ -26,3 +26,12 @@ def test_the_conditions_pick_each_time_of_the_spans_once(shared_clickhouse, long
 
 def test_a_parameter_that_a_condition_left_out_is_harmless(shared_clickhouse):
     assert ClickHouse(shared_clickhouse).database("system").value("SELECT 7 % 4", watch="all") == 3
+
+
+@pytest.mark.parametrize("length", [0, 1, 127, 128, 20_000])
+def test_arrays_of_any_length_are_read_whole(shared_clickhouse, length):
+    sql = f"SELECT CAST(range({length}), 'Array(UInt32)'), '咖啡', [number] FROM numbers(2)"
+    rows = read_arrays(ClickHouse(shared_clickhouse).database("system"), sql, ("<u4", "u1", "<u8"))
+    assert [(a.tolist(), b.tobytes().decode(), c.tolist()) for a, b, c in rows] == [
+        (list(range(length)), "咖啡", [number]) for number in range(2)
+    ]

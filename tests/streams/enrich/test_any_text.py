@@ -46,34 +46,34 @@ def documents(seed, count=400):
 
 
 @pytest.fixture(scope="module")
-def reader(scorer):
+def analyzer(scorer):
     return Analyzer(scorer, [Watch(name="library", any=("图书馆", "a b"), none=("iphone",))])
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_any_text_gives_a_reading_that_can_be_stored(reader, seed):
-    readings = reader.read(documents(seed))
-    assert {reading.score is None for reading in readings} == {True, False}
-    for reading in readings:
-        assert reading.watches[0] == "all"
-        assert reading.score is None or sum(reading.score.shares) == SCALE
-        lines = reading.title_cut.split("\n")
-        assert len(lines) == 1 + len(set(reading.hashtags)) == 1 + len(reading.hashtags)
+def test_any_text_gives_an_analysis_that_can_be_stored(analyzer, seed):
+    analyses = analyzer.read(documents(seed))
+    assert {analysis.score is None for analysis in analyses} == {True, False}
+    for analysis in analyses:
+        assert analysis.watches[0] == "all"
+        assert analysis.score is None or sum(analysis.score.shares) == SCALE
+        lines = analysis.title_cut.split("\n")
+        assert len(lines) == 1 + len(set(analysis.hashtags)) == 1 + len(analysis.hashtags)
         assert all(
-            tag and tag == tag.strip().lower() and "#" not in tag for tag in reading.hashtags
+            tag and tag == tag.strip().lower() and "#" not in tag for tag in analysis.hashtags
         )
-        for line in (*lines, reading.body_cut):
+        for line in (*lines, analysis.body_cut):
             assert "\0" not in line
             assert line.splitlines() == [line.lower()] * bool(line)
-    assert len(msgspec.json.decode(msgspec.json.encode(readings))) == len(readings)
+    assert len(msgspec.json.decode(msgspec.json.encode(analyses))) == len(analyses)
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_a_reading_depends_on_neither_its_batch_nor_its_place(reader, seed):
+def test_an_analysis_depends_on_neither_its_batch_nor_its_place(analyzer, seed):
     batch = documents(seed)
-    together = reader.read(batch)
-    assert [reader.read([document])[0] for document in batch] == together
-    assert reader.read(batch[::-1]) == together[::-1]
+    together = analyzer.read(batch)
+    assert [analyzer.read([document])[0] for document in batch] == together
+    assert analyzer.read(batch[::-1]) == together[::-1]
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -96,14 +96,14 @@ def test_cutting_only_adds_tabs_and_drops_tshegs(seed, dictionary):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_a_hashtag_in_front_changes_no_score(reader, seed):
+def test_a_hashtag_in_front_changes_no_score(analyzer, seed):
     dice = random.Random(seed)
     words = ("开心", "气死", "图书馆", "[泪]", "😭", " ", "，", "wow", "//@小禾:", "@阿青 ")
     texts = ["".join(dice.choices(words, k=6)) for _ in range(200)]
 
     def scores(tag):
         batch = [Document(id="", posted_at=0, text=tag + text) for text in texts]
-        return [reading.score for reading in reader.read(batch)]
+        return [analysis.score for analysis in analyzer.read(batch)]
 
     assert scores("#太可怕了#") == scores("")
 
@@ -143,9 +143,9 @@ def test_a_hashtag_in_front_changes_no_score(reader, seed):
     ],
     ids=ascii,
 )
-def test_a_long_run_of_anything_is_read_to_its_end(reader, unit):
+def test_a_long_run_of_anything_is_read_to_its_end(analyzer, unit):
     """At this length, a step that takes quadratic time runs into the suite's time-out."""
     text = unit * (200_000 // len(unit)) + "\n的微博视频 超话 全文 http://t.cn/a é 图书馆"
-    (reading,) = reader.read([Document(id="", posted_at=0, text=text)])
-    assert (reading.body_cut[-4:], reading.watches) == ("\t图书馆", ["all", "library"])
+    (analysis,) = analyzer.read([Document(id="", posted_at=0, text=text)])
+    assert (analysis.body_cut[-4:], analysis.watches) == ("\t图书馆", ["all", "library"])
     assert words_of(simplify(text))[-1] == "图书馆"

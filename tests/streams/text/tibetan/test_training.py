@@ -64,6 +64,7 @@ def test_the_texts_are_never_overwritten(tmp_path):
     assert texts.read_bytes() == CLEAN.encode()
 
 
+@pytest.mark.long
 def test_the_command_makes_the_model_that_ships(data, tmp_path):
     train(data / "tibetan/segmented_train.jsonl.gz", tmp_path / "model")
     # Compared unpacked, as two builds of zlib may pack the same bytes differently.

@@ -1,0 +1,73 @@
+"""Stories, and the words of their events, on the real engine."""
+
+import random
+
+import pytest
+
+from benchmarks.snapshot import mismatches
+from streams.events import stories
+from streams.hotwords import counter as counting
+from streams.hotwords.refresh import words_of
+from streams.watches.selection import Selection
+from tests.support.bench import Bench, imported
+from tests.support.events import CAMPAIGN, THIRD, events
+from tests.support.invented import DAY, HOUR, START
+
+
+@pytest.fixture(scope="module")
+def eventful(shared_clickhouse):
+    return Bench(shared_clickhouse).feed(imported(events()[0]))
+
+
+def stories_on(bench, span):
+    return stories.stories_of(counting.Counter(bench.generation, Selection()), span, 20)
+
+
+def test_each_event_is_one_story_with_its_timeline(eventful):
+    found, (_, ids) = stories_on(eventful, (THIRD, THIRD + DAY)), events()
+    assert list(map(set, found.ids)) == [ids["fire"], ids["boxer"]]
+    fire, boxer = found.stories
+    assert {"仓库", "起火", "消防员"} <= set(fire.words)
+    assert boxer.words[0] == "邹市明"
+    assert [(tag.hashtag, tag.began_at, tag.documents) for tag in fire.hashtags] == [
+        ("消防员救出被困者", THIRD + 9 * HOUR + 1, 20),
+        ("城东仓库起火", THIRD - 2 * HOUR, 20),
+    ]
+    assert fire.first.text == "#城东仓库起火# 好像有火光"
+    assert (fire.peak_at, fire.peak_documents) == (THIRD + 9 * HOUR, 40)
+    assert fire.typical.id in ids["fire"]
+    ((polarity, fear),) = eventful.select(
+        f"SELECT avg(polarity), avg(fear) FROM documents WHERE id IN {tuple(ids['fire'])}"
+    )
+    assert (fire.polarity, fire.shares[3]) == pytest.approx((polarity, fear), abs=1e-6)
+    assert eventful.select("SELECT place, words, documents, first_at FROM stories") == [
+        (place, story.words, story.documents, story.first.posted_at)
+        for place, story in enumerate(found.stories, 1)
+    ]
+
+
+def test_a_range_with_too_much_in_it_is_narrowed_to_its_end(eventful, monkeypatch):
+    monkeypatch.setattr(stories, "MOST_BYTES", 70_000)
+    found = stories_on(eventful, (START, THIRD + DAY))
+    assert found.narrowed
+    assert START + DAY < found.span[0] <= THIRD
+    assert events()[1]["boxer"] in map(set, found.ids)
+
+
+def test_a_campaign_tag_is_ranked_but_neither_it_nor_its_words_rise(eventful):
+    asked = eventful.generation, Selection(), (THIRD, THIRD + DAY), 100
+    tags, words = words_of(*asked, "hashtag"), words_of(*asked)
+    assert [hot.word for hot in tags.top[:2]] == ["曝邹市明重返赛场", CAMPAIGN]
+    assert [hot.word for hot in tags.rising] == [
+        "曝邹市明重返赛场",
+        "消防员救出被困者",
+        "城东仓库起火",
+    ]
+    assert "扶持" not in [hot.word for hot in words.top + words.rising]
+
+
+def test_phrases_and_stories_do_not_depend_on_order_or_batching(eventful, shared_clickhouse):
+    rows, bench = events()[0], Bench(shared_clickhouse)
+    random.Random(1).shuffle(rows)
+    bench.feed(imported(rows[:700])).feed(imported(rows[600:]))
+    assert mismatches(eventful.snapshot(), bench.snapshot()) == []
