@@ -12,6 +12,7 @@ GRAINS: tuple[Grain, ...] = ("5m", "1h", "1d")
 SECONDS: dict[Grain, int] = {"5m": 300, "1h": 3600, "1d": 86_400}
 
 Span = tuple[int, int]  # Unix seconds; the end is not included
+Key = tuple[int, str]  # a document's time and id, by which documents are sorted
 
 
 @dataclass(frozen=True)

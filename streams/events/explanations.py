@@ -7,7 +7,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from schemas.formats.folding import fold
-from streams.core.grid import Grid, Span
+from streams.core.grid import Grid, Key, Span
 from streams.emotion.evidence.posts import Evidence, Post
 from streams.emotion.evidence.typical_cues import Features, features_of
 from streams.events.clues import clues_of, sight
@@ -23,7 +23,6 @@ from streams.hotwords.counts import History
 from streams.hotwords.ranking import HotWord
 from streams.hotwords.tally import tally
 from streams.hotwords.windows import background_days
-from streams.store.documents import Key
 from streams.text.language import HAN
 from streams.watches.documents import posts_at
 from streams.watches.selection import Selection

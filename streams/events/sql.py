@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Sequence
 
-from streams.core.grid import Span
+from streams.core.grid import Key, Span
 from streams.events.story_facts import Hashtag, Post, Story
 from streams.store.clickhouse import Database, in_parameters
-from streams.store.documents import Key, rows_at
+from streams.store.documents import rows_at
 from streams.watches.selection import Selection
 
 

@@ -8,12 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from streams.core.arrays import Integers, Places
-from streams.core.grid import Grid
+from streams.core.grid import Grid, Key
 from streams.core.labels import MOOD
 from streams.emotion.series.estimator import estimate_means
 from streams.events.grouping import Grouping
 from streams.hotwords.ranking import without_pieces
-from streams.store.documents import Key
 
 _MOST_WORDS = 8
 _MOST_HASHTAGS = 8

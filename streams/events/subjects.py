@@ -7,14 +7,13 @@ from math import log
 
 import numpy as np
 
-from streams.core.grid import Grid
+from streams.core.grid import Grid, Key
 from streams.core.labels import MOOD
 from streams.emotion.series.turns import Turn
 from streams.events.episodes import Episode
 from streams.events.moves import Move
 from streams.events.story_facts import Draft
 from streams.hotwords.ranking import without_pieces
-from streams.store.documents import Key
 from streams.text.batch import CutText
 
 MOST_SUBJECTS = 3

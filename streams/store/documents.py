@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from streams.core.grid import Key
 from streams.store.clickhouse import Database, in_parameters
 
-Key = tuple[int, str]  # a document's time and id, by which the table is sorted
 Pages = tuple[list[int], list[int]]  # partitions of the log, and an offset in each
 
 

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from streams.core.grid import Span
+from streams.core.grid import Key, Span
 from streams.store.clickhouse import Database
-from streams.store.documents import Key
 from streams.store.spans import during
 from streams.watches.selection import Selection
 

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from streams.core.grid import SECONDS, Span
+from streams.core.grid import SECONDS, Key, Span
 from streams.core.labels import EMOTIONS
 from streams.store.clickhouse import Database
-from streams.store.documents import Key, rows_at
+from streams.store.documents import rows_at
 from streams.store.spans import FINE_BUCKET, during, during_any
 from streams.watches.selection import Selection
 

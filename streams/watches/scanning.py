@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from streams.core.grid import Span
+from streams.core.grid import Key, Span
 from streams.store.clickhouse import Database
-from streams.store.documents import Key
 from streams.watches.documents import (
     DOCUMENTS_A_READ,
     NEWEST_FIRST,

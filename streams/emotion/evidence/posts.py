@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from schemas.formats.folding import simplify
-from streams.core.grid import Span
+from streams.core.grid import Key, Span
 from streams.core.labels import EMOTIONS, SCALE
 from streams.emotion.evidence.cues import cues_of, leaning_of
 from streams.emotion.evidence.salience import one_a_voice
@@ -16,7 +16,7 @@ from streams.emotion.evidence.typical_cues import Features, features_of
 from streams.emotion.scoring.scorer import Scorer
 from streams.emotion.scoring.sql import stored_scorer
 from streams.store.clickhouse import Database
-from streams.store.documents import Key, rows_at
+from streams.store.documents import rows_at
 from streams.store.generations import Generation
 from streams.text.batch import CutText, TextBatch
 from streams.text.cleaning import scored_words
