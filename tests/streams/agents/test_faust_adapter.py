@@ -48,7 +48,7 @@ def test_only_our_commit_counts_and_a_rebalance_delivers_the_rest_again(
             notices = [Notice(watch=name, buckets=[]) for name in "abc"]
             await first.deliver([(topic, 0, notice) for notice in notices])
             assert admin.ends(topic) == {0: 3}
-            await until(lambda: len(records) == 3)
+            await until(lambda: len(records) == 3 and first.partitions is not None)
             assert [decode_notice(record.message.value) for record in records] == notices
             assert abs(records[0].message.timestamp - time.time()) < 600  # in seconds
             assert first.partitions == {0}
@@ -57,7 +57,7 @@ def test_only_our_commit_counts_and_a_rebalance_delivers_the_rest_again(
             assert admin.committed(subscription) == {0: 1}
 
             await second.start()
-            await until(lambda: len(records) == 5)
+            await until(lambda: len(records) == 5 and first.owns(records[-1]))
             assert [record.message.offset for record in records] == [0, 1, 2, 1, 2]
             assert list(map(first.owns, records)) == [False] * 3 + [True] * 2
             await first.commit_past(records[:3])
