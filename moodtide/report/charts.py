@@ -10,9 +10,9 @@ from moodtide.queries.digest.rows import HashtagTimeline
 from schemas.settings.watches import KINDS
 from streams.core.arrays import Integers
 from streams.core.grid import Grain, Grid, Span
-from streams.core.labels import SCALE
-from streams.emotion.series.buckets import NO_DOCUMENTS, TOTALS
+from streams.emotion.series.buckets import MEANS, NO_DOCUMENTS, TOTALS
 from streams.emotion.series.contrast import FEWEST_DOCUMENTS
+from streams.emotion.series.estimator import estimate_means
 from streams.emotion.series.sql import Totals
 
 WIDTH, HEIGHT = 1000, 100
@@ -27,7 +27,8 @@ _STEPS: dict[Grain, tuple[int, ...]] = {  # round numbers of buckets
     "1h": (1, 2, 3, 4, 6, 12, 24, 48, 72, 168, 336),
     "1d": (1, 2, 3, 7, 14, 28, 56, 91, 182, 364),
 }
-_SCORED, _LABELLED, _POLARITY = map(TOTALS.index, ("scored", "labelled", "polarity_sum"))
+_SCORED, _LABELLED = map(TOTALS.index, ("scored", "labelled"))
+_SUMS = [TOTALS.index(f"{name}_sum") for name in MEANS]
 
 
 class Layer(NamedTuple):
@@ -74,11 +75,16 @@ class Charts:
     def mood(self, totals: Totals) -> list[Layer]:
         """Each emotion's share, or polarity where that is all there is. Thin slots stay empty."""
         slots = self._pooled(totals)
+        estimates = {
+            span: estimate_means(row[_SCORED], row[_LABELLED], row[_SUMS])
+            for span, row in slots.items()
+        }
         if any(row[_LABELLED] for row in slots.values()):
-            places = [TOTALS.index(f"{emotion}_sum") for emotion in STACKED]
-            shares = {span: row[places] / row[_LABELLED] / SCALE for span, row in slots.items()}
-            return self._stacked(STACKED, {span: row.tolist() for span, row in shares.items()})
-        means = {span: row[_POLARITY] / row[_SCORED] / SCALE for span, row in slots.items()}
+            places = [MEANS.index(emotion) for emotion in STACKED]
+            return self._stacked(
+                STACKED, {span: row[places].tolist() for span, row in estimates.items()}
+            )
+        means = {span: row[MEANS.index("polarity")] for span, row in estimates.items()}
         bars = (self._bar(span, *sorted((0.5, 0.5 + mean / 2))) for span, mean in means.items())
         return [Layer("polarity", "".join(bars))] if means else []
 

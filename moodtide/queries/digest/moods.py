@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from math import sqrt
 from typing import Literal
 
-from streams.core.labels import EMOTIONS, SCALE
+from streams.core.labels import SCALE
 from streams.emotion.series.contrast import FEWEST_DOCUMENTS
 from streams.emotion.series.moods import MoodSums
 
@@ -49,11 +49,10 @@ def mood_of(sums: MoodSums) -> Mood:
     documents, scored = sums.documents, sums.scored
     if lack := _lack(sums):
         return Mood(lack, documents, scored)
-    polarity = sums.polarity / scored / SCALE
+    shares = {name: mean for name, mean in sums.means.items() if mean is not None}
+    polarity = shares.pop("polarity")
     spread = (scored * sums.polarity_squares - sums.polarity**2) / (scored - 1)
     margin = 2 * sqrt(spread) / scored / SCALE
-    totals = zip(EMOTIONS, sums.shares, strict=True) if sums.labelled else ()
-    shares = {emotion: total / sums.labelled / SCALE for emotion, total in totals}
     tone = _tone(polarity, margin, shares.get("neutral", 0))
     return Mood(tone, documents, scored, polarity, margin, shares)
 
