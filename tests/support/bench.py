@@ -1,15 +1,12 @@
 """Drives the real store as the agents do, with no Kafka between the steps."""
 
-import json
 from itertools import count
 from pathlib import Path
 
 import msgspec
-from click.testing import CliRunner
 from msgspec.structs import replace
 
 from benchmarks.snapshot import snapshot
-from moodtide.cli import main
 from schemas.messages.codec import encode
 from schemas.messages.pages import FetchedPage, ImportedPage
 from schemas.settings.project import Settings
@@ -25,6 +22,7 @@ from streams.store.dead_letters import write_dead_letters
 from streams.store.documents import write_versions
 from streams.store.generations import Catalogue
 from streams.store.imports import write_receipts
+from tests.support.commands import Moodtide
 from tests.support.names import OWN_PREFIX, unique_name
 
 NOW = 1_790_000_000
@@ -74,7 +72,7 @@ class Bench:
         self.catalogue = Catalogue(self.clickhouse)
         self.catalogue.migrate()
         _keep_model(self.catalogue.database, scorer)
-        self._reader = Analyzer(scorer, recipe.watches, recipe.vocabulary)
+        self._analyzer = Analyzer(scorer, recipe.watches, recipe.vocabulary)
         self._begin(self.catalogue.create(1, recipe, scorer.name, "log"))
 
     def withdraw(self, *runs):
@@ -93,7 +91,7 @@ class Bench:
         self._enricher = Enricher(
             generation.number,
             generation.recipe,
-            self._reader,
+            self._analyzer,
             self.catalogue.salt(),
             generation.withdrawn,
         )
@@ -127,26 +125,17 @@ class Bench:
         return snapshot(self.clickhouse)
 
 
-class Asker:
+class Asker(Moodtide):
     """Runs the commands for results on a bench, in this process."""
 
+    __call__ = Moodtide.inline
+
     def __init__(self, bench, folder, settings=""):
-        (folder / "moodtide.toml").write_text(settings, encoding="utf-8")
-        self.folder = folder
-        self.env = {
+        env = {
             "MOODTIDE_CLICKHOUSE_URL": bench.clickhouse.url,
             "MOODTIDE_CLICKHOUSE_USERNAME": bench.clickhouse.username,
             "MOODTIDE_CLICKHOUSE_PASSWORD": bench.clickhouse.password.reveal(),
             "MOODTIDE_CLICKHOUSE_DATABASE": bench.clickhouse.database,
         }
-
-    def __call__(self, *args, status=0, **more_env):
-        done = CliRunner().invoke(
-            main, ["-C", str(self.folder), *args], env=self.env | more_env, catch_exceptions=False
-        )
-        assert done.exit_code == status, done.output
-        return done
-
-    def rows(self, *args):
-        lines = self(*args, "--format", "jsonl").stdout.split("\n")[:-1]
-        return [json.loads(line) for line in lines]
+        super().__init__(folder, env)
+        self.configure(settings)

@@ -8,6 +8,10 @@ import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from click.testing import CliRunner
+
+from moodtide.cli import main
+
 
 @dataclass
 class Moodtide:
@@ -30,10 +34,15 @@ class Moodtide:
         assert done.returncode == status, done.stdout + done.stderr
         return done
 
+    def inline(self, *args, status=0, **more_env):
+        """Runs in this process, which saves a second. Not for roles, which take over a process."""
+        words = ["-C", str(self.folder), *map(str, args)]
+        done = CliRunner().invoke(main, words, env=self.env | more_env, catch_exceptions=False)
+        assert done.exit_code == status, done.output
+        return done
+
     def rows(self, *args):
-        return [
-            json.loads(line) for line in self(*args, "--format", "jsonl").stdout.split("\n")[:-1]
-        ]
+        return json_lines(self.inline(*args, "--format", "jsonl").stdout)
 
     def start(self, *args, **options):
         """The caller ends it."""
@@ -42,6 +51,10 @@ class Moodtide:
     def configure(self, toml):
         self.folder.mkdir(parents=True, exist_ok=True)
         (self.folder / "moodtide.toml").write_text(toml, encoding="utf-8")
+
+
+def json_lines(text):
+    return [json.loads(line) for line in text.split("\n")[:-1]]
 
 
 def write_rows(path, rows):

@@ -19,7 +19,8 @@ from schemas.messages.crawl import Report, decode_node_message
 from schemas.messages.health import decode_health
 from schemas.messages.pages import decode_page
 from schemas.messages.topics import Topics
-from tests.support.loopback import messages_in, news, serving, wait_for
+from tests.support.commands import eventually
+from tests.support.loopback import messages_in, news, serving
 
 
 class Process(subprocess.Popen):
@@ -99,11 +100,11 @@ def test_kill_9_loses_no_task_and_refetches_only_what_was_in_flight(
         (tmp_path / "moodtide.toml").write_text(news_source(server.url))
         node = start("crawler", "--concurrency", "2", **cluster_env)
         scheduler = start("scheduler", **cluster_env)
-        wait_for(lambda: len(server.requests) == 10 + 2)
+        eventually(lambda: len(server.requests) == 10 + 2)
         scheduler.kill()
         scheduler.wait()
         turns.release()  # this one is reported while there is no scheduler
-        wait_for(lambda: reported() == 11)
+        eventually(lambda: reported() == 11)
         node.kill()
         node.wait()
         done = set(answered)
@@ -127,7 +128,7 @@ def test_faults_lose_no_page_and_sigterm_works_without_kafka(start, tmp_path):
         return news(path, articles)
 
     def after_requests(least):
-        wait_for(lambda: len(server.requests) >= least)
+        eventually(lambda: len(server.requests) >= least)
 
     with serving(answer) as server:
         (tmp_path / "moodtide.toml").write_text(news_source(server.url))
@@ -157,12 +158,12 @@ def test_faults_lose_no_page_and_sigterm_works_without_kafka(start, tmp_path):
             }
 
             scheduler = start("scheduler")
-            wait_for(lambda: "has joined" in scheduler.said)
+            eventually(lambda: "has joined" in scheduler.said)
             broker = service_pid(project, "kafka")
             os.kill(broker, signal.SIGSTOP)
             try:
                 before = node.said.count("does not answer")
-                wait_for(lambda: node.said.count("does not answer") > before)
+                eventually(lambda: node.said.count("does not answer") > before)
                 for process in (scheduler, node, frozen):
                     process.terminate()
                 for process in (scheduler, node, frozen):

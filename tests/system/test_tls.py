@@ -86,11 +86,11 @@ def project(tmp_path, authority, addresses, clickhouse):
 
 def test_the_roles_of_a_cluster_work_with_scram(project, tmp_path):
     moodtide = project("SCRAM-SHA-512")
-    assert "Generation 1 is live" in moodtide("migrate").stderr
+    assert "Generation 1 is live" in moodtide.inline("migrate").stderr
     with moodtide.start("worker", "--quiet", stderr=subprocess.PIPE) as worker:
         try:
             eventually(lambda: (moodtide.rows("status")[0]["log"] or {}).get("working"))
-            imported = moodtide("import", write_rows(tmp_path / "posts.jsonl", POSTS))
+            imported = moodtide.inline("import", write_rows(tmp_path / "posts.jsonl", POSTS))
             (status,) = moodtide.rows("status")
         finally:
             worker.terminate()

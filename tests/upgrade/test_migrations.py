@@ -109,7 +109,7 @@ def test_a_command_refuses_a_database_of_a_newer_release(
     catalogue.switch(None, generation)
     database = catalogue.database if scope == "project" else generation.database
     database.insert("migrations", ["name"], [["9000_later"]])
-    assert Moodtide(tmp_path, cluster_env)(command, status=1).stderr == (
+    assert Moodtide(tmp_path, cluster_env).inline(command, status=1).stderr == (
         f"Error: A newer Moodtide has upgraded the database {database.name} (migration "
         "9000_later). Install that release or a later one.\n"
     )

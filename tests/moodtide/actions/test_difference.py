@@ -38,7 +38,7 @@ def test_a_change_that_only_the_series_show_is_not_called_no_difference(shared_c
 
 
 def test_turns_are_compared_except_near_pages_that_one_side_has_yet_to_read(shared_clickhouse):
-    rows = story()
+    rows = story(a_day=300)
     calm = [row for row in rows if not row["text"].startswith("手机")]
     old = Bench(shared_clickhouse).feed(imported(calm))
     new = Bench(shared_clickhouse).feed(imported(calm), imported(rows))  # at offsets 0 and 1

@@ -57,7 +57,7 @@ def assert_august_reads_like_the_news(generation, rows):
 def imported_plainly(new_cluster, path, documents, grains):
     moodtide = new_cluster()
     moodtide.start("worker", "--quiet")
-    assert f"holds {documents:,} documents" in moodtide("import", path).stderr
+    assert f"holds {documents:,} documents" in moodtide.inline("import", path).stderr
     stored = moodtide.rows("export")
     assert len(stored) == documents
     for every in grains:
@@ -82,7 +82,7 @@ def test_repeating_shuffling_and_killing_change_no_result(tmp_path, new_cluster)
     path = write_rows(tmp_path / "posts.jsonl", rows)
     plainly = imported_plainly(new_cluster, path, len(rows), ["5m", "1h", "1d"])
     expected = plainly.snapshot()
-    assert "0 of them new" in plainly("import", path).stderr
+    assert "0 of them new" in plainly.inline("import", path).stderr
     assert mismatches(expected, plainly.snapshot()) == []
 
     # Shuffled, a fifth of it twice, and in a folder with services of its own.
@@ -103,7 +103,7 @@ def test_rejected_rows_are_counted_and_the_rest_are_stored(new_cluster, tmp_path
         encoding="utf-8-sig",
     )
     moodtide = new_cluster()
-    preview = moodtide("import", "--dry-run", path)
+    preview = moodtide.inline("import", "--dry-run", path)
     moodtide.start("worker", "--quiet")
     for said in (preview.stderr, moodtide("import", path).stderr):
         assert re.search("5 rows read, 2 (to store|stored), 1 repeated, 2 rejected", said)
@@ -116,23 +116,26 @@ def test_rejected_rows_are_counted_and_the_rest_are_stored(new_cluster, tmp_path
     for name, texts in (("a", "一二"), ("b", "二三好")):
         rows = [{"posted_at": "2025-03-01 10:00", "text": text} for text in texts]
         write_rows(tmp_path / f"{name}.jsonl", rows)
-    said = moodtide("import", tmp_path / "a.jsonl", tmp_path / "b.jsonl", "--source", "x").stderr
+    files = tmp_path / "a.jsonl", tmp_path / "b.jsonl"
+    said = moodtide.inline("import", *files, "--source", "x").stderr
     assert "a.jsonl: 2 rows read, 2 stored, 0 repeated" in said
     assert "b.jsonl: 3 rows read, 1 stored, 2 repeated" in said
 
     flood = write_rows(tmp_path / "flood.jsonl", [{"posted_at": "soon", "text": "坏"}] * 60)
-    assert "has no row that can be imported" in moodtide("import", flood, status=1).stderr
-    assert "A flood of dead letters: 60 from flood" in moodtide("status").stdout
+    assert "has no row that can be imported" in moodtide.inline("import", flood, status=1).stderr
+    assert "A flood of dead letters: 60 from flood" in moodtide.inline("status").stdout
 
 
 def test_it_starts_as_many_workers_as_it_is_told(new_cluster, tmp_path):
     moodtide = new_cluster()
-    path = write_rows(tmp_path / "posts.jsonl", story())
-    assert "leave out" in moodtide("import", "--dry-run", "--workers", "2", path, status=2).stderr
+    rows = story(days=1)
+    path = write_rows(tmp_path / "posts.jsonl", rows)
+    refused = moodtide.inline("import", "--dry-run", "--workers", "2", path, status=2)
+    assert "leave out" in refused.stderr
     with moodtide.start("import", "--workers", "2", path, stderr=subprocess.PIPE, text=True) as run:
         children = psutil.Process(run.pid).children
         eventually(lambda: sum("worker" in child.cmdline() for child in children()) == 2)
-        assert f"holds {len(story()):,} documents" in run.communicate()[1]
+        assert f"holds {len(rows):,} documents" in run.communicate()[1]
 
 
 @pytest.mark.parametrize(
@@ -144,10 +147,11 @@ def test_a_second_worker_is_started_only_where_it_pays(monkeypatch, large, cores
     assert usual_workers(large, lambda: SimpleNamespace(quick=quick)) == workers
 
 
-def test_with_no_worker_it_says_so_and_loses_nothing(new_cluster, tmp_path):
+def test_with_no_worker_it_says_so_and_loses_nothing(new_cluster, tmp_path, monkeypatch):
+    monkeypatch.setattr("moodtide.runtime.waiting.NO_WORKER_SECONDS", 0)
     moodtide = new_cluster()
     path = write_rows(tmp_path / "one.jsonl", [post(START, "你好")])
-    assert "No worker is running" in moodtide("import", path, status=1).stderr
+    assert "No worker is running" in moodtide.inline("import", path, status=1).stderr
     assert moodtide.rows("status")[0]["log"]["lag"]["enrich"] == 1
     assert "holds 1 document." in moodtide("run", "--until-idle").stderr
 
@@ -168,14 +172,15 @@ def test_an_import_that_is_cut_off_is_named_beside_the_results_until_it_is_done(
         worker.kill()
         assert "Import the same again" in importing.communicate()[1]
     with connected(ProjectFolder.open(tmp_path), clickhouse=True):
-        assert "run --until-idle" in moodtide("trend").stderr
+        assert "run --until-idle" in moodtide.inline("trend").stderr
         assert "holds 1 document." in moodtide("run", "--until-idle").stderr
-        assert moodtide("trend").stderr == ""
+        assert moodtide.inline("trend").stderr == ""
 
 
 def test_a_dry_run_and_a_bad_file_start_no_service(tmp_path):
     moodtide = Moodtide(tmp_path)
     path = write_rows(tmp_path / "one.jsonl", [post(START, "你好")])
-    assert json.loads(moodtide("import", "--dry-run", path).stdout)["text"] == "你好"
-    assert "does not exist" in moodtide("import", path, tmp_path / "none.csv", status=1).stderr
+    assert json.loads(moodtide.inline("import", "--dry-run", path).stdout)["text"] == "你好"
+    refused = moodtide.inline("import", path, tmp_path / "none.csv", status=1)
+    assert "does not exist" in refused.stderr
     assert list(tmp_path.iterdir()) == [path]

@@ -37,9 +37,9 @@ def send(moodtide, *pages):
     publish(moodtide.kafka, [(topic, number % 6, page) for number, page in enumerate(pages)])
 
 
-def settle(moodtide):
+def settle(moodtide, *options):
     """An import returns when the results reflect the whole log."""
-    return moodtide("import", write_rows(moodtide.folder / "file.jsonl", ROWS[:1]))
+    return moodtide.inline("import", write_rows(moodtide.folder / "file.jsonl", ROWS[:1]), *options)
 
 
 def topic_names(moodtide):
@@ -59,7 +59,7 @@ def expire_log(moodtide):
 @pytest.fixture
 def live(new_cluster):
     moodtide = new_cluster()
-    moodtide("migrate")
+    moodtide.inline("migrate")
     moodtide.start("worker", "--quiet")
     return moodtide
 
@@ -85,7 +85,7 @@ def test_replays_while_pages_keep_arriving(live, clickhouse):
         assert stable.value("SELECT number FROM generation") == 1
 
         live.configure(PHONE)
-        assert "the watch 'phone' is new. Run `moodtide replay`" in live("status").stdout
+        assert "the watch 'phone' is new. Run `moodtide replay`" in live.inline("status").stdout
         with live.start("replay", stderr=subprocess.DEVNULL) as cut_off:
             eventually(lambda: 3 in Catalogue(live.clickhouse).kept())
             cut_off.kill()
@@ -122,8 +122,8 @@ def test_history_that_left_the_log_is_carried_and_erased_documents_stay_gone(liv
 
     early = [row for row in ROWS if row["posted_at"] < "2025-03-02"]
     by_id, by_link = [row for row in ROWS[950:] if row not in early][:2]
-    assert "Add --yes" in live("erase", "--before", "2025-03-02", status=1).stderr
-    assert "Nothing was erased" in live("erase", by_id["id"], "12345", status=1).stderr
+    assert "Add --yes" in live.inline("erase", "--before", "2025-03-02", status=1).stderr
+    assert "Nothing was erased" in live.inline("erase", by_id["id"], "12345", status=1).stderr
     link = f"https://weibo.com/123/{by_link['id']}"
     live("erase", by_id["id"], link, "--before", "2025-03-02", "--yes")
 
@@ -148,12 +148,12 @@ def test_history_that_left_the_log_is_carried_and_erased_documents_stay_gone(liv
     admin.delete([topic], ["none"])
     eventually(lambda: topic.name not in topic_names(live))
     path = live.folder / "file.jsonl"
-    assert "`moodtide replay` carries them over" in live("import", path, status=1).stderr
+    assert "`moodtide replay` carries them over" in live.inline("import", path, status=1).stderr
     assert "No difference." in live("replay").stdout
     assert mismatches(expected, live.snapshot()) == []
 
 
-def test_a_mended_rule_is_applied_to_the_past_and_dead_letters_are_tried_again(live):
+def test_a_mended_rule_is_applied_to_the_past_and_dead_letters_are_tried_again(new_cluster):
     def settings(body):
         return (
             '[[sources]]\ntype = "site"\nname = "site"\nstart_urls = ["http://127.0.0.1:1/"]\n'
@@ -161,19 +161,19 @@ def test_a_mended_rule_is_applied_to_the_past_and_dead_letters_are_tried_again(l
             "[kafka]\nretention_days = 30\n"
         )
 
-    live.configure(settings(".nothing"))
-    assert "no previous generation" in live("replay", "--undo", status=1).stderr
+    moodtide = new_cluster(settings(".nothing"))
+    assert "no previous generation" in moodtide("replay", "--undo", status=1).stderr
     page = article("2025-03-04 08:00")
-    send(live, replace(page, rule=replace(page.rule, body=".nothing")))
-    settle(live)
-    assert [dead["source"] for dead in live.rows("status")[0]["dead_letters"]] == ["site"]
+    send(moodtide, replace(page, rule=replace(page.rule, body=".nothing")))
+    settle(moodtide, "--workers", 1)
+    assert [dead["source"] for dead in moodtide.rows("status")[0]["dead_letters"]] == ["site"]
 
-    live.configure(settings("p"))
-    assert re.search(r"gained +1\n", live("replay").stdout)
-    (status,) = live.rows("status")
+    moodtide.configure(settings("p"))
+    assert re.search(r"gained +1\n", moodtide("replay").stdout)
+    (status,) = moodtide.rows("status")
     assert (status["dead_letters"], status["documents"]) == ([], {"all": 2})
-    admin = AdminClient(client_config(live.kafka))
-    resource = ConfigResource(ResourceType.TOPIC, Topics(live.kafka).pages.name)
+    admin = AdminClient(client_config(moodtide.kafka))
+    resource = ConfigResource(ResourceType.TOPIC, Topics(moodtide.kafka).pages.name)
     config = admin.describe_configs([resource])[resource].result()
     assert config["retention.ms"].value == str(30 * DAY * 1000)
     assert config["message.timestamp.type"].value == "LogAppendTime"
@@ -183,7 +183,7 @@ def test_a_generation_keeps_its_model_and_erasure_outlasts_a_change_of_zone(new_
     moodtide = new_cluster('[emotion]\nscorer = "my.model"\n')
     model = Model.from_bytes(BUILTIN_MODEL.read_bytes())
     (moodtide.folder / "my.model").write_bytes(model.to_bytes())
-    moodtide("migrate")
+    moodtide.inline("migrate")
     fearful = dataclasses.replace(model, bias=model.bias + 10**5 * np.equal(EMOTIONS, "fear"))
     (moodtide.folder / "my.model").write_bytes(fearful.to_bytes())
     rows = [
@@ -198,13 +198,13 @@ def test_a_generation_keeps_its_model_and_erasure_outlasts_a_change_of_zone(new_
     assert (repost["model"], repost["emotion"]) == (model.name, "joy")
 
     moodtide.configure('timezone = "UTC"\n[emotion]\nscorer = "my.model"\n')
-    assert moodtide("erase", "--before", "2025-03-02", "--yes").stdout == ""
+    assert moodtide.inline("erase", "--before", "2025-03-02", "--yes").stdout == ""
     assert re.search(r"gained +0\nlost +0\n", moodtide("replay").stdout.replace("\n ", "\n"))
-    assert moodtide("erase", private["id"]).stdout == f"{repost['id']}\n"
+    assert moodtide.inline("erase", private["id"]).stdout == f"{repost['id']}\n"
     assert [(row["id"], row["emotion"]) for row in moodtide.rows("posts")] == [
         (repost["id"], "fear")
     ]
     for generation in Catalogue(moodtide.clickhouse).kept().values():
         words = generation.database.rows("SELECT DISTINCT word FROM hot_words")
         assert {word for (word,) in words} <= {"开心", "太开心"}
-    assert "all before 2025-03-01 16:00" in moodtide("status").stdout
+    assert "all before 2025-03-01 16:00" in moodtide.inline("status").stdout

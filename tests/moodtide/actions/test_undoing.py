@@ -98,7 +98,7 @@ def test_an_import_is_taken_back_and_made_again_beside_a_running_worker(new_clus
         return list(map(tuple, rows))
 
     file = write_rows(moodtide.folder / "wrong.jsonl", [ONLY, SHARED | SPOILT, {"text": "no date"}])
-    moodtide("import", file)
+    moodtide.inline("import", file)
     expire_log(moodtide)
     send(moodtide, RIGHT[0], imported([post(START + 9, "还在日志里")], "wrong", "cut off"))
     file.unlink()
@@ -119,5 +119,5 @@ def test_an_import_is_taken_back_and_made_again_beside_a_running_worker(new_clus
         assert len(plan_replay(pipeline).target.withdrawn) == 2
         assert plan_going_back(pipeline).target.withdrawn == frozenset()
 
-    moodtide("import", write_rows(file, [ONLY]))
+    moodtide.inline("import", write_rows(file, [ONLY]))
     assert documents() == [(ONLY["text"], 1, ["wrong"]), *right]

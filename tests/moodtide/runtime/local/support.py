@@ -13,18 +13,9 @@ from confluent_kafka.admin import AdminClient, NewTopic
 from producers.kafka.clients import client_config, new_producer, new_reader
 from schemas.messages.topics import FOR_EVER, Topic
 from tests import ROOT
+from tests.support.commands import eventually
 
 PATIENCE_SECONDS = 90
-REPOSITORY = ROOT
-
-
-def eventually(question):
-    """Returns the first true answer."""
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while not (answer := question()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.02)
-    return answer
 
 
 @contextmanager
@@ -32,7 +23,7 @@ def python(code, *args, env=None):
     """Runs `code` in a process that can import this module, and kills it at the end."""
     with subprocess.Popen(
         [sys.executable, "-u", "-c", code, *map(str, args)],
-        cwd=REPOSITORY,
+        cwd=ROOT,
         env=os.environ | (env or {}),
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,

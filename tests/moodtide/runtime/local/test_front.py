@@ -10,7 +10,8 @@ import pytest
 from clickhouse_connect.driver.exceptions import DatabaseError
 
 from moodtide.runtime.local.front import CONCURRENT_QUERIES
-from tests.moodtide.runtime.local.support import clickhouse_client, eventually
+from tests.moodtide.runtime.local.support import clickhouse_client
+from tests.support.commands import eventually
 
 
 @pytest.fixture

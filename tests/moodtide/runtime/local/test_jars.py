@@ -7,7 +7,8 @@ import pytest
 
 from moodtide.runtime.local import jars
 from schemas.errors import ServiceError
-from tests.moodtide.runtime.local.support import eventually, python
+from tests.moodtide.runtime.local.support import python
+from tests.support.commands import eventually
 
 DOWNLOAD = "import sys; from moodtide.runtime.local import jars; jars.download(sys.argv[1])"
 

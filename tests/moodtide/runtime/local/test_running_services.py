@@ -25,11 +25,11 @@ from tests.moodtide.runtime.local.support import (
     add_note,
     clickhouse_client,
     create_topic,
-    eventually,
     is_gone,
     processes_in,
     publish,
 )
+from tests.support.commands import eventually
 
 each_service = pytest.mark.parametrize("service", ["kafka", "clickhouse"])
 

@@ -14,7 +14,8 @@ from moodtide.runtime.local.home import Home, Status, is_held
 from moodtide.runtime.local.services import connected, service_pid
 from schemas.errors import ServiceError
 from schemas.settings.fields import Secret
-from tests.moodtide.runtime.local.support import add_note, eventually, processes_in, python
+from tests.moodtide.runtime.local.support import add_note, processes_in, python
+from tests.support.commands import eventually
 
 SERVICES = ("kafka", "clickhouse")
 

@@ -9,7 +9,8 @@ import pytest
 from moodtide.runtime.local import supervisor as supervising
 from moodtide.runtime.local.supervisor import MAX_SHORT_LIVES, Supervisor
 from schemas.errors import ServiceError
-from tests.moodtide.runtime.local.support import eventually, is_gone, python
+from tests.moodtide.runtime.local.support import is_gone, python
+from tests.support.commands import eventually
 
 # Stands in for the command line. `-C FOLDER SCRIPT` runs a shell script in that folder.
 SHELL = ("/bin/sh", "-c", 'cd "$1" && echo $$ >> lives && eval "$2"')
