@@ -4,6 +4,7 @@ import gzip
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from itertools import count, islice
 from pathlib import Path
 from random import Random
@@ -25,6 +26,16 @@ class Post:
     text: str
     likes: int = 0
     cut: bool = False
+
+    def row(self) -> dict[str, object]:
+        """The post as an imported file has it."""
+        return {
+            "id": str(self.mid),
+            "posted_at": datetime.fromtimestamp(time_of(self.mid) or 0, UTC).isoformat(),
+            "author": self.author,
+            "text": self.text,
+            "likes": self.likes,
+        }
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
-from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
@@ -16,13 +15,12 @@ from moodtide.project import ProjectFolder
 from moodtide.runtime.pipeline import Pipeline
 from producers.importing.files import ImportFile
 from producers.importing.publishing import import_file
-from producers.sources.weibo.ids import time_of
 from schemas.messages.topics import Subscription
 from schemas.settings.loading import load_settings
 
 CATCH_UP_SECONDS = 900
 
-_WATCHES = """
+WATCHES = """
 [[watches]]
 name = "treats"
 any = ["咖啡", "七夕", "电影"]
@@ -122,16 +120,7 @@ class Stage:
         return self.is_sound() and not self.lag(agent)
 
     def _import(self, number: int) -> None:
-        rows = (
-            {
-                "id": str(post.mid),
-                "posted_at": datetime.fromtimestamp(time_of(post.mid) or 0, UTC).isoformat(),
-                "author": post.author,
-                "text": post.text,
-                "likes": post.likes,
-            }
-            for post in self._corpus.files[number]
-        )
+        rows = (post.row() for post in self._corpus.files[number])
         path = self.pipeline.project.folder / "rows.jsonl"
         path.write_text("".join(json.dumps(row) + "\n" for row in rows))
         kafka = self.pipeline.settings.kafka
@@ -145,7 +134,7 @@ def staged(folder: Path, corpus: Corpus, worker_module: str = "moodtide") -> Ite
     with ExitStack() as stack:
         site = stack.enter_context(serving(corpus.timelines))
         sources = (_SOURCE.format(uid=n, url=site.url) for n, _ in enumerate(corpus.timelines, 1))
-        (folder / "moodtide.toml").write_text(_WATCHES + "".join(sources), encoding="utf-8")
+        (folder / "moodtide.toml").write_text(WATCHES + "".join(sources), encoding="utf-8")
         pipeline = stack.enter_context(
             Pipeline.open(ProjectFolder(folder, load_settings(folder, {})))
         )

@@ -1,16 +1,23 @@
 """A short run of the fault harness. `python -m benchmarks.faults` is the long one."""
 
+import json
 import os
 import sys
+import tomllib
 from pathlib import Path
 
+import msgspec
 import pytest
 
 from benchmarks.faults.corpus import deal, invented_posts, multiplied, read_posts
 from benchmarks.faults.plan import DECK_SIZE, NODES, WORKERS, Fault, seeded_plan
 from benchmarks.faults.processes import until
-from benchmarks.faults.stage import staged
-from benchmarks.faults.trial import outcome_of, run_trial
+from benchmarks.faults.site import Site
+from benchmarks.faults.stage import WATCHES, staged
+from benchmarks.faults.trial import Outcome, outcome_of, run_trial
+from schemas.messages.pages import FetchedPage
+from schemas.settings.watches import Watch
+from tests.support.bench import NOW, Bench, imported
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the harness needs prlimit")
 
@@ -42,8 +49,29 @@ def corpus():
 
 
 @pytest.fixture(scope="module")
-def undisturbed(corpus, tmp_path_factory):
-    return run_trial(tmp_path_factory.mktemp("faults") / "undisturbed", corpus)
+def undisturbed(corpus, shared_clickhouse):
+    """What the same posts give when each page is stored once, in order, with no Kafka between."""
+    watches = msgspec.convert(tomllib.loads(WATCHES)["watches"], tuple[Watch, ...])
+    files = (imported([post.row() for post in file], "files") for file in corpus.files)
+    bench = Bench(shared_clickhouse, watches=watches).feed(*files, *crawled_pages(corpus))
+    return Outcome(bench.snapshot(), bad_pages=0, problems=[])
+
+
+def crawled_pages(corpus):
+    site = Site(corpus.timelines, shown=1)
+    for uid in range(1, len(corpus.timelines) + 1):
+        cursor = {}
+        while True:
+            answer = site.answer({"containerid": f"107603{uid}"} | cursor)
+            yield FetchedPage(
+                source=f"timeline-{uid}",
+                layout="weibo",
+                url=f"http://127.0.0.1/api/container/getIndex?containerid=107603{uid}",
+                fetched_at=NOW,
+                body=json.dumps(answer).encode(),
+            )
+            if not (cursor := answer["data"]["cardlistInfo"]):
+                break
 
 
 def test_faults_change_no_result(corpus, undisturbed, tmp_path):
