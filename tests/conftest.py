@@ -17,6 +17,18 @@ from tests.support.commands import Moodtide
 from tests.support.names import OWN_PREFIX, unique_name
 
 KEPT_VARIABLES = ("MOODTIDE_TEST_DATA", "MOODTIDE_LOCAL_MAVEN_MIRROR")
+# These tests start processes and wait for them. Run first, their waits overlap with the rest.
+SLOWEST_FIRST = (
+    "tests/system/test_faults.py",
+    "tests/moodtide/actions/test_replay.py",
+    "tests/system/",
+    "tests/moodtide/actions/",
+    "tests/moodtide/runtime/",
+    "tests/moodtide/web/",
+    "tests/deploy/",
+    "tests/upgrade/",
+    "tests/streams/",
+)
 
 
 def pytest_configure():
@@ -27,6 +39,10 @@ def pytest_configure():
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as the command line sets it
     # A shell's background job ignores Ctrl-C, and so would the commands that tests interrupt.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: [not item.nodeid.startswith(path) for path in SLOWEST_FIRST])
 
 
 @pytest.fixture(scope="session")
