@@ -16,8 +16,8 @@ class Server(ThreadingHTTPServer):
 
     request_queue_size = 128
 
-    def __init__(self, answer):
-        super().__init__(("127.0.0.1", 0), _Handler)
+    def __init__(self, answer, port=0):
+        super().__init__(("127.0.0.1", port), _Handler)
         self.answer = answer
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.requests = []  # (time, path, headers)
@@ -56,8 +56,8 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def serving(answer):
-    with Server(answer) as server:
+def serving(answer, port=0):
+    with Server(answer, port) as server:
         Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
         try:
             yield server

@@ -1,68 +1,86 @@
-"""A project that an earlier release stored must open, answer, grow and replay."""
+"""A project folder that an earlier release wrote must open, answer, grow and replay.
+
+`freeze.py` made each archive by running that release, and recorded the answers that it gave.
+"""
 
 import json
 import tarfile
+from base64 import b64decode
+from hashlib import sha256
 
 import pytest
 
 from moodtide.project import ProjectFolder
 from moodtide.runtime.local.services import connected
+from streams.store.clickhouse import ClickHouse
+from tests import ROOT
 from tests.support.commands import Moodtide
-from tests.support.loopback import serving
 from tests.upgrade import story
 
-each_project = pytest.mark.parametrize(
-    "archive", sorted(story.PROJECTS.glob("*.tar.xz")), ids=lambda path: path.name
-)
+each_release = pytest.mark.parametrize("release", ["12f1a61"])
 
 
-def record_of(archive):
-    with tarfile.open(archive) as tar:
+def archive_of(release):
+    return tarfile.open(story.PROJECTS / f"{release}.tar.xz")
+
+
+def record_of(release):
+    with archive_of(release) as tar:
         return json.load(tar.extractfile("frozen.json"))
 
 
-def narrowed(rows, like):
+def narrowed(found, like):
     """A later release may add keys."""
-    return [{key: row[key] for key in like[0]} for row in rows]
+    if isinstance(found, dict) and isinstance(like, dict):
+        return {key: narrowed(found[key], like[key]) for key in found if key in like}
+    if isinstance(found, list) and isinstance(like, list) and len(found) == len(like):
+        return list(map(narrowed, found, like))
+    return found
 
 
-def test_a_project_is_frozen():
-    assert list(story.PROJECTS.glob("*.tar.xz"))
+def assert_same_answers(moodtide, record):
+    for question, rows in record["answers"].items():
+        assert narrowed(moodtide.rows(*question.split()), rows) == rows, question
 
 
-@each_project
-def test_no_migration_has_changed_since_it_was_applied(archive):
-    """A stored project never sees an edit. Add a file; or, before a release, freeze again."""
-    assert record_of(archive)["migrations"].items() <= story.migration_digests().items()
+def restore_model(folder, clickhouse, record):
+    """The archive keeps the model's megabytes only once, in the tables."""
+    file = b64decode(ClickHouse(clickhouse).database("moodtide").value("SELECT file FROM models"))
+    assert sha256(file).hexdigest() == record["model_sha256"]
+    (folder / story.MODEL).write_bytes(file)
 
 
-@each_project
-def test_it_opens_answers_takes_a_page_and_replays(archive, tmp_path):
-    record, moodtide = record_of(archive), Moodtide(tmp_path / "舆情 监测")
-    with tarfile.open(archive) as tar:
+@each_release
+def test_no_migration_has_changed_since_it_was_applied(release):
+    """A stored project never sees an edit, so add a file instead."""
+    assert record_of(release)["migrations"].items() <= story.migration_digests(ROOT).items()
+
+
+@each_release
+def test_it_opens_answers_resumes_its_crawl_and_replays(release, tmp_path, builtin):
+    record, moodtide = record_of(release), Moodtide(tmp_path / "舆情 监测")
+    with archive_of(release) as tar:
         tar.extractall(moodtide.folder, filter="data")
 
-    def posts():
-        return {row["id"]: row for row in moodtide.rows("posts", "--limit", 100)}
+    with connected(ProjectFolder.open(moodtide.folder), kafka=True, clickhouse=True) as settings:
+        restore_model(moodtide.folder, settings.clickhouse, record)
+        assert_same_answers(moodtide, record)
 
-    with serving(story.site_with(article=2)) as site:
-        moodtide.configure(record["settings"].replace("SITE", site.url))
-        with connected(ProjectFolder.open(moodtide.folder), kafka=True, clickhouse=True):
-            assert narrowed(posts().values(), record["posts"]) == record["posts"]
-            trend = moodtide.rows("trend", "--watch", "图书馆")
-            assert narrowed(trend, record["trend"]) == record["trend"]
-
+        with story.site_with(articles=2) as site:
             assert "no longer match" not in moodtide("run", "--until-idle").stderr
-            moodtide("replay")
-            replayed = posts()
-            (status,) = moodtide.rows("status")
+        assert [path for path in site.paths if "article" in path] == ["/article/2"]
 
-    # Scores may move with the cleaning. The documents and what was done to them may not.
-    before = {row["id"]: row for row in record["posts"]}
-    assert replayed.keys() == before.keys() | {f"{site.url}/article/2"}
-    assert record["erased"] not in replayed
-    for key in ("posted_at", "text", "likes"):
-        assert [replayed[id_][key] for id_ in before] == [row[key] for row in before.values()]
+        # Today's code reads the old log, and must make of it what the release did.
+        replayed = moodtide("replay")
+        assert "No difference." in replayed.stdout
+        assert "stored text" not in replayed.stderr
+        assert_same_answers(moodtide, record)
+        posts = {row["id"]: row for row in moodtide.rows("posts", "--limit", 2000)}
+        (status,) = moodtide.rows("status")
+
+    assert f"{story.URL}/article/2" in posts
+    assert record["erased"] not in posts
+    assert {row["model"] for row in posts.values()} == {status["model"]} != {builtin.name}
     assert (status["generation"], status["previous"]) == (2, 1)
     assert status["warnings"] == ["Shut out by `moodtide erase`: 1 erased id."]
     assert [dead["letters"] for dead in status["dead_letters"]] == [1]
