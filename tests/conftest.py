@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import signal
@@ -43,6 +44,7 @@ def pytest_configure():
 
 def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: [not item.nodeid.startswith(path) for path in SLOWEST_FIRST])
+    gc.freeze()  # or each full collection would go through every module and test again
 
 
 @pytest.fixture(scope="session")
@@ -144,7 +146,9 @@ class Cluster(Moodtide):
 
 
 @pytest.fixture
-def new_cluster(tmp_path, cluster_env, kafka, clickhouse):
+def new_cluster(tmp_path, cluster_env, kafka, clickhouse, monkeypatch):
+    # On a busy machine a worker is slow to start, and a command run inline must not give it up.
+    monkeypatch.setattr("moodtide.runtime.waiting.NO_WORKER_SECONDS", 120)
     made = []
 
     def make(settings=""):

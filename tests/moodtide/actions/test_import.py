@@ -148,7 +148,7 @@ def test_a_second_worker_is_started_only_where_it_pays(monkeypatch, large, cores
 
 
 def test_with_no_worker_it_says_so_and_loses_nothing(new_cluster, tmp_path, monkeypatch):
-    monkeypatch.setattr("moodtide.runtime.waiting.NO_WORKER_SECONDS", 0)
+    monkeypatch.setattr("moodtide.runtime.waiting.NO_WORKER_SECONDS", 5)
     moodtide = new_cluster()
     path = write_rows(tmp_path / "one.jsonl", [post(START, "你好")])
     assert "No worker is running" in moodtide.inline("import", path, status=1).stderr

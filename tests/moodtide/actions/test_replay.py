@@ -3,6 +3,7 @@
 import dataclasses
 import re
 import subprocess
+from itertools import count
 from threading import Event, Thread
 
 import numpy as np
@@ -71,10 +72,13 @@ def test_replays_while_pages_keep_arriving(live, clickhouse):
     stable = Catalogue(live.clickhouse).database
 
     def arrive_and_read():
-        # With no lull at all, hot words would be refreshed only once a minute.
-        while not done.wait(0.5 if len(arrived) % 8 else 3):
-            arrived.append(post(START + 5 * DAY + 60 * len(arrived), "新的手机真好"))
-            send(live, imported(arrived[-1:]))
+        for tick in count():
+            if done.wait(0.5):
+                return
+            # In bursts, since with no lull hot words would be refreshed only once a minute.
+            if tick % 10 < 2:
+                arrived.append(post(START + 5 * DAY + 60 * len(arrived), "新的手机真好"))
+                send(live, imported(arrived[-1:]))
             seen.append(stable.value("SELECT sum(documents) FROM series WHERE grain = '1d' "
                                      "AND watch = 'all' AND kind = 'all'"))  # fmt: skip
 

@@ -25,7 +25,12 @@ HOUR = 3600
 GRID = Grid("1h", ZoneInfo("Asia/Shanghai"))
 WATCHES = Watch(name="phone", any=("南柯", "子虚")), Watch(name="coffee", any=("咖啡", "拿铁"))
 
-pytestmark = pytest.mark.parametrize("now", [MIDNIGHT + h * HOUR + 1000 for h in (3, 9, 15, 21)])
+NIGHT, MORNING, AFTERNOON, EVENING = (MIDNIGHT + h * HOUR + 1000 for h in (3, 9, 15, 21))
+
+pytestmark = pytest.mark.parametrize(
+    "now",
+    [NIGHT, AFTERNOON, *(pytest.param(now, marks=pytest.mark.long) for now in (MORNING, EVENING))],
+)
 
 
 def documents(now):
