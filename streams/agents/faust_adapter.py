@@ -12,13 +12,14 @@ import asyncio
 import logging
 import ssl
 import threading
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from typing import Any
 
 import faust
 from aiokafka.errors import KafkaError
 from faust.exceptions import ProducerSendError
 from faust.tables import TableManager
+from faust.transport.drivers import aiokafka as driver
 from faust.types import TP, EventT
 from faust.types.auth import CredentialsT
 from mode.threads import WorkerThread
@@ -43,6 +44,34 @@ class _NoTables(TableManager):
         """Faust would sleep for a second here, for tables that are declared late. We have none."""
         await self._update_channels()
         await self.recovery.start()
+
+
+class _RewindingThread(driver.AIOKafkaConsumerThread):
+    logger = _FAUST_LOG
+
+    async def seek_to_committed(self) -> Mapping[TP, int]:
+        """Faust throws away a fetch that outlives a rebalance, and calls this to fetch it again.
+
+        aiokafka does not move a partition that has no commit above 0, which would skip the fetch.
+        """
+
+        async def rewind() -> Mapping[TP, int]:
+            consumer = self._ensure_consumer()
+            committed: Mapping[TP, int] = await consumer.seek_to_committed()
+            for partition in consumer.assignment() & committed.keys():
+                if not committed[partition]:
+                    consumer.seek(partition, 0)  # past retention, it goes on to the earliest
+            return committed
+
+        offsets: Mapping[TP, int] = await self.call_thread(rewind)
+        return offsets
+
+
+class _Consumer(driver.Consumer):
+    logger = _FAUST_LOG
+
+    def _new_consumer_thread(self) -> driver.AIOKafkaConsumerThread:
+        return _RewindingThread(self, loop=self.loop, beacon=self.beacon)
 
 
 class App(faust.App):
@@ -83,6 +112,7 @@ class App(faust.App):
             web_enabled=False,
             TableManager=_NoTables,
         )
+        self.transport.Consumer = _Consumer  # type: ignore[misc]
         self._assigned: set[int] | None = None
 
         async def consume(stream: Any) -> None:

@@ -72,6 +72,49 @@ def test_only_our_commit_counts_and_a_rebalance_delivers_the_rest_again(
     assert list(tmp_path.iterdir()) == []
 
 
+def test_a_fetch_that_outlives_a_rebalance_is_made_again_before_any_commit(kafka):
+    """Faust throws such a fetch away, and aiokafka rewinds only to a commit above 0."""
+    admin, topic = KafkaAdmin(kafka), Topics(kafka).dead_letters
+    admin.create_missing([topic])
+    subscription, offsets = Subscription(group=f"{kafka.prefix}.group", topic=topic), []
+
+    async def keep(batch):
+        offsets.extend(record.message.offset for record in batch)
+
+    async def scenario():
+        limits = {"batch_size": 8, "batch_seconds": 0.05, "longest_batch_seconds": 60}
+        app, fetches, thrown_away = App(kafka, subscription, keep, **limits), [], []
+        notice = (topic, 0, Notice(watch="a", buckets=[]))
+        try:
+            await app.start()
+            await until(lambda: app.partitions)
+            consumer = app.consumer
+            fetch, seek = consumer._getmany, consumer.perform_seek
+
+            async def fetch_into_a_rebalance(**options):
+                fetches.append(options)
+                if (records := await fetch(**options)) and not thrown_away:
+                    consumer.stop_flow()  # the first thing that a rebalance does
+                return records
+
+            async def seek_and_resume():
+                await seek()
+                thrown_away.append(True)
+                consumer.resume_flow()
+
+            consumer._getmany, consumer.perform_seek = fetch_into_a_rebalance, seek_and_resume
+            await until(lambda: fetches)  # not the one that was waiting already
+            await app.deliver([notice] * 2)
+            await until(lambda: thrown_away)
+            await app.deliver([notice])
+            await until(lambda: 2 in offsets)
+        finally:
+            await app.stop()
+
+    asyncio.run(scenario())
+    assert offsets == [0, 1, 2]
+
+
 def test_the_start_that_we_replace_does_no_more_than_ours_but_sleep():
     awaited = [line.strip() for line in inspect.getsourcelines(TableManager.on_start)[0][2:]]
     assert awaited == [
