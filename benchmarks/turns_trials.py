@@ -79,9 +79,9 @@ def read_dated(path: Path) -> list[Post]:
 
 
 def score_dated(posts: Sequence[Post], scorer: Scorer) -> Integers:
-    reader = Analyzer(scorer)
+    analyzer = Analyzer(scorer)
     batches = (posts[first : first + 2000] for first in range(0, len(posts), 2000))
-    return totals_of([reading.score for batch in batches for reading in reader.read(batch)])
+    return totals_of([one.score for batch in batches for one in analyzer.read(batch)])
 
 
 def episodes_of(posts: Sequence[Post], totals: Integers) -> list[Episode]:

@@ -22,8 +22,8 @@ class PlainWorker:
 
     def __init__(self, catalogue: Catalogue, generation: Generation) -> None:
         self._project, self._generation = catalogue.database, generation
-        reader = Analyzer(builtin_scorer())
-        self._enricher = Enricher(generation.number, generation.recipe, reader, catalogue.salt())
+        analyzer = Analyzer(builtin_scorer())
+        self._enricher = Enricher(generation.number, generation.recipe, analyzer, catalogue.salt())
 
     @staticmethod
     def arrivals(pages: Iterable[ImportedPage]) -> list[Arrival]:

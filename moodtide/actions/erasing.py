@@ -87,8 +87,8 @@ def _resolve(pipeline: Pipeline, live: Generation, names: Sequence[str]) -> set[
 def _remove(pipeline: Pipeline, live: Generation, ids: Collection[str], before: int | None) -> None:
     """Running this again finishes an erasure that was cut off.
 
-    The lists hide the documents at once. The notices go before the copies do, because the copies
-    are the only record of which buckets to recompute.
+    The erasure lists hide the documents at once. The notices are sent before the rows are deleted,
+    because those rows are the only record of which buckets to recompute.
     """
     project, kafka = pipeline.catalogue.database, pipeline.settings.kafka
     generations = pipeline.retry(pipeline.catalogue.kept).values()

@@ -7,8 +7,6 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from tests.support.commands import Moodtide
-
 
 @pytest.fixture
 def timelines(data):
@@ -53,9 +51,3 @@ def test_recorded_timelines_are_crawled_into_clickhouse(timelines, new_cluster):
     assert all(post["url"] == f"https://m.weibo.cn/detail/{post['id']}" for post in posts)
     (status,) = moodtide.rows("status")
     assert (status["dead_letters"], len(status["crawl"]["sources"])) == ([], len(bodies))
-
-
-def test_the_demo_leaves_a_folder_that_is_not_its_own(tmp_path):
-    Moodtide(tmp_path / "moodtide-demo").configure("# mine")
-    assert "is left alone" in Moodtide(tmp_path)("demo", status=1).stderr
-    assert (tmp_path / "moodtide-demo/moodtide.toml").read_text() == "# mine"

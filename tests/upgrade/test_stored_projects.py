@@ -17,7 +17,10 @@ from tests import ROOT
 from tests.support.commands import Moodtide
 from tests.upgrade import story
 
-each_release = pytest.mark.parametrize("release", ["12f1a61"])
+FROZEN = {path.name.removesuffix(".tar.xz") for path in story.PROJECTS.glob("*.tar.xz")}
+
+# The first is named, so that a missing archive fails the tests instead of skipping them.
+each_release = pytest.mark.parametrize("release", sorted({"12f1a61", *FROZEN}))
 
 
 def archive_of(release):

@@ -46,14 +46,14 @@ def plan_going_back(pipeline: Pipeline) -> Plan:
 def _plan_new(
     pipeline: Pipeline,
     live: Generation,
-    recipe: AnalysisSettings,
+    settings: AnalysisSettings,
     model: str,
     withdrawn: frozenset[str],
 ) -> Plan:
     """Resumes an unfinished generation if it matches, and otherwise creates one."""
     catalogue, log_id = pipeline.catalogue, pipeline.log_id()
     pointer = catalogue.point_views()
-    wanted = recipe, model, withdrawn, version("moodtide"), log_id
+    wanted = settings, model, withdrawn, version("moodtide"), log_id
     fitting = [
         made
         for number, made in catalogue.kept().items()
@@ -63,7 +63,8 @@ def _plan_new(
     if fitting:
         target = fitting[-1]
     else:
-        target = catalogue.create(max(catalogue.all_made()) + 1, recipe, model, log_id, withdrawn)
+        number = max(catalogue.all_made()) + 1
+        target = catalogue.create(number, settings, model, log_id, withdrawn)
     pipeline.make_ready(target)
     drop_all_but(pipeline, {pointer.live, pointer.previous, target.number})
     return Plan(pointer, live, target, bool(fitting), False)

@@ -6,8 +6,7 @@ from urllib.parse import urlencode
 
 from chdb.state import connect
 
-from moodtide.runtime.local.query_error import QueryError
-from moodtide.runtime.local.statement import Statement
+from moodtide.runtime.local.protocol import QueryError, Statement
 
 _MACHINE_BYTES = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
 _SERVER_SETTINGS = {

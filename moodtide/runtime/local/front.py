@@ -13,8 +13,7 @@ from threading import Event
 from aiohttp import web
 
 from moodtide.runtime.local.home import HOST, USERNAME, Home
-from moodtide.runtime.local.query_error import Code, QueryError
-from moodtide.runtime.local.statement import Statement, read_statement
+from moodtide.runtime.local.protocol import Code, QueryError, Statement, read_statement
 
 if __name__ == "__main__":
     # chDB imports Arrow where it finds it, for formats that are never asked of it here.

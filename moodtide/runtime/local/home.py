@@ -75,7 +75,7 @@ def try_lock(lock: BinaryIO) -> bool:
 
 
 def is_held(lock: BinaryIO) -> bool:
-    """Whether anybody else holds it. Ask behind the door, because asking takes it for a moment."""
+    """Whether another process holds it. Hold door.lock meanwhile: the test takes the lock."""
     if not try_lock(lock):
         return True
     fcntl.flock(lock, fcntl.LOCK_UN)

@@ -103,14 +103,14 @@ class Keeper:
                 time.sleep(RUNNING_POLL_SECONDS if answered else STARTING_POLL_SECONDS)
             if (code := process.poll()) is not None:
                 if not answered and code != -signal.SIGKILL:
-                    raise ServiceError(f"it {describe_exit(code)}: {self._complaint()}")
+                    raise ServiceError(f"it {describe_exit(code)}: {self._last_log_line()}")
                 log.warning("The server %s. Starting it again.", describe_exit(code))
         finally:
             process.terminate()
             process.close(STOP_SECONDS if answered else 0)
 
     def _is_wanted(self) -> bool:
-        """Once the answer is no, the door stays shut, so that a newcomer waits for our end."""
+        """Keeps door.lock once the answer is no, so that a new user waits until we end."""
         if try_lock(self._door):
             if not self._stop.is_set() and is_held(self._users):
                 fcntl.flock(self._door, fcntl.LOCK_UN)
@@ -118,7 +118,7 @@ class Keeper:
             return False
         return True
 
-    def _complaint(self) -> str:
+    def _last_log_line(self) -> str:
         """The log's last line outside a stack trace: Java and Python both put the cause there."""
         lines = self._home.log.read_text(encoding="utf-8", errors="replace").splitlines()
         return next((line for line in reversed(lines) if line[:1].strip()), "it gave no reason")

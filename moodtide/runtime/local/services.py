@@ -30,7 +30,7 @@ def connected(
             leases["clickhouse"] = _lease(project, "clickhouse", stack)
         if kafka and not settings.kafka.servers:
             if not jars.are_cached():
-                find_java()  # its absence is better told before a download than after
+                find_java()  # so that a missing Java is reported before the download
                 jars.download(settings.local.maven_mirror)
             leases["kafka"] = _lease(project, "kafka", stack)
         for lease in leases.values():

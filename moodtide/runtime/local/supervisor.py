@@ -48,7 +48,7 @@ class Child:
 
     @property
     def pid(self) -> int | None:
-        """None between two lives, and after the last."""
+        """None while it waits to be restarted, and once it has ended for good."""
         process = self._process
         return process.pid if process else None
 
@@ -73,12 +73,12 @@ class Child:
         self._started_at = time.monotonic()
         self._restart_at = None
 
-    def _tend(self, now: float) -> None:
+    def _monitor(self, now: float) -> None:
         with self._lock:
             if self._process and (status := self._process.poll()) is not None:
                 self._process.close()
                 self._process = None
-                self._judge(status, now)
+                self._handle_exit(status, now)
             elif self._restart_at is not None and now >= self._restart_at:
                 try:
                     self._spawn()
@@ -86,7 +86,7 @@ class Child:
                     self._restart_at = None
                     self.failure = f"{self.name} could not be started again: {error}"
 
-    def _judge(self, status: int, now: float) -> None:
+    def _handle_exit(self, status: int, now: float) -> None:
         if now - self._started_at >= SHORT_LIFE_SECONDS:
             self._short_lives = 0
         elif status not in _BLAMELESS:
@@ -112,10 +112,10 @@ class Supervisor:
         self._folder = folder.resolve()
         self._children: list[Child] = []
         self._closing = Event()
-        self._tender = Thread(target=self._tend, daemon=True)
+        self._monitor_thread = Thread(target=self._monitor, daemon=True)
 
     def __enter__(self) -> Self:
-        self._tender.start()
+        self._monitor_thread.start()
         return self
 
     def start(self, name: str, args: Sequence[str], *, once: bool = False) -> Child:
@@ -139,9 +139,9 @@ class Supervisor:
             self._closing.set()
             for child in self._children:
                 child._finish_by(deadline)
-        self._tender.join()
+        self._monitor_thread.join()
 
-    def _tend(self) -> None:
+    def _monitor(self) -> None:
         while not self._closing.wait(POLL_SECONDS):
             for child in self._children:
-                child._tend(time.monotonic())
+                child._monitor(time.monotonic())

@@ -9,7 +9,6 @@ import subprocess
 from datetime import date
 from itertools import permutations
 from pathlib import Path
-from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -19,7 +18,6 @@ from benchmarks.snapshot import mismatches, snapshot
 from benchmarks.words import rising_on, story_figures
 from moodtide.project import ProjectFolder
 from moodtide.runtime.local.services import connected
-from moodtide.runtime.waiting import usual_workers
 from producers.kafka.admin import KafkaAdmin
 from schemas.messages.topics import Topics
 from streams.store.generations import Catalogue
@@ -136,15 +134,6 @@ def test_it_starts_as_many_workers_as_it_is_told(new_cluster, tmp_path):
         children = psutil.Process(run.pid).children
         eventually(lambda: sum("worker" in child.cmdline() for child in children()) == 2)
         assert f"holds {len(rows):,} documents" in run.communicate()[1]
-
-
-@pytest.mark.parametrize(
-    ("large", "cores", "quick", "workers"),
-    [(True, 8, True, 2), (False, 8, True, 1), (True, 1, True, 1), (True, 8, False, 1)],
-)
-def test_a_second_worker_is_started_only_where_it_pays(monkeypatch, large, cores, quick, workers):
-    monkeypatch.setattr("os.cpu_count", lambda: cores)
-    assert usual_workers(large, lambda: SimpleNamespace(quick=quick)) == workers
 
 
 def test_with_no_worker_it_says_so_and_loses_nothing(new_cluster, tmp_path, monkeypatch):

@@ -8,34 +8,27 @@ from threading import Event, Thread
 
 import numpy as np
 import pytest
-from confluent_kafka import TopicPartition
 from confluent_kafka.admin import AdminClient, ConfigResource, ResourceType
 from msgspec.structs import replace
 
 from benchmarks.snapshot import mismatches
 from producers.kafka.admin import KafkaAdmin
 from producers.kafka.clients import client_config
-from producers.kafka.publisher import publish
 from schemas.messages.topics import Topics
 from schemas.settings.watches import Watch
 from streams.core.labels import EMOTIONS
 from streams.emotion.scoring.loading import BUILTIN_MODEL
 from streams.emotion.scoring.model import Model
 from streams.store.generations import Catalogue
+from tests.moodtide.actions.support import PHONE, expire_log, send
 from tests.support.bench import NOW, Bench, article, imported
 from tests.support.commands import eventually, write_rows
 from tests.support.invented import DAY, START, post, story
 
-PHONE = '[[watches]]\nname = "phone"\nany = ["手机"]\n'
 WATCHES = (Watch(name="phone", any=("手机",)),)
 ROWS = story(a_day=300)
 
 pytestmark = pytest.mark.timeout(600)
-
-
-def send(moodtide, *pages):
-    topic = Topics(moodtide.kafka).pages
-    publish(moodtide.kafka, [(topic, number % 6, page) for number, page in enumerate(pages)])
 
 
 def settle(moodtide, *options):
@@ -45,16 +38,6 @@ def settle(moodtide, *options):
 
 def topic_names(moodtide):
     return AdminClient(client_config(moodtide.kafka)).list_topics(timeout=30).topics
-
-
-def expire_log(moodtide):
-    """Moves the log's start to its end, as retention does."""
-    topic = Topics(moodtide.kafka).pages
-    ends = KafkaAdmin(moodtide.kafka).ends(topic)
-    admin = AdminClient(client_config(moodtide.kafka))
-    partitions = [TopicPartition(topic.name, *end) for end in ends.items()]
-    for deletion in admin.delete_records(partitions).values():
-        deletion.result()
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ from schemas.errors import InputError
 from streams.store.expired_documents import Expired
 from streams.store.generations import Catalogue
 from streams.store.imports import Import, all_imports
-from tests.moodtide.actions.test_replay import PHONE, expire_log, send
+from tests.moodtide.actions.support import PHONE, expire_log, send
 from tests.support.bench import NOW, Bench, article, imported
 from tests.support.commands import write_rows
 from tests.support.invented import START, post

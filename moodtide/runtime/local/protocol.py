@@ -1,10 +1,31 @@
-"""Reads a request to ClickHouse's HTTP interface into what the engine needs."""
+"""ClickHouse's HTTP interface: how a request gives its statement, and how an error is worded."""
 
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from enum import IntEnum
+from typing import Self
 
-from moodtide.runtime.local.query_error import Code, QueryError
+
+class Code(IntEnum):
+    """The ClickHouse error codes that the front raises by itself."""
+
+    NOT_IMPLEMENTED = 48
+    SYNTAX_ERROR = 62
+    AUTHENTICATION_FAILED = 516
+    UNKNOWN_EXCEPTION = 1002
+
+
+class QueryError(Exception):
+    def __init__(self, message: str) -> None:
+        found = re.search(r"Code: (\d+)\..*", message, re.DOTALL)
+        super().__init__(found[0] if found else message)
+        self.code = int(found[1]) if found else Code.UNKNOWN_EXCEPTION.value
+
+    @classmethod
+    def of(cls, code: Code, problem: str) -> Self:
+        return cls(f"Code: {code.value}. DB::Exception: {problem} ({code.name})")
+
 
 # Arguments that steer the transport. All others are settings or query parameters.
 _TRANSPORT = {
