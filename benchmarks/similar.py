@@ -10,7 +10,7 @@ import numpy as np
 
 from benchmarks.similar_histories import FIRST_HOUR, GRID, SHAPES, Planted, Posts
 from streams.emotion.similarity.leads import Lead, find_lead
-from streams.emotion.similarity.normalized import MOOD, NormalizedSeries, course_of
+from streams.emotion.similarity.normalized import MOOD, NormalizedSeries, normalize
 from streams.emotion.similarity.similar import Target, find_similar
 
 STRETCH = 1.3
@@ -83,7 +83,7 @@ def _course(
     posts: Posts, random: np.random.Generator, hours: int, volume: int, episodes: list[Planted]
 ) -> NormalizedSeries:
     buckets = posts.history(random, hours, volume, episodes)
-    return course_of(buckets, GRID, range(FIRST_HOUR, FIRST_HOUR + hours), MOOD)
+    return normalize(buckets, GRID, range(FIRST_HOUR, FIRST_HOUR + hours), MOOD)
 
 
 def _report_search(posts: Posts, trials: int) -> None:
@@ -117,7 +117,7 @@ def _report_speed(posts: Posts) -> None:
     hours = 365 * 24
     buckets = posts.history(np.random.default_rng(0), hours, 20, [])
     marks = [process_time()]
-    course = course_of(buckets, GRID, range(FIRST_HOUR, FIRST_HOUR + hours), MOOD)
+    course = normalize(buckets, GRID, range(FIRST_HOUR, FIRST_HOUR + hours), MOOD)
     marks.append(process_time())
     find_similar(Target(course, 100, 124), course, 20)
     marks.append(process_time())

@@ -55,7 +55,7 @@ def news_figures(generation: Generation, events: Path) -> tuple[dict[date, bool]
     for day, word in generation.database.rows(
         "SELECT toDate(starts_at, {zone:String}), word FROM hot_words WHERE watch = 'all' "
         f"AND span = 'day' AND ranking = 'rising' AND place <= {TOP_TEN}",
-        zone=generation.recipe.zone.key,
+        zone=generation.analysis.zone.key,
     ):
         lists.setdefault(day, []).append(word)
     with events.open(encoding="utf-8", newline="") as file:
@@ -99,7 +99,7 @@ def _imported(path: Path) -> Iterator[Generation]:
 
 
 def _span(generation: Generation, day: date, days: int = 1) -> Span:
-    grid = Grid("1d", generation.recipe.zone)
+    grid = Grid("1d", generation.analysis.zone)
     return grid.start(day.toordinal()), grid.start(day.toordinal() + days)
 
 

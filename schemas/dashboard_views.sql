@@ -78,7 +78,7 @@ WHERE watch = decodeURLComponent({watch:String}) AND span = {span:String} AND st
 CREATE OR REPLACE VIEW ${database}.stories_of SQL SECURITY DEFINER AS
 SELECT * FROM ${database}.stories WHERE watch = decodeURLComponent({watch:String});
 
--- As streams/hotwords/finding.py finds a phrase: across cuts, and at a cut unless it is Chinese.
+-- As streams/hotwords/word_history.py finds a phrase: across cuts, and at a cut unless it is Chinese.
 CREATE OR REPLACE VIEW ${database}.word_posts SQL SECURITY DEFINER AS
 WITH
     lowerUTF8(trimBoth(replaceAll(decodeURLComponent({word:String}), '#', ''))) AS typed,

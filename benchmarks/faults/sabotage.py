@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from moodtide.cli import main
-from streams.agents.base import Record
 from streams.agents.enrich import EnrichAgent
+from streams.agents.faust_adapter import Record
 
 _handle = EnrichAgent.handle
 

@@ -23,7 +23,9 @@ class PlainWorker:
     def __init__(self, catalogue: Catalogue, generation: Generation) -> None:
         self._project, self._generation = catalogue.database, generation
         analyzer = Analyzer(builtin_scorer())
-        self._enricher = Enricher(generation.number, generation.recipe, analyzer, catalogue.salt())
+        self._enricher = Enricher(
+            generation.number, generation.analysis, analyzer, catalogue.salt()
+        )
 
     @staticmethod
     def arrivals(pages: Iterable[ImportedPage]) -> list[Arrival]:
@@ -35,7 +37,7 @@ class PlainWorker:
         while arrivals:
             taken, enriched = self._enricher.enrich_some(arrivals)
             write_receipts(self._project, enriched.receipts)
-            times |= write_versions(self._generation.database, enriched.copies)
+            times |= write_versions(self._generation.database, enriched.versions)
             arrivals = arrivals[taken:]
         buckets = {second - second % SECONDS["5m"] for second in times}
         for refresh in refresh_series, refresh_words_and_stories:

@@ -64,7 +64,7 @@ def _in_a_loop(posts: Path, size: int, folder: Path) -> float:
     with connected(ProjectFolder.open(folder), clickhouse=True) as settings:
         catalogue = Catalogue(settings.clickhouse)
         catalogue.migrate()
-        generation = catalogue.create(1, settings.recipe, builtin_scorer().name, "no log")
+        generation = catalogue.create(1, settings.analysis, builtin_scorer().name, "no log")
         worker = PlainWorker(catalogue, generation)
         worker.work(worker.arrivals(warming(rows, settings.kafka.partitions)))
         arrivals = worker.arrivals(pages_of(rows, size))

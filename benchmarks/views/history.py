@@ -50,13 +50,13 @@ def store_history(project: ProjectFolder, posts: Path, documents: int) -> None:
     with connected(project, clickhouse=True) as settings:
         catalogue = Catalogue(settings.clickhouse)
         catalogue.migrate()
-        generation = catalogue.create(1, settings.recipe, builtin_scorer().name, "no log")
+        generation = catalogue.create(1, settings.analysis, builtin_scorer().name, "no log")
         catalogue.switch(None, generation)
-        watches = [ALL, *(watch.name for watch in generation.recipe.watches)]
+        watches = [ALL, *(watch.name for watch in generation.analysis.watches)]
 
         _step(f"Reading {len(rows):,} real posts")
         times = _enrich(catalogue, generation, rows, project.folder)
-        days = Grid("1d", generation.recipe.zone)
+        days = Grid("1d", generation.analysis.zone)
         first = days.span(days.number(min(times)))
         _step(f"Copying the first day to the {copies} days before it")
         for watch in watches:
@@ -75,15 +75,15 @@ def store_history(project: ProjectFolder, posts: Path, documents: int) -> None:
 def _enrich(
     catalogue: Catalogue, generation: Generation, rows: Sequence[Row], folder: Path
 ) -> set[int]:
-    reader = Analyzer(builtin_scorer(), generation.recipe.watches)
-    enricher = Enricher(generation.number, generation.recipe, reader, catalogue.salt())
+    reader = Analyzer(builtin_scorer(), generation.analysis.watches)
+    enricher = Enricher(generation.number, generation.analysis, reader, catalogue.salt())
     path = write_posts(folder / "posts.jsonl", rows)
     times: set[int] = set()
     for offset, page in enumerate(ImportFile(path).pages()):
         assert not isinstance(page, Rejection)
         enriched = enricher.enrich(Arrival(0, offset, int(time.time()), encode(page)))
         write_receipts(catalogue.database, enriched.receipts)
-        times |= write_versions(generation.database, enriched.copies)
+        times |= write_versions(generation.database, enriched.versions)
     path.unlink()
     return times
 

@@ -45,7 +45,7 @@ def erase(
     `confirm` is given that time and the number of such documents first, and raises to refuse.
     """
     with Results.open(project) as results:
-        if cutoff := typed_time("--before", before, results.generation.recipe.zone):
+        if cutoff := typed_time("--before", before, results.generation.analysis.zone):
             if cutoff > time.time():
                 raise InputError(
                     "--before is in the future, so it would shut out documents yet to come."
@@ -103,7 +103,7 @@ def _remove(pipeline: Pipeline, live: Generation, ids: Collection[str], before: 
     for generation in generations:
         buckets = pipeline.retry(partial(erasures.erased_buckets, generation.database, project))
         subscriptions = generation.subscriptions(kafka)
-        publish(kafka, notices_of(buckets, generation.recipe, subscriptions, erased=True))
+        publish(kafka, notices_of(buckets, generation.analysis, subscriptions, erased=True))
         if generation.number != live.number:
             pipeline.retry(partial(_recompute, pipeline, generation, buckets))
         pipeline.retry(partial(erasures.purge, generation.database, project))
@@ -117,7 +117,7 @@ def _recompute(pipeline: Pipeline, generation: Generation, buckets: Collection[i
         (agents.hotwords, refresh_words_and_stories),
     ):
         ends = pipeline.admin.ends(agent.topic)
-        for watch in (ALL, *(watch.name for watch in generation.recipe.watches)):
+        for watch in (ALL, *(watch.name for watch in generation.analysis.watches)):
             refresh(generation, watch, (), buckets, ends[notice_partition(watch)] - 1)
 
 

@@ -73,10 +73,10 @@ class Evaluator:
             watches=self._stored_watches(results),
             baseline_seconds=LOOKING_BACK_SECONDS,
         )
-        recipe = results.generation.recipe
+        analysis = results.generation.analysis
         for row in recent(results, request).rows:
             name = row.watch
-            line = [one for watch in recipe.watches if watch.name == name for one in watch.line]
+            line = [one for watch in analysis.watches if watch.name == name for one in watch.line]
             scene = Scene(
                 watch=name,
                 now=now,
@@ -85,12 +85,12 @@ class Evaluator:
                 series=row.series,
                 stories=row.stories,
                 watched={fold(phrase) for one in line for phrase in one.any + one.all},
-                is_whole=partial(coverage.is_whole, sources_of(name, recipe.watches)),
+                is_whole=partial(coverage.is_whole, sources_of(name, analysis.watches)),
             )
             yield from decide(scene, settings)
 
     def _stored_watches(self, results: Results) -> list[str]:
-        stored = {ALL, *(watch.name for watch in results.generation.recipe.watches)}
+        stored = {ALL, *(watch.name for watch in results.generation.analysis.watches)}
         for name in self._watches.keys() - stored - self._unstored:
             log.warning("The watch %r cannot alert until `moodtide replay` has applied it.", name)
         self._unstored = self._watches.keys() - stored
@@ -98,5 +98,7 @@ class Evaluator:
 
 
 def _payload(results: Results, trigger: Trigger, coverage: Coverage) -> Payload:
-    gaps = coverage.gaps(sources_of(trigger.watch, results.generation.recipe.watches), trigger.span)
+    gaps = coverage.gaps(
+        sources_of(trigger.watch, results.generation.analysis.watches), trigger.span
+    )
     return payload_of(results, trigger, sorted({gap.source for gap in gaps}))

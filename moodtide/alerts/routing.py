@@ -19,7 +19,7 @@ def hears(route: Route, trigger: Trigger, settings: Settings) -> bool:
         return False
     watches = watches_of(route, settings)
     if trigger.stoppage:
-        limits = (sources_of(watch, settings.recipe.watches) for watch in watches)
+        limits = (sources_of(watch, settings.analysis.watches) for watch in watches)
         source = trigger.stoppage.source
         return not source or any(limit is None or source in limit for limit in limits)
     # A threshold names its watch, so a route that names none hears of it.

@@ -34,7 +34,7 @@ def read_overview(live: Live, known: Overview | None) -> Overview:
     configured = {source.name for source in settings.sources}
     if not (results := live.results()):
         return Overview(
-            settings.timezone, None, "", "", _empty(settings.recipe), sorted(configured)
+            settings.timezone, None, "", "", _empty(settings.analysis), sorted(configured)
         )
     generation, project = results.generation, results.catalogue.database
     stored, health = stamps(project, generation.database)
@@ -43,14 +43,14 @@ def read_overview(live: Live, known: Overview | None) -> Overview:
     if known and known.results_stamp == results_stamp:
         return msgspec.structs.replace(known, stamp=stamp)
     sources = sorted(configured.union(imported_sources(project, generation.withdrawn)))
-    timezone = generation.recipe.timezone
+    timezone = generation.analysis.timezone
     return Overview(timezone, generation.number, stamp, results_stamp, _counted(results), sources)
 
 
 def _counted(results: Results) -> list[WatchOverview]:
     database = results.generation.database
     counts, spans = count_documents(database), extents(database)
-    watches = _empty(results.generation.recipe)
+    watches = _empty(results.generation.analysis)
     for watch in watches:
         watch.documents = counts.get(watch.name, 0)
         if span := spans.get(watch.name):

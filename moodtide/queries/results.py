@@ -85,11 +85,11 @@ class Results:
 
     @property
     def segmenter(self) -> Segmenter:
-        return segmenter_for(self.generation.recipe.vocabulary)
+        return segmenter_for(self.generation.analysis.vocabulary)
 
     @property
     def zone(self) -> ZoneInfo:
-        return self.generation.recipe.zone
+        return self.generation.analysis.zone
 
     def in_order(
         self, request: Request, find: Finder[T], time_of: Callable[[T], float]
@@ -169,7 +169,7 @@ class Results:
         return self.moment(time) if time else None
 
     def check(self, selection: Selection) -> None:
-        stored = [ALL, *(watch.name for watch in self.generation.recipe.watches)]
+        stored = [ALL, *(watch.name for watch in self.generation.analysis.watches)]
         if selection.watch not in stored:
             if any(watch.name == selection.watch for watch in self.project.settings.watches):
                 raise InputError(
@@ -185,7 +185,7 @@ class Results:
                 raise InputError(f"There is no source {source!r}. There are: {_list(names)}.")
 
     def _draws_on(self, request: Request, source: str) -> bool:
-        watch = {w.name: w for w in self.generation.recipe.watches}.get(request.watch)
+        watch = {w.name: w for w in self.generation.analysis.watches}.get(request.watch)
         limits = [request.source, watch.sources if watch else ()]
         return all(source in sources for sources in limits if sources)
 

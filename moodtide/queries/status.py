@@ -97,7 +97,7 @@ def read_status(results: Results) -> Status:
                 log = _read_log(settings.kafka, generation)
         except ServiceError as error:
             warnings.append(str(error))
-    watches = {watch.name: 0 for watch in generation.recipe.watches}
+    watches = {watch.name: 0 for watch in generation.analysis.watches}
     stored = extent(generation.database)
     return Status(
         generation=generation.number,
@@ -124,7 +124,9 @@ def erasure_notice(catalogue: Catalogue, generation: Generation) -> str:
     ids, cutoff = erased_so_far(catalogue.database)
     parts = [counted(ids, "erased id")] if ids else []
     if cutoff:
-        parts.append(f"all before {clock(datetime.fromtimestamp(cutoff, generation.recipe.zone))}")
+        parts.append(
+            f"all before {clock(datetime.fromtimestamp(cutoff, generation.analysis.zone))}"
+        )
     return f"Shut out by `moodtide erase`: {', and '.join(parts)}." if parts else ""
 
 
@@ -151,7 +153,7 @@ def _drift(results: Results) -> list[str]:
         model = load_scorer(settings.emotion.scorer, results.project.folder).name
     except MoodtideError as error:
         return [str(error)]
-    found = differences(results.generation, settings.recipe, model)
+    found = differences(results.generation, settings.analysis, model)
     return [advice(found)] if found else []
 
 

@@ -10,10 +10,9 @@ from moodtide.queries.digest.rows import HashtagTimeline
 from schemas.settings.watches import KINDS
 from streams.core.arrays import Integers
 from streams.core.grid import Grain, Grid, Span
-from streams.emotion.series.buckets import MEANS, NO_DOCUMENTS, TOTALS
+from streams.emotion.series.buckets import MEANS, NO_DOCUMENTS, TOTALS, Totals
 from streams.emotion.series.contrast import FEWEST_DOCUMENTS
 from streams.emotion.series.estimator import estimate_means
-from streams.emotion.series.sql import Totals
 
 WIDTH, HEIGHT = 1000, 100
 # Neutral lies on top, so that the feelings share a floor and can be compared.

@@ -13,7 +13,7 @@ _VOCABULARY = {
 
 def differences(generation: Generation, today: AnalysisSettings, model: str) -> list[str]:
     """A phrase for each. `model` names the one that today's settings choose."""
-    stored = generation.recipe
+    stored = generation.analysis
     found = []
     if stored.timezone != today.timezone:
         found.append(f"the time zone was {stored.timezone}")

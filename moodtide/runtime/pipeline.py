@@ -19,7 +19,7 @@ from schemas.retry import retry_until_available
 from schemas.settings.project import Settings
 from streams.emotion.scoring.loading import load_scorer
 from streams.emotion.scoring.scorer import Scorer
-from streams.emotion.scoring.sql import keep_model, stored_scorer
+from streams.emotion.scoring.stored import keep_model, stored_scorer
 from streams.store.generations import Catalogue, Generation
 
 T = TypeVar("T")
@@ -106,7 +106,7 @@ class Pipeline:
         )
 
     def differences(self, generation: Generation) -> list[str]:
-        return differences(generation, self.settings.recipe, self.scorer.name)
+        return differences(generation, self.settings.analysis, self.scorer.name)
 
     def warn_of_drift(self, generation: Generation) -> None:
         if found := self.differences(generation):
@@ -115,7 +115,9 @@ class Pipeline:
     def new_generation(self, number: int | None = None) -> Generation:
         number = number or max(self.catalogue.all_made()) + 1
         keep_model(self.catalogue.database, self.scorer)
-        return self.catalogue.create(number, self.settings.recipe, self.scorer.name, self.log_id())
+        return self.catalogue.create(
+            number, self.settings.analysis, self.scorer.name, self.log_id()
+        )
 
     def make_ready(self, generation: Generation) -> Generation:
         self.catalogue.migrate(generation)

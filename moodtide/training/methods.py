@@ -52,7 +52,7 @@ def fine_tune_encoder(
 ) -> tuple[str, bool]:
     with _about(f"--encoder: {source}"):
         demand_encoder_extra()
-    from streams.emotion.training.neural.classifier import Classifier
+    from streams.emotion.scoring.classifier import Classifier
     from streams.emotion.training.neural.fine_tuning import fine_tune, untuned
 
     with _new_folder(output) as draft:
@@ -68,7 +68,7 @@ def fine_tune_encoder(
 def teach_small_model(files: TrainingFiles, choice: str, output: Path) -> tuple[str, bool]:
     with _about(f"--teacher: {choice}"):
         demand_encoder_extra()
-    from streams.emotion.training.neural.classifier import Classifier
+    from streams.emotion.scoring.classifier import Classifier
     from streams.emotion.training.neural.teaching import teach
 
     teacher = load_scorer(choice, Path(), "--teacher")

@@ -168,7 +168,7 @@ class Settings(Section, frozen=True, kw_only=True):
         return ZoneInfo(self.timezone)
 
     @property
-    def recipe(self) -> AnalysisSettings:
+    def analysis(self) -> AnalysisSettings:
         return AnalysisSettings(
             timezone=self.timezone,
             emotion=self.emotion,

@@ -13,8 +13,7 @@ from typing import Any, TypeVar
 from schemas.messages.topics import Subscription
 from schemas.retry import retry_until_available
 from schemas.settings.project import KafkaSettings
-from streams.agents.faust_adapter import App, Outgoing
-from streams.agents.faust_adapter import Record as Record
+from streams.agents.faust_adapter import App, Outgoing, Record
 
 T = TypeVar("T")
 Committed = Callable[[Subscription], Mapping[int, int]]  # asks Kafka for a group's offsets

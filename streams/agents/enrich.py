@@ -43,7 +43,7 @@ class EnrichAgent(Agent):
         committed: Committed,
         stop: Event,
     ) -> None:
-        if not enricher.reader.scorer.quick:
+        if not enricher.analyzer.scorer.quick:
             self.batch_size = 1  # Kafka expels a member that takes many minutes over its batch
         self._subscriptions = generation.subscriptions(kafka)
         super().__init__(kafka, self._subscriptions.enrich, committed, stop)
@@ -98,14 +98,14 @@ class EnrichAgent(Agent):
     def _write(self, enriched: Enriched) -> list[Outgoing]:
         database = self._generation.database
         write_receipts(self._project, enriched.receipts)  # first, so that no copy lacks one
-        times = write_versions(database, self._erasures.without_erased(enriched.copies))
+        times = write_versions(database, self._erasures.without_erased(enriched.versions))
         write_dead_letters(database, enriched.dead_letters)
         return [
-            *notices_of(times, self._generation.recipe, self._subscriptions),
+            *notices_of(times, self._generation.analysis, self._subscriptions),
             *((self._dead_letter_topic, 0, letter) for letter in enriched.dead_letters),
         ]
 
 
 def _count(enriched: Enriched) -> None:
-    DOCUMENTS.inc(len(enriched.copies))
+    DOCUMENTS.inc(len(enriched.versions))
     DEAD_LETTERS.inc(len(enriched.dead_letters))

@@ -79,9 +79,11 @@ class Worker:
 
     def _agents(self, stop: Event) -> list[Agent]:
         kafka, generation, project = self.kafka, self.generation, self.catalogue.database
-        analyzer = Analyzer(self.scorer, generation.recipe.watches, generation.recipe.vocabulary)
+        analyzer = Analyzer(
+            self.scorer, generation.analysis.watches, generation.analysis.vocabulary
+        )
         enricher = Enricher(
-            generation.number, generation.recipe, analyzer, self.salt, generation.withdrawn
+            generation.number, generation.analysis, analyzer, self.salt, generation.withdrawn
         )
         subscriptions, committed = generation.subscriptions(kafka), self.committed
         enrich = EnrichAgent(kafka, generation, enricher, project, committed, stop)

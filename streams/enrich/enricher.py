@@ -1,23 +1,30 @@
 """Turns the bytes of a page into versions of its documents, and dead letters. It does no I/O."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from hashlib import blake2b
 from itertools import islice
+
+import xxhash
 
 from producers.sources.parsed import Rejection
 from schemas.errors import BadPageError
 from schemas.messages.documents import Document
 from schemas.messages.pages import DeadLetter, ImportedPage, Page, decode_page
 from schemas.settings.project import AnalysisSettings
+from schemas.settings.watches import ALL, Watch
 from streams.enrich.admission import admit
 from streams.enrich.analyzer import Analysis, Analyzer
-from streams.enrich.versions import admitting, author_hash, content_of, count_of, mood_of, terms_of
-from streams.store.documents import DocumentVersion
+from streams.store.documents import Content, Count, DocumentVersion, Mood, Terms
 from streams.store.imports import Receipt, id_hash
 
 # An insert has a fixed cost, and rows in waiting take memory.
 ROWS_AN_INSERT = 2500
 BYTES_AN_INSERT = 4 * 1024 * 1024
+
+
+_HASH_BITS = 30
+_UNSTATED = Count(False, 0, 0)
 
 
 @dataclass(frozen=True)
@@ -32,7 +39,7 @@ class Arrival:
 
 @dataclass(frozen=True)
 class Enriched:
-    copies: list[DocumentVersion] = field(default_factory=list)
+    versions: list[DocumentVersion] = field(default_factory=list)
     dead_letters: list[DeadLetter] = field(default_factory=list)
     receipts: list[Receipt] = field(default_factory=list)
 
@@ -41,7 +48,7 @@ class Enriched:
 class Enricher:
     generation: int
     settings: AnalysisSettings
-    reader: Analyzer
+    analyzer: Analyzer
     salt: bytes
     withdrawn: frozenset[str] = frozenset()  # runs of imports
 
@@ -65,10 +72,10 @@ class Enricher:
             rows = len(documents) + len(together.dead_letters)
             if rows >= ROWS_AN_INSERT or size >= BYTES_AN_INSERT:
                 break
-        analyses = iter(self.reader.read(documents))
+        analyses = iter(self.analyzer.read(documents))
         for arrival, source, admitted in pages:
             own = zip(admitted, islice(analyses, len(admitted)), strict=True)
-            together.copies.extend(self._versions(own, source, arrival))
+            together.versions.extend(self._versions(own, source, arrival))
         return len(pages), together
 
     def _admit(self, arrival: Arrival, into: Enriched) -> tuple[str, list[Document]]:
@@ -100,7 +107,7 @@ class Enricher:
                 posted_at=document.posted_at or 0,
                 id=document.id,
                 content=(content := content_of(document)),
-                mood=mood_of(content, analysis, self.reader.model),
+                mood=mood_of(content, analysis, self.analyzer.model),
                 terms=terms_of(
                     content,
                     analysis,
@@ -144,3 +151,50 @@ def _receipt(arrival: Arrival, page: ImportedPage, documents: list[Document]) ->
     hashes = [id_hash(document.id) for document in documents]
     place = arrival.partition, arrival.offset
     return Receipt(page.file, page.run, *place, page.source, arrival.arrived_at, hashes)
+
+
+def content_of(document: Document) -> Content:
+    """The copy of the greatest precedence wins: whole, fetched last, with an author, by its hash.
+
+    An exported copy has no author, and must not replace the one that it came from.
+    """
+    parts = (document.title, document.text, document.quoted, document.url)
+    digest = xxhash.xxh3_64_intdigest("\0".join((*parts, document.author)).encode())
+    rank = document.whole << 33 | document.fetched_at << 1 | bool(document.author)
+    return Content(rank << _HASH_BITS | digest >> 64 - _HASH_BITS, *parts)
+
+
+def mood_of(content: Content, analysis: Analysis, model: str) -> Mood:
+    about = (content.precedence, analysis.kind, analysis.language, analysis.watches, model)
+    if score := analysis.score:
+        return Mood(*about, True, score.emotion or "", score.polarity, score.shares or ())
+    return Mood(*about, False, "", 0, ())
+
+
+def terms_of(content: Content, analysis: Analysis, author: int, article: bool) -> Terms:
+    return Terms(
+        content.precedence,
+        analysis.title_cut,
+        analysis.body_cut,
+        analysis.hashtags,
+        author,
+        article,
+    )
+
+
+def count_of(value: int | None, fetched_at: int) -> Count:
+    return _UNSTATED if value is None else Count(True, fetched_at, value)
+
+
+def author_hash(author: str, salt: bytes) -> int:
+    """0 where the author is unknown."""
+    if not author:
+        return 0
+    return int.from_bytes(blake2b(author.encode(), key=salt, digest_size=8).digest())
+
+
+def admitting(watches: Sequence[Watch], sources: Sequence[str]) -> list[str]:
+    """The watches that take documents from any of these sources."""
+    return [ALL] + [
+        watch.name for watch in watches if not watch.sources or set(watch.sources) & set(sources)
+    ]

@@ -62,7 +62,7 @@ class Explainer:
         self._segmenter = self._of_all.segmenter
         self._watched = {
             fold(phrase)
-            for watch in evidence.generation.recipe.watches
+            for watch in evidence.generation.analysis.watches
             if watch.name == selection.watch
             for one in watch.line
             for phrase in one.any + one.all

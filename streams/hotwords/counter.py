@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from streams.core.grid import Grid, Span
 from streams.hotwords.counts import Counted, History
-from streams.hotwords.sql.batches import BatchPlan, Facts, plan_portions, read_portions
+from streams.hotwords.sql.batches import BatchPlan, Facts, plan_batches, read_batches
 from streams.hotwords.sql.term_counts import counted_days, read_histories, sum_days
 from streams.hotwords.tally import Tally, tally
 from streams.store.generations import Generation
@@ -33,8 +33,8 @@ class Counter:
     ) -> None:
         self.database = generation.database
         self.selection = selection
-        self.days = Grid("1d", generation.recipe.zone)
-        self.segmenter = segmenter_for(generation.recipe.vocabulary)
+        self.days = Grid("1d", generation.analysis.zone)
+        self.segmenter = segmenter_for(generation.analysis.vocabulary)
         self._is_stored = selection == Selection(selection.watch)
         self._histories: dict[int, History | None] = {}
         self._latest: dict[BatchPlan, tuple[Facts, Tally]] = {}
@@ -77,7 +77,7 @@ class Counter:
         self._plans |= {part: [] for part in unplanned}
         for first in range(0, len(unplanned), _PARTS_A_PLAN):
             some = unplanned[first : first + _PARTS_A_PLAN]
-            for plan in plan_portions(self.database, self.selection, some):
+            for plan in plan_batches(self.database, self.selection, some):
                 self._plans[plan.span].append(plan)
         return [plan for part in parts for plan in self._plans[part]]
 
@@ -115,7 +115,7 @@ class Counter:
             return read[0], found
 
         self._latest = {}
-        tallies = _map_ahead(count, read_portions(self.database, self.selection, plans))
+        tallies = _map_ahead(count, read_batches(self.database, self.selection, plans))
         yield from islice(tallies, len(plans) - 1)
         self._latest = {plans[-1]: next(tallies)}
         yield self._latest[plans[-1]]

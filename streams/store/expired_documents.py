@@ -81,7 +81,7 @@ class Expired:
     def __len__(self) -> int:
         return sum(self._hours.values())
 
-    def portions(self) -> Iterator[str]:
+    def batches(self) -> Iterator[str]:
         """Yields conditions for `read` that each pick a bounded number of the documents."""
         first, size = None, 0
         for place, (hour, documents) in enumerate(self._hours.items(), 1):

@@ -24,7 +24,7 @@ _COLUMNS = ("number", "token", "recipe", "model", "release", "log_id", "withdraw
 class Generation:
     number: int
     token: str
-    recipe: AnalysisSettings
+    analysis: AnalysisSettings
     model: str
     release: str
     log_id: str
@@ -87,14 +87,14 @@ class Catalogue:
             number: Generation(
                 number,
                 token,
-                msgspec.json.decode(recipe, type=AnalysisSettings),
+                msgspec.json.decode(analysis, type=AnalysisSettings),
                 model,
                 release,
                 log_id,
                 self.database.server.database(f"{self.database.name}_g{number}"),
                 frozenset(withdrawn),
             )
-            for number, token, recipe, model, release, log_id, withdrawn in rows
+            for number, token, analysis, model, release, log_id, withdrawn in rows
         }
 
     def kept(self) -> dict[int, Generation]:
@@ -105,13 +105,13 @@ class Catalogue:
     def create(
         self,
         number: int,
-        recipe: AnalysisSettings,
+        analysis: AnalysisSettings,
         model: str,
         log_id: str,
         withdrawn: Collection[str] = (),
     ) -> Generation:
         """If another process has just made this number, returns that one."""
-        frozen = msgspec.json.encode(recipe).decode()
+        frozen = msgspec.json.encode(analysis).decode()
         token, release = secrets.token_hex(3), version("moodtide")
         row = [number, token, frozen, model, release, log_id, sorted(withdrawn)]
         self.database.insert("generations", _COLUMNS, [row], once=f"generation {number}")

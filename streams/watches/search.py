@@ -48,7 +48,7 @@ class Search:
         }
 
 
-def patterns_of(typed: str | None) -> Search | None:
+def parse_search(typed: str | None) -> Search | None:
     """A quotation mark without a partner is part of its word."""
     if typed is None:
         return None

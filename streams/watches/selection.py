@@ -16,7 +16,7 @@ class Selection:
     watch: str = ALL
     kind: Kind | None = None
     sources: tuple[str, ...] = ()
-    word: Pattern | None = None  # from `streams.hotwords.finding.pattern_of`
+    word: Pattern | None = None  # from `streams.hotwords.word_history.pattern_of`
     emotion: str = ""  # the one that a document is labelled with
     search: Search | None = None
 

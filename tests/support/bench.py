@@ -13,7 +13,7 @@ from schemas.settings.project import Settings
 from schemas.settings.sources.sites import SiteRule
 from schemas.settings.watches import ALL
 from streams.emotion.scoring.loading import load_scorer
-from streams.emotion.scoring.sql import keep_model
+from streams.emotion.scoring.stored import keep_model
 from streams.emotion.series.refresh import refresh_series
 from streams.enrich.analyzer import Analyzer
 from streams.enrich.enricher import Arrival, Enricher
@@ -67,19 +67,21 @@ class Bench:
     def __init__(self, clickhouse, now=NOW, prefix=OWN_PREFIX, **settings):
         self._now = now  # when its pages arrive
         self.clickhouse = replace(clickhouse, database=unique_name(prefix))
-        recipe = Settings(**settings).recipe
-        scorer = load_scorer(recipe.emotion.scorer, Path())
+        analysis = Settings(**settings).analysis
+        scorer = load_scorer(analysis.emotion.scorer, Path())
         self.catalogue = Catalogue(self.clickhouse)
         self.catalogue.migrate()
         _keep_model(self.catalogue.database, scorer)
-        self._analyzer = Analyzer(scorer, recipe.watches, recipe.vocabulary)
-        self._begin(self.catalogue.create(1, recipe, scorer.name, "log"))
+        self._analyzer = Analyzer(scorer, analysis.watches, analysis.vocabulary)
+        self._begin(self.catalogue.create(1, analysis, scorer.name, "log"))
 
     def withdraw(self, *runs):
         """Goes on in a new, empty generation that passes over these imports."""
         old = self.generation
         withdrawn = old.withdrawn.union(runs)
-        self._begin(self.catalogue.create(old.number + 1, old.recipe, old.model, "log", withdrawn))
+        self._begin(
+            self.catalogue.create(old.number + 1, old.analysis, old.model, "log", withdrawn)
+        )
         return self
 
     def _begin(self, generation):
@@ -90,7 +92,7 @@ class Bench:
         self.database.run(f"SYSTEM STOP MERGES {self.database.name}.copies")
         self._enricher = Enricher(
             generation.number,
-            generation.recipe,
+            generation.analysis,
             self._analyzer,
             self.catalogue.salt(),
             generation.withdrawn,
@@ -104,13 +106,13 @@ class Bench:
             arrival = Arrival(0, next(self._offsets), self._now, encode(page))
             enriched = self._enricher.enrich(arrival)
             write_receipts(self.catalogue.database, enriched.receipts)
-            times |= write_versions(self.database, enriched.copies)
+            times |= write_versions(self.database, enriched.versions)
             write_dead_letters(self.database, enriched.dead_letters)
         return {time - time % 300 for time in times}
 
     def refresh(self, buckets, version=None):
         version = next(self._offsets) if version is None else version
-        for watch in (ALL, *(watch.name for watch in self.generation.recipe.watches)):
+        for watch in (ALL, *(watch.name for watch in self.generation.analysis.watches)):
             refresh_series(self.generation, watch, buckets, (), version)
             refresh_words_and_stories(self.generation, watch, buckets, (), version)
 

@@ -105,7 +105,7 @@ def test_an_upgrade_applies_only_what_is_new_and_keeps_the_rows(catalogue, tmp_p
 def test_a_command_refuses_a_database_of_a_newer_release(
     catalogue, cluster_env, tmp_path, scope, command
 ):
-    generation = catalogue.create(1, Settings().recipe, "model", "log")
+    generation = catalogue.create(1, Settings().analysis, "model", "log")
     catalogue.switch(None, generation)
     database = catalogue.database if scope == "project" else generation.database
     database.insert("migrations", ["name"], [["9000_later"]])

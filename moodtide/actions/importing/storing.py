@@ -46,7 +46,7 @@ def import_files(
         waiter.ensure_worker(generation)
         pipeline.warn_of_drift(generation)
         rejected_folder = project.folder / "rejected"
-        tallies = [Tally(file, rejected_folder, generation.recipe.zone) for file in files]
+        tallies = [Tally(file, rejected_folder, generation.analysis.zone) for file in files]
         log_ends = partial(pipeline.retry, partial(pipeline.admin.ends, pipeline.topics.pages))
         marks = [log_ends()]
         with progress_bars() as progress:

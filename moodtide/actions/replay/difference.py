@@ -35,11 +35,11 @@ def difference(old: Generation, new: Generation, fence: Mapping[int, int] | None
     documents = compare_documents(old.database, new.database, fence)
     times = documents.unsettled_times
     return Difference(
-        differences(old, new.recipe, new.model),
+        differences(old, new.analysis, new.model),
         documents,
-        appeared=_settled(after - before, times, new.recipe.zone),
-        vanished=_settled(before - after, times, old.recipe.zone),
-        zone=new.recipe.zone,
+        appeared=_settled(after - before, times, new.analysis.zone),
+        vanished=_settled(before - after, times, old.analysis.zone),
+        zone=new.analysis.zone,
     )
 
 

@@ -7,7 +7,7 @@ from importlib.metadata import version
 from moodtide.runtime.pipeline import Pipeline
 from schemas.errors import InputError
 from schemas.settings.project import AnalysisSettings
-from streams.emotion.scoring.sql import keep_model
+from streams.emotion.scoring.stored import keep_model
 from streams.store.generations import Generation, Pointer
 
 
@@ -24,13 +24,15 @@ def plan_replay(pipeline: Pipeline) -> Plan:
     """Uses today's settings and model. Withdrawn imports stay withdrawn."""
     live = pipeline.prepare()
     keep_model(pipeline.catalogue.database, pipeline.scorer)
-    return _plan_new(pipeline, live, pipeline.settings.recipe, pipeline.scorer.name, live.withdrawn)
+    return _plan_new(
+        pipeline, live, pipeline.settings.analysis, pipeline.scorer.name, live.withdrawn
+    )
 
 
 def plan_withdrawal(pipeline: Pipeline, runs: Collection[str]) -> Plan:
     """Keeps the live generation's settings and model, so that only these imports go."""
     live = pipeline.prepare()
-    return _plan_new(pipeline, live, live.recipe, live.model, live.withdrawn.union(runs))
+    return _plan_new(pipeline, live, live.analysis, live.model, live.withdrawn.union(runs))
 
 
 def plan_going_back(pipeline: Pipeline) -> Plan:
@@ -58,7 +60,7 @@ def _plan_new(
         made
         for number, made in catalogue.kept().items()
         if number > max(pointer.live, pointer.previous)
-        and (made.recipe, made.model, made.withdrawn, made.release, made.log_id) == wanted
+        and (made.analysis, made.model, made.withdrawn, made.release, made.log_id) == wanted
     ]
     if fitting:
         target = fitting[-1]

@@ -11,7 +11,7 @@ from producers.kafka.publisher import publish
 from schemas.retry import StoppedError
 from streams.agents.notices import notices_of
 from streams.enrich.analyzer import Analyzer
-from streams.enrich.versions import admitting, mood_of, terms_of
+from streams.enrich.enricher import admitting, mood_of, terms_of
 from streams.store.clickhouse import Database
 from streams.store.documents import DocumentVersion, write_versions
 from streams.store.expired_documents import Expired, Stored, logged_sources
@@ -37,13 +37,13 @@ def reenrich_expired(
     expired = pipeline.retry(
         partial(Expired, old.database, starts if same_log else None, logged_only=undo)
     )
-    analyzer = Analyzer(pipeline.scorer_of(new), new.recipe.watches, new.recipe.vocabulary)
+    analyzer = Analyzer(pipeline.scorer_of(new), new.analysis.watches, new.analysis.vocabulary)
     bar = progress.add_task("History that the log no longer holds", total=len(expired))
     crawled = {source.name for source in pipeline.settings.sources}
     withdrawal = Withdrawal(pipeline.catalogue.database, old, new, crawled)
     total = Reenriched()
     times: set[int] = set()
-    for batch in expired.portions():
+    for batch in expired.batches():
         if pipeline.stop.is_set():
             raise StoppedError
         stored = pipeline.retry(partial(expired.read, batch))
@@ -57,7 +57,7 @@ def reenrich_expired(
         progress.advance(bar, len(stored))
     progress.remove_task(bar)
     kafka = pipeline.settings.kafka
-    publish(kafka, notices_of(times, new.recipe, new.subscriptions(kafka)))
+    publish(kafka, notices_of(times, new.analysis, new.subscriptions(kafka)))
     return total
 
 
@@ -77,7 +77,7 @@ def _versions_of(
             reposts=stored.counts[2],
             region=stored.region,
             sources=stored.sources,
-            admitted=admitting(generation.recipe.watches, stored.sources),
+            admitted=admitting(generation.analysis.watches, stored.sources),
             ever_matched=analysis.watches,
             first_pages=_NO_PAGE,
             last_pages=_NO_PAGE,

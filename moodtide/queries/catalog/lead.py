@@ -28,7 +28,7 @@ from schemas.errors import InputError
 from schemas.settings.watches import ALL
 from streams.emotion.similarity.leads import FEWEST_SHARED, find_lead, longest_lead
 from streams.emotion.similarity.normalized import (
-    course_of,
+    normalize,
 )
 
 
@@ -70,7 +70,7 @@ def lead(results: Results, request: LeadRequest) -> Answer[LeadRow]:
     check_length(numbers, grid, FEWEST_SHARED)
     buckets = {one: series_in(results, one, grid, numbers) for one in pair}
     chosen = chosen_series(series, buckets)
-    found = find_lead(*(course_of(some, grid, numbers, chosen) for some in buckets.values()))
+    found = find_lead(*(normalize(some, grid, numbers, chosen) for some in buckets.values()))
     clear = found if found and found.clear else None
     answer.span = span_of(grid, numbers)
     start, end = map(results.moment, answer.span)
@@ -99,7 +99,7 @@ def lead(results: Results, request: LeadRequest) -> Answer[LeadRow]:
 
 def _nested(results: Results, one: str, other: str) -> tuple[str, str] | None:
     """The inner watch and the outer, if one holds all of the other's documents."""
-    watches = results.generation.recipe.watches
+    watches = results.generation.analysis.watches
     around = {watch.name: {ALL, *(outer.name for outer in watch.line)} for watch in watches}
     pairs = permutations([one, other], 2)
     return next(((inner, outer) for inner, outer in pairs if outer in around.get(inner, ())), None)

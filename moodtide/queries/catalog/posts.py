@@ -18,7 +18,7 @@ from schemas.settings.watches import Kind
 from streams.emotion.evidence.cue_places import Place, cue_places
 from streams.emotion.evidence.posts import MOST_SALIENT, Evidence
 from streams.watches.documents import newest_posts
-from streams.watches.search import patterns_of
+from streams.watches.search import parse_search
 from streams.watches.selection import Selection
 
 Marks = Annotated[
@@ -35,7 +35,7 @@ class PostFilters(Request, frozen=True, kw_only=True):
 
     @property
     def selection(self) -> Selection:
-        search = patterns_of(self.search)
+        search = parse_search(self.search)
         return replace(super().selection, emotion=self.emotion or "", search=search)
 
 

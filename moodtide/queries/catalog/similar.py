@@ -32,8 +32,8 @@ from streams.core.grid import Grain, Grid, Span
 from streams.emotion.series.buckets import Bucket
 from streams.emotion.similarity.normalized import (
     NormalizedSeries,
-    course_of,
     in_own_unit,
+    normalize,
 )
 from streams.emotion.similarity.similar import Match, Target, find_similar
 from streams.events.episodes import Episode
@@ -136,7 +136,7 @@ def _search(results: Results, request: SimilarRequest, other: Selection) -> Sear
     numbers = range(max(stored.start, end - LONGEST_HISTORY), end)
     buckets = {one: series_in(results, one, grid, numbers) for one in dict.fromkeys([own, other])}
     chosen = chosen_series(series, buckets)
-    courses = {one: course_of(some, grid, numbers, chosen) for one, some in buckets.items()}
+    courses = {one: normalize(some, grid, numbers, chosen) for one, some in buckets.items()}
     target = Target(courses[own], asked.start - numbers.start, asked.stop - numbers.start)
     if target.is_sparse:
         first, last = (f"{results.moment(time):%Y-%m-%d %H:%M}" for time in span_of(grid, asked))

@@ -23,9 +23,8 @@ from schemas.settings.vocabulary import canonical
 from streams.core.grid import Grain
 from streams.emotion.series.buckets import MEANS
 from streams.emotion.series.refresh import unsmoothed_series_of
-from streams.hotwords.finding import pattern_of
 from streams.hotwords.ranking import BACKGROUND_DAYS
-from streams.hotwords.word_history import companions_of, ranks_of
+from streams.hotwords.word_history import companions_of, pattern_of, ranks_of
 from streams.text.cleaning import HASHTAG
 from streams.watches.selection import Selection
 

@@ -29,8 +29,8 @@ from moodtide.queries.results import Results
 from schemas.errors import InputError
 from schemas.formats.folding import fold
 from schemas.settings.watches import ALL, Watch
-from streams.emotion.series.buckets import roll_up
-from streams.emotion.series.sql import Totals, count_totals
+from streams.emotion.series.buckets import Totals, roll_up
+from streams.emotion.series.sql import count_totals
 from streams.events.episodes import Episode
 from streams.events.sql import first_under
 from streams.events.stories import LOOKING_BACK
@@ -68,7 +68,7 @@ class _Collector:
         self.request = Request.like(
             request, start=frame.span[0], end=frame.span[1], every=frame.grid.grain, limit=None
         )
-        self.watches = results.generation.recipe.watches
+        self.watches = results.generation.analysis.watches
         self.watch = next((one for one in self.watches if one.name == selection.watch), None)
         sources = selection.sources or (self.watch.sources if self.watch else ())
         self.drawn_on = Selection(sources=sources)

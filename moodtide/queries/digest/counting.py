@@ -12,8 +12,9 @@ from moodtide.queries.digest.rows import Period
 from moodtide.queries.request import Request
 from moodtide.queries.results import Results
 from streams.core.grid import Span
-from streams.emotion.series.moods import MoodSums, moods_by_kind
-from streams.hotwords.sql.batches import plan_portions, read_portions
+from streams.emotion.series.buckets import MoodSums
+from streams.emotion.series.sql import moods_by_kind
+from streams.hotwords.sql.batches import plan_batches, read_batches
 from streams.store.clickhouse import Database
 from streams.text.batch import TextBatch
 from streams.text.near_copies import copy_groups
@@ -67,7 +68,7 @@ def moods_of(
 def count_voices(database: Database, selection: Selection, span: Span) -> int:
     """As for rising words, a group of copies is one voice, and so is one author."""
     authors, unsigned = np.zeros(0, np.uint64), 0
-    for _, texts in read_portions(database, selection, plan_portions(database, selection, [span])):
+    for _, texts in read_batches(database, selection, plan_batches(database, selection, [span])):
         if texts:
             originals = np.unique(copy_groups(TextBatch.of(texts)))
             theirs = np.array([text.author for text in texts], np.uint64)[originals]

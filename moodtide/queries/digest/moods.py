@@ -5,8 +5,8 @@ from math import sqrt
 from typing import Literal
 
 from streams.core.labels import SCALE
+from streams.emotion.series.buckets import MoodSums
 from streams.emotion.series.contrast import FEWEST_DOCUMENTS
-from streams.emotion.series.moods import MoodSums
 
 FEWEST_SPEAKERS = 10
 # The live page names a polarity by the same two limits.

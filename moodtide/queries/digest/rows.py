@@ -12,7 +12,7 @@ from moodtide.queries.registry import Row
 from schemas.settings.watches import Kind, Watch
 from streams.core.grid import Span
 from streams.emotion.evidence.cue_places import Place
-from streams.emotion.series.sql import Totals
+from streams.emotion.series.buckets import Totals
 from streams.emotion.series.turns import Turn
 from streams.watches.selection import Selection
 

@@ -14,7 +14,7 @@ from streams.emotion.evidence.cues import cues_of, leaning_of
 from streams.emotion.evidence.salience import one_a_voice
 from streams.emotion.evidence.typical_cues import Features, features_of
 from streams.emotion.scoring.scorer import Scorer
-from streams.emotion.scoring.sql import stored_scorer
+from streams.emotion.scoring.stored import stored_scorer
 from streams.store.clickhouse import Database
 from streams.store.documents import rows_at
 from streams.store.generations import Generation
@@ -70,7 +70,7 @@ class Evidence:
         if scored:
             read = [rows[at] for at in scored[: self.allowance.listed]]
             said = [scored_words(simplify(row["title"]), simplify(row["text"])) for row in read]
-            segmenter = segmenter_for(self.generation.recipe.vocabulary)
+            segmenter = segmenter_for(self.generation.analysis.vocabulary)
             found = cues_of(self.scorer, segmenter, said, list(map(_leaning, read)))
             cues.update(zip(scored, found, strict=False))
         return [row | {"cues": cues.get(at, [])} for at, row in enumerate(rows)]

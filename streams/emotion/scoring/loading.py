@@ -60,6 +60,6 @@ def _small(path: Path) -> SmallScorer:
 
 def _classifier(source: str | Path) -> Scorer:
     demand_encoder_extra()
-    from streams.emotion.training.neural.classifier import Classifier
+    from streams.emotion.scoring.classifier import Classifier
 
     return Classifier(source)

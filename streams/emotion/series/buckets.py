@@ -1,9 +1,10 @@
 """From the totals of buckets to a smoothed series with its turning points."""
 
 import math
-from collections.abc import Container, Mapping
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -44,6 +45,9 @@ MOMENTS = {
     ]
     for name in MEANS
 }
+
+
+Totals = dict[int, Integers]  # by the start of a bucket
 
 
 @dataclass(frozen=True)
@@ -140,3 +144,22 @@ def error_of(bucket: Bucket, name: str) -> float | None:
     if count < 2:
         return None
     return math.sqrt((count * squares - total**2) / (count - 1)) / count / SCALE
+
+
+class MoodSums(NamedTuple):
+    """Scores are in the fixed point of `labels.SCALE`."""
+
+    documents: int = 0
+    scored: int = 0
+    labelled: int = 0  # those with a score for each emotion too
+    speakers: int = 0  # of the scored: their distinct authors or wordings, whichever are fewer
+    polarity: int = 0
+    polarity_squares: int = 0
+    shares: Sequence[int] = ()
+
+    @property
+    def means(self) -> dict[str, float | None]:
+        """The mean polarity and each emotion's share, by their names in MEANS."""
+        sums = [self.polarity, *(self.shares or [0] * len(EMOTIONS))]
+        means = estimate_means(self.scored, self.labelled, sums)
+        return dict(zip(MEANS, known(means), strict=True))

@@ -12,12 +12,13 @@ from streams.emotion.series.buckets import (
     NO_DOCUMENTS,
     REACH_FORWARD,
     Bucket,
+    Totals,
     build_series,
     empty,
     reach_back,
     roll_up,
 )
-from streams.emotion.series.sql import SERIES_KINDS, Row, Totals
+from streams.emotion.series.sql import SERIES_KINDS, Row
 from streams.store.clickhouse import Database
 from streams.store.generations import Generation
 from streams.watches.documents import ever_matched
@@ -39,7 +40,7 @@ def refresh_series(
     Nothing is skipped for being equal to what is stored: a worker that has lost its partition
     may still write, and only a row of a later version shuts it out.
     """
-    database, zone = generation.database, generation.recipe.zone
+    database, zone = generation.database, generation.analysis.zone
     fine = Grid("5m", zone)
     starts = ever_matched(database, watch, fine.spans(map(fine.number, touched))) | {*erased}
     rows = _rewritten(generation, watch, starts)
@@ -53,7 +54,7 @@ def series_of(
     """Returns the buckets with documents that start in `span`."""
     if selection == Selection(selection.watch, selection.kind):
         return store.read_buckets(generation.database, selection, grain, span)
-    settings = generation.recipe
+    settings = generation.analysis
     grid = Grid(grain, settings.zone)
     totals = store.count_totals(generation.database, selection, [_inputs(grid, span)])[EVERY_KIND]
     buckets = build_series(roll_up(totals, grid), grid, settings.emotion.smoothing)
@@ -67,7 +68,7 @@ def unsmoothed_series_of(
 
     The span must hold whole buckets.
     """
-    grid = Grid(grain, generation.recipe.zone)
+    grid = Grid(grain, generation.analysis.zone)
     totals = store.count_totals(generation.database, selection, [span])[EVERY_KIND]
     return [
         replace(empty(grid.start(number)), totals=row.tolist())
@@ -78,7 +79,7 @@ def unsmoothed_series_of(
 
 def _rewritten(generation: Generation, watch: str, starts: Collection[int]) -> Iterator[Row]:
     """The longer buckets are added up from the 5-minute ones, as those go by."""
-    database, settings = generation.database, generation.recipe
+    database, settings = generation.database, generation.analysis
     fine, *longer = (Grid(grain, settings.zone) for grain in GRAINS)
     changed = {grid: set(map(grid.number, starts)) for grid in (fine, *longer)}
     sums: dict[Grid, dict[str, Totals]] = {grid: defaultdict(dict) for grid in longer}

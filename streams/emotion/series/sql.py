@@ -5,17 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from schemas.settings.watches import ALL, KINDS
-from streams.core.arrays import Integers
 from streams.core.grid import Grain, Span
 from streams.core.labels import EMOTIONS
-from streams.emotion.series.buckets import MEANS, TOTALS, Bucket
+from streams.emotion.series.buckets import MEANS, TOTALS, Bucket, MoodSums, Totals
 from streams.emotion.series.turns import Turn
 from streams.store.clickhouse import Database
 from streams.store.spans import FINE_BUCKET, during, during_any
+from streams.watches.coverage import among
 from streams.watches.selection import EVERY_KIND, Selection
 
 SERIES_KINDS = (EVERY_KIND, *KINDS)
-Totals = dict[int, Integers]  # by the start of a bucket
 Row = tuple[Grain, str, Bucket]  # with its kind
 
 _KIND_NUMBER = f"toInt64(indexOf({list(SERIES_KINDS)}, toString(kind)))"
@@ -28,6 +27,9 @@ _SUMS = ", ".join(
         *(f"sum({value}), sum(toInt64({value}) * {value})" for value in _VALUES),
     ]
 )
+
+
+_SHARES = ", ".join(f"toInt64(sum(shares[{place}]))" for place, _ in enumerate(EMOTIONS, 1))
 
 
 def count_totals(
@@ -124,3 +126,23 @@ def count_documents(database: Database) -> dict[str, int]:
         """
     )
     return {ALL: 0} | {watch: int(documents) for watch, documents in rows}
+
+
+def moods_by_kind(
+    database: Database, selection: Selection, span: Span, ids: Sequence[str] = ()
+) -> dict[str, MoodSums]:
+    """`ids`, which must fit in one parameter, narrow the selection."""
+    rows = database.rows(
+        f"""
+        SELECT kind, count(), countIf(scored), countIf(notEmpty(shares)),
+            least(
+                uniqExactIf(if(author = 0, cityHash64(id), author), scored),
+                uniqExactIf(cityHash64(title_cut, body_cut), scored)
+            ),
+            sum(polarity), sum(toInt64(polarity) * polarity), [{_SHARES}]
+        FROM {selection.merged_during(span)} AND {among(ids)} GROUP BY kind
+        """,
+        ids=list(ids),
+        **selection.parameters,
+    )
+    return {kind: MoodSums(*sums) for kind, *sums in rows}

@@ -54,7 +54,7 @@ class NormalizedSeries:
         )
 
 
-def course_of(
+def normalize(
     buckets: Sequence[Bucket], grid: Grid, numbers: range, series: Sequence[str]
 ) -> NormalizedSeries:
     """Over the buckets with these numbers."""

@@ -47,7 +47,7 @@ class Facts(NamedTuple):
         return int(self.times.max(initial=0))
 
 
-def plan_portions(
+def plan_batches(
     database: Database, selection: Selection, spans: Sequence[Span]
 ) -> list[BatchPlan]:
     """Plans the batches of spans that ascend and do not overlap."""
@@ -86,7 +86,7 @@ def _plans(span: Span, buckets: Sequence[Sequence[int]]) -> Iterator[BatchPlan]:
             start, size = 0, 0
 
 
-def read_portions(
+def read_batches(
     database: Database, selection: Selection, plans: Sequence[BatchPlan]
 ) -> Iterator[tuple[Facts, list[CutText]]]:
     """Yields each plan's documents.

@@ -32,7 +32,7 @@ def test_withdrawn_runs_are_neither_read_from_the_log_nor_carried_over(clickhous
     assert bench.select("SELECT count() FROM dead_letters") == [(1,)]
     old = bench.generation
     expired = Expired(old.database, None)
-    stored = [one for portion in expired.portions() for one in expired.read(portion)]
+    stored = [one for portion in expired.batches() for one in expired.read(portion)]
     new = bench.withdraw("first").generation
 
     def carried(crawled=()):

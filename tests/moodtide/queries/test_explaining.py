@@ -160,7 +160,7 @@ def test_every_format_gives_the_links_and_plain_turns_name_their_episode(ask, ep
 def test_posts_and_analyze_agree(ask, bench):
     posts = ask.rows("posts", *EXPLAIN[2:], "--limit", "200")
     posts += ask.rows("posts", "--to", "2025-03-01 00:00:01")
-    analyzed = analyze_texts(bench._enricher.reader, [post["text"] for post in posts])
+    analyzed = analyze_texts(bench._enricher.analyzer, [post["text"] for post in posts])
     for stored, alone in zip(posts, analyzed, strict=True):
         assert stored["cues"] == alone["cues"]
         if not stored["likes"]:

@@ -11,8 +11,7 @@ from moodtide.queries.digest.periods import Frame
 from moodtide.queries.digest.rows import Digest, Doubts, Period
 from moodtide.report.page import render
 from streams.core.labels import EMOTIONS, SCALE
-from streams.emotion.series.buckets import TOTALS
-from streams.emotion.series.moods import MoodSums
+from streams.emotion.series.buckets import TOTALS, MoodSums
 from streams.watches.selection import Selection
 from tests.support.invented import DAY, HOUR, START, ZONE
 

@@ -13,7 +13,7 @@ from moodtide.queries.digest.rows import Doubts, Event, Facet, HashtagTimeline, 
 from moodtide.report.brief import Change, change, leads_of
 from moodtide.report.wording import LANGUAGES, phrases_of
 from schemas.settings.watches import Watch
-from streams.emotion.series.moods import MoodSums
+from streams.emotion.series.buckets import MoodSums
 from streams.emotion.series.turns import Turn
 from streams.events.story_facts import Hashtag, Story
 from streams.watches.selection import Selection

@@ -21,7 +21,7 @@ def recipe_of(tmp_path):
     def load(*watches):
         text = "".join(f"[[watches]]\n{watch}\n" for watch in watches)
         (tmp_path / "moodtide.toml").write_text(text, encoding="utf-8")
-        return load_settings(tmp_path, {}).recipe
+        return load_settings(tmp_path, {}).analysis
 
     return load
 
@@ -49,12 +49,12 @@ def test_a_facet_holds_only_what_its_parent_holds(recipe_of, text, kind, expecte
 
 
 def test_kind_and_sources_are_inherited_and_survive_storing(recipe_of):
-    recipe = recipe_of(SLOW, MONEY, CASES)
-    assert [(watch.kind, watch.sources) for watch in recipe.watches[1:]] == [
+    analysis = recipe_of(SLOW, MONEY, CASES)
+    assert [(watch.kind, watch.sources) for watch in analysis.watches[1:]] == [
         ("personal", ("a", "b")),
         ("personal", ("b",)),
     ]
-    assert msgspec.json.decode(msgspec.json.encode(recipe), type=AnalysisSettings) == recipe
+    assert msgspec.json.decode(msgspec.json.encode(analysis), type=AnalysisSettings) == analysis
 
 
 def test_a_facet_knows_its_parent_and_within_all_is_none(recipe_of):
@@ -68,7 +68,7 @@ def test_a_facet_knows_its_parent_and_within_all_is_none(recipe_of):
 
 
 def test_a_changed_parent_changes_its_facets(recipe_of):
-    stored = SimpleNamespace(recipe=recipe_of(CASES, MONEY, nested("tea", "all")), model="m")
+    stored = SimpleNamespace(analysis=recipe_of(CASES, MONEY, nested("tea", "all")), model="m")
     today = recipe_of(CASES.replace("抽奖", "广告"), MONEY, nested("tea", "all"))
     assert differences(stored, today, "m") == [
         "the watch 'cases' has changed",

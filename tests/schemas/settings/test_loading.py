@@ -122,7 +122,7 @@ def test_an_error_names_the_key_and_the_remedy(error, content, expected):
 )
 def test_a_resaved_file_gives_the_same_settings(load, saved):
     settings = load(saved)
-    assert (settings.recipe, settings.crawl.nodes) == (load(CLEAN).recipe, 2)
+    assert (settings.analysis, settings.crawl.nodes) == (load(CLEAN).analysis, 2)
     assert settings.watches[0].any == ("手机", "iPhone")
 
 
@@ -218,9 +218,9 @@ def test_a_path_is_relative_to_the_project_folder(load, tmp_path):
 
 def test_the_recipe_holds_only_what_shapes_results(load):
     first, second = (f'[[watches]]\nname = "{name}"\nany = ["a"]\n' for name in "ab")
-    recipe = load(first + second).recipe
-    assert load(second + first, CRAWL_NODES="9", KAFKA_PARTITIONS="1").recipe == recipe
-    assert load(first + second, EMOTION_SMOOTHING="3").recipe != recipe
+    analysis = load(first + second).analysis
+    assert load(second + first, CRAWL_NODES="9", KAFKA_PARTITIONS="1").analysis == analysis
+    assert load(first + second, EMOTION_SMOOTHING="3").analysis != analysis
 
 
 CAFE = '[[watches]]\nname = "咖啡 café"\nany = ["咖啡"]\n'

@@ -138,9 +138,9 @@ def test_a_source_overrules_its_file(load):
 
 def test_a_changed_file_is_a_changed_setting(load, tmp_path):
     load(CLASSIC)
-    before = load_settings(tmp_path, {}).recipe
+    before = load_settings(tmp_path, {}).analysis
     load(CLASSIC.replace("h1", "h2"))
-    assert load_settings(tmp_path, {}).recipe != before
+    assert load_settings(tmp_path, {}).analysis != before
 
 
 START = 'start_urls = ["https://news.example/{page}"]\n'

@@ -115,7 +115,7 @@ def test_a_day_counted_in_batches_misses_no_document(plain, monkeypatch, size):
 
 @pytest.mark.parametrize(
     "step",
-    ["hotwords.counter.tally", "hotwords.counter.read_portions", "events.refresh.write_stories"],
+    ["hotwords.counter.tally", "hotwords.counter.read_batches", "events.refresh.write_stories"],
 )
 def test_a_failure_in_any_thread_fails_the_refresh(plain, monkeypatch, step):
     def fail(*_):

@@ -17,7 +17,7 @@ from streams.emotion.series.refresh import series_of
 from streams.watches.documents import NEWEST_FIRST, extent_of, newest_posts, selected_rows
 from streams.watches.patterns import candidates_for
 from streams.watches.scanning import Scan
-from streams.watches.search import patterns_of
+from streams.watches.search import parse_search
 from streams.watches.selection import Selection
 from tests.support.bench import Bench, imported
 
@@ -79,7 +79,7 @@ def stored(clickhouse, documents, **settings):
 
 
 def searching(typed):
-    return Selection(search=patterns_of(typed))
+    return Selection(search=parse_search(typed))
 
 
 def hours(posts):
@@ -171,7 +171,7 @@ def test_words_are_found_anywhere_or_together_and_quoted_ones_only_together(exam
 @pytest.mark.parametrize("typed", ['""', "\u200b", '"a b c d e" f g h i', "长" * 101, "\ud800"])
 def test_a_blank_or_long_search_is_refused(typed):
     with pytest.raises(InputError):
-        patterns_of(typed)
+        parse_search(typed)
 
 
 def test_every_reader_passes_over_candidates_that_the_matcher_refuses(clickhouse, monkeypatch):

@@ -7,6 +7,7 @@ import numpy as np
 
 from streams.core.arrays import Reals
 from streams.core.labels import EMOTIONS
+from streams.emotion.scoring.classifier import Classifier
 from streams.emotion.scoring.encoder import Tracker
 from streams.emotion.scoring.model import Model
 from streams.emotion.scoring.shares import LOGIT_ONE, fixed, log_softmax
@@ -14,7 +15,6 @@ from streams.emotion.scoring.small import SmallScorer
 from streams.emotion.training.calibration import bias_for, factors_for, head_start_for
 from streams.emotion.training.examples import Dataset, Example, split, wording
 from streams.emotion.training.fitting import Trained, mixed
-from streams.emotion.training.neural.classifier import Classifier
 from streams.emotion.training.neural.network import fit_convolution
 from streams.emotion.training.ngram_fitting import Linear, fit_ngrams
 

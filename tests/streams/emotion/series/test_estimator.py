@@ -1,7 +1,7 @@
 """Polarity is over the scored documents, and a share over those that have emotions."""
 
+from streams.emotion.series.buckets import MoodSums
 from streams.emotion.series.estimator import estimate_means, known
-from streams.emotion.series.moods import MoodSums
 
 
 def test_each_bucket_is_estimated_apart_and_nothing_is_made_of_no_documents():

@@ -9,7 +9,7 @@ from benchmarks.similar_histories import FIRST_HOUR, GRID, Posts
 from streams.core.labels import SCALE
 from streams.emotion.series.buckets import TOTALS, Bucket
 from streams.emotion.similarity.leads import find_lead
-from streams.emotion.similarity.normalized import MOOD, course_of
+from streams.emotion.similarity.normalized import MOOD, normalize
 from streams.emotion.similarity.similar import Target, find_similar
 from streams.emotion.similarity.warping import warped_costs, warped_offsets
 
@@ -33,7 +33,7 @@ def course(documents=1000, series=MOOD, seed=None, **rises):
         table[:, TOTALS.index(f"{name}_sum")] = SCALE * (
             counts * (0.1 + rises.get(name, 0)) + noise
         )
-    return course_of(
+    return normalize(
         [bucket(hour, row) for hour, row in enumerate(table.tolist()) if row[0]],
         GRID,
         range(FIRST_HOUR, FIRST_HOUR + HOURS),

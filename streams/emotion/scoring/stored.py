@@ -22,7 +22,7 @@ def keep_model(project: Database, scorer: Scorer) -> None:
 
 def stored_scorer(project: Database, generation: Generation, folder: Path) -> Scorer:
     """An encoder is too large to keep, so it must still be where it was, seen from `folder`."""
-    choice = generation.recipe.emotion.scorer
+    choice = generation.analysis.emotion.scorer
     if choice == "builtin" and builtin_scorer().name == generation.model:
         return builtin_scorer()
     for (file,) in project.rows(f"SELECT file {_NAMED}", name=generation.model):

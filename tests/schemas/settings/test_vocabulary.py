@@ -28,7 +28,7 @@ def load(tmp_path):
         raw = content if isinstance(content, bytes) else content.encode()
         (tmp_path / "词典.txt").write_bytes(raw)
         (tmp_path / "moodtide.toml").write_text(f"[words]\n{table}", "utf-8")
-        return load_settings(tmp_path, variables).recipe
+        return load_settings(tmp_path, variables).analysis
 
     return read
 
@@ -73,14 +73,14 @@ def test_a_line_that_can_be_read_two_ways_loses_no_word(line, entries):
 
 
 def test_the_settings_have_the_last_word_over_a_file(load):
-    recipe = load("青禾 ns", FILES + 'dictionary = ["青禾 nt"]')
-    assert recipe.vocabulary.dictionary == (Entry("青禾", 1, "nt"),)
+    analysis = load("青禾 ns", FILES + 'dictionary = ["青禾 nt"]')
+    assert analysis.vocabulary.dictionary == (Entry("青禾", 1, "nt"),)
 
 
 def test_stop_words_come_from_the_settings_and_from_files(load):
     table = 'stop_word_files = ["词典.txt"]\nstop_words = ["OK"]'
-    recipe = load('回應\r\n#\r\n，\r\n"网传"\r\n曝光，热议、现场\r\n', table)
-    assert set(recipe.vocabulary.stop_words) == {"ok", "回应", "网传", "曝光", "热议", "现场"}
+    analysis = load('回應\r\n#\r\n，\r\n"网传"\r\n曝光，热议、现场\r\n', table)
+    assert set(analysis.vocabulary.stop_words) == {"ok", "回应", "网传", "曝光", "热议", "现场"}
 
 
 def test_one_word_in_gbk_is_enough(load):
@@ -129,7 +129,7 @@ def test_a_missing_jieba_stops_a_command_before_it_starts(load, monkeypatch):
 
 def test_a_generation_keeps_the_words_and_only_a_change_of_meaning_is_drift(load):
     stored = msgspec.json.decode(msgspec.json.encode(load(CLEAN)), type=AnalysisSettings)
-    generation = SimpleNamespace(recipe=stored, model="model")
+    generation = SimpleNamespace(analysis=stored, model="model")
 
     def drift(*settings):
         return differences(generation, load(*settings), "model")
