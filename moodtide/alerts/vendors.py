@@ -1,6 +1,7 @@
 """What each kind of webhook is sent, and what its answer means."""
 
 import hmac
+import re
 from base64 import b64encode
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -16,6 +17,9 @@ _WECOM_BYTES = 2048
 _TEXT_BYTES = 9800
 _LONGEST_WAIT_SECONDS = 3600
 _WORTH_REPEATING = (408, 425, 429)
+# Vendors add codes for their limits, and Feishu's 9499 is also its code for a bad request.
+_SLOW_DOWN = re.compile(r"too many (request|message)|too fast|freq|over limit|限流|频率|频繁", re.I)
+_SLOW_DOWN_SECONDS = 60
 
 
 class Failure(NamedTuple):
@@ -50,7 +54,9 @@ class Vendor:
         said = answer.get("errmsg") or answer.get("msg") or "no reason given"
         if code not in (None, 0, "0") and status < 500:
             wait = self.waits.get(code) if isinstance(code, int) else None
-            return Failure(f"code {code}: {said}", wait is None and status != 429, wait or 0)
+            if wait is None and (status == 429 or _SLOW_DOWN.search(str(said))):
+                wait = _SLOW_DOWN_SECONDS
+            return Failure(f"code {code}: {said}", wait is None, wait or 0)
         if 300 <= status < 400:
             return Failure(f"HTTP {status}, a redirect, which is not followed", is_refusal=True)
         if not 200 <= status < 300:
@@ -106,7 +112,12 @@ def _json_object(body: bytes) -> dict[str, object]:
 VENDORS: dict[RouteType, Vendor] = {
     "wecom": Vendor(_wecom, ("errcode",), Rate(20, 61), {-1: 0, 45009: 60, 45033: 5}),
     # One message too many shuts a DingTalk bot for ten minutes.
-    "dingtalk": Vendor(_dingtalk, ("errcode",), Rate(20, 61), {-1: 0, 130101: 610, 410100: 610}),
+    "dingtalk": Vendor(
+        _dingtalk,
+        ("errcode",),
+        Rate(20, 61),
+        {-1: 0} | dict.fromkeys([90030, 130101, 410100, 660026], 610),
+    ),
     # Feishu takes 5 a second and 100 a minute.
     "feishu": Vendor(_feishu, ("code", "StatusCode"), Rate(5, 3.1), {11232: 60}),
     "webhook": Vendor(_webhook, ("errcode",), Rate(10, 1), {}, always_answers=False),

@@ -151,7 +151,11 @@ class Catalogue:
             )
 
     def drop(self, generation: Generation) -> None:
-        self.database.run(f"DROP DATABASE IF EXISTS {generation.database.name} SYNC")
+        """By default ClickHouse refuses to drop a table of over 50 GB."""
+        self.database.run(
+            f"DROP DATABASE IF EXISTS {generation.database.name} SYNC "
+            "SETTINGS max_table_size_to_drop = 0"
+        )
 
     def bytes_on_disk(self) -> int:
         names = [self.database.name, *(made.database.name for made in self.all_made().values())]
