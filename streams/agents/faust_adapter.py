@@ -12,13 +12,16 @@ import asyncio
 import logging
 import ssl
 import threading
-from collections.abc import Awaitable, Callable, Mapping, Sequence
-from typing import Any
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import chain
+from typing import Any, cast
 
 import faust
 from aiokafka.errors import KafkaError
 from faust.exceptions import ProducerSendError
 from faust.tables import TableManager
+from faust.transport.consumer import RecordMap
 from faust.transport.drivers import aiokafka as driver
 from faust.types import TP, EventT
 from faust.types.auth import CredentialsT
@@ -33,6 +36,10 @@ Record = EventT[bytes]
 Outgoing = tuple[Topic, int, Message]  # with its partition
 
 SESSION_SECONDS = 10
+# Faust's own buffers count messages. A fetch may overshoot the first, and a message the second.
+BUFFER_BYTES = 24 * 1024 * 1024  # of messages that are fetched and not yet handled
+FETCH_BYTES = 4 * 1024 * 1024
+_ROOM_SECONDS = 0.02
 _NEVER = 10**9  # seconds
 _FAUST_LOG = logging.getLogger("faust")  # or a subclass's lines would pass for ours
 
@@ -46,8 +53,64 @@ class _NoTables(TableManager):
         await self.recovery.start()
 
 
-class _RewindingThread(driver.AIOKafkaConsumerThread):
+class _Buffer:
+    """Counts the bytes between the fetcher and the agent, and holds the fetcher back."""
+
+    def __init__(self, batch_seconds: float) -> None:
+        self._size = 0
+        self._handling = False
+        self._most_idle_looks = (1 + 2 * batch_seconds) / _ROOM_SECONDS
+
+    def add(self, records: RecordMap) -> None:
+        self._size += sum(map(_size_of, chain.from_iterable(records.values())))
+
+    @contextmanager
+    def handling(self, records: Sequence[Record]) -> Iterator[None]:
+        self._handling = True
+        try:
+            yield
+        finally:
+            self._handling = False
+            self._size = max(0, self._size - sum(_size_of(one.message) for one in records))
+
+    async def wait_for_room(self) -> None:
+        idle_looks = 0
+        while self._size >= BUFFER_BYTES:
+            await asyncio.sleep(_ROOM_SECONDS)
+            idle_looks = 0 if self._handling else idle_looks + 1
+            if idle_looks > self._most_idle_looks:  # a rebalance has thrown the rest away
+                self._size = 0
+
+
+def _size_of(message: Any) -> int:
+    return len(message.value or b"")
+
+
+class _ConsumerThread(driver.AIOKafkaConsumerThread):
     logger = _FAUST_LOG
+
+    async def _fetch_records(
+        self,
+        consumer: Any,
+        active_partitions: set[TP],
+        timeout: float | None = None,  # noqa: ASYNC109
+        max_records: int | None = None,
+    ) -> RecordMap:
+        """Takes one record at a time, since a small fetch can unpack into many large pages.
+
+        Only the first can wait, so no rebalance comes between them.
+        """
+        records: dict[TP, list[Any]] = {}
+        size = 0
+        for _ in range(max_records or 1):
+            one = await super()._fetch_records(consumer, active_partitions, timeout, 1)
+            for partition, (record,) in one.items():
+                records.setdefault(partition, []).append(record)
+                size += _size_of(record)
+            if not one or size >= FETCH_BYTES:
+                break
+            timeout = 0
+        return records
 
     async def seek_to_committed(self) -> Mapping[TP, int]:
         """Faust throws away a fetch that outlives a rebalance, and calls this to fetch it again.
@@ -71,7 +134,17 @@ class _Consumer(driver.Consumer):
     logger = _FAUST_LOG
 
     def _new_consumer_thread(self) -> driver.AIOKafkaConsumerThread:
-        return _RewindingThread(self, loop=self.loop, beacon=self.beacon)
+        return _ConsumerThread(self, loop=self.loop, beacon=self.beacon)
+
+    async def _wait_next_records(
+        self,
+        timeout: float,  # noqa: ASYNC109
+    ) -> tuple[RecordMap | None, set[TP] | None]:
+        buffer = cast(App, self.app).buffer
+        await buffer.wait_for_room()
+        records, partitions = await super()._wait_next_records(timeout)
+        buffer.add(records or {})
+        return records, partitions
 
 
 class App(faust.App):
@@ -101,7 +174,7 @@ class App(faust.App):
             broker_max_poll_interval=longest_batch_seconds,
             broker_max_poll_records=batch_size,
             producer_request_timeout=SESSION_SECONDS,
-            stream_buffer_maxsize=batch_size,  # it counts messages, whatever their size
+            stream_buffer_maxsize=batch_size,
             stream_recovery_delay=0,
             stream_wait_empty=False,
             table_standby_replicas=0,
@@ -114,10 +187,12 @@ class App(faust.App):
         )
         self.transport.Consumer = _Consumer  # type: ignore[misc]
         self._assigned: set[int] | None = None
+        self.buffer = _Buffer(batch_seconds)
 
         async def consume(stream: Any) -> None:
             async for records in stream.noack_take(batch_size, within=batch_seconds):
-                await handle(records)
+                with self.buffer.handling(records):
+                    await handle(records)
 
         self.agent(self.topic(subscription.topic.name, acks=False), name="consume")(consume)
         self.on_partitions_assigned.connect(self._note_assignment)  # type: ignore[arg-type]
