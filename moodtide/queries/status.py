@@ -55,7 +55,7 @@ class CrawlStatus(msgspec.Struct, frozen=True):
 
 
 class DeadLetters(msgspec.Struct, frozen=True):
-    """Those of one source and reason. `origin`, `item` and `detail` describe the first."""
+    """Those of one source and reason. `origin` and what follows it describe the first."""
 
     source: str
     reason: str
@@ -64,6 +64,7 @@ class DeadLetters(msgspec.Struct, frozen=True):
     origin: str
     item: str
     detail: str
+    traceback: str  # of a page that crashed or hung its reader
 
 
 class Status(msgspec.Struct, frozen=True, kw_only=True):

@@ -21,6 +21,7 @@ from moodtide.runtime.drift import advice
 from moodtide.runtime.lag import lagging, report_lag
 from moodtide.runtime.pipeline import Pipeline
 from moodtide.runtime.roles import STOP_SIGNALS, role
+from producers.sources.sandbox.deadline import cancel_timers
 from schemas.errors import InputError, MoodtideError, ServiceError
 from schemas.pulse import PULSE
 from schemas.retry import StoppedError, retry_until_available
@@ -40,23 +41,28 @@ GENERATION = Gauge("moodtide_generation", "The generation that the worker writes
 log = logging.getLogger(__name__)
 
 
-def run_worker(project: ProjectFolder, number: int | None, quiet: bool) -> NoReturn:
+def run_worker(
+    project: ProjectFolder, number: int | None, quiet: bool, keep_going: bool
+) -> NoReturn:
     """Works on generation `number`, or else on the live one. Ends or replaces this process."""
     _keep_heap_small()
     with role("worker", quiet, project.settings.monitoring) as stop:
-        status = _run(project, stop, number, quiet)
+        status = _run(project, stop, number, quiet, keep_going)
         # Faust's threads do not end by themselves, and its apps cannot be started twice.
         sys.stderr.flush()
         signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)  # until the new process handles them
         if status == 0 and not stop.is_set():
+            cancel_timers()
             os.execv(sys.executable, sys.orig_argv)
         os._exit(status)
 
 
-def _run(project: ProjectFolder, stop: Event, number: int | None, quiet: bool) -> int:
+def _run(
+    project: ProjectFolder, stop: Event, number: int | None, quiet: bool, keep_going: bool
+) -> int:
     try:
         with suppress(StoppedError), Pipeline.open(project, stop) as pipeline:
-            _work(pipeline, number, quiet)
+            _work(pipeline, number, quiet, keep_going)
     except MoodtideError as error:
         print(f"Error: {error}", file=sys.stderr)
         return 1
@@ -66,7 +72,7 @@ def _run(project: ProjectFolder, stop: Event, number: int | None, quiet: bool) -
     return 0
 
 
-def _work(pipeline: Pipeline, number: int | None, quiet: bool) -> None:
+def _work(pipeline: Pipeline, number: int | None, quiet: bool, keep_going: bool) -> None:
     """Returns when told to stop, when the pointer has moved, or when Kafka was lost."""
     clickhouse = pipeline.catalogue.database.server
     Thread(target=_watch_clickhouse, args=(clickhouse, pipeline.stop), daemon=True).start()
@@ -79,7 +85,9 @@ def _work(pipeline: Pipeline, number: int | None, quiet: bool) -> None:
         generation,
         pipeline.scorer_of(generation),
         pipeline.retry(pipeline.catalogue.salt),
+        pipeline.project.folder,
         keeps_health=number is None,
+        keeps_going=keep_going,
         lagging=partial(lagging, pipeline.admin),
         committed=pipeline.admin.committed,
     )

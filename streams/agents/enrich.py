@@ -4,28 +4,32 @@ import asyncio
 import math
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from threading import Event
 
 from prometheus_client import Counter
 
+from schemas.errors import ServiceError
 from schemas.messages.topics import Topics
 from schemas.settings.project import KafkaSettings
 from streams.agents.base import Agent, Committed
 from streams.agents.faust_adapter import Outgoing, Record
 from streams.agents.notices import notices_of
-from streams.enrich.enricher import Arrival, Enriched, Enricher
+from streams.enrich.enricher import Arrival, Enriched
+from streams.enrich.triage import Triage
 from streams.store.clickhouse import Database
 from streams.store.dead_letters import write_dead_letters
 from streams.store.documents import write_versions
 from streams.store.erasures import Erasures
 from streams.store.generations import Generation
 from streams.store.imports import write_receipts
+from streams.store.worker_starts import WorkerStarts
 
 BEHIND_SECONDS = 3  # pages that have waited this long in the log are a backlog
 FLOWING_SECONDS = 1  # since the last batch
 RESTS = 3  # while pages flow, other work waits this many times as long as it has run
-
+SUSPECT_STARTS = 2  # one may be that of a live worker, which has just handed the partition over
 
 DOCUMENTS = Counter("moodtide_documents", "Documents read from pages, repeats included.")
 DEAD_LETTERS = Counter("moodtide_dead_letters", "Pages and rows that could not be read.")
@@ -38,18 +42,19 @@ class EnrichAgent(Agent):
         self,
         kafka: KafkaSettings,
         generation: Generation,
-        enricher: Enricher,
+        triage: Triage,
         project: Database,
         committed: Committed,
         stop: Event,
     ) -> None:
-        if not enricher.analyzer.scorer.quick:
+        if not triage.quick:
             self.batch_size = 1  # Kafka expels a member that takes many minutes over its batch
         self._subscriptions = generation.subscriptions(kafka)
         super().__init__(kafka, self._subscriptions.enrich, committed, stop)
         self._dead_letter_topic = Topics(kafka).dead_letters
         self._generation = generation
-        self._enricher = enricher
+        self._triage = triage
+        self._starts = WorkerStarts(generation.database)
         self._project = project
         self._erasures = Erasures(project)
         self._storing: asyncio.Task[None] | None = None
@@ -74,13 +79,21 @@ class EnrichAgent(Agent):
         """One insert is stored while the next is enriched. No more, so commits keep their order."""
         while events and self.owns(events[-1]) and not self.stopping:
             self._waited_seconds = time.time() - events[0].message.timestamp
+            if self._triage.wary:  # it counts the dead letters that come before a bad page
+                await self._await_storing()
             taken, enriched = await self.in_thread(partial(self._enrich_some, events))
-            await self.finish()
+            await self._await_storing()
             self._handled_at = time.monotonic()
             self._storing = self.in_background(self._store(events[:taken], enriched))
             events = events[taken:]
 
     async def finish(self) -> None:
+        await self._await_storing()
+        self._triage.close()
+        with suppress(ServiceError):  # at worst, the next worker is wary for nothing
+            await asyncio.to_thread(self._starts.sign_off)
+
+    async def _await_storing(self) -> None:
         if self._storing:
             await self._storing
 
@@ -91,9 +104,14 @@ class EnrichAgent(Agent):
 
     def _enrich_some(self, events: Sequence[Record]) -> tuple[int, Enriched]:
         messages = (event.message for event in events)
-        return self._enricher.enrich_some(
+        arrivals = [
             Arrival(one.partition, one.offset, int(one.timestamp), one.value) for one in messages
-        )
+        ]
+        known = self._starts.offsets
+        firsts = {one.partition: one.offset for one in arrivals[::-1] if one.partition not in known}
+        if firsts and (workers := self._starts.sign_on(firsts)) >= SUSPECT_STARTS:
+            self._triage.suspect(f"{workers} workers began at these pages and did not end in order")
+        return self._triage.enrich_some(arrivals)
 
     def _write(self, enriched: Enriched) -> list[Outgoing]:
         database = self._generation.database

@@ -6,6 +6,8 @@ import logging
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 from threading import Event, Thread
 
 from schemas.retry import StoppedError
@@ -18,8 +20,8 @@ from streams.agents.library_logs import limit_library_logs
 from streams.agents.watchdog import Lagging, StalledError, watch_for_stalls
 from streams.agents.windows import WindowAgent, refreshers
 from streams.emotion.scoring.scorer import Scorer
-from streams.enrich.analyzer import Analyzer
-from streams.enrich.enricher import Enricher
+from streams.enrich.triage import Recipe, Triage
+from streams.store.dead_letters import count_streak
 from streams.store.generations import Catalogue, Generation
 
 POLL_SECONDS = 0.2
@@ -37,7 +39,9 @@ class Worker:
     generation: Generation
     scorer: Scorer
     salt: bytes
+    folder: Path  # the project's
     keeps_health: bool
+    keeps_going: bool  # however many pages in a row fail
     lagging: Lagging
     committed: Committed
 
@@ -79,14 +83,13 @@ class Worker:
 
     def _agents(self, stop: Event) -> list[Agent]:
         kafka, generation, project = self.kafka, self.generation, self.catalogue.database
-        analyzer = Analyzer(
-            self.scorer, generation.analysis.watches, generation.analysis.vocabulary
+        recipe = Recipe(
+            generation.number, generation.analysis, self.salt, generation.withdrawn, self.folder
         )
-        enricher = Enricher(
-            generation.number, generation.analysis, analyzer, self.salt, generation.withdrawn
-        )
+        streak = (lambda _: 0) if self.keeps_going else partial(count_streak, generation.database)
+        triage = Triage(recipe, self.scorer, streak, stop)
         subscriptions, committed = generation.subscriptions(kafka), self.committed
-        enrich = EnrichAgent(kafka, generation, enricher, project, committed, stop)
+        enrich = EnrichAgent(kafka, generation, triage, project, committed, stop)
         agents: list[Agent] = [enrich]
         for windows, refresher in zip(subscriptions.windows, refreshers(enrich), strict=True):
             agents.append(

@@ -1,6 +1,6 @@
 """Turns the bytes of a page into versions of its documents, and dead letters. It does no I/O."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from hashlib import blake2b
 from itertools import islice
@@ -8,6 +8,7 @@ from itertools import islice
 import xxhash
 
 from producers.sources.parsed import Rejection
+from producers.sources.sandbox.deadline import Allow, no_limit, seconds_for
 from schemas.errors import BadPageError
 from schemas.messages.documents import Document
 from schemas.messages.pages import DeadLetter, ImportedPage, Page, decode_page
@@ -21,7 +22,9 @@ from streams.store.imports import Receipt, id_hash
 # An insert has a fixed cost, and rows in waiting take memory.
 ROWS_AN_INSERT = 2500
 BYTES_AN_INSERT = 4 * 1024 * 1024
-
+# A slow scorer takes minutes over a page, so it has its time allowed a few texts at a time.
+SLOW_TEXTS_A_STEP = 8
+SECONDS_A_SLOW_TEXT = 10
 
 _HASH_BITS = 30
 _UNSTATED = Count(False, 0, 0)
@@ -43,6 +46,16 @@ class Enriched:
     dead_letters: list[DeadLetter] = field(default_factory=list)
     receipts: list[Receipt] = field(default_factory=list)
 
+    def extend(self, other: "Enriched") -> None:
+        self.versions.extend(other.versions)
+        self.dead_letters.extend(other.dead_letters)
+        self.receipts.extend(other.receipts)
+
+
+def is_full(rows: int, size: int) -> bool:
+    """Whether that many rows, from that many bytes of pages, fill an insert."""
+    return rows >= ROWS_AN_INSERT or size >= BYTES_AN_INSERT
+
 
 @dataclass(frozen=True)
 class Enricher:
@@ -55,7 +68,9 @@ class Enricher:
     def enrich(self, arrival: Arrival) -> Enriched:
         return self.enrich_some([arrival])[1]
 
-    def enrich_some(self, arrivals: Iterable[Arrival]) -> tuple[int, Enriched]:
+    def enrich_some(
+        self, arrivals: Iterable[Arrival], allow: Allow = no_limit
+    ) -> tuple[int, Enriched]:
         """Takes pages from the front until they fill an insert, and says how many.
 
         Their documents are read together, since the scorer is slow on a few at a time.
@@ -65,18 +80,37 @@ class Enricher:
         documents: list[Document] = []
         size = 0
         for arrival in arrivals:
+            allow(seconds_for(len(arrival.value or b"")))
             source, admitted = self._admit(arrival, together)
             pages.append((arrival, source, admitted))
             documents += admitted
             size += len(arrival.value or b"")
-            rows = len(documents) + len(together.dead_letters)
-            if rows >= ROWS_AN_INSERT or size >= BYTES_AN_INSERT:
+            if is_full(len(documents) + len(together.dead_letters), size):
                 break
-        analyses = iter(self.analyzer.read(documents))
+        analyses = self._analyses(documents, size, allow)
         for arrival, source, admitted in pages:
             own = zip(admitted, islice(analyses, len(admitted)), strict=True)
             together.versions.extend(self._versions(own, source, arrival))
         return len(pages), together
+
+    def give_up(self, arrival: Arrival, reason: str, detail: str) -> Enriched:
+        """Makes the whole page one dead letter, without parsing it."""
+        try:
+            page = decode_page(arrival.value)
+        except BadPageError:
+            page = None
+        letter = self._dead_letter(arrival, page, Rejection("", reason, detail))
+        receipts = [_receipt(arrival, page, [])] if isinstance(page, ImportedPage) else []
+        return Enriched([], [letter], receipts)
+
+    def _analyses(self, documents: list[Document], size: int, allow: Allow) -> Iterator[Analysis]:
+        if self.analyzer.scorer.quick:
+            allow(seconds_for(size))
+            yield from self.analyzer.read(documents)
+            return
+        for first in range(0, len(documents), SLOW_TEXTS_A_STEP):
+            allow(seconds_for(size) + SLOW_TEXTS_A_STEP * SECONDS_A_SLOW_TEXT)
+            yield from self.analyzer.read(documents[first : first + SLOW_TEXTS_A_STEP])
 
     def _admit(self, arrival: Arrival, into: Enriched) -> tuple[str, list[Document]]:
         """Returns the page's source and documents, and adds its dead letters and receipt `into`."""

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from producers.sources.sandbox.faults import CRASH, HANG
 from schemas.messages.pages import DeadLetter
 from streams.store.clickhouse import Database
 
@@ -17,6 +18,7 @@ class DeadLetterCount(NamedTuple):
     origin: str  # this and the rest describe the first of them
     item: str
     detail: str
+    traceback: str  # of a page that crashed or hung its reader
 
 
 def write_dead_letters(database: Database, letters: Sequence[DeadLetter]) -> None:
@@ -44,4 +46,37 @@ def count_dead_letters(
         run=run or "",
         since=since,
     )
-    return [DeadLetterCount._make((*row[:4], *row[4])) for row in rows]
+    return [_count(*row[:4], *row[4]) for row in rows]
+
+
+def count_streak(database: Database, letter: DeadLetter) -> int:
+    """Counts the pages that crashed or hung their reader in a row, ending with the letter's.
+
+    An address that is fetched again and again counts once.
+    """
+    earlier = database.rows(
+        """
+        SELECT offset, origin, run FROM dead_letters
+        WHERE partition = {partition:UInt32} AND offset < {offset:Int64}
+            AND reason IN {reasons:Array(String)}
+        ORDER BY offset DESC LIMIT 1000
+        """,
+        partition=letter.partition,
+        offset=letter.offset,
+        reasons=[CRASH, HANG],
+    )
+    places = enumerate([(letter.offset, letter.origin, letter.run), *earlier])
+    return len(
+        {
+            offset if run else origin
+            for back, (offset, origin, run) in places
+            if offset == letter.offset - back
+        }
+    )
+
+
+def _count(
+    source: str, reason: str, letters: int, last_at: int, origin: str, item: str, detail: str
+) -> DeadLetterCount:
+    detail, _, traceback = detail.partition("\n") if reason in (CRASH, HANG) else (detail, "", "")
+    return DeadLetterCount(source, reason, letters, last_at, origin, item, detail, traceback)

@@ -10,7 +10,7 @@ from moodtide.cli.output import write_json_lines
 from moodtide.cli.tables.base import show_line, show_table
 from moodtide.project import ProjectFolder
 from moodtide.queries.results import Results
-from moodtide.queries.status import CrawlStatus, Status, read_status
+from moodtide.queries.status import CrawlStatus, DeadLetters, Status, read_status
 from moodtide.terminal import clock, counted, percent
 from schemas.messages.health import NodeHealth
 from schemas.settings.watches import ALL
@@ -66,10 +66,20 @@ def _show_status(status: Status) -> None:
             ),
             f"Dead letters: {sum(dead.letters for dead in status.dead_letters):,}",
         )
+        _show_tracebacks(status.dead_letters[:_MOST_ROWS])
     else:
         show_line("No dead letters.")
     for warning in status.warnings:
         show_line(warning, "yellow")
+
+
+def _show_tracebacks(dead_letters: Sequence[DeadLetters]) -> None:
+    for dead in dead_letters:
+        if dead.traceback:
+            show_line()
+            show_line(f"The first {dead.reason} in {dead.source}, on {dead.origin}:", "bold")
+            for line in dead.traceback.splitlines():
+                show_line(line)
 
 
 def show_nodes(nodes: Sequence[NodeHealth]) -> None:

@@ -16,7 +16,12 @@ from moodtide.runtime.worker import run_worker
     type=click.IntRange(1),
     help="Work on this generation instead of the live one, to speed up a replay.",
 )
+@click.option(
+    "--keep-going",
+    is_flag=True,
+    help="Make dead letters of pages that crash or hang, however many come in a row.",
+)
 @click.pass_obj
-def command(folder: Path | None, quiet: bool, number: int | None) -> None:
+def command(folder: Path | None, quiet: bool, number: int | None, keep_going: bool) -> None:
     """Run the Faust agents: enrich, emotion and hot words. Any number of workers share the work."""
-    run_worker(ProjectFolder.open(folder), number, quiet)
+    run_worker(ProjectFolder.open(folder), number, quiet, keep_going)

@@ -1,0 +1,1 @@
+"""Keeps a page that crashes or hangs its reader from stopping a role. Start at `parent`."""
