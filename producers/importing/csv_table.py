@@ -4,7 +4,8 @@ import csv
 import re
 from collections.abc import Iterable, Iterator
 
-from producers.importing.tables import BadRow, Grid, HeaderScorer, Record, find_header, too_large
+from producers.importing.tables import Grid, HeaderScorer, Record, find_header, too_large
+from producers.sources.parsed import Rejection
 from schemas.messages.pages import MAX_PAGE_BYTES
 
 Line = tuple[int, str]
@@ -28,15 +29,14 @@ class CsvTable(Grid):
     def records(self) -> Iterator[Record]:
         return _Splitter(self._separator).split(self._lines)
 
-    def fitted(self, line: int, cells: list[str], width: int) -> list[str] | BadRow:
+    def fitted(self, line: int, cells: list[str], width: int) -> list[str] | Rejection:
         if not any(map(str.strip, cells[width:])):
             return cells
         detail = (
             f"{len(cells)} cells under {width} headings: "
             f"a text that holds {self._separator!r} needs quotes around it"
         )
-        content = self._separator.join(cells)
-        return BadRow(f"line {line}", "more cells than columns", detail, content)
+        return Rejection(f"line {line}", "more cells than columns", detail)
 
 
 class _Splitter:
@@ -84,10 +84,10 @@ class _Splitter:
     def _alone(self, numbered: Line) -> Record:
         number, line = numbered
         if len(line) > MAX_PAGE_BYTES:
-            return too_large(f"line {number}", line)
+            return too_large(f"line {number}")
         if self._opens_quote(line):
             detail = "a cell opens a quote and does not close it"
-            return BadRow(f"line {number}", "broken quoting", detail, line.rstrip("\n"))
+            return Rejection(f"line {number}", "broken quoting", detail)
         cells = next(csv.reader([line], delimiter=self._separator, skipinitialspace=True))
         # A file that quotes no cell may have a text that opens with a quotation.
         if '"' in line and len(written := line.split(self._separator)) == len(cells):

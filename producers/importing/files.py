@@ -1,6 +1,5 @@
 """A user's file, cut into pages for the log."""
 
-import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -9,10 +8,12 @@ from pathlib import Path
 from producers.importing.columns import fit_of
 from producers.importing.formats import tables_in
 from producers.importing.inputs import Input
-from producers.importing.names import logged_name, stem_of
+from producers.importing.names import new_run, path_in, stem_of
 from producers.importing.plans import Choices, Plan, plan_tables
-from producers.importing.tables import BadRow, too_large
-from producers.sources.values import storable
+from producers.importing.tables import Rows, too_large
+from producers.sources.parsed import Rejection
+from producers.sources.rows.pages import columns_read, narrowed
+from producers.sources.values import UnusableError, storable
 from schemas.errors import InputError
 from schemas.messages.pages import MAX_PAGE_BYTES, ImportedPage
 
@@ -36,17 +37,18 @@ class ImportFile:
     ) -> None:
         self._input, self._choices = Input(path), choices or Choices()
         self.label, self.size = self._input.label, self._input.size
-        self.name, self.stem = logged_name(path, project), stem_of(path)
+        self.path = path_in(project, path)  # which never goes to the log
+        self.name, self.stem = storable(path.name), stem_of(path)
         self.source = storable(self.stem[:100] if source is None else source)
         if not 1 <= len(self.source) <= 100:
             raise InputError("A source's name takes 1 to 100 characters.")
-        self.run = uuid.uuid4().hex
+        self.run = new_run(self.path)
         self.position = 0  # how far `pages` has come, in bytes on disk
         self.repeated_headers = 0
         with self._planned() as (_, notes):
             self.notes = notes
 
-    def pages(self) -> Iterator[ImportedPage | BadRow]:
+    def pages(self) -> Iterator[ImportedPage | Rejection]:
         """Raises `InputError` on reaching damage, after a page of the rows before it."""
         self.repeated_headers = 0
         with self._planned() as (plans, _):
@@ -60,18 +62,15 @@ class ImportFile:
         with tables_in(self._input, score_header, self._choices.encoding) as tables:
             yield plan_tables(tables, self._choices, self.label)
 
-    def _pages_of(self, plan: Plan) -> Iterator[ImportedPage | BadRow]:
+    def _pages_of(self, plan: Plan) -> Iterator[ImportedPage | Rejection]:
         rows: dict[int, bytes] = {}
         size, damage = 0, None
         try:
-            for item in plan.table.rows():
-                if isinstance(item, BadRow):
+            for item in _used_cells(plan):
+                if isinstance(item, Rejection):
                     yield item
                     continue
                 line, row = item
-                if len(row) >= MAX_PAGE_BYTES:
-                    yield too_large(f"{plan.table.place} {line}", row.decode())
-                    continue
                 if rows and (size + len(row) >= CHUNK_BYTES or len(rows) == CHUNK_ROWS):
                     yield self._page(plan, rows)
                     rows, size = {}, 0
@@ -96,3 +95,20 @@ class ImportFile:
             lines=list(rows),
             body=b"\n".join(rows.values()) + b"\n",
         )
+
+
+def _used_cells(plan: Plan) -> Rows:
+    """A row whose cells cannot be told apart is rejected here, so that none of it is sent."""
+    columns = columns_read(plan.columns)
+    for item in plan.table.rows():
+        if isinstance(item, Rejection):
+            yield item
+            continue
+        line, whole = item
+        try:
+            row = narrowed(whole, columns)
+        except UnusableError as error:
+            yield Rejection(f"{plan.table.place} {line}", error.reason, error.detail)
+        else:
+            fits = len(row) < MAX_PAGE_BYTES
+            yield (line, row) if fits else too_large(f"{plan.table.place} {line}")

@@ -9,7 +9,7 @@ from schemas.errors import InputError
 
 REJECTED_SUFFIX = ".rejected.csv"
 
-_DATA_SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson", ".xlsx", ".xlsm")
+_DATA_SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson", ".xlsx", ".xlsm", ".xls")
 # Besides hidden files: the lock of an open workbook, and what a Mac adds to a zip file.
 _UNSEEN = (".", "~$", "__MACOSX")
 

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 from producers.importing.csv_table import CsvTable, Line
 from producers.importing.inputs import Input, NoDataError
-from producers.importing.json_tables import MAX_DOCUMENT_CHARACTERS, JsonLines, lists_in
+from producers.importing.json_reader import JsonReader
+from producers.importing.json_tables import JsonLines, lists_in
 from producers.importing.lines import Lines
 from producers.importing.tables import HeaderScorer, Table
 from schemas.messages.pages import MAX_PAGE_BYTES
@@ -28,16 +29,22 @@ def tables_in(
         with sheets_in(file, score_header) as sheets:
             yield sheets
         return
+    if file.start().startswith(b"\xd0\xcf\x11\xe0"):
+        from producers.importing.old_workbooks import old_sheets_in
+
+        yield old_sheets_in(file, score_header, encoding)
+        return
     lines = Lines(file, encoding)
-    tables = _text_tables(lines, file.label, score_header)
-    for table in tables:
-        table.encoding = lines.encoding.upper()
-        if lines.doubt:
-            table.encoding += f" ({lines.doubt}: check the texts, or give --encoding)"
-    yield tables
+    with closing(JsonReader(lines.pieces, file.label)) as reader:
+        tables = _text_tables(lines, reader, file.label, score_header)
+        for table in tables:
+            table.encoding = lines.encoding.upper()
+        yield tables
 
 
-def _text_tables(lines: Lines, label: str, score_header: HeaderScorer) -> list[Table]:
+def _text_tables(
+    lines: Lines, reader: JsonReader, label: str, score_header: HeaderScorer
+) -> Sequence[Table]:
     head = _head(lines)
     texts = [text for _, line in head if (text := line.strip().removeprefix("\ufeff"))]
     if not texts:
@@ -47,7 +54,7 @@ def _text_tables(lines: Lines, label: str, score_header: HeaderScorer) -> list[T
     if _are_json_lines(texts):
         return [JsonLines(lines)]
     if _OPENS_DOCUMENT.match(texts[0]) or texts[1:2] in (["["], ["{"]):
-        return [*lists_in(lines.read(MAX_DOCUMENT_CHARACTERS + 2), label, score_header)]
+        return lists_in(reader, score_header)
     return [CsvTable(lines, head, score_header)]
 
 

@@ -2,14 +2,20 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from typing import Any
 
-from producers.importing.tables import HeaderScorer, Rows, Table, flattened, too_large, undecodable
-from schemas.errors import InputError
+from producers.importing.json_reader import TOO_LARGE, JsonReader
+from producers.importing.tables import (
+    NESTING,
+    HeaderScorer,
+    Rows,
+    Table,
+    flattened,
+    too_large,
+    undecodable,
+)
 from schemas.messages.pages import MAX_PAGE_BYTES
 
-# A document is held whole, and takes several times its size.
-MAX_DOCUMENT_CHARACTERS = 100_000_000
+_MOST_NAMES = 10_000  # since ids may serve as keys
 
 
 class JsonLines(Table):
@@ -22,65 +28,76 @@ class JsonLines(Table):
         """Yields every line that is not blank. The parser decides whether it is JSON."""
         for number, line in self._lines:
             if len(line) > MAX_PAGE_BYTES:
-                yield too_large(f"line {number}", line)
+                yield too_large(f"line {number}")
             elif row := line.strip():
                 try:
                     yield number, row.encode()
                 except UnicodeEncodeError:
-                    yield undecodable(f"line {number}", row)
+                    yield undecodable(f"line {number}")
 
 
 class JsonList(Table):
+    """The list that begins at `start`, or the one object there. Each pass reads it again."""
+
     description = "JSON"
 
-    def __init__(self, name: str, items: list[Any]) -> None:
-        self.name, self.place, self._items = name, f"{name} item".strip(), items
+    def __init__(self, name: str, reader: JsonReader, start: int, names: Iterable[str]) -> None:
+        self.name, self.place = name, f"{name} item".strip()
+        self._reader, self._start, self._names = reader, start, list(names)
 
     @property
     def names(self) -> list[str]:
-        rows = (flattened(item) for item in self._items if isinstance(item, dict))
-        return list(dict.fromkeys(name for row in rows for name in row))
+        return self._names
 
     def rows(self) -> Rows:
-        for number, item in enumerate(self._items, 1):
-            row = json.dumps(item, ensure_ascii=False)
-            if "\udcff" in row:
-                yield undecodable(f"{self.place} {number}", row)
+        reader = self._reader
+        reader.seek(self._start)
+        for number, item in enumerate(reader.items() if reader.at("[") else [reader.value()], 1):
+            if item is TOO_LARGE:
+                yield too_large(f"{self.place} {number}")
+            elif "\udcff" in (row := json.dumps(item, ensure_ascii=False)):
+                yield undecodable(f"{self.place} {number}")
             else:  # half an emoji goes back to the escape that it came as
                 yield number, row.encode(errors="backslashreplace")
 
 
-def lists_in(text: str, label: str, score_header: HeaderScorer) -> Iterator[JsonList]:
-    """The document itself where it is a list or one row, or else the lists that it holds."""
-    document = _decode(text, label)
-    if isinstance(document, list):
-        yield JsonList("", document)
-        return
-    members = flattened(document) if isinstance(document, dict) else {}
-    lists = {
-        name: value
-        for name, value in members.items()
-        if isinstance(value, list) and any(isinstance(item, dict) for item in value)
-    }
-    if not lists or score_header([name for name in members if name not in lists]).suffices:
-        yield JsonList("", [document])
-    else:
-        yield from (JsonList(name, items) for name, items in lists.items())
+def lists_in(reader: JsonReader, score_header: HeaderScorer) -> list[JsonList]:
+    """The document itself where it is a list or one row, or else the lists that it holds.
+
+    It reads to the end, so that a damaged document is refused before any of it is sent.
+    """
+    lists: dict[str, JsonList] = {}
+    others: dict[str, None] = {}
+    for name in _members(reader) if reader.at("{") else [""]:
+        start = reader.position
+        if not reader.at("["):
+            reader.value()
+        elif (names := _names_in(reader)) is not None or not name:
+            lists[name] = JsonList(name, reader, start, names or ())
+            continue
+        if len(others) < _MOST_NAMES:
+            others[name] = None
+    reader.finish()
+    if not lists or score_header(list(others)).suffices:
+        return [JsonList("", reader, 0, [*others, *lists])]
+    return list(lists.values())
 
 
-def _decode(text: str, label: str) -> Any:
-    if len(text) > MAX_DOCUMENT_CHARACTERS:
-        raise InputError(
-            f"{label} is one JSON document of over {MAX_DOCUMENT_CHARACTERS:,} characters. "
-            "JSON Lines has no limit, and `jq -c '.[]'` turns a list into that."
-        )
-    try:
-        return json.loads(text, strict=False)
-    except json.JSONDecodeError as error:
-        near = text[max(0, error.pos - 20) : error.pos + 20]
-        raise InputError(
-            f"{label} is not valid JSON at line {error.lineno}, column {error.colno}, near "
-            f"{near!r}: {error.msg}. It may be cut short, or have a comment or a spare comma."
-        ) from error
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{label} is not valid JSON: {error}.") from error
+def _members(reader: JsonReader, depth: int = NESTING) -> Iterator[str]:
+    """Stops at each value of an object, and gives the name that `flattened` would."""
+    for key in reader.keys():  # noqa: SIM118
+        if depth and reader.at("{"):
+            yield from (f"{key}.{inner}" for inner in _members(reader, depth - 1))
+        else:
+            yield key
+
+
+def _names_in(reader: JsonReader) -> Iterable[str] | None:
+    """The columns of a list's objects, or None if it has no object."""
+    names: dict[str, None] = {}
+    has_object = False
+    for item in reader.items():
+        if isinstance(item, dict) and len(names) < _MOST_NAMES:
+            names |= dict.fromkeys(flattened(item))
+            has_object = True
+    return names if has_object else None

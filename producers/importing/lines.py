@@ -2,28 +2,29 @@
 
 import codecs
 import io
-import re
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from producers.importing.inputs import Input
 from schemas.errors import InputError
-from schemas.formats.charsets import UndecodableError, decode
+from schemas.formats.charsets import UndecodableError, decode_surely
 from schemas.messages.pages import MAX_PAGE_BYTES
 
 SAMPLE_BYTES = 32 * 1024  # the start of a file, from which its encoding is found
 
 _OTHER_FORMATS = {
     (b"PK\x03\x04",): "is a workbook or a zip file: save it as text",
-    (b"\xd0\xcf\x11\xe0",): "is an .xls workbook, or has a password: save it as .xlsx without one",
+    (b"\xd0\xcf\x11\xe0",): "is a workbook or another Office file: save it as text",
     (b"PAR1", b"SQLite format"): "is Parquet or SQLite: save it as CSV or JSON Lines",
     (b"\x28\xb5\x2f\xfd", b"\xfd7zXZ", b"BZh9", b"7z\xbc\xaf", b"Rar!", b"\x1f\x8b"): (
         "is compressed with something other than one round of gzip: unpack it first"
     ),
 }
-# A sample must not end within a character, so it ends at a comma or a line end, in UTF-16 too.
-_WHOLE_CHARACTERS = re.compile(rb"(?:..)*(?:.[,\r\n]|[,\r\n]\0)", re.DOTALL)
+ADVICE = (
+    "Save it as UTF-8 with a byte order mark, or give `import` or `analyze` an --encoding, such as "
+    "utf-8, gb18030, big5 or utf-16-le."
+)
 
 # Bad bytes are let in as half a character, so that their row alone fails, and says where.
 codecs.register_error("moodtide.mark", lambda error: ("\udcff", getattr(error, "end", 0)))
@@ -38,12 +39,7 @@ class Lines:
         for signatures, problem in _OTHER_FORMATS.items():
             if start.startswith(signatures):
                 raise InputError(f"{self._file.label} {problem}.")
-        self.encoding, self.doubt = encoding or "", ""
-        if not encoding:
-            try:
-                _, self.encoding, self.doubt = decode(self._sample())
-            except UndecodableError:
-                raise garbled(self._file.label) from None
+        self.encoding = encoding or encoding_of(self._sample(), self._file.label)
 
     def __iter__(self) -> Iterator[tuple[int, str]]:
         with self._text() as text:
@@ -55,9 +51,10 @@ class Lines:
                 # Files that were joined have a byte order mark at each seam.
                 yield number, line if len(line) > MAX_PAGE_BYTES else line.removeprefix("\ufeff")
 
-    def read(self, characters: int) -> str:
+    def pieces(self, characters: int) -> Generator[str, None, None]:
         with self._text() as text:
-            return text.read(characters).removeprefix("\ufeff")
+            yield text.read(characters).removeprefix("\ufeff")
+            yield from iter(lambda: text.read(characters), "")
 
     @contextmanager
     def _text(self) -> Iterator[io.TextIOBase]:
@@ -67,18 +64,21 @@ class Lines:
         ):
             try:
                 yield text
-            except UnicodeError as error:  # UTF-16 with no mark of its byte order
+            except UnicodeError as error:  # `--encoding utf-16`, and no mark of the byte order
                 raise garbled(self._file.label) from error
 
     def _sample(self) -> bytes:
         with self._file.open() as stream:
-            sample = stream.read(SAMPLE_BYTES)
-        whole = _WHOLE_CHARACTERS.match(sample) if len(sample) == SAMPLE_BYTES else None
-        return whole[0] if whole else sample
+            return stream.read(SAMPLE_BYTES)
+
+
+def encoding_of(start: bytes, label: str) -> str:
+    """The encoding of a text, of which `start` is the first `SAMPLE_BYTES`, or all there are."""
+    try:
+        return decode_surely(start, whole=len(start) < SAMPLE_BYTES).encoding
+    except UndecodableError as error:
+        raise InputError(f"{label} has no clear encoding: {error}. {ADVICE}") from None
 
 
 def garbled(label: str) -> InputError:
-    return InputError(
-        f"{label} is damaged, mixes encodings, or is no text. Save it as UTF-8, or give `import` "
-        "an --encoding, such as utf-8, gb18030, big5 or utf-16-le, to read the rows that are sound."
-    )
+    return InputError(f"{label} is damaged, mixes encodings, or is no text. {ADVICE}")

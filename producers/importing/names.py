@@ -1,21 +1,27 @@
-"""What an imported file is called in the log, and the source that its rows are filed under."""
+"""What an imported file is called, and how the log can know its path without holding it."""
 
 import re
+import secrets
+from base64 import urlsafe_b64encode
 from contextlib import suppress
-from pathlib import Path
+from hashlib import sha256
+from pathlib import Path, PurePosixPath
 
 from producers.sources.values import storable
 
 STANDARD_INPUT = Path("-")
 
 _SUFFIXES = re.compile(r"(?<=.)(\.[A-Za-z][A-Za-z0-9]{0,5})+$")
+# A dead letter keeps 100 characters of a run's id: 14 random ones, a point and 12 digests.
+_DIGEST_LENGTH = 7
+_MOST_FOLDERS = 11
 
 
-def logged_name(path: Path, project: Path) -> str:
+def path_in(project: Path, path: Path) -> str:
     """The path as one would type it in the project's folder. The file need not exist.
 
-    `2026/posts.csv` within that folder, `~/Downloads/posts.csv` elsewhere in the user's home, whose
-    own name stays out of the log, and otherwise the full path.
+    `2026/posts.csv` within that folder, `~/Downloads/posts.csv` elsewhere in the user's home, and
+    otherwise the full path.
     """
     if path == STANDARD_INPUT:
         return str(path)
@@ -26,6 +32,27 @@ def logged_name(path: Path, project: Path) -> str:
     with suppress(ValueError, RuntimeError):
         return storable(("~" / full.relative_to(Path.home().resolve())).as_posix())
     return storable(full.as_posix())
+
+
+def folders_of(path: str) -> list[str]:
+    """Those that hold a path from `path_in`, the outermost first. `.` is the project's."""
+    folders = [str(folder) for folder in reversed(PurePosixPath(path).parents)]
+    return folders[1:] if path == "-" or path.startswith(("/", "~/")) else folders
+
+
+def digest_of(path: str) -> str:
+    return urlsafe_b64encode(sha256(path.encode()).digest()).decode()[:_DIGEST_LENGTH]
+
+
+def new_run(path: str) -> str:
+    """An id for one import, by which `import --undo` knows the file and the folders above it."""
+    digests = map(digest_of, [*folders_of(path)[:_MOST_FOLDERS], path])
+    return f"{secrets.token_hex(7)}.{''.join(digests)}"
+
+
+def digests_in(run: str) -> list[str]:
+    """The folders', then the file's. A run with none has its whole path in its pages."""
+    return re.findall(f".{{{_DIGEST_LENGTH}}}", run.partition(".")[2])
 
 
 def stem_of(path: Path) -> str:

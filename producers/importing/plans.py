@@ -10,8 +10,9 @@ from producers.importing.columns import filled, listed, match_columns
 from producers.importing.csv_table import CsvTable
 from producers.importing.inputs import NoDataError
 from producers.importing.lines import garbled
-from producers.importing.tables import UNDECODABLE, BadRow, Grid, Table
+from producers.importing.tables import UNDECODABLE, Grid, Table
 from producers.sources.dates import orders_that_fit
+from producers.sources.parsed import Rejection
 from producers.sources.rows.identity import WEIBO_ZONE, Row, identify
 from producers.sources.values import UnusableError, excerpt, read_text
 from schemas.messages.pages import DateOrder, DecimalMark, Dialect
@@ -54,7 +55,7 @@ def plan_tables(
         if table.hidden and choices.sheet is None:
             notes.append(f"skipped {table.name}, which is hidden; --sheet reads it")
             continue
-        # UTF-16 with no mark and little Chinese passes for UTF-8, with a zero after each letter.
+        # UTF-16 under another --encoding has a zero after each letter.
         if isinstance(table, CsvTable) and "".join(table.header.cells).count("\0") > 1:
             raise garbled(label)
         try:
@@ -68,6 +69,7 @@ def plan_tables(
         else:
             plans.append(Plan(table, columns, _dialect(table, columns, choices)))
             notes += _describe(plans[-1], choices)
+        table.drop_sample()  # or those of a file's many lists would add up to all of it
     if not plans:
         hidden = NoDataError(f"{label} has only hidden sheets. Name one by --sheet.")
         raise max(refusals, key=lambda refusal: refusal[0], default=(0, hidden))[1]
@@ -88,7 +90,7 @@ def _titled(label: str, table: Table) -> str:
 
 
 def _is_undecodable(table: Table) -> bool:
-    reasons = [row.reason for row in islice(table.rows(), 5) if isinstance(row, BadRow)]
+    reasons = [row.reason for row in islice(table.rows(), 5) if isinstance(row, Rejection)]
     return UNDECODABLE in reasons or "\ufffd" in "".join(table.names)
 
 

@@ -4,8 +4,8 @@ import random
 from collections.abc import Callable, Iterator
 
 from producers.importing.files import ImportFile
-from producers.importing.tables import BadRow
 from producers.kafka.publisher import publish
+from producers.sources.parsed import Rejection
 from schemas.errors import InputError
 from schemas.messages.pages import ImportedPage
 from schemas.messages.topics import Topic, Topics
@@ -17,7 +17,7 @@ def import_file(
     partitions: int,
     file: ImportFile,
     on_page: Callable[[], None],
-    check: Callable[[ImportedPage | BadRow], object] = lambda _: None,
+    check: Callable[[ImportedPage | Rejection], object] = lambda _: None,
 ) -> None:
     """Returns when Kafka has every page. A damaged file raises after its sound pages are sent.
 

@@ -5,7 +5,6 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from typing import Any, NamedTuple
@@ -20,13 +19,8 @@ SAMPLE_ROWS = 1000
 HEADER_ROWS = 20
 UNDECODABLE = "not in the file's encoding"
 _SAMPLE_BYTES = 4 * 1024 * 1024
-_NESTING = 2
+NESTING = 2
 _DIGIT = re.compile(r"\d")
-
-
-@dataclass(frozen=True)
-class BadRow(Rejection):
-    content: str = ""
 
 
 class Fit(NamedTuple):
@@ -37,20 +31,20 @@ class Fit(NamedTuple):
 
 
 HeaderScorer = Callable[[list[str]], Fit]
-Rows = Iterator[tuple[int, bytes] | BadRow]
-Record = tuple[int, list[str]] | BadRow
+Rows = Iterator[tuple[int, bytes] | Rejection]
+Record = tuple[int, list[str]] | Rejection
 
 
-def too_large(where: str, content: str) -> BadRow:
-    return BadRow(where, "row too large", f"a row may take {MAX_PAGE_BYTES // 2**20} MB", content)
+def too_large(where: str) -> Rejection:
+    return Rejection(where, "row too large", f"a row may take {MAX_PAGE_BYTES // 2**20} MB")
 
 
-def undecodable(where: str, content: str) -> BadRow:
+def undecodable(where: str) -> Rejection:
     detail = "the row is damaged, or the file needs another --encoding, such as gb18030"
-    return BadRow(where, UNDECODABLE, detail, content)
+    return Rejection(where, UNDECODABLE, detail)
 
 
-def flattened(row: dict[str, Any], depth: int = _NESTING) -> dict[str, Any]:
+def flattened(row: dict[str, Any], depth: int = NESTING) -> dict[str, Any]:
     """`{"user": {"name": 1}}` as `{"user.name": 1}`."""
     flat: dict[str, Any] = {}
     for name, value in row.items():
@@ -86,6 +80,9 @@ class Table(ABC):
                 if (size := size + len(row[1])) > _SAMPLE_BYTES:
                     break
         return rows
+
+    def drop_sample(self) -> None:
+        vars(self).pop("sample", None)
 
     @property
     def names(self) -> list[str]:
@@ -134,7 +131,7 @@ class Grid(Table):
     def records(self) -> Iterator[Record]: ...
 
     @abstractmethod
-    def fitted(self, line: int, cells: list[str], width: int) -> list[str] | BadRow:
+    def fitted(self, line: int, cells: list[str], width: int) -> list[str] | Rejection:
         """Settles a row that is shorter or longer than the header."""
 
     @property
@@ -144,25 +141,25 @@ class Grid(Table):
     def rows(self) -> Rows:
         self.repeated_headers = 0
         for item in self._under_headers():
-            if isinstance(item, BadRow):
+            if isinstance(item, Rejection):
                 yield item
                 continue
             line, names, cells = item
             row = cells if len(cells) == len(names) else self.fitted(line, cells, len(names))
-            if isinstance(row, BadRow):
+            if isinstance(row, Rejection):
                 yield row
                 continue
             try:
                 yield line, msgspec.json.encode(dict(zip(names, row, strict=False)))
             except UnicodeEncodeError:
-                yield undecodable(f"{self.place} {line}", ",".join(cells))
+                yield undecodable(f"{self.place} {line}")
 
-    def _under_headers(self) -> Iterator[tuple[int, list[str], list[str]] | BadRow]:
+    def _under_headers(self) -> Iterator[tuple[int, list[str], list[str]] | Rejection]:
         """Each row's line, names and cells. Joined files have a header at each seam."""
         header, names = self.header, self.names
         headings, astray = set(filter(None, header.cells)), ""
         for record in self.records():
-            if isinstance(record, BadRow):
+            if isinstance(record, Rejection):
                 yield record
                 continue
             line, cells = record
@@ -172,7 +169,7 @@ class Grid(Table):
             may_head = not (headings.isdisjoint(cells) and _has_digit(cells))
             if line < header.line:
                 if _could_be_row(cells, len(names)):
-                    yield self._astray(record, f"it stands above the header of line {header.line}")
+                    yield self._astray(line, f"it stands above the header of line {header.line}")
             elif may_head and header.is_in(cells):
                 names, astray = _distinct(header.respell(cells)), ""
                 self.repeated_headers += 1
@@ -181,16 +178,15 @@ class Grid(Table):
                 if line > header.line + 1:  # or else it says the same in another language
                     astray = f"line {line} begins a table with other headings"
             else:
-                yield self._astray(record, astray) if astray else (line, names, cells)
+                yield self._astray(line, astray) if astray else (line, names, cells)
 
     def _is_other_header(self, cells: list[str]) -> bool:
         fit = self.score_header(cells)
         return fit.suffices and fit.known > 1
 
-    def _astray(self, record: tuple[int, list[str]], cause: str) -> BadRow:
-        line, cells = record
+    def _astray(self, line: int, cause: str) -> Rejection:
         detail = f"{cause}: save such rows as a file of their own, with their header"
-        return BadRow(f"{self.place} {line}", "not under the header", detail, ",".join(cells))
+        return Rejection(f"{self.place} {line}", "not under the header", detail)
 
 
 def _has_digit(cells: list[str]) -> bool:

@@ -5,15 +5,15 @@ import warnings
 import zipfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from datetime import datetime, time, timedelta
+from datetime import datetime
 from functools import cached_property
 from typing import Any
 
 import openpyxl
 
 from producers.importing.inputs import Input
-from producers.importing.tables import Grid, HeaderScorer, Record, find_header
-from producers.sources.values import read_text
+from producers.importing.sheets import SheetGrid, cell_text, explaining
+from producers.importing.tables import HeaderScorer, Record, find_header
 from schemas.errors import InputError
 
 MAX_UNPACKED_BYTES = 2 * 1024**3
@@ -24,13 +24,14 @@ _MOST_ROWS = 1_048_576
 
 # How a cell holds the characters that XML cannot. The library leaves them so.
 _ESCAPE = re.compile(r"_x(00[01][0-9A-F]|005F|FFF[EF])_")
-_SHOWN_OFFSET = re.compile(r'"([+-]\d\d:\d\d)"$')
 
 
 @contextmanager
 def sheets_in(file: Input, score_header: HeaderScorer) -> Iterator[list["Sheet"]]:
+    # The library warns of styles and extensions that it drops, and none of them holds a value.
+    warnings.filterwarnings("ignore", module="openpyxl")
     with ExitStack() as streams:
-        with _explaining(file):
+        with explaining(file):
             _check_archive(file)
             book = _Workbook(file, streams)
             sheets = [Sheet(book, sheet, score_header) for sheet in book.written.worksheets]
@@ -56,7 +57,7 @@ class _Workbook:
         return book
 
 
-class Sheet(Grid):
+class Sheet(SheetGrid):
     description = "xlsx"
 
     def __init__(self, book: _Workbook, sheet: Any, score_header: HeaderScorer) -> None:
@@ -67,7 +68,7 @@ class Sheet(Grid):
 
     def records(self) -> Iterator[Record]:
         results = None
-        with _explaining(self._book.file):
+        with explaining(self._book.file):
             for number, cells in enumerate(self._sheet.iter_rows(), 1):
                 if number > _MOST_ROWS:
                     raise ValueError(f"a sheet has more than {_MOST_ROWS:,} rows")
@@ -76,10 +77,6 @@ class Sheet(Grid):
                     computed = next(row for at, row in results if at == number)
                     cells = map(_result_or_formula, computed, cells)
                 yield number, [_text_of(cell) for cell in cells]
-
-    def fitted(self, line: int, cells: list[str], width: int) -> list[str]:
-        """Pads a short row. A sheet omits empty last cells, and a note beside a row is harmless."""
-        return cells + [""] * (width - len(cells))
 
 
 def _result_or_formula(computed: Any, written: Any) -> Any:
@@ -92,15 +89,7 @@ def _text_of(cell: Any) -> str:
     value = cell.value
     if isinstance(value, str):
         return _ESCAPE.sub(lambda found: chr(int(found[1], 16)), value) if "_x" in value else value
-    if isinstance(value, datetime):
-        # A time is a fraction of a day, which seldom falls exactly on its second.
-        moment = (value + timedelta(seconds=0.5)).replace(microsecond=0)
-        if offset := _SHOWN_OFFSET.search(cell.number_format):
-            return moment.isoformat() + offset[1]
-        return moment.isoformat(" ").removesuffix(" 00:00:00")
-    if isinstance(value, time):
-        return value.isoformat("seconds")
-    return read_text(value) if value is None or isinstance(value, float) else str(value)
+    return cell_text(value, cell.number_format if isinstance(value, datetime) else "")
 
 
 def _check_archive(file: Input) -> None:
@@ -116,18 +105,3 @@ def _check_archive(file: Input) -> None:
             f"{file.label} unpacks to {unpacked // 2**20:,} MB. A workbook may take {MAX_RATIO} "
             f"times its own size, and at most {MAX_UNPACKED_BYTES // 2**30} GB: save it as CSV."
         )
-
-
-@contextmanager
-def _explaining(file: Input) -> Iterator[None]:
-    # The library warns of styles and extensions that it drops, and none of them holds a value.
-    warnings.filterwarnings("ignore", module="openpyxl")
-    try:
-        yield
-    except InputError:
-        raise
-    except Exception as error:  # it has no error of its own for a damaged part
-        raise InputError(
-            f"{file.label} is a workbook that is cut short or damaged ({error}): "
-            "save it again from a spreadsheet."
-        ) from error

@@ -13,7 +13,7 @@ from moodtide.terminal import say, warn
 from producers.importing.files import ImportFile
 from producers.importing.folders import files_under
 from producers.importing.inputs import NoDataError
-from producers.importing.names import STANDARD_INPUT, logged_name
+from producers.importing.names import STANDARD_INPUT, path_in
 from producers.importing.plans import Choices
 from schemas.errors import InputError
 from schemas.messages.documents import Document
@@ -36,7 +36,7 @@ def open_files(
         except NoDataError as error:
             warn(f"Skipped: {error}")
     if not files:
-        raise InputError(f"{path} holds no CSV, TSV, xlsx, JSON or JSON Lines file of posts.")
+        raise InputError(f"{path} holds no CSV, TSV, Excel, JSON or JSON Lines file of posts.")
     return files
 
 
@@ -74,13 +74,13 @@ def check_usable(
     project: ProjectFolder, paths: Sequence[Path], tallies: Sequence[Tally], dry_run: bool
 ) -> None:
     """Raises `InputError` if a file was damaged, or gave no document."""
-    named = {logged_name(path, project.folder) for path in paths}
+    named = {path_in(project.folder, path) for path in paths}
     for tally in tallies:
         if tally.error:
             kept = " The rows before that are stored; mend it and import it again."
             raise InputError(f"{tally.error}{'' if dry_run else kept}")
         # A collector leaves a bare header in its folder for each search that found nothing.
-        if not tally.accepted and (tally.read or tally.file.name in named):
+        if not tally.accepted and (tally.read or tally.file.path in named):
             raise InputError(f"{tally.file.label} has no row that can be imported.")
     if not any(tally.accepted for tally in tallies):
         raise InputError("No file has a row that can be imported.")

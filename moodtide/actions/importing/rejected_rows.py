@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TextIO
 
 from producers.importing.folders import REJECTED_SUFFIX
-from producers.importing.tables import BadRow
+from producers.sources.parsed import Rejection
 from producers.sources.values import storable
 from schemas.formats.cells import guard
 
@@ -28,10 +28,11 @@ class RejectedRows:
         self._stream: TextIO | None = None
         self._earlier: Path | None = None
 
-    def add(self, row: BadRow) -> None:
+    def add(self, row: Rejection, content: str) -> None:
+        """`content` is the cells that are used, where they could be told from the rest."""
         if self.problem:
             return
-        content = row.content[:_LONGEST_CONTENT] + "…" * (len(row.content) > _LONGEST_CONTENT)
+        content = content[:_LONGEST_CONTENT] + "…" * (len(content) > _LONGEST_CONTENT)
         cells = (self._file, row.item.removeprefix("line "), row.reason, row.detail, content)
         try:
             self._stream = self._stream or self._create()

@@ -9,7 +9,6 @@ from zoneinfo import ZoneInfo
 
 from moodtide.actions.importing.rejected_rows import RejectedRows
 from producers.importing.files import ImportFile
-from producers.importing.tables import BadRow
 from producers.sources.parsed import Rejection
 from schemas.errors import InputError
 from schemas.messages.documents import Document
@@ -27,7 +26,7 @@ class Tally:
         self.stored = 0  # documents that were not there before
         self.rejected: Counter[str] = Counter()  # by reason
         self.examples: dict[str, Rejection] = {}  # the first for each reason
-        self.listing = RejectedRows(rejected_folder, file.stem, file.name)
+        self.listing = RejectedRows(rejected_folder, file.stem, file.path)
         self.error: InputError | None = None  # why the rest of the file was not read
 
     @property
@@ -46,8 +45,8 @@ class Tally:
         except InputError as error:
             self.error = error
 
-    def check(self, item: ImportedPage | BadRow) -> list[Document]:
-        if isinstance(item, BadRow):
+    def check(self, item: ImportedPage | Rejection) -> list[Document]:
+        if isinstance(item, Rejection):
             self._reject(item)
             return []
         documents, rejections = admit(item, int(time.time()), self._zone)
@@ -58,12 +57,10 @@ class Tally:
             places = (f"{item.place} {line}" for line in item.lines)
             rows = dict(zip(places, item.body.split(b"\n"), strict=False))
             for found in rejections:
-                self._reject(
-                    BadRow(found.item, found.reason, found.detail, rows[found.item].decode())
-                )
+                self._reject(found, rows[found.item].decode())
         return documents
 
-    def _reject(self, row: BadRow) -> None:
+    def _reject(self, row: Rejection, content: str = "") -> None:
         self.rejected[row.reason] += 1
-        self.examples.setdefault(row.reason, Rejection(row.item, row.reason, row.detail))
-        self.listing.add(row)
+        self.examples.setdefault(row.reason, row)
+        self.listing.add(row, content)

@@ -11,7 +11,8 @@ from moodtide.runtime.local.supervisor import Supervisor
 from moodtide.runtime.pipeline import Pipeline
 from moodtide.runtime.waiting import Waiter
 from moodtide.terminal import progress_bars, say
-from producers.importing.names import logged_name
+from producers.importing.names import digest_of, digests_in, folders_of, path_in
+from producers.sources.values import storable
 from schemas.errors import InputError
 from streams.store.generations import Generation
 from streams.store.imports import Import, all_imports
@@ -42,21 +43,28 @@ def undo_import(project: ProjectFolder, paths: Sequence[Path], show: ShowDiffere
 def runs_of(
     path: Path, project: Path, imports: Sequence[Import], withdrawn: Collection[str]
 ) -> set[str]:
-    """A file that has moved or gone can be named as the message lists it."""
-    for name in (logged_name(path, project), path.as_posix()):
-        if runs := {one.run for one in imports if _lies_in(one.file, name)}:
+    """A file whose path is forgotten can be named as the message lists it."""
+    for name in (path_in(project, path), storable(path.as_posix())):
+        if runs := {one.run for one in imports if _answers_to(one, name)}:
             return runs
-    remaining = [one.file for one in reversed(imports) if one.run not in withdrawn]
-    remaining.sort(key=lambda file: PurePosixPath(file).name != path.name)
-    known = f"These were: {listed(remaining)}." if remaining else "There is no import to take back."
+    remaining = [one for one in reversed(imports) if one.run not in withdrawn]
+    remaining.sort(key=lambda one: PurePosixPath(one.file).name != path.name)
+    known = "There is no import to take back."
+    if labels := list(map(_label, remaining)):
+        known = f"Name one of these, of which the newer comes first: {listed(labels)}."
     raise InputError(f"{path} was never imported into this project. {known}")
 
 
-def _lies_in(file: str, name: str) -> bool:
-    """Whether `name` is the file or a folder above it. `.` is the project's."""
-    if name == ".":
-        return file != "-" and not file.startswith(("/", "~/"))
-    return file == name or file.startswith(f"{name}/")
+def _answers_to(one: Import, name: str) -> bool:
+    """Whether `name` is the file, or a folder above it."""
+    if digests := digests_in(one.run):
+        return digest_of(name) in digests or name == _label(one)
+    return name == one.file or name in folders_of(one.file)
+
+
+def _label(one: Import) -> str:
+    """Tells apart files that share a name."""
+    return "@".join([one.file, *digests_in(one.run)[-1:]])
 
 
 def _catch_up(pipeline: Pipeline, live: Generation) -> None:

@@ -10,6 +10,7 @@ import click
 from moodtide.actions.importing.files import check_usable, dry_run_files, open_files
 from moodtide.actions.importing.tally import Tally
 from moodtide.cli.document_rows import document_row
+from moodtide.cli.encoding_option import encoding_option
 from moodtide.cli.output import write_json_lines
 from moodtide.project import ProjectFolder
 from moodtide.terminal import counted, say, warn
@@ -17,7 +18,6 @@ from producers.importing.files import ImportFile
 from producers.importing.names import STANDARD_INPUT
 from producers.importing.plans import Choices
 from producers.sources.rows.pages import KEYS
-from schemas.formats.charsets import codec_of
 from schemas.messages.pages import DateOrder, DecimalMark
 
 
@@ -30,13 +30,6 @@ def _read_map(_context: click.Context, _option: object, pairs: Sequence[str]) ->
         if columns.setdefault(key, column) != column:
             raise click.BadParameter(f"{key} is given twice.")
     return columns
-
-
-def _read_encoding(_context: click.Context, _option: object, name: str | None) -> str | None:
-    try:
-        return name and codec_of(name)
-    except LookupError:
-        raise click.BadParameter(f"{name!r} is no encoding, as gb18030 and utf-8 are.") from None
 
 
 @click.command()
@@ -55,7 +48,7 @@ def _read_encoding(_context: click.Context, _option: object, name: str | None) -
     help="Read this column as the key; with no column, read none. May be repeated.",
 )
 @click.option("--sheet", metavar="NAME", help="Read only this sheet, or this list of a JSON file.")
-@click.option("--encoding", metavar="NAME", callback=_read_encoding, help="Such as gb18030.")
+@encoding_option
 @click.option(
     "--date-order", type=click.Choice(get_args(DateOrder)), help="How to read 03/04/2026."
 )
@@ -83,7 +76,7 @@ def command(
     workers: int | None,
     **choices: Any,
 ) -> None:
-    """Import posts from CSV, TSV, xlsx, JSON or JSON Lines files, which may be gzipped.
+    """Import posts from CSV, TSV, xlsx, xls, JSON or JSON Lines files, which may be gzipped.
 
     FILE may be a folder, or - for standard input. The columns of the usual Weibo collectors, and
     obvious Chinese and English names, are known. A row needs `text` and `posted_at`, and may have

@@ -1,5 +1,6 @@
 """The rows of an imported file."""
 
+import json
 import re
 import unicodedata
 from datetime import datetime
@@ -41,6 +42,8 @@ _REGION_LABEL = re.compile(r"(?:发布于|来自|IP属地[:：]?)\s*")
 # A spreadsheet leaves 1.72E+12 of a time in milliseconds.
 _NO_FETCH_TIME = re.compile(r"0|\d[.,]?\d*e\+\d\d", re.IGNORECASE)
 _ABSENT = object()
+# Unlike msgspec, it keeps NaN and half an emoji, as `read_json` does.
+_as_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 _ACCENTED = re.compile("[A-Za-z][\u0300-\u036f]{1,4}")
 # weibo.cn ends a post with the links to its pictures.
@@ -51,9 +54,7 @@ _REPOST = re.compile(r"(?:转发理由[:：])?(.*?)(?:\n原始用户: [^\n]*)?\n
 
 def parse_rows(page: ImportedPage, zone: ZoneInfo, latest: int = LATEST) -> Parsed:
     """A row dated after `latest` is rejected."""
-    # A key that the file's first rows lack may still turn up, under its own name.
-    named = {key: key for key in KEYS if key not in page.columns.values()} | page.columns
-    columns = {key: column for key, column in named.items() if column}
+    columns = columns_read(page.columns)
     parsed = Parsed()
     for line, raw in zip(chain(page.lines, repeat("?")), page.body.split(b"\n"), strict=False):
         if not raw or raw.isspace():
@@ -78,10 +79,27 @@ def in_the_future(document: Document, latest: int, zone: ZoneInfo) -> UnusableEr
     return None
 
 
+def columns_read(mapped: dict[str, str]) -> dict[str, str]:
+    """The column for each key. One that the first rows lack may still turn up, under its name."""
+    named = {key: key for key in KEYS if key not in mapped.values()} | mapped
+    return {key: column for key, column in named.items() if column}
+
+
+def narrowed(raw: bytes, columns: dict[str, str]) -> bytes:
+    """The row with nothing but what is read of it. It gives the same document, or rejection."""
+    kept = {
+        # Of a list or an object, nothing is read but that it is one.
+        columns[key]: type(cell)() if isinstance(cell, list | dict) else cell
+        for key, cell in cells_of(read_json(raw), columns).items()
+    }
+    return _as_json(kept).encode(errors="backslashreplace")
+
+
 def cells_of(row: Any, columns: dict[str, str]) -> dict[str, object]:
     """Returns the row's cells under our keys, without the keys that it lacks."""
     if not isinstance(row, dict):
-        raise UnusableError("not a JSON object", f"the line holds {excerpt(row)}")
+        held = "a list" if isinstance(row, list) else "a single value"  # which is in no column
+        raise UnusableError("not a JSON object", f"the line holds {held}")
     cells = {}
     for key, column in columns.items():
         if column in row:

@@ -52,11 +52,17 @@ def test_a_resaved_file_gives_the_same_lines(analyze, encoding, ending):
     assert analyze(resaved).stdout == analyze("\n".join(LINES).encode()).stdout
 
 
-@pytest.mark.parametrize("encoding", ["gb18030", "utf-16", "utf-16-le"])
-def test_another_encoding_is_refused_with_the_remedy(analyze, encoding):
-    result = analyze("今天天气不错\n".encode(encoding))
+@pytest.mark.parametrize("encoding", ["gb18030", "big5", "utf-16", "utf-16-le", "utf-16-be"])
+def test_another_encoding_gives_the_same_texts(analyze, encoding):
+    rows = rows_of(analyze("今天天氣不錯\r\n\r\n太開心了".encode(encoding)))
+    assert [row["text"] for row in rows] == ["今天天氣不錯", "", "太開心了"]
+
+
+def test_an_ambiguous_text_is_refused_until_its_encoding_is_named(analyze):
+    result = analyze("模式\n".encode("gbk"))
     assert (result.exit_code, result.stdout) == (1, "")
-    assert "UTF-8" in result.stderr
+    assert "'模式' as gb18030" in result.stderr
+    assert rows_of(analyze("模式\n".encode("gbk"), "--encoding", "gbk"))[0]["text"] == "模式"
 
 
 def test_an_overlong_line_is_refused_after_the_lines_before_it(analyze):

@@ -16,7 +16,7 @@ from moodtide.actions.importing.files import preview
 from moodtide.actions.importing.tally import Tally
 from moodtide.cli import main
 from producers.importing.files import ImportFile
-from producers.importing.names import logged_name
+from producers.importing.names import path_in
 from tests.support.samples import BEIJING, row
 from tests.support.saving import as_csv, as_lines, workbook
 
@@ -120,7 +120,7 @@ def test_every_row_is_counted_and_the_rejected_ones_are_listed(save, dry_run, tm
     assert [
         (item["line"], item["reason"], item["content"]) for item in rows_of(ours.read_bytes())
     ] == [
-        ("5", "more cells than columns", "'=1+1,多,了"),
+        ("5", "more cells than columns", ""),
         ("6", "ambiguous date", '{"时间":"03/04/2026","正文":"坏"}'),
         ("7", "date in the future", '{"时间":"2099-01-01","正文":"未来"}'),
     ]
@@ -201,5 +201,5 @@ def test_undo_is_handed_the_files_unread(tmp_path, monkeypatch):
 def test_a_files_name_keeps_its_folder_but_not_the_home(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(home := tmp_path / "小禾"))
     paths = [home / "project/a/../b/x.csv", home / "Downloads/x.csv", Path("/data/x.csv")]
-    names = [logged_name(path, home / "project") for path in paths]
+    names = [path_in(home / "project", path) for path in paths]
     assert names == ["b/x.csv", "~/Downloads/x.csv", "/data/x.csv"]

@@ -6,7 +6,6 @@ from random import Random
 
 import pytest
 
-from producers.importing import json_tables
 from producers.importing.files import CHUNK_BYTES, ImportFile
 from schemas.errors import InputError
 from schemas.messages.pages import MAX_PAGE_BYTES
@@ -55,6 +54,8 @@ SAVED = {
     "gzipped GB": gzip.compress(as_csv().encode("gb18030")),
     "GB JSON Lines": as_lines().encode("gb18030"),
     "Excel's Unicode text": as_csv(delimiter="\t").encode("utf-16"),
+    "UTF-16 with no mark": as_csv().encode("utf-16-le"),
+    "big-endian UTF-16 with no mark": json.dumps(ROWS, ensure_ascii=False).encode("utf-16-be"),
     "big-endian UTF-16": ("\ufeff" + as_csv()).encode("utf-16-be"),
     "joined CSV files in another letter case": as_csv(ROWS[:1])
     + as_csv([{key.upper(): cell for key, cell in reversed(ROWS[1].items())}]),
@@ -81,15 +82,16 @@ def test_every_way_of_saving_gives_the_same_documents(save, way):
 
 REFUSED = {
     "is empty": "\n\n",
-    "mixes encodings.*--encoding": "时间,正文\n".encode("gbk") + b"\xff\n",
-    "is damaged.*--encoding": b"\xff\n" + as_lines(ROWS[:1]).encode("gb18030"),
-    "is no text.*--encoding": (HEADER + GOOD).encode("utf-16-le"),
+    "not in UTF-8, UTF-16, GB or Big5.*--encoding": "时间,正文\n".encode("gbk") + b"\xff\n",
+    "has no clear encoding.*--encoding": b"\xff\n" + as_lines(ROWS[:1]).encode("gb18030"),
+    "reads 'ģʽ' as utf-8, and '模式' as gb18030": f"{HEADER}1,2026-08-19,模式\n".encode("gbk"),
+    "as gb18030 it reads '黵'.*--encoding": f"{HEADER}1,2026-08-19,Zürich\n".encode("cp1252"),
     "is HTML or XML": "<html><table><tr><td>时间</td><td>正文</td></tr></table></html>",
     "That is one column": "时间，正文\n2026-08-19，好\n",
     "If those are no headings, put a header": GOOD,
     "holds no JSON object": "{'text': '好'}\n" * 2,
     "workbook that is cut short": b"PK\x03\x04",
-    "is an .xls workbook": b"\xd0\xcf\x11\xe0",
+    "damaged, or has a password": b"\xd0\xcf\x11\xe0",
     "cut short or damaged": gzip.compress(as_lines().encode())[:-12],
     "not valid JSON at line 1,": "// August\n" + json.dumps(ROWS, indent=1),
     "not valid JSON at line 13,": json.dumps(ROWS, indent=1)[:-2],
@@ -182,24 +184,10 @@ def test_a_sample_may_end_within_a_character(save, monkeypatch, encoding):
         assert {document.text for document in read(path)[0]} == {text}
 
 
-@pytest.mark.parametrize(
-    ("text", "encoding", "note"),
-    [
-        ("今天的售後服務太差了", "big5", "CP950 (GB18030 fits too: check the texts, or give --enc"),
-        ("Zürich", "cp1252", "GB18030 (little of it reads as Chinese: check the texts, or give"),
-    ],
-)
-def test_a_doubtful_encoding_is_pointed_out_with_the_cause(save, text, encoding, note):
+@pytest.mark.parametrize(("text", "encoding"), [("模式", "gbk"), ("Zürich", "cp1252")])
+def test_the_flag_settles_a_doubtful_encoding(save, text, encoding):
     path = save(f"{HEADER}1,2026-08-19,{text}\n".encode(encoding))
-    assert note in ImportFile(path).notes[0]
     assert read(path, encoding=encoding)[0][0].text == text
-
-
-def test_utf_16_with_no_mark_is_read_by_the_flag(save):
-    path = save(as_csv().encode("utf-16-le"))
-    with pytest.raises(InputError, match="--encoding"):
-        read(path)
-    assert read(path, encoding="utf-16-le") == (import_rows(*ROWS).documents, [])
 
 
 def test_bad_bytes_past_the_sample_cost_only_their_row(save):
@@ -208,13 +196,10 @@ def test_bad_bytes_past_the_sample_cost_only_their_row(save):
     assert (len(documents), rejections) == (1001, [("line 1002", "not in the file's encoding")])
 
 
-def test_a_json_document_has_a_limit_and_numbers_its_items(save, monkeypatch):
+def test_a_json_document_numbers_its_items(save):
     path = save(json.dumps({"weibo": [row(text="半\ud83d", likes=float("nan")), 7]}))
     documents, rejections = read(path)
     assert (documents[0].text, rejections) == ("半\ufffd", [("weibo item 2", "not a JSON object")])
-    monkeypatch.setattr(json_tables, "MAX_DOCUMENT_CHARACTERS", 50)
-    with pytest.raises(InputError, match=r"over 50 characters\. JSON Lines has no limit"):
-        ImportFile(path)
 
 
 def test_one_post_is_not_taken_for_the_holder_of_its_comments(save):
