@@ -1,6 +1,8 @@
 """`python -m benchmarks.faults`. It needs Linux, and leaves the projects and logs behind."""
 
 import logging
+import os
+import sys
 import time
 from collections import Counter
 from dataclasses import dataclass
@@ -8,10 +10,15 @@ from pathlib import Path
 
 import click
 
-from benchmarks.faults.corpus import Corpus, deal, invented_posts, multiplied, read_posts
+from benchmarks.faults.cluster import sandbox
+from benchmarks.faults.cluster.trial import run_cluster_trial
+from benchmarks.faults.corpus import FILE_ROWS, Corpus, deal, invented_posts, multiplied, read_posts
 from benchmarks.faults.outage import SAMPLES, run_outage
-from benchmarks.faults.plan import DECK_SIZE, seeded_plan
+from benchmarks.faults.plan import CLUSTER_DECK, DECK_SIZE, Fault, seeded_plan
 from benchmarks.faults.trial import Outcome, run_trial
+from moodtide.runtime.local import jars
+from moodtide.runtime.local.java import find_java
+from schemas.errors import ServiceError
 
 FLAT_GROWTH = 1.05  # from a fifth of the way into an outage, when the buffers are full, to its end
 
@@ -39,7 +46,8 @@ def main(ctx: click.Context, folder: Path, posts: Path | None, documents: int, s
         raise click.UsageError(f"{folder} exists already.")
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
     originals = read_posts(posts) if posts else invented_posts()
-    ctx.obj = Setup(folder.resolve(), deal(multiplied(originals, documents), seed), seed)
+    file_rows = min(FILE_ROWS, -(-documents // 500))  # so that a small run has as many imports
+    ctx.obj = Setup(folder.resolve(), deal(multiplied(originals, documents), seed, file_rows), seed)
 
 
 @main.command()
@@ -51,9 +59,27 @@ def storm(setup: Setup, faults: int, sabotage: bool) -> None:
     plan, started = seeded_plan(setup.seed, faults), time.monotonic()
     module = "benchmarks.faults.sabotage" if sabotage else "moodtide"
     disturbed = run_trial(setup.folder / "disturbed", setup.corpus, plan, module)
-    kinds = ", ".join(f"{n} {kind}" for kind, n in Counter(f.kind for f in plan).most_common())
-    click.echo(f"{len(plan)} faults in {time.monotonic() - started:.0f} s: {kinds}")
-    _conclude(disturbed, disturbed.against(run_trial(setup.folder / "undisturbed", setup.corpus)))
+    _compare(setup, plan, started, disturbed)
+
+
+@main.command()
+@click.option("--faults", default=50, show_default=True)
+@click.pass_obj
+def cluster(setup: Setup, faults: int) -> None:
+    """Cut links and kill leaders among three brokers, and compare with an undisturbed run."""
+    if not sandbox.is_inside():
+        try:
+            sandbox.check_possible()
+            find_java()
+            if not jars.are_cached():  # nothing can be fetched from inside
+                jars.download(os.environ.get("MOODTIDE_LOCAL_MAVEN_MIRROR", ""))
+        except (sandbox.SandboxError, ServiceError) as error:
+            raise click.ClickException(str(error)) from error
+        sys.exit(sandbox.run_inside([sys.executable, *sys.orig_argv[1:]]))
+    plan, started = seeded_plan(setup.seed, faults, CLUSTER_DECK, longest_lead=3), time.monotonic()
+    disturbed, handovers = run_cluster_trial(setup.folder, setup.corpus, plan)
+    click.echo(f"Another broker took over during {handovers} faults.")
+    _compare(setup, plan, started, disturbed)
 
 
 @main.command()
@@ -73,6 +99,12 @@ def outage(setup: Setup, seconds: int) -> None:
             problems.append(f"{name} kept growing")
     click.echo(f"{found.backlog:,} pages waited; up to date after {found.catch_up_seconds:.0f} s")
     _conclude(found.outcome, problems)
+
+
+def _compare(setup: Setup, plan: list[Fault], started: float, disturbed: Outcome) -> None:
+    kinds = ", ".join(f"{n} {kind}" for kind, n in Counter(f.kind for f in plan).most_common())
+    click.echo(f"{len(plan)} faults in {time.monotonic() - started:.0f} s: {kinds}")
+    _conclude(disturbed, disturbed.against(run_trial(setup.folder / "undisturbed", setup.corpus)))
 
 
 def _conclude(outcome: Outcome, problems: list[str]) -> None:

@@ -65,7 +65,7 @@ def multiplied(posts: Sequence[Post], documents: int) -> list[Post]:
     return sorted({post.mid: post for post in islice(shifted, documents)}.values())
 
 
-def deal(posts: Sequence[Post], seed: int) -> Corpus:
+def deal(posts: Sequence[Post], seed: int, file_rows: int = FILE_ROWS) -> Corpus:
     """Which copy of a post must win never depends on when it is fetched."""
     random = Random(seed)
     timelines: list[list[Post]] = [[] for _ in range(TIMELINES)]
@@ -78,6 +78,6 @@ def deal(posts: Sequence[Post], seed: int) -> Corpus:
             imported.append(replace(post, text=random.choice(posts).text, likes=0))
         elif lot > 0.9:
             timelines[home - 1].append(replace(post, text=post.text[:20], cut=True))
-    files = [imported[first : first + FILE_ROWS] for first in range(0, len(imported), FILE_ROWS)]
+    files = [imported[first : first + file_rows] for first in range(0, len(imported), file_rows)]
     random.shuffle(files)
     return Corpus(frozenset(str(post.mid) for post in posts), list(map(sorted, timelines)), files)

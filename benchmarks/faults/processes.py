@@ -50,10 +50,26 @@ def frozen(pid: int) -> Iterator[None]:
 class Role:
     """Nothing restarts it but the fault that ended it, so it must recover unaided."""
 
-    def __init__(self, folder: Path, name: str, arguments: Sequence[str], module: str) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        name: str,
+        arguments: Sequence[str],
+        module: str,
+        launcher: Sequence[str] = (),
+    ) -> None:
         self.name = name
         self.log = folder / f"{name}.log"
-        self._command = [sys.executable, "-P", "-m", module, "-C", str(folder), *arguments]
+        self._command = [
+            *launcher,
+            sys.executable,
+            "-P",
+            "-m",
+            module,
+            "-C",
+            str(folder),
+            *arguments,
+        ]
         self._process: Tethered | None = None
         self._log_start = 0
 

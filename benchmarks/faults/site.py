@@ -1,4 +1,4 @@
-"""Weibo-shaped timelines on loopback, which grow as a run goes on."""
+"""Weibo-shaped timelines, which grow as a run goes on."""
 
 import json
 from bisect import bisect_right
@@ -33,7 +33,7 @@ class Site:
 
 
 @contextmanager
-def serving(timelines: Sequence[Sequence[Post]]) -> Iterator[Site]:
+def serving(timelines: Sequence[Sequence[Post]], address: str = "127.0.0.1") -> Iterator[Site]:
     site = Site(timelines)
 
     class Handler(BaseHTTPRequestHandler):
@@ -48,8 +48,8 @@ def serving(timelines: Sequence[Sequence[Post]]) -> Iterator[Site]:
         def log_message(self, *_: object) -> None:
             pass
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        site.url = f"http://127.0.0.1:{server.server_port}"
+    with ThreadingHTTPServer((address, 0), Handler) as server:
+        site.url = f"http://{address}:{server.server_port}"
         Thread(target=server.serve_forever, daemon=True).start()
         try:
             yield site

@@ -1,9 +1,10 @@
 """One project with its services, its roles and the site that it crawls."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -44,19 +45,35 @@ max_pages = 100000
 """
 
 
+@dataclass(frozen=True)
+class Venue:
+    """Where a run takes place."""
+
+    address: str  # the site's
+    settings: str  # those that name servers
+    launcher: Callable[[str], Sequence[str]]  # from a role's name, what goes before its command
+
+
+LOOPBACK = Venue("127.0.0.1", "", lambda _: ())
+
+
 class Stage:
-    def __init__(self, pipeline: Pipeline, corpus: Corpus, site: Site, worker_module: str) -> None:
+    def __init__(
+        self, pipeline: Pipeline, corpus: Corpus, site: Site, worker_module: str, venue: Venue
+    ) -> None:
+        def role(name: str, arguments: Sequence[str], module: str) -> Role:
+            return Role(pipeline.project.folder, name, arguments, module, venue.launcher(name))
+
         self.pipeline = pipeline
         self.generation = pipeline.retry(pipeline.prepare_for_pages)
         self.servers = {name: Server(pipeline.project, name) for name in SERVERS}
-        role = partial(Role, pipeline.project.folder)
         roles = [
             *(role(name, ["worker"], worker_module) for name in (*WORKERS, EXTRA_WORKER)),
             *(role(name, ["crawler", "--name", name], "moodtide") for name in NODES),
             role("scheduler", ["scheduler"], "moodtide"),
         ]
         self.roles = {role.name: role for role in roles}
-        self._corpus = corpus
+        self.corpus = corpus
         self._site = site
         self._importer = ThreadPoolExecutor(1)
         self._imports: list[Future[None]] = []
@@ -64,12 +81,12 @@ class Stage:
     def release(self, share: float) -> None:
         """Posts and imports the corpus up to this share of it, without waiting."""
         self._site.shown = share
-        for number in range(len(self._imports), round(share * len(self._corpus.files))):
+        for number in range(len(self._imports), round(share * len(self.corpus.files))):
             self._imports.append(self._importer.submit(self._import, number))
 
     def keep_up(self, slack: int) -> None:
         """Waits until all but `slack` of the documents released so far are stored."""
-        wanted = self._site.shown * len(self._corpus.ids) - slack
+        wanted = self._site.shown * len(self.corpus.ids) - slack
         count = partial(self.generation.database.value, "SELECT uniqExact(id) FROM copies")
         if wanted > 0:
             until(
@@ -120,7 +137,7 @@ class Stage:
         return self.is_sound() and not self.lag(agent)
 
     def _import(self, number: int) -> None:
-        rows = (post.row() for post in self._corpus.files[number])
+        rows = (post.row() for post in self.corpus.files[number])
         path = self.pipeline.project.folder / "rows.jsonl"
         path.write_text("".join(json.dumps(row) + "\n" for row in rows))
         kafka = self.pipeline.settings.kafka
@@ -128,17 +145,20 @@ class Stage:
 
 
 @contextmanager
-def staged(folder: Path, corpus: Corpus, worker_module: str = "moodtide") -> Iterator[Stage]:
-    """Two workers, two nodes and the scheduler, all up, on local services of their own."""
+def staged(
+    folder: Path, corpus: Corpus, worker_module: str = "moodtide", venue: Venue = LOOPBACK
+) -> Iterator[Stage]:
+    """Two workers, two nodes and the scheduler, all up, in a project of their own."""
     folder.mkdir(parents=True)
     with ExitStack() as stack:
-        site = stack.enter_context(serving(corpus.timelines))
+        site = stack.enter_context(serving(corpus.timelines, venue.address))
         sources = (_SOURCE.format(uid=n, url=site.url) for n, _ in enumerate(corpus.timelines, 1))
-        (folder / "moodtide.toml").write_text(WATCHES + "".join(sources), encoding="utf-8")
+        settings = venue.settings + WATCHES + "".join(sources)
+        (folder / "moodtide.toml").write_text(settings, encoding="utf-8")
         pipeline = stack.enter_context(
             Pipeline.open(ProjectFolder(folder, load_settings(folder, {})))
         )
-        stage = Stage(pipeline, corpus, site, worker_module)
+        stage = Stage(pipeline, corpus, site, worker_module, venue)
         stack.callback(stage.close)
         cast = [role for role in stage.roles.values() if role.name != EXTRA_WORKER]
         for role in cast:

@@ -1,9 +1,9 @@
-"""Carries out a plan. Faults overlap, except those with one target."""
+"""Carries out a plan. Faults overlap, except those in one lane."""
 
 import logging
 import signal
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from random import Random
 
@@ -13,16 +13,15 @@ from benchmarks.faults.processes import Role, Server, frozen
 from benchmarks.faults.stage import Stage
 
 # Or a slow machine would take most documents in after the last fault.
-ROUND, SLACK_DOCUMENTS = 5, 5000
+ROUND, SLACK_DOCUMENTS, SLACK_FAULTS = 5, 5000, 15
 QUOTA_BYTES = 1000  # small files still fit, so a write fails part of the way through
 
 log = logging.getLogger(__name__)
 
 
 def strike_all(stage: Stage, plan: Sequence[Fault]) -> set[Letter]:
-    """New data comes before each fault. Returns the dead letters that must follow."""
+    """Returns the dead letters that must follow."""
     letters: set[Letter] = set()
-    lasting: dict[str, Future[None]] = {}
 
     def strike(fault: Fault, random: Random) -> None:
         if fault.kind == "inject":
@@ -32,22 +31,30 @@ def strike_all(stage: Stage, plan: Sequence[Fault]) -> set[Letter]:
         else:
             _strike_role(stage.roles[fault.target], fault)
 
+    carry_out(stage, plan, strike)
+    return letters
+
+
+def carry_out(stage: Stage, plan: Sequence[Fault], strike: Callable[[Fault, Random], None]) -> None:
+    """New data comes before each fault."""
+    lasting: dict[str, Future[None]] = {}
     with ThreadPoolExecutor(16) as pool:
         for number, fault in enumerate(plan, 1):
-            if earlier := lasting.get(fault.target):
+            if earlier := lasting.get(fault.lane):
                 earlier.result()
             if number % ROUND == 0:
-                stage.keep_up(SLACK_DOCUMENTS)
+                stage.keep_up(
+                    min(SLACK_DOCUMENTS, len(stage.corpus.ids) * SLACK_FAULTS // len(plan))
+                )
             stage.release(number / (len(plan) + 1))
             time.sleep(fault.lead)
             stage.is_sound()
             for over in filter(Future.done, lasting.values()):
                 over.result()
             log.info("%d: %s %s, %s s", number, fault.kind, fault.target, fault.seconds)
-            lasting[fault.target] = pool.submit(strike, fault, Random(f"{number} {fault}"))
+            lasting[fault.lane] = pool.submit(strike, fault, Random(f"{number} {fault}"))
         for last in lasting.values():
             last.result()
-    return letters
 
 
 def _strike_role(role: Role, fault: Fault) -> None:
