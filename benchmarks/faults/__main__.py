@@ -46,7 +46,7 @@ def main(ctx: click.Context, folder: Path, posts: Path | None, documents: int, s
         raise click.UsageError(f"{folder} exists already.")
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
     originals = read_posts(posts) if posts else invented_posts()
-    file_rows = min(FILE_ROWS, -(-documents // 500))  # so that a small run has as many imports
+    file_rows = min(FILE_ROWS, -(-documents // 100))  # so that a small run has many imports too
     ctx.obj = Setup(folder.resolve(), deal(multiplied(originals, documents), seed, file_rows), seed)
 
 

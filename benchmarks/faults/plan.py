@@ -33,12 +33,11 @@ DECK_SIZE = sum(len(targets) for _, targets, _ in DECK)
 # The others give up on a broker after 3 seconds, or about 6 if it was the controller.
 CLUSTER_DECK: Deck = (
     ("kill", LEADERS[:4], (5, 8)),
-    ("kill", [ALL_BROKERS], (0, 2)),
     ("restart", ["pages leader"], (0, 2)),
     ("freeze", ["pages leader"], (6, 10)),
     ("isolate", ["controller", "pages leader", "reports leader"], (7, 12)),
     ("cut from brokers", [*LEADERS[:4], ALL_BROKERS], (7, 12)),
-    ("cut from clients", ["coordinator"], (11, 14)),
+    ("cut from clients", ["coordinator", "pages leader"], (11, 14)),
     ("isolate", [*WORKERS, *NODES, "scheduler"], (6, 22)),
     ("cut from brokers", [*WORKERS, *NODES], (13, 22)),
 )

@@ -2,10 +2,10 @@
 
 import json
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
+from multiprocessing.pool import AsyncResult, ThreadPool
 from pathlib import Path
 
 from benchmarks.faults.corpus import Corpus
@@ -75,14 +75,14 @@ class Stage:
         self.roles = {role.name: role for role in roles}
         self.corpus = corpus
         self._site = site
-        self._importer = ThreadPoolExecutor(1)
-        self._imports: list[Future[None]] = []
+        self._importer = ThreadPool(1)  # of daemons: an import would wait for Kafka for ever
+        self._imports: list[AsyncResult[None]] = []
 
     def release(self, share: float) -> None:
         """Posts and imports the corpus up to this share of it, without waiting."""
         self._site.shown = share
         for number in range(len(self._imports), round(share * len(self.corpus.files))):
-            self._imports.append(self._importer.submit(self._import, number))
+            self._imports.append(self._importer.apply_async(self._import, [number]))
 
     def keep_up(self, slack: int) -> None:
         """Waits until all but `slack` of the documents released so far are stored."""
@@ -100,7 +100,7 @@ class Stage:
         """Releases the rest, and returns when the results are up to date."""
         self.release(1)
         for one in self._imports:
-            one.result(CATCH_UP_SECONDS)
+            one.get(CATCH_UP_SECONDS)
         scheduler = self.roles["scheduler"]
         scheduler.wait_until_up()
         scheduler.stop()
@@ -129,7 +129,7 @@ class Stage:
         return True
 
     def close(self) -> None:
-        self._importer.shutdown(wait=False, cancel_futures=True)
+        self._importer.terminate()
         for role in self.roles.values():
             role.kill()
 

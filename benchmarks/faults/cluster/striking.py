@@ -33,12 +33,12 @@ class Striker:
             with self._cut(fault.kind, [fault.target]):
                 time.sleep(fault.seconds)
         elif fault.target == ALL_BROKERS:
-            with self._disturbed(fault.kind, self._brokers):
+            with self._cut(fault.kind, BROKERS):
                 time.sleep(fault.seconds)
         else:
             holder = partial(self._holder, fault.target, random.random())
             struck = until(holder, f"a {fault.target}", pause=0.5)
-            with self._disturbed(fault.kind, [struck]):
+            with self._disturbed(fault.kind, struck):
                 time.sleep(fault.seconds)
                 heir = holder()
             if heir and heir is not struck:
@@ -61,13 +61,12 @@ class Striker:
         }[target]
         return leader(self._brokers, topic, partition)
 
-    def _disturbed(self, kind: str, brokers: Sequence[Broker]) -> AbstractContextManager[None]:
+    def _disturbed(self, kind: str, broker: Broker) -> AbstractContextManager[None]:
         if kind == "freeze":
-            (broker,) = brokers
             return frozen(broker.pid)
         if kind in ("kill", "restart"):
-            return _ended(kind, brokers)
-        return self._cut(kind, [broker.name for broker in brokers])
+            return _ended(kind, broker)
+        return self._cut(kind, [broker.name])
 
     def _cut(self, kind: str, hosts: Sequence[str]) -> AbstractContextManager[None]:
         everyone = set(self._network.addresses)
@@ -80,11 +79,8 @@ class Striker:
 
 
 @contextmanager
-def _ended(kind: str, brokers: Sequence[Broker]) -> Iterator[None]:
-    for broker in brokers:
-        (broker.kill if kind == "kill" else broker.stop)()
+def _ended(kind: str, broker: Broker) -> Iterator[None]:
+    (broker.kill if kind == "kill" else broker.stop)()
     yield
-    for broker in brokers:
-        broker.start()
-    for broker in brokers:
-        broker.wait_until_up()
+    broker.start()
+    broker.wait_until_up()
