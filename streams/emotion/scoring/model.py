@@ -2,7 +2,7 @@
 
 import hashlib
 import zlib
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 import numpy as np
@@ -40,13 +40,15 @@ class Model:
     bias: NDArray[np.int32]
     head_start: NDArray[np.int32]  # added to the logits only to choose the label
     convolution: Convolution
+    # What it was read from, since compressing takes over half a second. `replace` leaves it out.
+    _file: bytes = field(default=b"", init=False, repr=False)
 
     @property
     def name(self) -> str:
         return "small-" + hashlib.sha256(self._body()).hexdigest()[:12]
 
     def to_bytes(self) -> bytes:
-        return _HEADER + zlib.compress(self._body())
+        return self._file or _HEADER + zlib.compress(self._body())
 
     @classmethod
     def from_bytes(cls, raw: bytes) -> "Model":
@@ -62,7 +64,9 @@ class Model:
             raise InputError("is damaged") from error
         if len(inflated) != _BODY.itemsize or not inflater.eof or inflater.unused_data:
             raise InputError("is damaged or cut short")
-        return cls._of(inflated)
+        model = cls._of(inflated)
+        object.__setattr__(model, "_file", raw)
+        return model
 
     @classmethod
     def blank(cls) -> "Model":
@@ -71,7 +75,7 @@ class Model:
     @classmethod
     def _of(cls, raw: bytes) -> "Model":
         [body] = np.frombuffer(raw, _BODY)
-        convolution = Convolution(*(body[field.name] for field in fields(Convolution)))
+        convolution = Convolution(*(body[part.name] for part in fields(Convolution)))
         return cls(body["weights"], body["bias"], body["head_start"], convolution)
 
     def _body(self) -> bytes:
