@@ -6,6 +6,8 @@ JAVA_FOUND := $(shell java -version 2>&1 | grep -Ec 'version "(1[7-9]|[2-9][0-9]
 JAVA := $(if $(filter 0,$(JAVA_FOUND)),.venv/java.done)
 # More processes than two cores, since many tests wait. Files go out in tests/conftest.py's order.
 PARALLEL := --numprocesses 4 --dist loadfile --no-loadscope-reorder
+# Or each process that starts would compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test test-long test-encoder check format benchmark pins
 
