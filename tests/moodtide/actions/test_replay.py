@@ -26,7 +26,7 @@ from tests.support.commands import eventually, write_rows
 from tests.support.invented import DAY, START, post, story
 
 WATCHES = (Watch(name="phone", any=("手机",)),)
-ROWS = story(a_day=300)
+ROWS = story(days=4, a_day=300)
 
 pytestmark = pytest.mark.timeout(600)
 
@@ -60,7 +60,7 @@ def test_replays_while_pages_keep_arriving(live, clickhouse):
                 return
             # In bursts, since with no lull hot words would be refreshed only once a minute.
             if tick % 10 < 2:
-                arrived.append(post(START + 5 * DAY + 60 * len(arrived), "新的手机真好"))
+                arrived.append(post(START + 4 * DAY + 60 * len(arrived), "新的手机真好"))
                 send(live, imported(arrived[-1:]))
             seen.append(stable.value("SELECT sum(documents) FROM series WHERE grain = '1d' "
                                      "AND watch = 'all' AND kind = 'all'"))  # fmt: skip

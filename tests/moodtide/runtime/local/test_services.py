@@ -96,17 +96,13 @@ def test_commands_typed_together_share_one_server(project):
         assert len(processes_in(project.folder)) == 3  # a keeper, a server and its watcher
 
 
-@pytest.mark.parametrize(("services", "keepers_too"), [(SERVICES, False), (["clickhouse"], True)])
-def test_a_killed_command_leaves_no_process_and_the_next_goes_on(project, services, keepers_too):
-    notes = []
-    for note in ("first", "second"):
-        notes.append(note)
-        with python(OWNER, project.folder, note, *services) as owner:
-            assert owner.stdout.readline().split() == [",".join(notes)] * len(services)
-            keepers = [psutil.Process(service_pid(project, name)).parent() for name in services]
+def test_a_command_killed_with_its_keeper_leaves_no_process_and_the_next_goes_on(project):
+    for note, notes in (("first", "first\n"), ("second", "first,second\n")):
+        with python(OWNER, project.folder, note, "clickhouse") as owner:
+            assert owner.stdout.readline() == notes
+            keeper = psutil.Process(service_pid(project, "clickhouse")).parent()
             owner.kill()
-            for keeper in keepers if keepers_too else ():
-                keeper.kill()
+            keeper.kill()
     eventually(lambda: not processes_in(project.folder))
 
 
@@ -137,7 +133,9 @@ def test_a_frozen_server_is_stopped_too(project):
     assert processes_in(project.folder) == []
 
 
-def test_a_half_made_folder_is_mended(project):
+def test_a_half_made_folder_of_any_name_is_mended_and_can_be_moved_after_a_kill(tmp_path):
+    """One story, since Kafka is slow to start."""
+    first, second = tmp_path / "舆情 监测, 好吗?", tmp_path / "搬家%20#1 'b'"
     for name, content in {
         ".gitignore": "",
         "kafka/status.json": '{"ports": [1',
@@ -147,20 +145,15 @@ def test_a_half_made_folder_is_mended(project):
         "clickhouse/status.json.new": "",
         "clickhouse/data/status": "PID: 1\n",
     }.items():
-        path = project.state_folder / name
+        path = first / ".moodtide" / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(content)
-    with connected(project, kafka=True, clickhouse=True) as settings:
-        assert [add_note(settings, service, "new") for service in SERVICES] == [["new"], ["new"]]
-    assert (project.state_folder / ".gitignore").read_text() == "*\n"
-
-
-def test_a_folder_with_any_name_can_be_moved_under_any_locale(tmp_path):
-    first, second = tmp_path / "舆情 监测, 好吗?", tmp_path / "搬家%20#1 'b'"
-    first.mkdir()
     ascii_only = {"LANG": "C", "LC_ALL": "C"}
     with python(OWNER, first, "before", *SERVICES, env=ascii_only) as owner:
-        assert owner.communicate()[0] == "before before\n"
+        assert owner.stdout.readline() == "before before\n"
+        owner.kill()
+    eventually(lambda: not processes_in(first))
+    assert (first / ".moodtide/.gitignore").read_text() == "*\n"
     first.rename(second)
     with python(OWNER, second, "after", *SERVICES, env=ascii_only) as owner:
         assert owner.communicate()[0] == "before,after before,after\n"
