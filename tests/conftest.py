@@ -11,11 +11,14 @@ from msgspec.structs import replace
 from benchmarks.snapshot import snapshot
 from moodtide.cli import main
 from moodtide.project import ProjectFolder
+from moodtide.runtime.local.home import locked
 from moodtide.runtime.local.services import connected
 from streams.emotion.scoring.loading import load_scorer
 from streams.store.clickhouse import ClickHouse
+from tests.support.bench import Stored
 from tests.support.commands import Moodtide
 from tests.support.names import OWN_PREFIX, unique_name
+from tests.support.takeaway import store_project
 
 KEPT_VARIABLES = ("MOODTIDE_TEST_DATA", "MOODTIDE_LOCAL_MAVEN_MIRROR")
 # These tests start processes and wait for them. Run first, their waits overlap with the rest.
@@ -38,6 +41,7 @@ def pytest_configure():
         if variable.startswith("MOODTIDE_") and variable not in KEPT_VARIABLES:
             del os.environ[variable]
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as the command line sets it
+    gc.set_threshold(100_000)  # as a worker sets it
     # A shell's background job ignores Ctrl-C, and so would the commands that tests interrupt.
     signal.signal(signal.SIGINT, signal.default_int_handler)
 
@@ -89,6 +93,20 @@ def shared_clickhouse(running_clickhouse):
         f"SELECT name FROM databases WHERE startsWith(name, '{OWN_PREFIX}')"
     ):
         system.run(f"DROP DATABASE {name} SYNC")
+
+
+@pytest.fixture(scope="session")
+def stored_project(services_project, running_clickhouse):
+    """One project for all the tests that only read. The first process to ask stores it."""
+    mark = services_project.folder / "stored_project"
+    with mark.open("ab") as lock, locked(lock):
+        clickhouse = replace(
+            running_clickhouse, database=mark.read_text() or f"all_{unique_name()}"
+        )
+        if not mark.read_text():
+            store_project(clickhouse)
+            mark.write_text(clickhouse.database)
+    return Stored(clickhouse)
 
 
 @pytest.fixture

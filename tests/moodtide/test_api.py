@@ -18,7 +18,6 @@ from moodtide.runtime.local.services import connected, service_pid
 from tests import ROOT
 from tests.support.bench import Asker, Bench, imported
 from tests.support.invented import DAY, START, post
-from tests.support.takeaway import stored_project
 
 DOCS = ROOT / "docs" / "python.md"
 
@@ -26,9 +25,9 @@ pytestmark = pytest.mark.filterwarnings("ignore::moodtide.MoodtideWarning")
 
 
 @pytest.fixture(scope="module")
-def ask(shared_clickhouse, tmp_path_factory):
+def ask(stored_project, tmp_path_factory):
     (folder := tmp_path_factory.mktemp("notebook") / "my-project").mkdir()
-    return Asker(stored_project(shared_clickhouse), folder)
+    return Asker(stored_project, folder)
 
 
 @pytest.fixture(scope="module")

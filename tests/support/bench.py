@@ -1,5 +1,6 @@
 """Drives the real store as the agents do, with no Kafka between the steps."""
 
+from functools import cached_property
 from itertools import count
 from pathlib import Path
 
@@ -23,7 +24,7 @@ from streams.store.documents import write_versions
 from streams.store.generations import Catalogue
 from streams.store.imports import write_receipts
 from tests.support.commands import Moodtide
-from tests.support.names import OWN_PREFIX, unique_name
+from tests.support.names import unique_name
 
 NOW = 1_790_000_000
 
@@ -51,27 +52,32 @@ def article(date, text="本市今天举行了咖啡展览。", fetched_at=NOW, s
     )
 
 
-_MODELS = {}  # the rows of the table `models`, by the scorer's name
+class Stored:
+    """A project that is in the store already, to read."""
+
+    def __init__(self, clickhouse):
+        self.clickhouse = clickhouse
+        self.catalogue = Catalogue(clickhouse)
+
+    @cached_property
+    def generation(self):
+        return self.catalogue.live()
+
+    def select(self, sql):
+        return [tuple(row) for row in self.catalogue.database.rows(sql)]
+
+    def snapshot(self):
+        return snapshot(self.clickhouse)
 
 
-def _keep_model(project, scorer):
-    """Packing a model takes longer than all the rest of a bench."""
-    if scorer.name in _MODELS:
-        project.insert("models", ["name", "file"], _MODELS[scorer.name])
-    else:
-        keep_model(project, scorer)
-        _MODELS[scorer.name] = project.rows("SELECT name, file FROM models")
-
-
-class Bench:
-    def __init__(self, clickhouse, now=NOW, prefix=OWN_PREFIX, **settings):
+class Bench(Stored):
+    def __init__(self, clickhouse, now=NOW, database=None, **settings):
+        super().__init__(replace(clickhouse, database=database or unique_name()))
         self._now = now  # when its pages arrive
-        self.clickhouse = replace(clickhouse, database=unique_name(prefix))
         analysis = Settings(**settings).analysis
         scorer = load_scorer(analysis.emotion.scorer, Path())
-        self.catalogue = Catalogue(self.clickhouse)
         self.catalogue.migrate()
-        _keep_model(self.catalogue.database, scorer)
+        keep_model(self.catalogue.database, scorer)
         self._analyzer = Analyzer(scorer, analysis.watches, analysis.vocabulary)
         self._begin(self.catalogue.create(1, analysis, scorer.name, "log"))
 
@@ -110,21 +116,17 @@ class Bench:
             write_dead_letters(self.database, enriched.dead_letters)
         return {time - time % 300 for time in times}
 
-    def refresh(self, buckets, version=None):
+    def refresh(self, buckets, version=None, words=None):
+        """`words` names the only watches that need hot words, which cost most of a refresh."""
         version = next(self._offsets) if version is None else version
         for watch in (ALL, *(watch.name for watch in self.generation.analysis.watches)):
             refresh_series(self.generation, watch, buckets, (), version)
-            refresh_words_and_stories(self.generation, watch, buckets, (), version)
+            if words is None or watch in words:
+                refresh_words_and_stories(self.generation, watch, buckets, (), version)
 
-    def feed(self, *pages):
-        self.refresh(self.write(*pages))
+    def feed(self, *pages, words=None):
+        self.refresh(self.write(*pages), words=words)
         return self
-
-    def select(self, sql):
-        return [tuple(row) for row in self.catalogue.database.rows(sql)]
-
-    def snapshot(self):
-        return snapshot(self.clickhouse)
 
 
 class Asker(Moodtide):

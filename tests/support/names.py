@@ -7,5 +7,5 @@ from uuid import uuid4
 OWN_PREFIX = f"test_{os.getpid()}_"
 
 
-def unique_name(prefix=OWN_PREFIX):
-    return f"{prefix}{uuid4().hex[:12]}"
+def unique_name():
+    return f"{OWN_PREFIX}{uuid4().hex[:12]}"

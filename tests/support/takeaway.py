@@ -1,7 +1,6 @@
-"""One stored project for the tests of `export` and of the Python API, since it is slow to make."""
+"""What the fixture `stored_project` holds."""
 
 import random
-from functools import cache
 
 from schemas.messages.health import CrawlHealth, Gap
 from schemas.settings.watches import Watch
@@ -19,11 +18,11 @@ FIRE = [
 DOCUMENTS = len(ROWS) + len(FIRE) + 2
 
 
-@cache
-def stored_project(clickhouse):
-    bench = Bench(clickhouse, prefix="lasting_", watches=(Watch(name="phone", any=("手机",)),))
+def store_project(clickhouse):
+    bench = Bench(
+        clickhouse, database=clickhouse.database, watches=(Watch(name="phone", any=("手机",)),)
+    )
     hostile = imported([post(START, HOSTILE, 9999, likes=7)], "odd")
     bench.feed(imported(ROWS + FIRE), imported(ROWS[:40]), hostile, article("", source="odd"))
     gap = Gap(source="search", starts_at=START + DAY, ends_at=START + 2 * DAY, reason="captcha")
     write_health(bench.catalogue.database, [CrawlHealth(at=2e9, nodes=[], sources=[], gaps=[gap])])
-    return bench

@@ -8,7 +8,7 @@ import pytest
 
 from benchmarks.grafana.plugin import queries
 from schemas.messages.health import CrawlHealth, Gap, NodeHealth, SourceHealth
-from schemas.settings.watches import Watch
+from schemas.settings.watches import ALL, Watch
 from streams.store.health import write_health, write_lag
 from streams.store.migrations import define_dashboard_views
 from tests.support.bench import Asker, Bench, imported
@@ -62,7 +62,9 @@ def grafana(shared_clickhouse):
     watches = Watch(name=HOSTILE, any=("手机",)), Watch(name="filed", sources=("file",))
     bench = Bench(shared_clickhouse, END - 1, watches=watches)
     rows = [row for row in story() if not HOLE[0] <= (int(row["id"]) >> 22) + 515_483_463 < HOLE[1]]
-    bench.feed(imported(rows + ODD + FIRE), *[imported([{"text": ""}], HOSTILE)] * 2)
+    bench.feed(
+        imported(rows + ODD + FIRE), *[imported([{"text": ""}], HOSTILE)] * 2, words=(ALL, HOSTILE)
+    )
     for age, pages in ((600, 5), (400, 9), (200, 2), (5, 3)):  # a restart resets the count
         report(bench.catalogue.database, int(time.time()) - age, pages)
     define_dashboard_views(bench.catalogue.database)
@@ -199,7 +201,7 @@ def test_the_rules_fire_when_they_should(grafana):
 
 
 def test_the_views_follow_a_replay_and_show_an_empty_project(shared_clickhouse):
-    grafana = Grafana(Bench(shared_clickhouse).feed(imported(ODD)))
+    grafana = Grafana(Bench(shared_clickhouse).feed(imported(ODD), words=()))
     define_dashboard_views(grafana.project)
     assert grafana.figure("Emotion/Documents") == len(ODD)
     grafana.bench.withdraw("run")

@@ -10,12 +10,12 @@ from tests.support.invented import DAY, HOUR, INCIDENT, START, post, story
 
 def test_documents_gained_lost_and_relabelled_are_counted(shared_clickhouse):
     both = [post(START, "太开心了，真喜欢", 1), post(START, "气死我了，垃圾手机", 2)]
-    old = Bench(shared_clickhouse).feed(imported([*both, post(START, "走了", 3)]))
+    old = Bench(shared_clickhouse).feed(imported([*both, post(START, "走了", 3)]), words=())
     new = Bench(
         shared_clickhouse,
         emotion=EmotionSettings(scorer="snownlp"),
         watches=(Watch(name="phone", any=("手机",)),),
-    ).feed(imported([*both, post(START, "来了", 4), post(START + DAY, "也来了", 5)]))
+    ).feed(imported([*both, post(START, "来了", 4), post(START + DAY, "也来了", 5)]), words=())
 
     found = difference(old.generation, new.generation, None).documents
     assert found.counts == {"gained": 2, "lost": 1, "rescored": 2}
@@ -27,7 +27,7 @@ def test_documents_gained_lost_and_relabelled_are_counted(shared_clickhouse):
 def test_a_change_that_only_the_series_show_is_not_called_no_difference(shared_clickhouse, capsys):
     old, new = (
         Bench(shared_clickhouse, emotion=EmotionSettings(smoothing=buckets))
-        .feed(imported([post(START, "太开心了")]))
+        .feed(imported([post(START, "太开心了")]), words=())
         .generation
         for buckets in (1, 9)
     )
@@ -40,8 +40,8 @@ def test_a_change_that_only_the_series_show_is_not_called_no_difference(shared_c
 def test_turns_are_compared_except_near_pages_that_one_side_has_yet_to_read(shared_clickhouse):
     rows = story(a_day=300)
     calm = [row for row in rows if not row["text"].startswith("手机")]
-    old = Bench(shared_clickhouse).feed(imported(calm))
-    new = Bench(shared_clickhouse).feed(imported(calm), imported(rows))  # at offsets 0 and 1
+    old = Bench(shared_clickhouse).feed(imported(calm), words=())
+    new = Bench(shared_clickhouse).feed(imported(calm), imported(rows), words=())  # offsets 0, 1
 
     found = difference(old.generation, new.generation, {0: 2})
     anger = [turn.time for turn in found.appeared if (turn.grain, turn.series) == ("1h", "anger")]

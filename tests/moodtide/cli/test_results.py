@@ -10,7 +10,7 @@ from rich.cells import cell_len
 
 from moodtide.cli import main
 from schemas.messages.health import CrawlHealth, Gap, NodeHealth, SourceHealth
-from schemas.settings.watches import Watch
+from schemas.settings.watches import ALL, Watch
 from streams.store.health import write_health
 from tests.support import plain
 from tests.support.bench import Asker, Bench, article, imported
@@ -35,7 +35,12 @@ any = ["地铁"]
 def ask(shared_clickhouse, tmp_path_factory):
     watches = (Watch(name="phone", any=("手机",)), Watch(name=AWKWARD, any=("咖啡",)))
     bench = Bench(shared_clickhouse, watches=watches)
-    bench.feed(imported(story()), imported([post(START, HOSTILE, 9999)], AWKWARD), article(""))
+    bench.feed(
+        imported(story()),
+        imported([post(START, HOSTILE, 9999)], AWKWARD),
+        article(""),
+        words=(ALL, AWKWARD),
+    )
     bench.write(*[imported([{"text": "no date"}] * 3, "broken")] * 2)  # imported twice
     source = SourceHealth(
         name="search", state="paused", advice="Renew the cookie.", queued=1, pages=2, failed=3,
@@ -53,12 +58,12 @@ def rows(ask):
     return ask.rows
 
 
-@pytest.mark.parametrize("every", ["5m", "1h", "1d"])
 @pytest.mark.parametrize("only", [(), ("--watch", "phone"), ("--kind", "personal")])
-def test_the_series_agree_with_a_plain_recomputation(rows, every, only):
-    posts = rows("posts", "--limit", "9999", "--from", "2000-01-01", *only)
-    plain.assert_trend_agrees(rows("trend", "--every", every, *only), posts, every)
-    plain.assert_turns_agree(rows("turns", "--every", every, *only), posts, every)
+def test_the_series_agree_with_a_plain_recomputation(rows, only):
+    posts = rows("export", "--from", "2000-01-01", *only)
+    for every in ("5m", "1h", "1d"):
+        plain.assert_trend_agrees(rows("trend", "--every", every, *only), posts, every)
+        plain.assert_turns_agree(rows("turns", "--every", every, *only), posts, every)
 
 
 def test_json_lines_carry_the_promised_keys(rows):

@@ -26,14 +26,14 @@ from schemas.errors import InputError, ServiceAwayError
 from streams.watches import scanning
 from tests.support.bench import Asker
 from tests.support.invented import DAY, START, ZONE, mid_at
-from tests.support.takeaway import DOCUMENTS, HOSTILE, stored_project
+from tests.support.takeaway import DOCUMENTS, HOSTILE
 
 ODD = ("--source", "odd")  # an undated article, and the hostile post
 
 
 @pytest.fixture(scope="module")
-def ask(shared_clickhouse, tmp_path_factory):
-    return Asker(stored_project(shared_clickhouse), tmp_path_factory.mktemp("exported"))
+def ask(stored_project, tmp_path_factory):
+    return Asker(stored_project, tmp_path_factory.mktemp("exported"))
 
 
 @pytest.fixture
@@ -72,10 +72,10 @@ def cells_of(path):
     ],
 )
 def test_documents_come_oldest_first_however_they_are_portioned(
-    ask, shared_clickhouse, monkeypatch, filters, condition, limit
+    ask, stored_project, monkeypatch, filters, condition, limit
 ):
     monkeypatch.setattr(scanning, "DOCUMENTS_A_READ", 550)
-    stored = stored_project(shared_clickhouse).select(
+    stored = stored_project.select(
         f"SELECT id, text, likes, polarity FROM documents WHERE {condition} ORDER BY posted_at, id"
     )
     keys = itemgetter("id", "text", "likes", "polarity")

@@ -11,7 +11,6 @@ import pytest
 from moodtide.queries import catalog
 from tests import ROOT
 from tests.support.bench import Asker
-from tests.support.takeaway import stored_project
 
 NEW_QUERY = '''
 """List the days with many documents."""
@@ -67,8 +66,8 @@ print(json.dumps(found, default=lambda time: time.isoformat()))
 """
 
 
-def test_one_new_file_is_a_command_a_method_and_a_path(shared_clickhouse, tmp_path):
-    ask = Asker(stored_project(shared_clickhouse), tmp_path)
+def test_one_new_file_is_a_command_a_method_and_a_path(stored_project, tmp_path):
+    ask = Asker(stored_project, tmp_path)
     days = [(row["time"], row["documents"]) for row in ask.rows("trend", "--every", "1d")]
     least = max(documents for _, documents in days)
     expected = [{"day": day, "documents": n} for day, n in days if n == least]

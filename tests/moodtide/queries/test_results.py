@@ -12,7 +12,6 @@ from schemas.settings.project import Settings
 from streams.watches.selection import Selection
 from tests.support.bench import Bench, article, imported
 from tests.support.invented import DAY, HOUR, INCIDENT, START, post
-from tests.support.takeaway import stored_project
 
 
 def results_of(bench, folder):
@@ -20,8 +19,8 @@ def results_of(bench, folder):
 
 
 @pytest.fixture(scope="module")
-def results(shared_clickhouse, tmp_path_factory):
-    return results_of(stored_project(shared_clickhouse), tmp_path_factory.mktemp("results"))
+def results(stored_project, tmp_path_factory):
+    return results_of(stored_project, tmp_path_factory.mktemp("results"))
 
 
 @pytest.mark.parametrize("source", [(), ("file",)])
@@ -67,6 +66,7 @@ def test_a_filter_ends_where_its_extent_does(shared_clickhouse, tmp_path):
         imported([post(START + 7, "咖啡")], "old"),
         imported([post(START + 90 * DAY, "地铁")], "new"),
         article(None, source="undated"),
+        words=(),
     )
     results = results_of(bench, tmp_path)
     ends = {"old": START + 300, "new": START + 90 * DAY + 300, "undated": None}

@@ -17,7 +17,7 @@ from tests import ROOT
 from tests.moodtide.web.api_client import served
 from tests.support.bench import Asker, Bench, imported
 from tests.support.invented import START, post
-from tests.support.takeaway import DOCUMENTS, stored_project
+from tests.support.takeaway import DOCUMENTS
 
 QUERIES = list(map(catalog.find, catalog.names()))
 HOSTILE = "<script>'\"\\@all{watch:String}"
@@ -34,20 +34,22 @@ TEXTS = [
 
 
 @pytest.fixture(scope="module")
-def ask(shared_clickhouse, tmp_path_factory):
-    return Asker(stored_project(shared_clickhouse), tmp_path_factory.mktemp("api"))
+def ask(stored_project, tmp_path_factory):
+    return Asker(stored_project, tmp_path_factory.mktemp("api"))
 
 
 @pytest.fixture(scope="module")
-def api(ask, shared_clickhouse):
-    with served(ask.folder, stored_project(shared_clickhouse).clickhouse) as api:
+def api(ask, stored_project):
+    with served(ask.folder, stored_project.clickhouse) as api:
         yield api
 
 
 @pytest.fixture(scope="module")
 def small(shared_clickhouse, tmp_path_factory):
     bench = Bench(shared_clickhouse, watches=(Watch(name=HOSTILE, any=("手机",)),))
-    bench.feed(imported([post(START + 60 * n, text) for n, text in enumerate(TEXTS)], HOSTILE))
+    bench.feed(
+        imported([post(START + 60 * n, text) for n, text in enumerate(TEXTS)], HOSTILE), words=()
+    )
     with served(tmp_path_factory.mktemp("small"), bench.clickhouse) as api:
         yield bench, api
 

@@ -2,7 +2,6 @@ import json
 from random import Random
 
 import pytest
-from sklearn import metrics
 
 from streams.core.labels import EMOTIONS
 from streams.emotion.scoring.scorer import Score
@@ -23,6 +22,8 @@ def joyful(share):
 
 
 def test_the_figures_agree_with_scikit_learn():
+    from sklearn import metrics  # here, or every test process would take a second over it
+
     rng = Random(0)
     labels = rng.choices(EMOTIONS, [9, 5, 3, 1, 1, 4], k=500)
     found = [label if rng.random() < 0.6 else rng.choice(EMOTIONS) for label in labels]
