@@ -7,60 +7,57 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from benchmarks.snapshot import mismatches
-from schemas.settings.watches import Watch
 from streams.core.grid import GRAINS
 from streams.emotion.series.buckets import MEANS, error_of
 from streams.emotion.series.refresh import refresh_series, series_of
 from streams.hotwords.refresh import words_of
 from streams.watches.selection import Selection
 from tests.support.bench import Bench, imported
-from tests.support.invented import DAY, HOUR, INCIDENT, START, post, story
+from tests.support.invented import DAY, HOUR, INCIDENT, START, post
+from tests.support.takeaway import FIRE, ODD, ROWS, WATCHES
 
-WATCHES = (Watch(name="phone", any=("手机",)),)
 ALWAYS = (0, 4_000_000_000)
 
 
-@pytest.fixture(scope="module")
-def whole(shared_clickhouse):
-    return Bench(shared_clickhouse, watches=WATCHES).feed(imported(story()))
-
-
 @pytest.mark.parametrize("order", ["oldest first", "newest first"])
-def test_results_do_not_depend_on_order_or_batching(whole, shared_clickhouse, order):
-    rows = sorted(story(), key=lambda row: row["posted_at"], reverse=order == "newest first")
+def test_results_do_not_depend_on_order_or_batching(stored_project, shared_clickhouse, order):
+    rows = sorted(ROWS + FIRE, key=lambda row: row["posted_at"], reverse=order == "newest first")
     bench = Bench(shared_clickhouse, watches=WATCHES)
-    for first, last in ((0, 900), (800, 2470), (2470, 2500)):
+    bench.feed(imported(rows[:560]), *ODD)
+    for first, last in ((500, -20), (-20, None)):
         bench.feed(imported(rows[first:last]))
-    assert mismatches(whole.snapshot(), bench.snapshot()) == []
+    assert mismatches(stored_project.snapshot(), bench.snapshot()) == []
 
 
-def test_the_incident_is_found(whole):
-    (found,) = whole.select(
+def test_the_incident_is_found(stored_project):
+    (found,) = stored_project.select(
         "SELECT time, confirmed FROM turns WHERE watch = 'all' AND document_kind = 'all' "
         "AND grain = '1h' AND series = 'anger' AND kind = 'peak'"
     )
     assert INCIDENT <= found[0] < INCIDENT + 6 * HOUR
     assert found[1]
-    day = words_of(whole.generation, Selection(), (START + 3 * DAY, START + 4 * DAY), 3)
+    day = words_of(stored_project.generation, Selection(), (START + 3 * DAY, START + 4 * DAY), 3)
     assert "爆炸" in [hot.word for hot in day.rising]
 
 
-def test_a_series_does_not_depend_on_the_chunks_it_is_written_in(whole, clickhouse, monkeypatch):
+def test_a_series_does_not_depend_on_the_chunks_it_is_written_in(
+    stored_project, clickhouse, monkeypatch
+):
     monkeypatch.setattr("streams.emotion.series.refresh.LONGEST_CHUNK", 250)
     bench = Bench(clickhouse)
-    refresh_series(bench.generation, "all", bench.write(imported(story())), (), version=1)
+    refresh_series(bench.generation, "all", bench.write(imported(ROWS + FIRE), *ODD), (), version=1)
     for view in "series", "turns":
         sql = f"SELECT toString(tuple(*)) AS row FROM {view} WHERE watch = 'all' ORDER BY row"
-        assert bench.select(sql) == whole.select(sql)
+        assert bench.select(sql) == stored_project.select(sql)
 
 
-def test_the_view_has_the_standard_errors_of_the_commands(whole):
+def test_the_view_has_the_standard_errors_of_the_commands(stored_project):
     columns = ", ".join(f"{name}_error, {name}_smooth_error" for name in MEANS)
-    rows = whole.select(
+    rows = stored_project.select(
         f"SELECT {columns} FROM series "
         "WHERE watch = 'phone' AND grain = '1h' AND kind = 'all' ORDER BY time"
     )
-    buckets = series_of(whole.generation, Selection("phone"), "1h", ALWAYS)
+    buckets = series_of(stored_project.generation, Selection("phone"), "1h", ALWAYS)
     assert {row[0] is None for row in rows} == {True, False}
     for row, bucket in zip(rows, buckets, strict=True):
         assert row[::2] == pytest.approx([error_of(bucket, name) for name in MEANS], abs=1e-6)
@@ -68,17 +65,16 @@ def test_the_view_has_the_standard_errors_of_the_commands(whole):
 
 
 def test_what_late_copies_take_away_is_gone_from_the_results(shared_clickhouse):
-    rows = story()
     late = [
         row | {"text": "今天的咖啡好幸福", "fetched_at": START + 9 * DAY}
-        for row in rows
+        for row in ROWS
         if "手机" in row["text"]
         and (row["text"].startswith("手机") or row["posted_at"] > "2025-03-04")
     ]
-    stepwise = Bench(shared_clickhouse, watches=WATCHES).feed(imported(rows))
+    stepwise = Bench(shared_clickhouse, watches=WATCHES).feed(imported(ROWS))
     assert stepwise.select("SELECT * FROM hot_words WHERE word = '爆炸'")
     stepwise.feed(imported(late))
-    at_once = Bench(shared_clickhouse, watches=WATCHES).feed(imported(late), imported(rows))
+    at_once = Bench(shared_clickhouse, watches=WATCHES).feed(imported(late), imported(ROWS))
 
     assert mismatches(at_once.snapshot(), stepwise.snapshot()) == []
     assert not stepwise.select("SELECT * FROM hot_words WHERE word = '爆炸'")
@@ -120,10 +116,12 @@ def test_a_change_rewrites_a_bounded_neighbourhood(shared_clickhouse):
 
 @pytest.mark.parametrize("grain", GRAINS)
 @pytest.mark.parametrize("kind", [None, "news"])
-def test_a_series_computed_on_request_equals_the_stored_one(whole, grain, kind):
+def test_a_series_computed_on_request_equals_the_stored_one(stored_project, grain, kind):
     for span in (ALWAYS, (START + 3 * DAY, START + 4 * DAY)):
-        stored = series_of(whole.generation, Selection("phone", kind), grain, span)
-        computed = series_of(whole.generation, Selection("phone", kind, ("file",)), grain, span)
+        stored = series_of(stored_project.generation, Selection("phone", kind), grain, span)
+        computed = series_of(
+            stored_project.generation, Selection("phone", kind, ("file",)), grain, span
+        )
         assert [(b.start, b.totals, b.settles_at) for b in computed] == [
             (b.start, b.totals, b.settles_at) for b in stored
         ]

@@ -66,7 +66,10 @@ def write_rows(path, rows):
 def eventually(condition, seconds=120):
     """Returns the first true value. The deadline only keeps a failure from hanging."""
     deadline = time.monotonic() + seconds
-    while not (value := condition()):
-        assert time.monotonic() < deadline, "the condition never held"
-        time.sleep(0.1)
-    return value
+    while True:
+        asked_at = time.monotonic()
+        if value := condition():
+            return value
+        assert asked_at < deadline, "the condition never held"
+        # A costly condition is asked less often, since it takes CPU from what it waits for.
+        time.sleep(min(0.1 + 10 * (time.monotonic() - asked_at), 0.5))

@@ -15,14 +15,13 @@ FIRE = [
     post(START + 4 * DAY + 60 * n, f"#仓库起火# 消防员到了仓库，{chatter(random.Random(n))}")
     for n in range(40)
 ]
-DOCUMENTS = len(ROWS) + len(FIRE) + 2
+ODD = [imported([post(START, HOSTILE, 9999, likes=7)], "odd"), article("", source="odd")]
+DOCUMENTS = len(ROWS) + len(FIRE) + len(ODD)
+WATCHES = (Watch(name="phone", any=("手机",)),)
 
 
 def store_project(clickhouse):
-    bench = Bench(
-        clickhouse, database=clickhouse.database, watches=(Watch(name="phone", any=("手机",)),)
-    )
-    hostile = imported([post(START, HOSTILE, 9999, likes=7)], "odd")
-    bench.feed(imported(ROWS + FIRE), imported(ROWS[:40]), hostile, article("", source="odd"))
+    bench = Bench(clickhouse, database=clickhouse.database, watches=WATCHES)
+    bench.feed(imported(ROWS + FIRE), imported(ROWS[:40]), *ODD)
     gap = Gap(source="search", starts_at=START + DAY, ends_at=START + 2 * DAY, reason="captcha")
     write_health(bench.catalogue.database, [CrawlHealth(at=2e9, nodes=[], sources=[], gaps=[gap])])

@@ -124,8 +124,15 @@ def test_rejected_rows_are_counted_and_the_rest_are_stored(new_cluster, tmp_path
     assert "A flood of dead letters: 60 from flood" in moodtide.inline("status").stdout
 
 
-def test_it_starts_as_many_workers_as_it_is_told(new_cluster, tmp_path):
+def test_with_no_worker_it_loses_nothing_and_it_starts_as_many_as_it_is_told(
+    new_cluster, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("moodtide.runtime.waiting.NO_WORKER_SECONDS", 5)
     moodtide = new_cluster()
+    path = write_rows(tmp_path / "one.jsonl", [post(START, "你好", 9999)])
+    assert "No worker is running" in moodtide.inline("import", path, status=1).stderr
+    assert moodtide.rows("status")[0]["log"]["lag"]["enrich"] == 1
+
     rows = story(days=1)
     path = write_rows(tmp_path / "posts.jsonl", rows)
     refused = moodtide.inline("import", "--dry-run", "--workers", "2", path, status=2)
@@ -133,16 +140,7 @@ def test_it_starts_as_many_workers_as_it_is_told(new_cluster, tmp_path):
     with moodtide.start("import", "--workers", "2", path, stderr=subprocess.PIPE, text=True) as run:
         children = psutil.Process(run.pid).children
         eventually(lambda: sum("worker" in child.cmdline() for child in children()) == 2)
-        assert f"holds {len(rows):,} documents" in run.communicate()[1]
-
-
-def test_with_no_worker_it_says_so_and_loses_nothing(new_cluster, tmp_path, monkeypatch):
-    monkeypatch.setattr("moodtide.runtime.waiting.NO_WORKER_SECONDS", 5)
-    moodtide = new_cluster()
-    path = write_rows(tmp_path / "one.jsonl", [post(START, "你好")])
-    assert "No worker is running" in moodtide.inline("import", path, status=1).stderr
-    assert moodtide.rows("status")[0]["log"]["lag"]["enrich"] == 1
-    assert "holds 1 document." in moodtide("run", "--until-idle").stderr
+        assert f"holds {1 + len(rows):,} documents" in run.communicate()[1]
 
 
 def test_an_import_that_is_cut_off_is_named_beside_the_results_until_it_is_done(tmp_path):

@@ -184,7 +184,7 @@ def test_the_view_has_the_same_salience_for_any_score_and_spread(shared_clickhou
             return scores
 
     bench = Bench(shared_clickhouse)
-    bench._enricher = replace(bench._enricher, reader=Analyzer(Given()))
+    bench._enricher = replace(bench._enricher, analyzer=Analyzer(Given()))
     rows = [
         post(START + n, "你好", likes=spread, reposts=n % 2) for n, spread in enumerate(spreads)
     ]

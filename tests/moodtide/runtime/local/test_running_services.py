@@ -101,12 +101,9 @@ def test_kafka_carries_the_largest_pages_from_several_producers(settings):
         assert all(reader.poll(PATIENCE_SECONDS).value() == page for _ in range(6))
 
 
-@pytest.mark.parametrize(
-    ("service", "victim"), [("kafka", "server"), ("clickhouse", "server"), ("clickhouse", "keeper")]
-)
-def test_after_a_kill_it_returns_at_the_same_address_with_its_data(
-    project, settings, service, victim
-):
+@pytest.mark.parametrize("victim", ["server", "keeper"])
+def test_after_a_kill_it_returns_at_the_same_address_with_its_data(project, settings, victim):
+    service = "clickhouse"  # system/test_crawl_roles.py kills Kafka in the middle of a crawl
     before, after = add_note(settings, service, uuid4().hex), uuid4().hex
     server = psutil.Process(service_pid(project, service))
     (server if victim == "server" else server.parent()).kill()
