@@ -10,7 +10,7 @@ MoodtideError          shown to the user as one message that says what to do
 Any other exception is a bug: it ends the process, and the supervisor starts it again.
 """
 
-from typing import Literal, get_args
+from typing import Literal, Self, get_args
 
 Service = Literal["Kafka", "ClickHouse"]
 SERVICES: tuple[Service, ...] = get_args(Service)
@@ -40,3 +40,7 @@ class ServiceAwayError(ServiceError):
     def __init__(self, service: Service, message: str) -> None:
         super().__init__(message)
         self.service = service
+
+    def __reduce__(self) -> tuple[type[Self], tuple[Service, str]]:
+        """A process pool pickles the error that it passes back."""
+        return type(self), (self.service, str(self))

@@ -10,7 +10,7 @@ from inspect import Parameter, Signature
 from os import PathLike
 from pathlib import Path
 from threading import Lock
-from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, Literal, Self, TypedDict, Unpack
 
 import msgspec
 
@@ -19,6 +19,7 @@ from moodtide.export.writing import Format, choose_format, write_file
 from moodtide.project import ProjectFolder
 from moodtide.queries import catalog
 from moodtide.queries.catalog.hot import Names
+from moodtide.queries.catalog.word import Part
 from moodtide.queries.documents import documents
 from moodtide.queries.registry import Query, Row
 from moodtide.queries.request import Option, converted, read_options
@@ -128,11 +129,21 @@ class Project:
 
     if TYPE_CHECKING:  # Each query's method is made below, where a type checker cannot see it.
 
-        def trend(self, **filters: Unpack[Filters]) -> Rows: ...
-        def turns(self, **filters: Unpack[Filters]) -> Rows: ...
-        def episodes(self, **filters: Unpack[Filters]) -> Rows: ...
-        def stories(self, *, ids: bool = True, **filters: Unpack[Filters]) -> Rows: ...
-        def gaps(self, **filters: Unpack[Filters]) -> Rows: ...
+        def trend(self, **filters: Unpack[Filters]) -> Rows:
+            """Volume, polarity and each emotion's share, for each bucket that has documents."""
+
+        def turns(self, **filters: Unpack[Filters]) -> Rows:
+            """The turning points, oldest first."""
+
+        def episodes(self, **filters: Unpack[Filters]) -> Rows:
+            """Turning points in groups, with the words and posts behind each."""
+
+        def stories(self, *, ids: bool = True, **filters: Unpack[Filters]) -> Rows:
+            """The events of a range: by default, 24 hours up to the newest document."""
+
+        def gaps(self, **filters: Unpack[Filters]) -> Rows:
+            """Where a source may have missed documents."""
+
         def hot(
             self,
             *,
@@ -140,37 +151,45 @@ class Project:
             hashtags: bool = False,
             only: Names | None = None,
             **filters: Unpack[Filters],
-        ) -> Rows: ...
+        ) -> Rows:
+            """The top or rising words: by default, of 24 hours up to the newest document."""
+
         def word(
             self,
             word: str,
             *,
-            show: str = "history",
+            show: Part = "history",
             ranks: bool = True,
             **filters: Unpack[Filters],
-        ) -> Rows: ...
+        ) -> Rows:
+            """One word's history, the words that come with it, or its posts."""
+
         def posts(
             self,
             *,
-            order: str = "newest",
+            order: Literal["newest", "salience"] = "newest",
             emotion: str | None = None,
             search: str | None = None,
             **filters: Unpack[Filters],
-        ) -> Rows: ...
+        ) -> Rows:
+            """The newest or most salient documents, 20 unless told, with their cues."""
+
         def features(
             self,
             *,
             emotion: str | None = None,
             search: str | None = None,
             **filters: Unpack[Filters],
-        ) -> Rows: ...
+        ) -> Rows:
+            """The cues most typical of each emotion."""
+
         def similar(
             self, *, series: Several = None, within: str | None = None, **filters: Unpack[Filters]
-        ) -> Rows: ...
-        def lead(
-            self, against: str, *, series: Several = None, **filters: Unpack[Filters]
-        ) -> Rows: ...
-        def __getattr__(self, name: str) -> Callable[..., Rows]: ...
+        ) -> Rows:
+            """The episodes most like a range, or like the latest."""
+
+        def lead(self, against: str, *, series: Several = None, **filters: Unpack[Filters]) -> Rows:
+            """At most one row, on which of two watches moves first."""
 
 
 def _method(query: Query[Any, Any]) -> Callable[..., Rows]:

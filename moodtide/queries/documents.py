@@ -4,7 +4,6 @@ It has no bound, so it is offered only as an export and as an iterator in Python
 """
 
 from collections.abc import Iterator
-from datetime import datetime
 from typing import Annotated
 
 from msgspec import Meta
@@ -12,7 +11,7 @@ from msgspec import Meta
 from moodtide.queries.registry import Answer, Row, query
 from moodtide.queries.request import Request
 from moodtide.queries.results import Results
-from moodtide.queries.types import Emotion
+from moodtide.queries.types import Emotion, Moment
 from schemas.formats.folding import simplify
 from schemas.settings.watches import Kind
 from streams.watches.scanning import Scan
@@ -25,7 +24,7 @@ class DocumentsRequest(Request, frozen=True, kw_only=True):
 class DocumentRow(Row, frozen=True, kw_only=True):
     # The keys that `import` reads.
     id: str
-    posted_at: datetime | None
+    posted_at: Moment | None
     title: str
     text: str
     quoted: str

@@ -1,10 +1,9 @@
 """What a project holds, and stamps that change when it does. The page polls this."""
 
-from datetime import datetime
-
 import msgspec
 
 from moodtide.queries.results import Live, Results
+from moodtide.queries.types import Moment
 from schemas.settings.project import AnalysisSettings
 from schemas.settings.watches import ALL
 from streams.emotion.series.sql import count_documents
@@ -15,8 +14,8 @@ class WatchOverview(msgspec.Struct):
     name: str
     within: str | None
     documents: int
-    first: datetime | None
-    last: datetime | None
+    first: Moment | None
+    last: Moment | None
 
 
 class Overview(msgspec.Struct, frozen=True):

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date
 from time import time
-from types import NoneType
-from typing import Annotated, Any, Literal, Self, get_args, get_origin
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, Self, Union, get_args, get_origin
 from zoneinfo import ZoneInfo
 
 import msgspec
-from msgspec import Meta, field
+from msgspec import NODEFAULT, Meta, field
 
 from producers.sources.dates import read_time
 from schemas.errors import InputError
@@ -28,7 +28,7 @@ Limit = Annotated[int, Meta(ge=1, le=MOST_ROWS)]
 class Request(msgspec.Struct, frozen=True, kw_only=True):
     """The filters that every query takes. A query with options of its own has a subclass.
 
-    Each field is annotated with a description, which is its help. A field with no default is
+    The description in a field's `Meta` is its help. A field with no default is
     given without its name on the command line, and may be so in Python.
     """
 
@@ -83,16 +83,23 @@ class Option:
 
     @classmethod
     def of(cls, field: msgspec.structs.FieldInfo) -> Self:
-        annotation, meta = get_args(field.type)
-        repeated = get_origin(annotation) is tuple
-        if repeated or NoneType in get_args(annotation):
+        """Reads `X`, `X | None` or a tuple or list of `X`, with or without a `Meta`."""
+        annotation, metas = field.type, []
+        if get_origin(annotation) is Annotated:
+            annotation, *metas = get_args(annotation)
+        if get_origin(annotation) in (Union, UnionType):
+            (annotation,) = (one for one in get_args(annotation) if one is not NoneType)
+        if repeated := get_origin(annotation) in (tuple, list):
             annotation = get_args(annotation)[0]
-        default = field.default
-        return cls(field.name, field.encode_name, meta.description, annotation, repeated, default)
+        text = " ".join(meta.description for meta in metas if meta.description)
+        bounds = [meta for meta in metas if meta != Meta(description=meta.description)]
+        annotation = Annotated[annotation, *bounds] if bounds else annotation
+        default = field.default if field.default_factory is NODEFAULT else field.default_factory()
+        return cls(field.name, field.encode_name, text, annotation, repeated, default)
 
     @property
     def required(self) -> bool:
-        return self.default is msgspec.NODEFAULT
+        return self.default is NODEFAULT
 
     @property
     def is_time(self) -> bool:
@@ -141,7 +148,7 @@ def read_options(
 
 def converted(label: str, given: object, annotation: Any) -> Any:
     """Reads a value from its text, so that it means the same in every front end."""
-    text = str(given)
+    text = str.__str__(given) if isinstance(given, str) else str(given)  # an enum's is its value
     if any("\ud800" <= sign <= "\udfff" for sign in text):
         raise InputError(f"{label}: not UTF-8 text.")
     if get_origin(annotation) is Literal:
@@ -162,7 +169,7 @@ def _expected(annotation: Any, error: msgspec.ValidationError) -> str:
             return f"a whole number from {least:,} to {most:,}"
         case msgspec.inspect.IntType(ge=None, le=None):
             return "a whole number"
-    return f"right here ({error})"
+    return f"allowed ({error})"
 
 
 def typed_time(label: str, given: object, zone: ZoneInfo) -> int | None:

@@ -1,9 +1,14 @@
-"""The closed sets of names that requests and rows use."""
+"""The types that requests and rows share."""
 
-from typing import TYPE_CHECKING, Literal
+from datetime import datetime
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from msgspec import Meta
 
 from streams.core.labels import EMOTIONS
 from streams.emotion.similarity.normalized import SERIES
+
+Moment = Annotated[datetime, Meta(tz=True)]  # in the project's zone
 
 # msgspec validates and describes a Literal, and a type checker cannot make one from a tuple.
 if TYPE_CHECKING:

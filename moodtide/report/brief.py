@@ -69,7 +69,7 @@ class Brief:
             under_way=bool(facts.previous_at and first - facts.previous_at <= HOUR),
             opens_in_hole=any(overlap(hole.span, (0, first + 1)) for hole in now.holes),
             peak=Peak(facts.frame.bucket(busiest[0]), busiest[1]) if busiest else None,
-            leads=list(leads_of(facts.courses)),
+            leads=list(leads_of(facts.timelines)),
             elsewhere=facts.elsewhere if _is_yardstick(facts.elsewhere, now.people) else None,
         )
 
@@ -97,12 +97,12 @@ def change(now: int, before: int) -> Change:
     return Change("up" if now > before else "down", ratio)
 
 
-def leads_of(courses: Sequence[HashtagTimeline]) -> Iterator[Lead]:
+def leads_of(timelines: Sequence[HashtagTimeline]) -> Iterator[Lead]:
     """Each hashtag as it first becomes the most used of a bucket. A tie changes no leader."""
     led: set[str] = set()
     leader = None
-    for start in sorted({start for course in courses for start in course.counts}):
-        top = max(courses, key=lambda one: (one.counts.get(start, 0), one is leader))
+    for start in sorted({start for timeline in timelines for start in timeline.counts}):
+        top = max(timelines, key=lambda one: (one.counts.get(start, 0), one is leader))
         if top.counts[start] >= _FEWEST_TO_LEAD:
             leader = top
             if top.hashtag not in led:

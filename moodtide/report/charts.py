@@ -64,12 +64,14 @@ class Charts:
         columns = {self.frame.bucket(t): [n / top for n in ns] for t, ns in counts.items()}
         return top, self._stacked(KINDS, columns)
 
-    def courses(self, courses: Sequence[HashtagTimeline]) -> Iterator[tuple[HashtagTimeline, str]]:
+    def timelines(
+        self, timelines: Sequence[HashtagTimeline]
+    ) -> Iterator[tuple[HashtagTimeline, str]]:
         """On one scale, and in the order of their middle posts, so that a relay shows as steps."""
-        top = max(max(course.counts.values()) for course in courses)
-        for course in sorted(courses, key=lambda one: one.middle):
-            bars = (self._bar(self.frame.bucket(t), 0, n / top) for t, n in course.counts.items())
-            yield course, "".join(bars)
+        top = max(max(timeline.counts.values()) for timeline in timelines)
+        for timeline in sorted(timelines, key=lambda one: one.middle):
+            bars = (self._bar(self.frame.bucket(t), 0, n / top) for t, n in timeline.counts.items())
+            yield timeline, "".join(bars)
 
     def mood(self, totals: Totals) -> list[Layer]:
         """Each emotion's share, or polarity where that is all there is. Thin slots stay empty."""

@@ -114,13 +114,13 @@ class Sentences:
             key, when=self.say.span(peak.span), posts=self.say.count("posts", peak.documents)
         )
 
-    def course(self, course: HashtagTimeline) -> str:
+    def timeline(self, timeline: HashtagTimeline) -> str:
         say = self.say
         parts = [
-            say.count("posts", course.documents),
-            say("event.first", time=say.time(course.first_at)),
+            say.count("posts", timeline.documents),
+            say("event.first", time=say.time(timeline.first_at)),
         ]
-        if busiest := peak_of(course.counts):
+        if busiest := peak_of(timeline.counts):
             parts.append(say("event.peak", when=say.span(self.facts.frame.bucket(busiest[0]))))
         return " · ".join(parts)
 

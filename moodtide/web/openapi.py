@@ -33,6 +33,7 @@ def description() -> Schema:
     references, components = msgspec.json.schema_components(
         types, ref_template="#/components/schemas/{name}"
     )
+    components["PostRow"]["required"] += ["marks", "title_marks"]  # which only HTTP adds
     schemas = dict(zip(types, references, strict=True))
     paths = {
         query.name: _operation(

@@ -4,12 +4,13 @@ Stored texts are not folded, so SQL cannot tell whether one holds a phrase. It c
 out. Call the letters, digits and symbols of a folded text its skeleton. Where the matcher finds a
 phrase, the phrase's skeleton is a piece of the text's. Each character of the text as written adds
 its own piece to that skeleton, whatever stands beside it, with the few exceptions listed below.
+A phrase with no such skeleton, being Korean or all punctuation, is narrowed by its marks instead.
 """
 
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -28,6 +29,7 @@ _END_OF_FOLDABLE = 0x40000  # the later planes hold no letters
 _BLOCK = 0x2000  # characters that are folded in one call
 # Each character that this refuses adds to a skeleton, and so cannot lie between two of its letters.
 _BETWEEN_LETTERS = "[^0-9A-Za-z\u4e00-\u9fff\u0f40-\u0f47\u0f49-\u0f69]*"
+_LENIENT = re.compile("['‘’·•‧・\"“”\u0f00-\u0fff]")  # look-alikes, and Tibetan marks
 _FEW_FORMS = 4  # looking for each of more takes longer than the regular expression does
 
 
@@ -54,8 +56,9 @@ class Pattern(NamedTuple):
 def candidates_for(phrase: str) -> Pattern:
     """Matches every text in which the matcher finds this folded phrase, and a few others."""
     # A Tibetan particle may take the place of a final འ.
-    letters = _skeleton(phrase).removesuffix("འ")
-    variants, ligatures = _written_forms()
+    skeleton = _skeleton if _skeleton(phrase) else _marks
+    letters = skeleton(phrase).removesuffix("འ")
+    variants, ligatures = _written_forms(skeleton)
     classes = ([letter, *variants.get(letter, ())] for letter in letters)
     regex = _BETWEEN_LETTERS.join(map(_any_of, classes))
     # A character that stands for several letters, such as ™, makes a candidate by itself.
@@ -82,13 +85,25 @@ def _skeleton(folded: str) -> str:
     )
 
 
+def _marks(folded: str) -> str:
+    """Korean letters, and the punctuation that the matcher takes literally."""
+    return "".join(
+        sign
+        for sign in unicodedata.normalize("NFKD", folded)
+        if "\u1100" <= sign <= "\u11ff"
+        or (unicodedata.category(sign)[0] == "P" and not _LENIENT.match(sign))
+    )
+
+
 @cache
-def _written_forms() -> tuple[dict[str, list[str]], dict[str, list[str]]]:
+def _written_forms(
+    skeleton: Callable[[str], str],
+) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
     """Returns, by letter, the characters that fold to it alone and those that fold to more."""
     variants: dict[str, list[str]] = defaultdict(list)
     ligatures: dict[str, list[str]] = defaultdict(list)
     for sign, folded in (*_folded_alone(), *_FOLDED_IN_CONTEXT):
-        letters = _skeleton(folded)
+        letters = skeleton(folded)
         for letter in set(letters):
             (ligatures if len(letters) > 1 else variants)[letter].append(sign)
     return dict(variants), dict(ligatures)

@@ -12,7 +12,7 @@ from moodtide.cli.commands.lead import show_lead
 from moodtide.cli.querying import QueryContext, query_command
 from moodtide.cli.tables.base import COLOURS, excerpt, show_line, show_table, sparkline, width
 from moodtide.cli.tables.comparison import duration, named, times
-from moodtide.queries.catalog.similar import CLOSE, Search, SimilarRequest, similar
+from moodtide.queries.catalog.similar import CLOSE, Comparison, SimilarRequest, similar
 from moodtide.terminal import clock, say
 from schemas.errors import InputError
 from streams.core.grid import Grain
@@ -44,7 +44,7 @@ def command(context: QueryContext) -> None:
     context.show(answer, lambda _: None)
 
 
-def _show_search(found: Search, grain: Grain, moment: Callable[[int], datetime]) -> None:
+def _show_search(found: Comparison, grain: Grain, moment: Callable[[int], datetime]) -> None:
     target = found.target
     what = "the latest episode of" if found.is_episode else "the watch"
     show_line(

@@ -5,7 +5,6 @@ behind it. A limit keeps the latest.
 """
 
 from collections.abc import Iterator, Sequence
-from datetime import datetime
 from functools import partial
 
 from moodtide.queries.catalog.features import FeatureRow
@@ -16,7 +15,7 @@ from moodtide.queries.catalog.turns import Extremum, why_no_turns
 from moodtide.queries.registry import Answer, Row, query
 from moodtide.queries.request import Request
 from moodtide.queries.results import Results
-from moodtide.queries.types import Series
+from moodtide.queries.types import Moment, Series
 from streams.emotion.series.turns import Direction
 from streams.events.episodes import EPISODE_REACH, Episode, find_episodes
 from streams.events.explanations import Explainer, PhaseSummary
@@ -36,17 +35,17 @@ class SubjectRow(Row, frozen=True, kw_only=True):
 
 
 class PhaseRow(Row, frozen=True, kw_only=True):
-    start: datetime
-    end: datetime
+    start: Moment
+    end: Moment
     documents: int
     words: list[WordRow]
     posts: list[PostRow]
 
 
 class EpisodeRow(Row, frozen=True, kw_only=True):
-    time: datetime
-    start: datetime
-    end: datetime
+    time: Moment
+    start: Moment
+    end: Moment
     confirmed: bool
     turns: list[Extremum]  # the leading one first
     background_days: int

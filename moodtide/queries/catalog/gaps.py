@@ -3,18 +3,17 @@
 A gap that still lasts has no end. A limit keeps the latest.
 """
 
-from datetime import datetime
-
 from moodtide.queries.registry import Answer, Row, query
 from moodtide.queries.request import Request
 from moodtide.queries.results import Results
+from moodtide.queries.types import Moment
 from schemas.messages.health import Gap
 
 
 class GapRow(Row, frozen=True, kw_only=True):
     source: str
-    starts_at: datetime
-    ends_at: datetime | None
+    starts_at: Moment
+    ends_at: Moment | None
     reason: str
 
 

@@ -4,7 +4,6 @@ An open range is all the time that both watches cover.
 """
 
 from dataclasses import replace
-from datetime import datetime
 from itertools import permutations
 from typing import Annotated
 
@@ -24,6 +23,7 @@ from moodtide.queries.comparison import (
 )
 from moodtide.queries.registry import Answer, Row, query
 from moodtide.queries.results import Results
+from moodtide.queries.types import Moment
 from schemas.errors import InputError
 from schemas.settings.watches import ALL
 from streams.emotion.similarity.leads import FEWEST_SHARED, find_lead, longest_lead
@@ -41,8 +41,8 @@ class LeadRow(Row, frozen=True, kw_only=True):
 
     watch: str
     against: str
-    start: datetime
-    end: datetime
+    start: Moment
+    end: Moment
     series: list[str]
     related: bool
     leader: str | None

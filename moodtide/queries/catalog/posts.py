@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from datetime import datetime
 from typing import Annotated, Any, Literal
 
 from msgspec import UNSET, Meta, UnsetType, structs
@@ -11,7 +10,7 @@ from moodtide.queries.caveats import NONE_SCORED, nothing_found
 from moodtide.queries.registry import JSON_ONLY, Answer, Row, query
 from moodtide.queries.request import RANKING_LIMIT, Request
 from moodtide.queries.results import Results
-from moodtide.queries.types import Emotion
+from moodtide.queries.types import Emotion, Moment
 from moodtide.terminal import counted
 from schemas.errors import InputError
 from schemas.settings.watches import Kind
@@ -48,7 +47,7 @@ class PostsRequest(PostFilters, frozen=True, kw_only=True):
 
 class PostRow(Row, frozen=True, kw_only=True):
     id: str
-    posted_at: datetime | None
+    posted_at: Moment | None
     kind: Kind
     language: str
     title: str

@@ -7,7 +7,6 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
 from typing import Annotated
 
 from msgspec import Meta
@@ -27,6 +26,7 @@ from moodtide.queries.comparison import (
 from moodtide.queries.registry import JSON_ONLY, Answer, Row, query
 from moodtide.queries.request import RANKING_LIMIT, Request
 from moodtide.queries.results import Results
+from moodtide.queries.types import Moment
 from schemas.errors import InputError
 from streams.core.grid import Grain, Grid, Span
 from streams.emotion.series.buckets import Bucket
@@ -57,8 +57,8 @@ class SimilarRequest(ComparisonRequest, frozen=True, kw_only=True):
 
 class MatchRow(Row, frozen=True, kw_only=True):
     watch: str
-    start: datetime
-    end: datetime
+    start: Moment
+    end: Moment
     distance: float
     stretch: float
     size: float
@@ -68,7 +68,7 @@ class MatchRow(Row, frozen=True, kw_only=True):
 
 
 @dataclass(frozen=True)
-class Search:
+class Comparison:
     target: MatchRow
     matches: list[MatchRow]  # the closest first
     series: tuple[str, ...]  # those compared
@@ -82,7 +82,7 @@ class Search:
 
 @dataclass
 class Likenesses(Answer[MatchRow]):
-    search: Search | None = None
+    search: Comparison | None = None
 
 
 @query(SimilarRequest, MatchRow, most_served=100)
@@ -112,7 +112,7 @@ def _notes(rows: Sequence[MatchRow]) -> Iterator[str]:
         yield f"None is close, which takes a distance of {CLOSE} or less."
 
 
-def _search(results: Results, request: SimilarRequest, other: Selection) -> Search | None:
+def _search(results: Results, request: SimilarRequest, other: Selection) -> Comparison | None:
     """None where either watch has no document."""
     grid = results.grid(request)
     own, series = request.selection, request.series
@@ -170,7 +170,7 @@ def _search(results: Results, request: SimilarRequest, other: Selection) -> Sear
     described = (
         rows(own, [itself, *found]) if own == other else rows(own, [itself]) + rows(other, found)
     )
-    return Search(
+    return Comparison(
         target=described[0],
         matches=described[1:],
         series=chosen,

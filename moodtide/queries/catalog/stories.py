@@ -5,7 +5,6 @@ range's length, unless both its ends are given.
 """
 
 from collections.abc import Iterator, Sequence
-from datetime import datetime
 from itertools import repeat, zip_longest
 from typing import Annotated
 
@@ -16,6 +15,7 @@ from moodtide.queries.caveats import nothing_found
 from moodtide.queries.registry import JSON_ONLY, Row, query
 from moodtide.queries.request import RANKING_LIMIT, Request
 from moodtide.queries.results import Results
+from moodtide.queries.types import Moment
 from streams.core.labels import EMOTIONS
 from streams.events.stories import stored_stories, stories_of
 from streams.events.story_facts import Story
@@ -41,15 +41,15 @@ class StoryRow(Row, frozen=True, kw_only=True):
     fear: float | None
     surprise: float | None
     neutral: float | None
-    first_at: datetime
+    first_at: Moment
     first_id: str
     first_text: str
     first_url: str
-    hashtags_began_at: list[datetime]
-    peak_at: datetime
+    hashtags_began_at: list[Moment]
+    peak_at: Moment
     peak_documents: int
     id: str  # this and the next three are of its most typical post
-    posted_at: datetime
+    posted_at: Moment
     text: str
     url: str
     ids: Annotated[list[str], JSON_ONLY]

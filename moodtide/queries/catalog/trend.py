@@ -5,19 +5,19 @@ A limit keeps the latest rows. JSON and CSV also hold every moving average, and 
 """
 
 from collections.abc import Iterator, Sequence
-from datetime import datetime
 
 from moodtide.queries.caveats import NONE_SCORED, nothing_found
 from moodtide.queries.registry import Answer, Row, query
 from moodtide.queries.request import Request
 from moodtide.queries.results import Results
+from moodtide.queries.types import Moment
 from streams.emotion.series.buckets import MEANS, Bucket, error_of, mean_of
 from streams.emotion.series.refresh import series_of
 from streams.store.overview import count_buckets
 
 
 class TrendRow(Row, frozen=True, kw_only=True):
-    time: datetime
+    time: Moment
     documents: int
     scored: int
     polarity: float | None

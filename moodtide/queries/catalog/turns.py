@@ -5,7 +5,6 @@ A limit keeps the latest.
 """
 
 from collections.abc import Iterator, Sequence
-from datetime import datetime
 from functools import partial
 
 from moodtide.queries.catalog.trend import buckets_of, trend
@@ -13,7 +12,7 @@ from moodtide.queries.caveats import NONE_SCORED, nothing_found
 from moodtide.queries.registry import Answer, Row, query
 from moodtide.queries.request import Request
 from moodtide.queries.results import Results
-from moodtide.queries.types import Series
+from moodtide.queries.types import Moment, Series
 from moodtide.terminal import counted
 from streams.emotion.series.contrast import FEWEST_DOCUMENTS
 from streams.emotion.series.turns import Direction
@@ -21,7 +20,7 @@ from streams.events.episodes import EPISODE_REACH, find_episodes
 
 
 class Extremum(Row, frozen=True, kw_only=True):
-    time: datetime
+    time: Moment
     series: Series
     kind: Direction
     value: float
@@ -30,7 +29,7 @@ class Extremum(Row, frozen=True, kw_only=True):
 
 class TurnRow(Extremum, frozen=True, kw_only=True):
     confirmed: bool
-    episode: datetime  # the `time` of its episode
+    episode: Moment  # the `time` of its episode
 
 
 @query(Request, TurnRow, most_served=10_000)

@@ -5,7 +5,6 @@ By default it covers 28 days up to the newest document, or 48 buckets of 1h or 5
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from datetime import datetime
 from itertools import zip_longest
 from typing import Annotated, Literal
 
@@ -17,6 +16,7 @@ from moodtide.queries.catalog.trend import buckets_of, trend_row
 from moodtide.queries.registry import Answer, Row, query
 from moodtide.queries.request import RANKING_LIMIT, Request
 from moodtide.queries.results import Results
+from moodtide.queries.types import Moment
 from schemas.errors import InputError
 from schemas.formats.folding import simplify
 from schemas.settings.vocabulary import canonical
@@ -58,7 +58,7 @@ class WordRequest(Request, frozen=True, kw_only=True):
 
 
 class WordHistoryRow(Row, frozen=True, kw_only=True):
-    time: datetime
+    time: Moment
     documents: int
     share: float
     rank: int | None

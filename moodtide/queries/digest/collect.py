@@ -122,7 +122,7 @@ class _Collector:
             totals=self._totals(),
             elsewhere=self._elsewhere() if self.watch and facts.now.people.is_known else None,
             first=first,
-            courses=self._courses(),
+            timelines=self._timelines(),
             events=events,
             typical=None if events else self.quoter.account(selection, words),
             words=[(hot.word, hot.df) for hot in hot_words],
@@ -144,7 +144,7 @@ class _Collector:
             for kind, totals in count_totals(self.database, self.selection, [self.span]).items()
         }
 
-    def _courses(self) -> list[HashtagTimeline]:
+    def _timelines(self) -> list[HashtagTimeline]:
         database, selection, (start, end) = self.database, self.selection, self.span
         counts = main_hashtags(database, selection, self.span, self.frame.starts, _HASHTAGS)
         firsts = first_under(database, selection, (start - LOOKING_BACK, end), counts)

@@ -137,7 +137,7 @@ class Digest(Row, frozen=True, kw_only=True):
     elsewhere: Mood | None = None  # people's, in all that the same sources gave for the range
     first: Quote | None = None
     previous_at: int | None = None  # the time of the last post before the range
-    courses: Sequence[HashtagTimeline] = ()
+    timelines: Sequence[HashtagTimeline] = ()
     events: Sequence[Event] = ()  # the largest first
     typical: Quote | None = None  # of the talk, where no event stands out
     words: Sequence[tuple[str, int]] = ()  # each with its documents
