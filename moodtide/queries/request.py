@@ -160,7 +160,8 @@ def converted(label: str, given: object, annotation: Any) -> Any:
 
 
 def _expected(annotation: Any, error: msgspec.ValidationError) -> str:
-    match msgspec.inspect.type_info(annotation):
+    info = msgspec.inspect.type_info(annotation)
+    match info.type if isinstance(info, msgspec.inspect.Metadata) else info:
         case msgspec.inspect.LiteralType():
             return f"one of {', '.join(map(repr, get_args(annotation)))}"
         case msgspec.inspect.BoolType():

@@ -147,11 +147,11 @@ def test_months_are_drawn_by_day_in_a_small_file():
 
 
 def test_a_hashtag_leads_once_and_not_by_a_tie_or_a_stray_post():
-    courses = [
+    timelines = [
         HashtagTimeline("late", 0, {0: 2, 2: 5, 3: 9}),
         HashtagTimeline("early", 0, {0: 1, 1: 6, 2: 5, 4: 4}),
     ]
-    assert list(leads_of(courses)) == [("early", 1), ("late", 3)]
+    assert list(leads_of(timelines)) == [("early", 1), ("late", 3)]
 
 
 def test_stories_whose_hashtags_go_together_are_one_event():
@@ -172,7 +172,7 @@ def test_others_text_stays_text_wherever_it_stands(language):
         watch=Watch(name=odd + "\u202e", any=(odd,)),
         model=odd,
         first=quote,
-        courses=[HashtagTimeline(odd, NOON, {NOON: 9})],
+        timelines=[HashtagTimeline(odd, NOON, {NOON: 9})],
         events=[Event([odd], [odd], 90, NOON, NOON, mood(0), quote)],
         words=[(odd, 3)],
         opinions=[quote],
