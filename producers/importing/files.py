@@ -10,10 +10,11 @@ from producers.importing.formats import tables_in
 from producers.importing.inputs import Input
 from producers.importing.names import new_run, path_in, stem_of
 from producers.importing.plans import Choices, Plan, plan_tables
-from producers.importing.tables import Rows, too_large
+from producers.importing.tables import Grid, Rows, too_large
 from producers.sources.parsed import Rejection
-from producers.sources.rows.pages import columns_read, narrowed
-from producers.sources.values import UnusableError, storable
+from producers.sources.rows.identity import WEIBO_ZONE
+from producers.sources.rows.pages import columns_read, narrowed, parse_rows
+from producers.sources.values import UnusableError, read_json, storable
 from schemas.errors import InputError
 from schemas.messages.pages import MAX_PAGE_BYTES, ImportedPage
 
@@ -66,7 +67,7 @@ class ImportFile:
         rows: dict[int, bytes] = {}
         size, damage = 0, None
         try:
-            for item in _used_cells(plan):
+            for item in self._used_cells(plan):
                 if isinstance(item, Rejection):
                     yield item
                     continue
@@ -83,6 +84,30 @@ class ImportFile:
         if damage:
             raise damage
 
+    def _used_cells(self, plan: Plan) -> Rows:
+        """A row whose cells cannot be told apart is rejected here, so that none of it is sent."""
+        table, columns = plan.table, columns_read(plan.columns)
+        width = len(table.names) if isinstance(table, Grid) else 0
+        for item in table.rows():
+            if isinstance(item, Rejection):
+                yield item
+                continue
+            line, raw = item
+            try:
+                row = narrowed(cells := read_json(raw), columns)
+                if len(cells) < width:
+                    self._check_short(plan, row)
+            except UnusableError as error:
+                yield Rejection(f"{table.place} {line}", error.reason, error.detail)
+            else:
+                fits = len(row) < MAX_PAGE_BYTES
+                yield (line, row) if fits else too_large(f"{table.place} {line}")
+
+    def _check_short(self, plan: Plan, row: bytes) -> None:
+        """If it gives no document, its cells may have slipped from under other headings."""
+        if rejections := parse_rows(self._page(plan, {0: row}), WEIBO_ZONE).rejections:
+            raise UnusableError(rejections[0].reason, "the row has fewer cells than the header")
+
     def _page(self, plan: Plan, rows: dict[int, bytes]) -> ImportedPage:
         self.position = self._input.position
         return ImportedPage(
@@ -95,20 +120,3 @@ class ImportFile:
             lines=list(rows),
             body=b"\n".join(rows.values()) + b"\n",
         )
-
-
-def _used_cells(plan: Plan) -> Rows:
-    """A row whose cells cannot be told apart is rejected here, so that none of it is sent."""
-    columns = columns_read(plan.columns)
-    for item in plan.table.rows():
-        if isinstance(item, Rejection):
-            yield item
-            continue
-        line, whole = item
-        try:
-            row = narrowed(whole, columns)
-        except UnusableError as error:
-            yield Rejection(f"{plan.table.place} {line}", error.reason, error.detail)
-        else:
-            fits = len(row) < MAX_PAGE_BYTES
-            yield (line, row) if fits else too_large(f"{plan.table.place} {line}")

@@ -85,12 +85,12 @@ def columns_read(mapped: dict[str, str]) -> dict[str, str]:
     return {key: column for key, column in named.items() if column}
 
 
-def narrowed(raw: bytes, columns: dict[str, str]) -> bytes:
+def narrowed(row: Any, columns: dict[str, str]) -> bytes:
     """The row with nothing but what is read of it. It gives the same document, or rejection."""
     kept = {
         # Of a list or an object, nothing is read but that it is one.
         columns[key]: type(cell)() if isinstance(cell, list | dict) else cell
-        for key, cell in cells_of(read_json(raw), columns).items()
+        for key, cell in cells_of(row, columns).items()
     }
     return _as_json(kept).encode(errors="backslashreplace")
 

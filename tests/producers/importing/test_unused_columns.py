@@ -36,6 +36,7 @@ NESTED = [
 LINES = "".join(json.dumps(row) + "\n" for row in NESTED)
 FILES = {
     "CSV": as_csv(FLAT) + f'2026-08-19,多,了,{MARK},{MARK}\n2026-08-19,"断,{MARK}\n',
+    "CSV with an unquoted line break": f"时间,正文,电话\n2026-08-19,上\n下,{MARK}\n",
     "xlsx": workbook(a=[FLAT[0], *(row.values() for row in FLAT)]),
     "JSON Lines": f'{LINES}{{"text": "断", "phone": "{MARK}\n',
     "JSON": json.dumps({"owner": MARK, "weibo": NESTED}),
