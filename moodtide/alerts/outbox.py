@@ -1,15 +1,16 @@
 """The SQLite file that holds the alerts not yet accepted, and what each route has been told."""
 
 import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from threading import Lock
 from typing import Any, NamedTuple
 
 import msgspec
+from msgspec.structs import replace
 
-from moodtide.alerts.message import Alert
+from moodtide.alerts.message import Alert, QuotedPost
 from moodtide.alerts.triggers import Mark
 from schemas.errors import InputError
 
@@ -109,6 +110,17 @@ class Outbox:
 
     def hurry(self, route: str) -> None:
         self._run("UPDATE waiting SET due_at = 0 WHERE route = ?", route)
+
+    def unquote(self, is_erased: Callable[[QuotedPost], bool]) -> None:
+        """Takes these posts out of the alerts that still wait."""
+        for route, alert, *_ in self.waiting():
+            if gone := list(filter(is_erased, alert.facts.posts)):
+                posts = tuple(post for post in alert.facts.posts if post not in gone)
+                quoting = tuple(post.text for post in gone if post.text)
+                lines = [line for line in alert.lines[1:] if not line.text.endswith(quoting)]
+                left = Alert(replace(alert.facts, posts=posts), (alert.lines[0], *lines))
+                change = "UPDATE waiting SET alert = ? WHERE route = ? AND id = ?"
+                self._run(change, msgspec.json.encode(left), route, alert.facts.id)
 
     def _select(self, clauses: str, *values: object) -> list[Waiting]:
         rows = self._run(f"SELECT {', '.join(Waiting._fields)} FROM waiting {clauses}", *values)

@@ -1,6 +1,6 @@
 """Creates and deletes topics, and reads how far consumer groups have come."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
 from confluent_kafka import (
@@ -23,7 +23,7 @@ from confluent_kafka.cimpl import NewTopic
 
 from producers.kafka.clients import client_config, run_callbacks
 from schemas.errors import ServiceAwayError, ServiceError
-from schemas.messages.topics import Subscription, Topic
+from schemas.messages.topics import ROLLING, Subscription, Topic
 from schemas.settings.project import KafkaSettings
 
 Offsets = dict[int, int]  # by partition
@@ -78,22 +78,55 @@ class KafkaAdmin:
                     creation.result()
 
     def set_retention(self, topic: Topic) -> None:
-        """Brings a topic that exists into line with the catalogue."""
+        """Brings a topic that exists into line with the catalogue, even after a killed erase."""
+        found = self.settings_of(topic)
+        if (
+            found["retention.ms"] != str(topic.retention_ms)
+            or found["segment.ms"] == ROLLING["segment.ms"]
+            or found["message.timestamp.type"] != topic.retention["message.timestamp.type"]
+        ):
+            self.configure(topic, topic.retention)
+
+    def settings_of(self, topic: Topic) -> dict[str, str]:
         with self._explained():
             (answer,) = self._client.describe_configs(
                 [ConfigResource(ResourceType.TOPIC, topic.name)], request_timeout=TIMEOUT_SECONDS
             ).values()
-            if answer.result()["retention.ms"].value == str(topic.retention_ms):
-                return
-            entries = [
-                ConfigEntry(name, value, incremental_operation=AlterConfigOpType.SET)
-                for name, value in topic.retention.items()
-            ]
-            change = ConfigResource(ResourceType.TOPIC, topic.name, incremental_configs=entries)
+            return {name: entry.value for name, entry in answer.result().items()}
+
+    def configure(self, topic: Topic, settings: Mapping[str, str]) -> None:
+        entries = [
+            ConfigEntry(name, value, incremental_operation=AlterConfigOpType.SET)
+            for name, value in settings.items()
+        ]
+        change = ConfigResource(ResourceType.TOPIC, topic.name, incremental_configs=entries)
+        with self._explained():
             (answer,) = self._client.incremental_alter_configs(
                 [change], request_timeout=TIMEOUT_SECONDS
             ).values()
             answer.result()
+
+    def delete_before(self, topic: Topic, offsets: Offsets) -> None:
+        places = [TopicPartition(topic.name, *place) for place in offsets.items()]
+        with self._explained():
+            deletions = self._client.delete_records(places, request_timeout=4 * TIMEOUT_SECONDS)
+            for deletion in deletions.values():
+                deletion.result()
+
+    def pass_over(self, subscription: Subscription, offsets: Offsets) -> bool:
+        """Moves a deserted group on to these offsets. False if members have yet to get there."""
+        committed = self.committed(subscription)
+        places = [
+            TopicPartition(subscription.topic.name, number, offset)
+            for number, offset in offsets.items()
+            if committed[number] < offset
+        ]
+        if places:
+            if self.has_members(subscription):
+                return False
+            with self._explained():
+                self._onlooker(subscription.group).commit(offsets=places, asynchronous=False)
+        return True
 
     def identity(self, topic: Topic) -> str:
         """Returns the topic's id, which changes if the topic is deleted and made again."""

@@ -19,24 +19,29 @@ log = logging.getLogger(__name__)
 
 def publish(kafka: KafkaSettings, messages: Iterable[tuple[Topic, int, Message]]) -> None:
     """Sends each (topic, partition, message). Memory stays flat however many there are."""
-    publisher = _Publisher(kafka)
+    publisher = Publisher(kafka)
     for topic, partition, message in messages:
         publisher.send(topic, partition, encode(message))
     publisher.finish()
 
 
-class _Publisher:
+class Publisher:
     def __init__(self, kafka: KafkaSettings) -> None:
         self._producer = new_producer(kafka)
         self._servers = kafka.servers
         self._heard_at: float | None = time.monotonic()  # None once the silence has been reported
 
-    def send(self, topic: Topic, partition: int, value: bytes) -> None:
+    def send(self, topic: Topic, partition: int, value: bytes, time_ms: int = 0) -> None:
+        """A time counts only while the topic lets producers set it. 0 stands for now."""
         run_callbacks(self._producer)
         while True:
             try:
                 self._producer.produce(
-                    topic.name, value, partition=partition, on_delivery=self._delivered
+                    topic.name,
+                    value,
+                    partition=partition,
+                    timestamp=time_ms,
+                    on_delivery=self._delivered,
                 )
                 return
             except BufferError:

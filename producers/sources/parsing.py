@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 from producers.sources.news.feeds import parse_feed
 from producers.sources.news.links import is_list_url
 from producers.sources.news.pages import parse_site_page
-from producers.sources.parsed import Parsed, Verdict
+from producers.sources.parsed import Parsed, Rejection, Verdict
 from producers.sources.rows.pages import parse_rows
 from producers.sources.urls import MAX_URL_BYTES, canonical_url
 from producers.sources.weibo.pages import is_weibo_url, parse_weibo
@@ -23,6 +23,9 @@ def parse(
     """
     if isinstance(page, ImportedPage):
         return parse_rows(page, zone)
+    if page.remains:
+        rejections = [Rejection(*one) for one in page.remains.rejections]
+        return Parsed(documents=page.remains.documents, rejections=rejections)
     url = canonical_url(page.url)
     if url is None:
         return Parsed(

@@ -5,6 +5,7 @@ from typing import Literal
 import msgspec
 
 from schemas.messages.codec import Decoder, Message
+from schemas.messages.documents import Document
 from schemas.settings.sources.sites import SiteRule
 
 # Bounds a page's body for the fetcher, the importer, the producer, the topic and the consumer.
@@ -15,6 +16,13 @@ MAX_MESSAGE_BYTES = MAX_PAGE_BYTES + 256 * 1024
 KEPT_HEADERS = ("content-type", "etag", "last-modified")
 
 Layout = Literal["weibo", "site_list", "site_article"]
+
+
+class Remains(msgspec.Struct, frozen=True):
+    """What a response held beside the documents that were erased."""
+
+    documents: list[Document]
+    rejections: list[tuple[str, str, str]]  # each with its item, reason and detail
 
 
 class FetchedPage(Message, frozen=True, kw_only=True, tag="fetched-page/1"):
@@ -30,6 +38,7 @@ class FetchedPage(Message, frozen=True, kw_only=True, tag="fetched-page/1"):
     # The rule at the time of the fetch, so that the page stays readable once its source is gone.
     rule: SiteRule | None = None
     context: str = ""  # its request's
+    remains: Remains | None = None  # stands for the body, once `erase` has removed that
 
 
 DateOrder = Literal["dmy", "mdy", "ymd"]

@@ -11,6 +11,8 @@ HOUR_MS = 3_600_000
 FOR_EVER = -1
 # A watch's row versions are offsets in its partition, so this count never changes.
 NOTICE_PARTITIONS = 4
+# For a moment, to make each partition of a topic start a new file.
+ROLLING = {"segment.ms": "1000"}
 
 
 @dataclass(frozen=True)
@@ -26,14 +28,14 @@ class Topic:
         return {
             "retention.ms": str(self.retention_ms),
             "segment.ms": str(7 * 24 * HOUR_MS if self.retention_ms == FOR_EVER else file_ms),
+            # Retention must follow arrival, not whatever a producer's clock says.
+            "message.timestamp.type": "LogAppendTime",
         }
 
     @property
     def config(self) -> dict[str, str]:
         return {
             **self.retention,
-            # Retention must follow arrival, not whatever a producer's clock says.
-            "message.timestamp.type": "LogAppendTime",
             "max.message.bytes": str(MAX_MESSAGE_BYTES),
         }
 

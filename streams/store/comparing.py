@@ -12,8 +12,12 @@ from streams.store.spans import FINE_BUCKET
 
 DOCUMENTS_A_QUERY = 500_000  # bounds the engine's memory
 
-_COMPARED = ("posted_at", "precedence", "emotion", "scores", "words", "kind", "watches")
-_DERIVED = "cityHash64(polarity, shares) AS scores, cityHash64(title_cut, body_cut) AS words"
+_COMPARED = ("posted_at", "copy", "emotion", "scores", "words", "kind", "watches")
+# Not by precedence, which `erase` raises where it takes a quotation out.
+_DERIVED = (
+    "cityHash64(title, text, quoted, url, author) AS copy, "
+    "cityHash64(polarity, shares) AS scores, cityHash64(title_cut, body_cut) AS words"
+)
 
 
 @dataclass
@@ -63,7 +67,7 @@ def compare_documents(
                     in_old > in_new, ['lost'],
                     arrayFilter((name, differs) -> differs,
                         ['retimed', 'rewritten', 'rescored', 'resegmented', 'rekinded'],
-                        [old_posted_at != new_posted_at, old_precedence != new_precedence,
+                        [old_posted_at != new_posted_at, old_copy != new_copy,
                             old_scores != new_scores, old_words != new_words, old_kind != new_kind])
                 ) AS what,
                 if(in_both AND NOT unsettled, (old_emotion, new_emotion), ('', '')) AS labels,

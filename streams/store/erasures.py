@@ -1,13 +1,17 @@
 """The lists of erased documents, which outlive generations."""
 
+from array import array
 from collections.abc import Collection, Sequence
 
+from producers.sources.erased import Erased
 from streams.store.clickhouse import Database, in_parameters
 from streams.store.documents import DocumentVersion
+from streams.store.imports import id_hash
 from streams.store.spans import FINE_BUCKET, during
 
 _ZONES_APART = 26 * 3600  # at most
-_QUOTE_CHARACTERS = 100
+_COMPARED_CHARACTERS = 100
+_COMMONPLACE_CHARACTERS = 8
 
 
 class Erasures:
@@ -18,20 +22,45 @@ class Erasures:
 
     def __init__(self, project: Database) -> None:
         self._project = project
-        self._rows_read = 0
-        self._ids: set[str] = set()
+        self._state = 0, 0, 0
+        self._erased = Erased()
+
+    def current(self) -> Erased:
+        """Reads the lists again only if they have grown."""
+        project = self._project
+        (state,) = project.rows(
+            "SELECT (SELECT count() FROM erased_ids), (SELECT count() FROM erased_texts), "
+            "(SELECT max(cutoff) FROM erased_before)"
+        )
+        id_rows, text_rows, cutoff = state
+        if (id_rows, text_rows, cutoff) != self._state:
+            ids = {id_ for (id_,) in project.rows("SELECT id FROM erased_ids")}
+            digests = project.packed("SELECT DISTINCT digest FROM erased_texts ORDER BY digest")
+            self._erased = Erased(ids, cutoff, array("Q", digests))
+            self._state = id_rows, text_rows, cutoff
+        return self._erased
 
     def without_erased(self, versions: Sequence[DocumentVersion]) -> list[DocumentVersion]:
-        rows, cutoff = erased_so_far(self._project)
-        if rows != self._rows_read:
-            self._ids = {id_ for (id_,) in self._project.rows("SELECT id FROM erased_ids")}
-            self._rows_read = rows
-        return [v for v in versions if v.id not in self._ids and not 0 < v.posted_at < cutoff]
+        erased = self.current()
+        return [version for version in versions if not erased.covers(version.id, version.posted_at)]
 
 
-def record_erasure(project: Database, ids: Collection[str], before: int | None) -> None:
-    project.insert("erased_ids", ["id"], [[id_] for id_ in ids])
+def record_erasure(
+    project: Database, ids: Collection[str], before: int | None, links: Collection[str] = ()
+) -> None:
+    new = set(ids) - already_erased(project, ids)
+    project.insert("erased_ids", ["id"], [[id_] for id_ in new])
     project.insert("erased_before", ["cutoff"], [[before]] if before else [])
+    project.insert("erased_links", ["digest"], [[id_hash(link)] for link in links])
+
+
+def record_texts(project: Database, digests: Collection[int]) -> None:
+    project.insert("erased_texts", ["digest"], [[digest] for digest in digests])
+
+
+def links_erased(project: Database, links: Collection[str]) -> set[str]:
+    known = {digest for (digest,) in project.rows("SELECT digest FROM erased_links")}
+    return {link for link in links if id_hash(link) in known}
 
 
 def find_ids(database: Database, candidates: Collection[str]) -> dict[str, list[str]]:
@@ -67,12 +96,12 @@ def loosely_before(database: Database, cutoff: int) -> list[str]:
     return [id_ for (id_,) in rows]
 
 
-def quoting(database: Database, ids: Collection[str]) -> set[str]:
-    """The other documents that quote one of these. Weibo cuts a long quote short."""
+def repeating(database: Database, ids: Collection[str]) -> set[str]:
+    """The other documents whose own text starts as one of these does."""
+    start = f"leftUTF8(text, {_COMPARED_CHARACTERS})"
     sql = (
-        f"SELECT id FROM documents WHERE leftUTF8(quoted, {_QUOTE_CHARACTERS}) IN ("
-        f"SELECT leftUTF8(text, {_QUOTE_CHARACTERS}) FROM documents "
-        "WHERE id IN {some:Array(String)} AND text != '')"
+        f"SELECT id FROM documents WHERE {start} IN (SELECT {start} FROM merged "
+        f"WHERE id IN {{some:Array(String)}} AND lengthUTF8(text) >= {_COMMONPLACE_CHARACTERS})"
     )
     found = {id_ for some in in_parameters(ids) for (id_,) in database.rows(sql, some=some)}
     return found.difference(ids)
@@ -89,18 +118,31 @@ def erased_so_far(project: Database) -> tuple[int, int]:
 def erased_buckets(database: Database, project: Database) -> list[int]:
     """Returns the 5-minute buckets in which copies of erased documents are still on disk."""
     rows = database.rows(
-        f"SELECT DISTINCT {FINE_BUCKET} FROM copies WHERE posted_at != 0 AND {_is_erased(project)}"
+        f"SELECT DISTINCT {FINE_BUCKET} FROM copies WHERE posted_at != 0 AND {is_erased(project)}"
     )
     return [bucket for (bucket,) in rows]
 
 
 def purge(database: Database, project: Database) -> None:
     database.run(
-        f"ALTER TABLE copies DELETE WHERE {_is_erased(project)} SETTINGS mutations_sync = 2"
+        f"ALTER TABLE copies DELETE WHERE {is_erased(project)} SETTINGS mutations_sync = 2"
     )
 
 
-def _is_erased(project: Database) -> str:
+def note_unquoted(project: Database, buckets: Collection[int]) -> None:
+    project.insert("unquoted_buckets", ["bucket"], [[bucket] for bucket in buckets])
+
+
+def unquoted_buckets(project: Database) -> list[int]:
+    return [bucket for (bucket,) in project.rows("SELECT DISTINCT bucket FROM unquoted_buckets")]
+
+
+def forget_unquoted(project: Database) -> None:
+    project.run("TRUNCATE TABLE unquoted_buckets")
+
+
+def is_erased(project: Database) -> str:
+    """SQL for a row of `copies` or `merged`."""
     cutoff = project.value("SELECT max(cutoff) FROM erased_before")
     before = during("posted_at", (0, cutoff))
     return f"({before} OR id IN (SELECT id FROM {project.name}.erased_ids))"

@@ -1,4 +1,4 @@
-"""Reads the documents whose pages have left the log, so that a replay can carry them over."""
+"""Reads stored documents back, such as those whose pages have left the log, for a replay."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -57,21 +57,11 @@ def logged_sources(database: Database, documents: Sequence[Stored]) -> dict[str,
     }
 
 
-class Expired:
-    """The documents with a copy on a page before the log's `starts`. With no `starts`, all.
+class StoredDocuments:
+    """The rows of `merged` that meet a condition, a bounded number at a time."""
 
-    `logged_only` leaves out those that were themselves carried, and have had no copy since.
-    """
-
-    def __init__(
-        self, database: Database, starts: Mapping[int, int] | None, *, logged_only: bool = False
-    ) -> None:
-        self._database = database
-        self._condition = "present"
-        if starts is not None:
-            self._condition += f" AND {any_page('first_pages', '<', starts)}"
-        if logged_only:
-            self._condition += f" AND {any_page('last_pages', '>=', {})}"
+    def __init__(self, database: Database, condition: str) -> None:
+        self._database, self._condition = database, condition
         rows = database.rows(
             "SELECT intDiv(toUInt32(posted_at), 3600) * 3600 AS hour, count() FROM merged "
             f"WHERE {self._condition} GROUP BY hour ORDER BY hour"
@@ -105,3 +95,20 @@ class Expired:
             Stored(time, id_, Content(*content), tuple(map(Count._make, counts)), *rest)
             for time, id_, content, counts, *rest in rows
         ]
+
+
+class Expired(StoredDocuments):
+    """The documents with a copy on a page before the log's `starts`. With no `starts`, all.
+
+    `logged_only` leaves out those that were themselves carried, and have had no copy since.
+    """
+
+    def __init__(
+        self, database: Database, starts: Mapping[int, int] | None, *, logged_only: bool = False
+    ) -> None:
+        condition = "present"
+        if starts is not None:
+            condition += f" AND {any_page('first_pages', '<', starts)}"
+        if logged_only:
+            condition += f" AND {any_page('last_pages', '>=', {})}"
+        super().__init__(database, condition)

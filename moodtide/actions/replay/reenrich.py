@@ -13,7 +13,7 @@ from streams.agents.notices import notices_of
 from streams.enrich.analyzer import Analyzer
 from streams.enrich.enricher import admitting, mood_of, terms_of
 from streams.store.clickhouse import Database
-from streams.store.documents import DocumentVersion, write_versions
+from streams.store.documents import DocumentVersion, Pages, write_versions
 from streams.store.expired_documents import Expired, Stored, logged_sources
 from streams.store.generations import Generation
 from streams.store.imports import Delivery, deliveries
@@ -49,7 +49,7 @@ def reenrich_expired(
         stored = pipeline.retry(partial(expired.read, batch))
         kept, mixed = pipeline.retry(partial(withdrawal.apply, stored))
         written = pipeline.retry(
-            partial(write_versions, new.database, _versions_of(kept, new, analyzer))
+            partial(write_versions, new.database, versions_of(kept, new, analyzer, _NO_PAGE))
         )
         total.documents += len(kept)
         total.mixed += mixed
@@ -61,8 +61,8 @@ def reenrich_expired(
     return total
 
 
-def _versions_of(
-    documents: Sequence[Stored], generation: Generation, analyzer: Analyzer
+def versions_of(
+    documents: Sequence[Stored], generation: Generation, analyzer: Analyzer, pages: Pages
 ) -> list[DocumentVersion]:
     """Each version keeps its precedence, so it merges with the others as it did before."""
     return [
@@ -79,8 +79,8 @@ def _versions_of(
             sources=stored.sources,
             admitted=admitting(generation.analysis.watches, stored.sources),
             ever_matched=analysis.watches,
-            first_pages=_NO_PAGE,
-            last_pages=_NO_PAGE,
+            first_pages=pages,
+            last_pages=pages,
             timed_by_id=stored.timed_by_id,
         )
         for stored, analysis in zip(documents, analyzer.read(documents), strict=True)

@@ -9,9 +9,12 @@ from typing import TextIO
 
 import click
 
-from moodtide.actions.erasing import erase
+from moodtide.actions.erasing.steps import erase
+from moodtide.alerts.message import QuotedPost
+from moodtide.alerts.outbox import FILE_NAME, Outbox
 from moodtide.project import ProjectFolder
 from moodtide.terminal import clock, counted, say, warn
+from producers.sources.erased import Erased
 from schemas.errors import InputError
 
 
@@ -29,23 +32,36 @@ from schemas.errors import InputError
 def command(
     folder: Path | None, names: Sequence[str], file: TextIO | None, before: str | None, yes: bool
 ) -> None:
-    """Remove documents from the results for good: no replay, import or crawl brings them back.
+    """Remove documents, and quotations of them, from the results and the log for good.
 
-    Their raw pages stay in Kafka's log until its retention ends.
+    No replay, import or crawl brings them back. If it is cut off, run it again.
     """
     names = [name for line in (*names, *_lines(file)) if (name := line.strip())]
     if not (names or before):
         raise click.UsageError("Give ids or links to erase, or --before TIME.")
-    erasure = erase(ProjectFolder.open(folder), names, before, partial(_confirm, yes))
+    project = ProjectFolder.open(folder)
+    erasure = erase(project, names, before, partial(_confirm, yes))
+    _unquote_alerts(project, erasure.erased)
     held = counted(erasure.documents_before, "document")
     say(f"Erased. The project held {held}, and now holds {erasure.documents_after:,}.")
-    say("Their raw pages stay in the log until its retention (kafka.retention_days) ends.")
-    if reposts := erasure.quoting:
+    for place in erasure.pending:
+        warn(f"Still pending: {place}")
+    if copies := erasure.repeating:
         warn(
-            f"An erased text is still quoted by {counted(len(reposts), 'other document')}. "
+            f"An erased text is also the own text of {counted(len(copies), 'other document')}. "
             "To erase those too, give these ids to `moodtide erase`:"
         )
-        click.echo("\n".join(sorted(reposts)))
+        click.echo("\n".join(sorted(copies)))
+
+
+def _unquote_alerts(project: ProjectFolder, erased: Erased) -> None:
+    def is_erased(post: QuotedPost) -> bool:
+        posted_at = int(post.posted_at.timestamp()) if post.posted_at else None
+        return erased.covers(post.id, posted_at) or erased.is_in(post.text)
+
+    if (project.state_folder / FILE_NAME).exists():
+        with Outbox.open(project.state_folder) as outbox:
+            outbox.unquote(is_erased)
 
 
 def _lines(file: TextIO | None) -> list[str]:

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from moodtide.runtime.local import jars
+from moodtide.runtime.local.edits import Edits
 from moodtide.runtime.local.home import HOST, USERNAME, Status, write_private
 from moodtide.runtime.local.java import find_java
 from schemas.errors import ServiceError
@@ -78,7 +79,7 @@ metadata.max.idle.interval.ms=0
 
 
 def prepare(status: Status) -> list[str]:
-    """Writes the broker's files, and returns its command."""
+    """Writes the broker's files, makes the edits that `erase` has left, and returns its command."""
     java = find_java()
     try:
         os.fsencode(Path.cwd()).decode()
@@ -95,5 +96,6 @@ def prepare(status: Status) -> list[str]:
     )
     Path("data").mkdir(exist_ok=True)
     write_private(Path("data/meta.properties"), _IDENTITY)
+    Edits(Path()).apply()
     classes = os.pathsep.join(str(jar.path) for jar in jars.pinned())
     return [java, *_JAVA_OPTIONS, "-cp", classes, "kafka.Kafka", "server.properties"]

@@ -187,7 +187,7 @@ def test_a_generation_keeps_its_model_and_erasure_outlasts_a_change_of_zone(new_
     moodtide.configure('timezone = "UTC"\n[emotion]\nscorer = "my.model"\n')
     assert moodtide.inline("erase", "--before", "2025-03-02", "--yes").stdout == ""
     assert re.search(r"gained +0\nlost +0\n", moodtide("replay").stdout.replace("\n ", "\n"))
-    assert moodtide.inline("erase", private["id"]).stdout == f"{repost['id']}\n"
+    assert moodtide.inline("erase", private["id"]).stdout == ""
     assert [(row["id"], row["emotion"]) for row in moodtide.rows("posts")] == [
         (repost["id"], "fear")
     ]

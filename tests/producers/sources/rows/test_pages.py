@@ -1,7 +1,7 @@
 import pytest
 from msgspec.structs import replace
 
-from moodtide.actions.erasing import spellings_of
+from moodtide.actions.erasing.names import spellings_of
 from moodtide.cli.document_rows import document_row
 from producers.sources.values import MAX_COUNT
 from tests.support.samples import (

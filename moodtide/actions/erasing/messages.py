@@ -1,0 +1,117 @@
+"""Finds the messages in Kafka that hold erased text, and works out what is to be left of each."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+
+from msgspec.structs import replace
+from rich.progress import Progress
+
+from moodtide.actions.erasing.files import remove_saved_pages
+from moodtide.runtime.local.edits import Edit
+from moodtide.runtime.pipeline import Pipeline
+from moodtide.runtime.waiting import behind
+from producers.kafka.admin import Offsets
+from producers.kafka.scanning import Logged, scan
+from producers.sources.erased import Erased
+from producers.sources.redaction.contexts import redact_context, redact_link
+from producers.sources.redaction.pages import Redactor
+from schemas.errors import BadPageError
+from schemas.messages.codec import Message, encode
+from schemas.messages.crawl import Report, decode_node_message, decode_task
+from schemas.messages.pages import FetchedPage, decode_dead_letter, decode_page
+from schemas.messages.topics import Topic
+from streams.store import erased_letters
+from streams.store.erased_letters import Place
+from streams.store.generations import Generation
+
+
+class Messages:
+    def __init__(self, pipeline: Pipeline, live: Generation, erased: Erased) -> None:
+        self._pipeline, self._erased = pipeline, erased
+        self._redactor = Redactor(erased, live.analysis)
+        self._unreadable = pipeline.retry(partial(erased_letters.unreadable_pages, live.database))
+        self._lost: set[Place] = set()
+        self._searched: dict[Topic, Offsets] = {}
+        topics = pipeline.topics
+        # The pages go first, since they say which dead letters quote what has gone.
+        self._redactions = {
+            topics.pages: self._page,
+            topics.dead_letters: self._dead_letter,
+            topics.tasks: self._task,
+            topics.reports: self._report,
+        }
+
+    def digests(self, progress: Progress) -> Iterator[int]:
+        """Of the log's copies of erased documents."""
+        for logged in self._scan(self._pipeline.topics.pages, {}, progress):
+            with suppress(BadPageError):
+                page = decode_page(logged.value)
+                yield from self._redactor.digests_in(page, self._is_readable(logged))
+
+    def edits(self, progress: Progress) -> Iterator[Edit]:
+        """Each call goes on where the last one ended."""
+        for topic in self._redactions:
+            for logged in self._scan(topic, self._searched.setdefault(topic, {}), progress):
+                if (value := self.redacted(topic, logged)) != logged.value:
+                    yield Edit(topic.name, logged.partition, logged.offset, logged.value, value)
+        # Before any edit is made, because afterwards nothing says which letters these were.
+        for generation in self._pipeline.retry(self._pipeline.catalogue.kept).values():
+            blank = erased_letters.blank_details
+            self._pipeline.retry(partial(blank, generation.database, self._lost, self._erased))
+
+    def redacted(self, topic: Topic, logged: Logged) -> bytes:
+        try:
+            message = self._redactions[topic](logged)
+        except BadPageError:
+            return (
+                b"" if self._erased.is_in(logged.value.decode(errors="replace")) else logged.value
+            )
+        return encode(message) if message else logged.value
+
+    def _page(self, logged: Logged) -> Message | None:
+        page = decode_page(logged.value)
+        left, lost = self._redactor.redact(page, self._is_readable(logged))
+        if left is page:
+            return None
+        self._lost.update((logged.partition, logged.offset, item) for item in lost)
+        if isinstance(left, FetchedPage) and left.remains and not left.remains.documents:
+            remove_saved_pages(self._pipeline.project, [left.url])
+        return left
+
+    def _dead_letter(self, logged: Logged) -> Message | None:
+        letter = decode_dead_letter(logged.value)
+        is_lost = (letter.partition, letter.offset, letter.item) in self._lost
+        return replace(letter, detail="") if is_lost or self._erased.is_in(letter.detail) else None
+
+    def _task(self, logged: Logged) -> Message | None:
+        task = decode_task(logged.value)
+        context = redact_context(task.context, task.url, self._erased)
+        return None if context == task.context else replace(task, context=context)
+
+    def _report(self, logged: Logged) -> Message | None:
+        if not isinstance(report := decode_node_message(logged.value), Report):
+            return None
+        finding = report.finding
+        left = replace(
+            finding,
+            reason="" if self._erased.is_in(finding.reason) else finding.reason,
+            links=tuple(redact_link(link, self._erased) for link in finding.links),
+        )
+        return None if left == finding else replace(report, finding=left)
+
+    def _is_readable(self, logged: Logged) -> bool:
+        return (logged.partition, logged.offset) not in self._unreadable
+
+    def _scan(self, topic: Topic, searched: Offsets, progress: Progress) -> Iterator[Logged]:
+        """Reads from the offsets `searched` to the end, and moves them there."""
+        pipeline = self._pipeline
+        starts = pipeline.retry(partial(pipeline.admin.starts, topic))
+        starts = {number: max(start, searched.get(number, 0)) for number, start in starts.items()}
+        ends = pipeline.retry(partial(pipeline.admin.ends, topic))
+        bar = progress.add_task(f"Searching {topic.name}", total=behind(starts, ends))
+        for logged in scan(pipeline.settings.kafka, pipeline.admin, topic, starts, ends):
+            yield logged
+            progress.advance(bar)
+        progress.remove_task(bar)
+        searched.update(ends)

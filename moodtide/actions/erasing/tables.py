@@ -1,0 +1,109 @@
+"""Erases from a generation's tables, and from the disk under them."""
+
+import time
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from functools import cache, partial
+
+from moodtide.actions.replay.reenrich import versions_of
+from moodtide.runtime.pipeline import Pipeline
+from producers.kafka.publisher import publish
+from producers.sources.erased import Erased, digests_of
+from schemas.messages.topics import notice_partition
+from schemas.settings.watches import ALL
+from streams.agents.notices import notices_of
+from streams.core.grid import SECONDS
+from streams.emotion.series.refresh import refresh_series
+from streams.enrich.analyzer import Analyzer
+from streams.enrich.unquoting import unquoted_content
+from streams.events.refresh import refresh_words_and_stories
+from streams.store import erasures, sweeping
+from streams.store.documents import write_versions
+from streams.store.expired_documents import Stored, StoredDocuments
+from streams.store.generations import Generation
+
+READER_SECONDS = 60  # for a query that still reads an old part
+
+_MAY_QUOTE = "(quoted != '' OR (position(text, '//') AND position(text, '@')))"
+
+
+@dataclass(frozen=True)
+class Tables:
+    pipeline: Pipeline
+    generation: Generation
+
+    def digests(self) -> Iterator[int]:
+        """Of the erased documents that are still stored."""
+        erased = self.pipeline.retry(partial(erasures.is_erased, self.pipeline.catalogue.database))
+        for documents in self._read(erased):
+            for document in documents:
+                yield from digests_of(document.title, document.text)
+
+    def remove(self, erased: Erased, has_worker: bool) -> None:
+        """Sends the notices before it deletes the rows, which say what there is to recompute."""
+        pipeline, generation = self.pipeline, self.generation
+        project, kafka = pipeline.catalogue.database, pipeline.settings.kafka
+        self._unquote(erased)
+        buckets = {
+            *pipeline.retry(partial(erasures.erased_buckets, generation.database, project)),
+            *pipeline.retry(partial(erasures.unquoted_buckets, project)),
+        } - {0}
+        subscriptions = generation.subscriptions(kafka)
+        publish(kafka, notices_of(buckets, generation.analysis, subscriptions, erased=True))
+        if not has_worker:
+            pipeline.retry(partial(self._recompute, buckets))
+        pipeline.retry(partial(erasures.purge, generation.database, project))
+
+    def sweep(self) -> set[sweeping.Part]:
+        """Call it once the words are up to date. Returns the old parts that are still on disk."""
+        retry, database = self.pipeline.retry, self.generation.database
+        unquoted = retry(partial(erasures.unquoted_buckets, self.pipeline.catalogue.database))
+        for table in (*sweeping.WORD_TABLES, *(["copies"] if unquoted else [])):
+            retry(partial(sweeping.merge, database, table))
+        retry(partial(sweeping.drop_lapsed_word_lists, database))
+        if not self.pipeline.project.settings.clickhouse.url:
+            retry(partial(sweeping.drop_detached_parts, database))
+        left = retry(partial(sweeping.remove_old_parts, database))
+        give_up_at = time.monotonic() + READER_SECONDS
+        while left and time.monotonic() < give_up_at:
+            time.sleep(0.2)
+            left &= retry(partial(sweeping.remove_old_parts, database, {one for one, _ in left}))
+        return left
+
+    def _unquote(self, erased: Erased) -> None:
+        """Scores and matches again what quoted an erased text, as a replay would."""
+        pipeline, generation = self.pipeline, self.generation
+        project, settings = pipeline.catalogue.database, generation.analysis
+
+        @cache
+        def analyzer() -> Analyzer:
+            return Analyzer(pipeline.scorer_of(generation), settings.watches, settings.vocabulary)
+
+        others = f"NOT {pipeline.retry(partial(erasures.is_erased, project))}"
+        for documents in self._read(f"{_MAY_QUOTE} AND {others}"):
+            if changed := [
+                replace(document, content=content)
+                for document in documents
+                if (content := unquoted_content(document.content, erased))
+            ]:
+                buckets = {one.posted_at - one.posted_at % SECONDS["5m"] for one in changed}
+                pipeline.retry(partial(erasures.note_unquoted, project, buckets))
+                versions = versions_of(changed, generation, analyzer(), ([], []))
+                pipeline.retry(partial(write_versions, generation.database, versions))
+
+    def _read(self, condition: str) -> Iterator[list[Stored]]:
+        stored = self.pipeline.retry(partial(StoredDocuments, self.generation.database, condition))
+        for batch in stored.batches():
+            yield self.pipeline.retry(partial(stored.read, batch))
+
+    def _recompute(self, buckets: Collection[int]) -> None:
+        """No worker may ever read this generation's notices. One that does writes the same rows."""
+        generation = self.generation
+        agents = generation.subscriptions(self.pipeline.settings.kafka)
+        for agent, refresh in (
+            (agents.emotion, refresh_series),
+            (agents.hotwords, refresh_words_and_stories),
+        ):
+            ends = self.pipeline.admin.ends(agent.topic)
+            for watch in (ALL, *(watch.name for watch in generation.analysis.watches)):
+                refresh(generation, watch, (), buckets, ends[notice_partition(watch)] - 1)

@@ -1,0 +1,1 @@
+"""Takes erased documents, and quotations of them, out of pages and requests. Start at `pages`."""

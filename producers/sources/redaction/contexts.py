@@ -1,0 +1,26 @@
+"""A request's context, which carries a post to its comments or a feed's title to its article."""
+
+from msgspec.structs import replace
+
+from producers.sources.erased import Erased
+from producers.sources.news.feeds import read_hint, write_hint
+from producers.sources.weibo.context import read_context
+from schemas.messages.crawl import Request
+
+
+def redact_context(context: str, url: str, erased: Erased) -> str:
+    weibo = read_context(context)
+    if post := weibo.post:
+        left = replace(post, text=erased.quotation(post.text), quoted=erased.quotation(post.quoted))
+        if erased.covers(post.id, post.posted_at):
+            left = replace(left, author="", region="", text="", quoted="")
+        return context if left == post else replace(weibo, post=left).encoded
+    hint = read_hint(context)
+    if hint.title and (url in erased.ids or erased.is_in(hint.title)):
+        return write_hint(replace(hint, title=""))
+    return context
+
+
+def redact_link(link: Request, erased: Erased) -> Request:
+    label = "" if link.url in erased.ids or erased.is_in(link.label) else link.label
+    return replace(link, label=label, context=redact_context(link.context, link.url, erased))

@@ -1,0 +1,87 @@
+"""A page without what has been erased. Its other documents parse as they did."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from producers.sources.erased import Erased, digests_of
+from producers.sources.markup import decode_body
+from producers.sources.parsed import Parsed, Verdict
+from producers.sources.parsing import parse
+from producers.sources.redaction.contexts import redact_context
+from producers.sources.redaction.rows import redact_rows
+from producers.sources.urls import canonical_url
+from producers.sources.values import UnusableError
+from producers.sources.weibo.context import read_context
+from schemas.messages.pages import FetchedPage, ImportedPage, Page, Remains
+from schemas.settings.project import AnalysisSettings
+from schemas.settings.sources.sites import SiteRule
+
+UNREAD = "erased before it could be read"
+
+_MID = re.compile(r"(?<!\d)\d{10,20}(?!\d)")
+_UNREADABLE = Parsed(Verdict.UNRECOGNISED)
+
+
+@dataclass(frozen=True)
+class Redactor:
+    """`readable` is false for a page that is a dead letter, which might hang the parser again."""
+
+    erased: Erased
+    settings: AnalysisSettings
+
+    def digests_in(self, page: Page, readable: bool = True) -> Iterator[int]:
+        """Of this page's copies of erased documents, which may be cut short or since edited."""
+        documents = list(self._parse(page, readable).documents)
+        if isinstance(page, FetchedPage) and (post := read_context(page.context).post):
+            documents.append(post)
+        for document in documents:
+            if self.erased.covers(document.id, document.posted_at):
+                yield from digests_of(document.title, document.text)
+
+    def redact(self, page: Page, readable: bool = True) -> tuple[Page, list[str]]:
+        """Returns the page, and the items of it whose dead letters may quote what it has lost."""
+        if isinstance(page, ImportedPage):
+            return redact_rows(page, self.erased, self.settings.zone, readable)
+        parsed, erased = self._parse(page, readable), self.erased
+        left = [
+            erased.unquoted(d) for d in parsed.documents if not erased.covers(d.id, d.posted_at)
+        ]
+        if left == parsed.documents and not self._has_traces(page, parsed):
+            return page, []
+        # A response repeats a text in many fields and spellings, so none of it is kept.
+        rejections = [(one.item, one.reason, "") for one in parsed.rejections]
+        remains = Remains(left, rejections if parsed.verdict.usable else [("", UNREAD, "")])
+        redacted = replace(page, body=b"", headers={}, context="", remains=remains)
+        return redacted, [item for item, *_ in remains.rejections]
+
+    def _parse(self, page: Page, readable: bool) -> Parsed:
+        if readable or (isinstance(page, FetchedPage) and page.remains):
+            with suppress(Exception):  # a page that crashes the parser is a dead letter
+                return parse(page, self.settings.zone, self.settings.rules.get(page.source))
+        return _UNREADABLE
+
+    def _has_traces(self, page: FetchedPage, parsed: Parsed) -> bool:
+        """Outside its documents: in a post that a comment replies to, or a list of headlines."""
+        erased = self.erased
+        if page.remains:
+            return False
+        if redact_context(page.context, page.url, erased) != page.context:
+            return True
+        if not parsed.documents and canonical_url(page.url) in erased.ids:
+            return True
+        text = self._text(page)
+        if page.layout != "weibo":
+            return erased.is_in(text)
+        names_one = not erased.ids.isdisjoint(_MID.findall(f"{page.url} {text}"))
+        return names_one or erased.is_in(text)
+
+    def _text(self, page: FetchedPage) -> str:
+        if page.layout != "weibo":
+            rule = self.settings.rules.get(page.source) or page.rule or SiteRule()
+            with suppress(UnusableError):
+                return decode_body(page.body, rule)
+        return page.body.decode(errors="replace")

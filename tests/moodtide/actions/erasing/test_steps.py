@@ -1,0 +1,156 @@
+"""`erase` on real services, judged by what is left in their files."""
+
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import pytest
+
+from benchmarks.snapshot import mismatches, snapshot
+from moodtide.project import ProjectFolder
+from moodtide.runtime.local.services import connected
+from producers.kafka.admin import KafkaAdmin
+from producers.kafka.publisher import publish
+from producers.kafka.scanning import scan
+from schemas.messages.topics import Topics
+from tests.moodtide.actions.erasing.disk import holders
+from tests.moodtide.actions.support import send
+from tests.support import invented
+from tests.support.bench import imported
+from tests.support.commands import Moodtide, eventually
+from tests.support.samples import MID, post
+from tests.upgrade import story
+from tests.upgrade.test_stored_projects import archive_of, record_of, restore_model
+
+MARK = "zqxmark"  # one word, so that it is whole in the tables of words too
+SECRET = f"张三丰的手机里写着 {MARK} 得了糖尿病"
+PHONE = '[[watches]]\nname = "phone"\nany = ["手机"]\n'
+LINK = "https://forum.example/t/1"
+
+
+def marked_rows(time=invented.START + 5 * invented.DAY):
+    """The first is the one to erase."""
+    when = invented.post(time, "")["posted_at"]
+    return [
+        {"posted_at": when, "text": SECRET, "url": LINK},
+        {"posted_at": when, "text": "太难过了", "quoted": SECRET},
+        {"posted_at": when, "text": f"保重//@小禾:{SECRET}//@阿青:今天天气不错"},
+        {"posted_at": when, "text": "好害怕", "source_text": SECRET},
+        {"posted_at": SECRET, "text": "错位的一行"},
+        {"posted_at": "2099-01-01 00:00", "text": "还没有发生"},
+    ]
+
+
+@contextmanager
+def services(moodtide):
+    with connected(ProjectFolder.open(moodtide.folder), kafka=True, clickhouse=True) as settings:
+        yield settings
+
+
+def log_of(kafka, topic):
+    admin = KafkaAdmin(kafka)
+    return sorted(scan(kafka, admin, topic, admin.starts(topic), admin.ends(topic)))
+
+
+def posts_of(moodtide):
+    return {row["id"]: row for row in moodtide.rows("posts", "--limit", 5000)}
+
+
+def test_nothing_is_left_in_a_project_that_the_first_release_wrote(tmp_path):
+    record, moodtide = record_of("12f1a61"), Moodtide(tmp_path / "舆情 监测")
+    with archive_of("12f1a61") as tar:
+        tar.extractall(moodtide.folder, filter="data")
+    state = moodtide.folder / ".moodtide"
+
+    with services(moodtide) as settings:
+        restore_model(moodtide.folder, settings.clickhouse, record)
+        pages = Topics(settings.kafka).pages
+        before, logged = posts_of(moodtide), log_of(settings.kafka, pages)
+        row = next(row for row in before.values() if row["text"].endswith("第77回"))
+        gone = {row["id"]: "第77回", MID: post()["text"], f"{story.URL}/article/1": "图书馆第1期"}
+        for text in gone.values():
+            assert {path.split("/")[0] for path in holders(state, text)} == {"kafka", "clickhouse"}
+
+        done = moodtide.inline("erase", *gone)
+
+        assert "pending" not in done.stderr
+        assert holders(state, *gone.values()) == []
+        kept = log_of(settings.kafka, pages)
+        assert [message[:3] for message in kept] == [message[:3] for message in logged]
+        replayed = moodtide("replay")
+        assert "No difference." in replayed.stdout
+        assert "stored text" not in replayed.stderr
+        assert posts_of(moodtide) == {id_: row for id_, row in before.items() if id_ not in gone}
+    assert holders(state, *gone.values()) == []
+
+
+def test_on_a_users_own_servers_the_log_is_moved_and_what_is_pending_is_said(new_cluster):
+    moodtide = new_cluster(PHONE)
+    moodtide.inline("migrate")
+    rows, topics = marked_rows(), Topics(moodtide.kafka)
+    send(moodtide, imported(rows), imported(invented.story(a_day=4), run="other"))
+    moodtide.start("worker", "--quiet")
+    eventually(lambda: len(posts_of(moodtide)) == 24)
+    dirty, clean = log_of(moodtide.kafka, topics.pages)
+
+    done = moodtide.inline("erase", LINK)
+
+    assert f"no longer serves the text from {topics.pages.name}" in done.stderr
+    assert "partition 0 before offset 2 until their next check" in " ".join(done.stderr.split())
+    moved, untouched = log_of(moodtide.kafka, topics.pages)
+    assert (moved.offset, moved.time_ms, untouched) == (2, dirty.time_ms, clean)
+    for topic in topics:
+        assert not [one for one in log_of(moodtide.kafka, topic) if MARK.encode() in one.value]
+        settings = KafkaAdmin(moodtide.kafka).settings_of(topic)
+        assert topic.retention.items() <= settings.items()
+    assert [dead["letters"] for dead in moodtide.rows("status")[0]["dead_letters"]] == [1]
+    assert {row["text"] for row in posts_of(moodtide).values()} >= {"保重//@阿青:今天天气不错"}
+    replayed = moodtide("replay")
+    assert "No difference." in replayed.stdout
+    assert "stored text" not in replayed.stderr
+
+
+KILLED_AFTER = """
+import os, sys
+from importlib import import_module
+from moodtide.cli import main
+module, name = sys.argv.pop(1).split(":")
+owner = import_module(module)
+*path, name = name.split(".")
+for step in path:
+    owner = getattr(owner, step)
+usual = getattr(owner, name)
+setattr(owner, name, lambda *args: (usual(*args), os.kill(os.getpid(), 9)))
+main()
+"""
+STEPS = [
+    "streams.store.erasures:record_erasure",
+    "moodtide.actions.erasing.tables:write_versions",
+    "streams.store.erasures:purge",
+    "moodtide.runtime.local.edits:Edits.leave",
+    "streams.store.sweeping:merge",
+]
+
+
+@pytest.mark.long
+def test_an_erasure_that_is_killed_at_each_step_ends_as_an_undisturbed_one(tmp_path):
+    early = invented.post(invented.START - 600, "很久以前的 oldmark")
+    rows = [*marked_rows(), early, *invented.story(a_day=20)]
+    asked = "erase", LINK, "--before", "2025-03-01", "--yes"
+    results = []
+    for name, steps in ("calm", []), ("killed", STEPS):
+        moodtide = Moodtide(tmp_path / name)
+        moodtide.configure(PHONE)
+        with services(moodtide) as settings:
+            moodtide.inline("migrate")
+            publish(settings.kafka, [(Topics(settings.kafka).pages, 0, imported(rows))])
+            moodtide("run", "--until-idle")
+            for step in steps:
+                command = [sys.executable, "-c", KILLED_AFTER, step, "-C", moodtide.folder, *asked]
+                assert subprocess.run(command).returncode == -9
+            moodtide(*asked)
+            assert holders(moodtide.folder, MARK, "oldmark") == []
+            results.append(snapshot(settings.clickhouse))
+            if steps:
+                assert "No difference." in moodtide("replay").stdout
+    assert mismatches(*results) == []
