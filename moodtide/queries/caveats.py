@@ -6,6 +6,7 @@ from moodtide.queries.request import Request
 from moodtide.queries.results import Results
 from moodtide.terminal import clock, counted
 from streams.core.grid import Span
+from streams.store.lost_pages import count_lost_pages
 from streams.watches.selection import Selection
 
 NONE_SCORED = "No document here is scored, since none has words of its own in Chinese."
@@ -25,6 +26,8 @@ def coverage_warnings(
 def _missing(results: Results, request: Request) -> Iterator[str]:
     if notice := results.backlog_notice():
         yield notice
+    if notice := loss_notice(results, request.start or 0):
+        yield notice
     gaps = results.gaps(request)
     for gap in gaps[-_GAPS_SHOWN:]:
         start = clock(results.moment(gap.starts_at))
@@ -34,6 +37,16 @@ def _missing(results: Results, request: Request) -> Iterator[str]:
         yield f"{counted(len(gaps) - _GAPS_SHOWN, 'earlier gap')}: see `moodtide status`."
     if dead := results.dead_letters(request):
         yield f"Not counted: {counted(dead, 'dead letter')}. `moodtide status` has the reasons."
+
+
+def loss_notice(results: Results, since: int = 0) -> str:
+    """A lost page may have been any source's, with posts of any time before it. Empty if none."""
+    if lost := count_lost_pages(results.catalogue.database, since):
+        return (
+            f"Not counted: {counted(lost, 'page')} that Kafka's retention deleted before any "
+            "worker read them."
+        )
+    return ""
 
 
 def nothing_found(results: Results, selection: Selection) -> str:

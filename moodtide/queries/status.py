@@ -11,16 +11,18 @@ from msgspec import convert
 from msgspec.structs import asdict
 
 from moodtide.queries.catalog.gaps import GapRow, gap_row
+from moodtide.queries.caveats import loss_notice
 from moodtide.queries.results import Results
 from moodtide.runtime.drift import advice, differences
 from moodtide.runtime.local.services import connected, service_pid
+from moodtide.runtime.retention import note_lost_pages
 from moodtide.runtime.waiting import behind
 from moodtide.terminal import clock, counted
 from producers.kafka.admin import KafkaAdmin
 from schemas.errors import MoodtideError, ServiceError
 from schemas.messages.health import NodeHealth
 from schemas.messages.topics import Topics
-from schemas.settings.project import KafkaSettings
+from schemas.settings.project import Settings
 from streams.emotion.scoring.loading import load_scorer
 from streams.emotion.series.sql import count_documents, extent
 from streams.store.dead_letters import count_dead_letters
@@ -95,9 +97,10 @@ def read_status(results: Results) -> Status:
     if not local or service_pid(project, "kafka"):
         try:
             with connected(project, kafka=True) as settings:
-                log = _read_log(settings.kafka, generation)
+                log = _read_log(settings, catalogue, generation)
         except ServiceError as error:
             warnings.append(str(error))
+    warnings += filter(None, [loss_notice(results)])
     watches = {watch.name: 0 for watch in generation.analysis.watches}
     stored = extent(generation.database)
     return Status(
@@ -170,9 +173,11 @@ def _floods(generation: Generation) -> list[str]:
     ]
 
 
-def _read_log(kafka: KafkaSettings, generation: Generation) -> LogStatus:
+def _read_log(settings: Settings, catalogue: Catalogue, generation: Generation) -> LogStatus:
+    kafka = settings.kafka
     admin, pages = KafkaAdmin(kafka), Topics(kafka).pages
     generation.check_log(admin.identity(pages))
+    note_lost_pages(settings, admin, catalogue)  # no worker may be there to notice
     groups = generation.subscriptions(kafka)
     agents = {"enrich": groups.enrich, "emotion": groups.emotion, "hot words": groups.hotwords}
     return LogStatus(

@@ -7,6 +7,7 @@ from threading import Event
 from prometheus_client import Gauge
 
 from moodtide.runtime.pipeline import Pipeline
+from moodtide.runtime.retention import note_lost_pages
 from producers.kafka.admin import KafkaAdmin, Offsets
 from schemas.errors import ServiceError
 from schemas.messages.topics import Subscription
@@ -20,6 +21,14 @@ REPORT_SECONDS = 15
 def lagging(admin: KafkaAdmin, subscription: Subscription) -> set[int]:
     """The partitions that have messages waiting."""
     return {partition for partition, lag in _lags(admin, subscription).items() if lag}
+
+
+def resuming_at(pipeline: Pipeline, subscription: Subscription) -> Offsets:
+    """Where the group would resume. Whatever pages it thereby skips are first recorded as lost."""
+    offsets = pipeline.admin.committed(subscription)
+    if subscription.topic.name == pipeline.topics.pages.name:
+        note_lost_pages(pipeline.settings, pipeline.admin, pipeline.catalogue)
+    return offsets
 
 
 def report_lag(pipeline: Pipeline, generation: Generation, ending: Event) -> None:
@@ -36,6 +45,7 @@ def report_lag(pipeline: Pipeline, generation: Generation, ending: Event) -> Non
             LAG.labels(agent).set(lag)
         with suppress(ServiceError):
             write_lag(pipeline.catalogue.database, int(time.time()), messages)
+            note_lost_pages(pipeline.settings, admin, pipeline.catalogue)
         ending.wait(REPORT_SECONDS)
 
 

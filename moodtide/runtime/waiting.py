@@ -11,6 +11,7 @@ from rich.progress import Progress
 
 from moodtide.runtime.local.supervisor import Supervisor
 from moodtide.runtime.pipeline import Pipeline
+from moodtide.runtime.retention import note_lost_pages
 from producers.kafka.admin import Offsets
 from schemas.errors import ServiceError
 from schemas.messages.topics import Subscription
@@ -99,6 +100,7 @@ class Waiter:
                     for label, agent in windows.items()
                 }
                 self._follow(generation, goals, progress)
+                self._note_lost_pages()  # a log that has expired whole needs no worker
                 return generation
 
     def wait_for_health(self, progress: Progress) -> None:
@@ -138,6 +140,10 @@ class Waiter:
                 progress.update(bar, completed=total - now)
         for bar in bars:
             progress.remove_task(bar)
+
+    def _note_lost_pages(self) -> None:
+        line = self.pipeline
+        line.retry(partial(note_lost_pages, line.settings, line.admin, line.catalogue))
 
     def _target(self) -> Generation:
         return self.generation or self.pipeline.retry(self.pipeline.catalogue.live)

@@ -18,7 +18,7 @@ from prometheus_client import Gauge
 
 from moodtide.project import ProjectFolder
 from moodtide.runtime.drift import advice
-from moodtide.runtime.lag import lagging, report_lag
+from moodtide.runtime.lag import lagging, report_lag, resuming_at
 from moodtide.runtime.pipeline import Pipeline
 from moodtide.runtime.roles import STOP_SIGNALS, role
 from producers.sources.sandbox.deadline import cancel_timers
@@ -89,7 +89,7 @@ def _work(pipeline: Pipeline, number: int | None, quiet: bool, keep_going: bool)
         keeps_health=number is None,
         keeps_going=keep_going,
         lagging=partial(lagging, pipeline.admin),
-        committed=pipeline.admin.committed,
+        committed=partial(resuming_at, pipeline),
     )
     log.info("Working on generation %d.", generation.number)
     GENERATION.set(generation.number)
