@@ -18,7 +18,7 @@ from schemas.formats.folding import simplify
 from schemas.matcher import Matcher
 from schemas.messages.crawl import Finding, Outcome, Request, Sighting, Task, Validators
 from schemas.messages.documents import Document
-from schemas.messages.pages import KEPT_HEADERS, FetchedPage
+from schemas.messages.pages import KEPT_HEADERS, FetchedPage, Layout
 from schemas.settings.watches import ALL, Watch
 
 # These keep a report within a message.
@@ -29,6 +29,7 @@ MAX_ROBOTS_BYTES = 512 * 1024  # RFC 9309 asks for at least 500 KiB
 MAX_WAIT_SECONDS = 86_400
 
 _REDIRECTS = (301, 302, 303, 307, 308)
+_WITH_CONTENT = (200, 203)
 _TRANSIENT = (Outcome.FAILED, Outcome.THROTTLED)
 _BY_STATUS = {
     401: Outcome.LOGIN_EXPIRED,
@@ -51,18 +52,8 @@ def examine(
     """Returns the finding, and the page if it may hold documents. Refusals and lists do not."""
     if task.layout == "robots":
         return _robots(task, response, now), None
-    page = FetchedPage(
-        source=task.source,
-        layout=task.layout,
-        url=without_tokens(task.url),
-        fetched_at=int(now),
-        status=response.status,
-        headers={name: value for name, value in response.headers.items() if name in KEPT_HEADERS},
-        body=response.body,
-        rule=task.rule,
-        context=task.context,
-    )
-    if response.status not in (200, 203):
+    page = _page(task, task.layout, response, now)
+    if response.status not in _WITH_CONTENT:
         return _without_content(page, _by_status(task, response, now), zone), None
     parsed = parse(page, zone, dated=False)  # a site is crawled by links, not by times
     if refusal := _BY_VERDICT.get(parsed.verdict):
@@ -73,6 +64,32 @@ def examine(
         return Finding(Outcome.UNRECOGNISED, parsed.detail[:MAX_TEXT]), kept
     holds_items = task.layout == "weibo" or parsed.documents or parsed.rejections
     return _fetched(task, page, parsed), page if holds_items else None
+
+
+def unreadable(
+    task: Task, response: Response, now: float, why: str
+) -> tuple[Finding, FetchedPage | None]:
+    """Stands in for `examine` where that crashes or hangs. The page is kept for a mended parser."""
+    if task.layout != "robots" and response.status not in _WITH_CONTENT:
+        return Finding(Outcome.FAILED, f"HTTP {response.status}"), None
+    finding = Finding(Outcome.UNRECOGNISED, why[:MAX_TEXT])
+    if task.layout == "robots" or task.layout == "site_list":
+        return finding, None
+    return finding, _page(task, task.layout, response, now)
+
+
+def _page(task: Task, layout: Layout, response: Response, now: float) -> FetchedPage:
+    return FetchedPage(
+        source=task.source,
+        layout=layout,
+        url=without_tokens(task.url),
+        fetched_at=int(now),
+        status=response.status,
+        headers={name: value for name, value in response.headers.items() if name in KEPT_HEADERS},
+        body=response.body,
+        rule=task.rule,
+        context=task.context,
+    )
 
 
 def _without_content(page: FetchedPage, finding: Finding, zone: ZoneInfo) -> Finding:

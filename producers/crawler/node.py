@@ -18,8 +18,8 @@ from prometheus_client import Counter
 
 from producers.crawler.credentials import Keyring
 from producers.crawler.dispatch import Dispatch
+from producers.crawler.examiner import Examiner
 from producers.crawler.fetcher import Fetcher, open_fetcher
-from producers.crawler.findings import examine
 from producers.crawler.saved_pages import SavedPages
 from producers.kafka.admin import KafkaAdmin
 from producers.kafka.clients import new_reader, read
@@ -60,9 +60,9 @@ def run_node(settings: Settings, folder: Path, name: str, concurrency: int, stop
         closing(new_reader(settings.kafka, topics.tasks, partition, ends[partition])) as reader,
         Outbox(settings.kafka, buffered_pages=2 * concurrency + 2) as outbox,
         ThreadPoolExecutor(2) as kafka_threads,  # of their own, so that no parsing delays them
-        ThreadPoolExecutor(1) as parser,  # more would only take turns, and hold more pages
+        closing(Examiner(settings.zone)) as examiner,
     ):
-        node = _Node(settings, folder, outbox, kafka_threads, parser, stop)
+        node = _Node(settings, folder, outbox, kafka_threads, examiner, stop)
         log.info("Ready for tasks, %d at a time.", concurrency)
         try:
             asyncio.run(node.run(reader, name, concurrency, partition))
@@ -79,7 +79,7 @@ class _Node:
         folder: Path,
         outbox: Outbox,
         kafka_threads: ThreadPoolExecutor,
-        parser: ThreadPoolExecutor,
+        examiner: Examiner,
         stop: Event,
     ) -> None:
         self.id = uuid4().hex
@@ -89,7 +89,7 @@ class _Node:
         self._saved = SavedPages(settings.sources, folder)
         self._outbox = outbox
         self._kafka_threads = kafka_threads
-        self._parser = parser
+        self._examiner = examiner
         self._stop = stop
         self._queue: asyncio.PriorityQueue[tuple[bool, int, Task]] = asyncio.PriorityQueue()
         self._holding: set[int] = set()
@@ -176,6 +176,4 @@ class _Node:
         response = await fetcher.fetch(task, secret)
         if isinstance(response, Finding):
             return response, None
-        return await asyncio.get_running_loop().run_in_executor(
-            self._parser, examine, task, response, time.time(), self._settings.zone
-        )
+        return await self._examiner.examine(task, response, time.time())
