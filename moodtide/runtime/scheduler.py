@@ -12,7 +12,8 @@ from schemas.messages.health import CrawlHealth
 log = logging.getLogger(__name__)
 
 
-def run_scheduler_role(project: ProjectFolder, until_idle: bool, quiet: bool) -> None:
+def run_scheduler_role(project: ProjectFolder, until_idle: bool, quiet: bool) -> bool:
+    """Returns whether it ran until idle and left a source paused."""
     with (
         role("scheduler", quiet, project.settings.monitoring) as stop,
         open_frontier(project.state_folder / "frontier.sqlite") as database,
@@ -23,6 +24,8 @@ def run_scheduler_role(project: ProjectFolder, until_idle: bool, quiet: bool) ->
         health = run_scheduler(settings, database, stop, until_idle)
         if until_idle and not stop.is_set():
             _log_summary(health)
+            return any(source.state == "paused" for source in health.sources)
+    return False
 
 
 def _log_summary(health: CrawlHealth) -> None:

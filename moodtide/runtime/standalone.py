@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeVar
 
 from rich.progress import Progress
@@ -17,6 +18,7 @@ from schemas.pulse import PULSE
 from schemas.retry import StoppedError
 from schemas.settings.watches import ALL
 from streams.emotion.series.sql import count_documents
+from streams.store.health import read_health
 
 T = TypeVar("T")
 
@@ -54,8 +56,9 @@ class Roles:
             if self.pipeline.stop.wait(POLL_SECONDS):
                 raise StoppedError
 
-    def catch_up(self, progress: Progress, *, quiet: bool = False) -> None:
-        """Polls every source once, and returns when the results are up to date."""
+    def catch_up(self, progress: Progress, *, quiet: bool = False) -> list[str]:
+        """Polls every source once, brings the results up to date, and names the paused sources."""
+        scheduler = None
         if self.pipeline.settings.sources:
             scheduler = self.start_scheduler(until_idle=True, quiet=quiet)
             bar = progress.add_task("Crawling", total=None)
@@ -63,6 +66,10 @@ class Roles:
             progress.remove_task(bar)
         self._waiter.wait(progress)
         self._waiter.wait_for_health(progress)
+        if not (scheduler and scheduler.incomplete):
+            return []
+        health = self.pipeline.retry(partial(read_health, self.pipeline.catalogue.database))
+        return [one.name for one in (health.sources if health else ()) if one.state == "paused"]
 
     def count_documents(self) -> int:
         catalogue = self.pipeline.catalogue

@@ -68,7 +68,7 @@ def test_until_idle_polls_once_each_time_and_says_what_is_paused(
         counts = []
         for _ in range(2):
             scheduler = start("scheduler", "--until-idle", "--quiet", **cluster_env)
-            assert scheduler.wait() == 0
+            assert scheduler.wait() == 3
             assert "closed is left paused. Weibo's robots.txt" in scheduler.said
             *polled, paused = decode_health(
                 messages_in(kafka, Topics(kafka).health)[-1].value()

@@ -7,6 +7,7 @@ import click
 from moodtide.alerts.routing import check_routes
 from moodtide.project import ProjectFolder
 from moodtide.queries.results import Live
+from moodtide.runtime.local.supervisor import INCOMPLETE_STATUS
 from moodtide.runtime.standalone import Roles, run_roles
 from moodtide.terminal import counted, progress_bars, say
 from moodtide.web.serving import serving_if_possible
@@ -14,7 +15,10 @@ from moodtide.web.serving import serving_if_possible
 
 @click.command()
 @click.option(
-    "--until-idle", is_flag=True, help="Poll every source once, bring the results up to date, stop."
+    "--until-idle",
+    is_flag=True,
+    help="Poll every source once, bring the results up to date, and stop. "
+    "The status is 3 if a source is left paused.",
 )
 @click.pass_obj
 def command(folder: Path | None, until_idle: bool) -> None:
@@ -24,16 +28,21 @@ def command(folder: Path | None, until_idle: bool) -> None:
         project.settings.web.check_is_guarded()
         check_routes(project.settings)
         run_roles(project, _serve, probes=True)
-    elif (documents := run_roles(project, _catch_up, probes=False)) is None:
+        return
+    if (outcome := run_roles(project, _catch_up, probes=False)) is None:
         raise click.ClickException("Stopped before the results were up to date.")
-    else:
-        say(f"Up to date. The project holds {counted(documents, 'document')}.")
+    documents, paused = outcome
+    holding = f"The project holds {counted(documents, 'document')}."
+    if paused:
+        say(f"Left paused: {', '.join(paused)}. `moodtide status` says why. {holding}")
+        raise click.exceptions.Exit(INCOMPLETE_STATUS)
+    say(f"Up to date. {holding}")
 
 
-def _catch_up(roles: Roles) -> int:
+def _catch_up(roles: Roles) -> tuple[int, list[str]]:
     with progress_bars() as progress:
-        roles.catch_up(progress)
-    return roles.count_documents()
+        paused = roles.catch_up(progress)
+    return roles.count_documents(), paused
 
 
 def _serve(roles: Roles) -> None:

@@ -23,6 +23,8 @@ GRACE_SECONDS = 10
 FIRST_PAUSE_SECONDS = 0.2
 SHORT_LIFE_SECONDS = 10
 MAX_SHORT_LIVES = 5
+BUG_LIFE_FACTOR = 60  # a worker may take minutes to make sure that it has a bug and no bad page
+INCOMPLETE_STATUS = 3  # a role that runs once did all that it could, but a source is paused
 _USER_ERRORS = (1, 2)  # click's statuses for a `MoodtideError` and for wrong usage
 # Somebody else ended it, or it ended itself to be started afresh: neither says that it is broken.
 _BLAMELESS = (0, -signal.SIGKILL, -signal.SIGTERM)
@@ -35,7 +37,8 @@ class Child:
 
     def __init__(self, name: str, command: Sequence[str], once: bool) -> None:
         self.name = name
-        self.finished = False  # it was to run once, and has succeeded
+        self.finished = False  # it was to run once, and has
+        self.incomplete = False  # it finished with `INCOMPLETE_STATUS`
         self.failure = ""  # why it was given up
         self._command = command
         self._once = once
@@ -87,11 +90,13 @@ class Child:
                     self.failure = f"{self.name} could not be started again: {error}"
 
     def _handle_exit(self, status: int, now: float) -> None:
-        if now - self._started_at >= SHORT_LIFE_SECONDS:
+        factor = BUG_LIFE_FACTOR if status == os.EX_SOFTWARE else 1
+        if now - self._started_at >= SHORT_LIFE_SECONDS * factor:
             self._short_lives = 0
         elif status not in _BLAMELESS:
             self._short_lives += 1
-        if status == 0 and self._once:
+        if status in (0, INCOMPLETE_STATUS) and self._once:
+            self.incomplete = status == INCOMPLETE_STATUS
             self.finished = True
         elif status in _USER_ERRORS:
             self.failure = f"{self.name} stopped with the error above."

@@ -134,7 +134,7 @@ def test_the_largest_page_passes_and_a_larger_one_stops_nothing(crawl, kafka):
 
 
 def test_a_bug_ends_a_node(crawl, monkeypatch):
-    monkeypatch.setattr("producers.crawler.node.examine", lambda *_: 1 / 0)
+    monkeypatch.setattr("producers.crawler.node.Examiner.examine", lambda *_: 1 / 0)
     with serving(lambda _: "") as server, pytest.raises(ZeroDivisionError):
         crawl([2], sources=[source(server)])
 

@@ -62,6 +62,12 @@ def test_crashes_after_long_lives_are_no_loop(supervisor, tmp_path, monkeypatch)
     assert (child.finished, child.pid, lives(tmp_path)) == (True, None, 8)
 
 
+def test_a_role_that_leaves_a_source_paused_has_finished(supervisor, tmp_path):
+    child = supervisor.start("scheduler", ["exit 3"], once=True)
+    eventually(lambda: child.finished)
+    assert (child.incomplete, child.failure, lives(tmp_path)) == (True, "", 1)
+
+
 def test_success_ends_only_a_role_that_runs_once(supervisor, tmp_path):
     once = supervisor.start("import", ["echo ran >> once"], once=True)
     always = supervisor.start("worker", ["true"])
