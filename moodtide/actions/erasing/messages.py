@@ -14,7 +14,7 @@ from moodtide.runtime.waiting import behind
 from producers.kafka.admin import Offsets
 from producers.kafka.scanning import Logged, scan
 from producers.sources.erased import Erased
-from producers.sources.redaction.contexts import redact_context, redact_link
+from producers.sources.redaction.contexts import redact_context, redact_finding
 from producers.sources.redaction.pages import Redactor
 from schemas.errors import BadPageError
 from schemas.messages.codec import Message, encode
@@ -92,13 +92,8 @@ class Messages:
     def _report(self, logged: Logged) -> Message | None:
         if not isinstance(report := decode_node_message(logged.value), Report):
             return None
-        finding = report.finding
-        left = replace(
-            finding,
-            reason="" if self._erased.is_in(finding.reason) else finding.reason,
-            links=tuple(redact_link(link, self._erased) for link in finding.links),
-        )
-        return None if left == finding else replace(report, finding=left)
+        left = redact_finding(report.finding, self._erased)
+        return None if left == report.finding else replace(report, finding=left)
 
     def _is_readable(self, logged: Logged) -> bool:
         return (logged.partition, logged.offset) not in self._unreadable

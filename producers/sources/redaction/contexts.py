@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from producers.sources.erased import Erased
 from producers.sources.news.feeds import read_hint, write_hint
 from producers.sources.weibo.context import read_context
-from schemas.messages.crawl import Request
+from schemas.messages.crawl import Finding, Request
 
 
 def redact_context(context: str, url: str, erased: Erased) -> str:
@@ -21,6 +21,12 @@ def redact_context(context: str, url: str, erased: Erased) -> str:
     return context
 
 
-def redact_link(link: Request, erased: Erased) -> Request:
+def redact_finding(finding: Finding, erased: Erased) -> Finding:
+    reason = "" if erased.is_in(finding.reason) else finding.reason
+    links = tuple(_redact_link(link, erased) for link in finding.links)
+    return replace(finding, reason=reason, links=links)
+
+
+def _redact_link(link: Request, erased: Erased) -> Request:
     label = "" if link.url in erased.ids or erased.is_in(link.label) else link.label
     return replace(link, label=label, context=redact_context(link.context, link.url, erased))

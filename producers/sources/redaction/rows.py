@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 from msgspec.structs import replace
 
 from producers.sources.erased import Erased
+from producers.sources.parsed import Parsed, Rejection
 from producers.sources.rows.pages import cells_of, columns_read, parse_rows
 from producers.sources.values import UnusableError, read_json, read_text
 from schemas.formats.cells import guard
@@ -28,6 +29,8 @@ def redact_rows(
     raws = page.body.split(b"\n")
     rows = [_read(raw, columns) for raw in raws]
     changed = any(has_more for _, has_more in rows)
+    if readable and not changed and _is_clean(page, erased, zone):
+        return page, []
     bare = replace(page, columns={})
     kept, lost = [], []
     for line, raw, (cells, _) in zip(chain(page.lines, repeat("?")), raws, rows, strict=False):
@@ -38,6 +41,15 @@ def redact_rows(
         if before and not after:
             lost.append(f"{page.place} {line}")
     return (replace(bare, body=b"\n".join(kept)) if changed else page), lost
+
+
+def _is_clean(page: ImportedPage, erased: Erased, zone: ZoneInfo) -> bool:
+    """Most pages are, and one parse of them all is much quicker than one for each row."""
+    parsed = _parse(page, zone)
+    return not parsed.rejections and all(
+        not erased.covers(one.id, one.posted_at) and erased.unquoted(one) is one
+        for one in parsed.documents
+    )
 
 
 def _read(raw: bytes, columns: dict[str, str]) -> tuple[Cells | None, bool]:
@@ -79,10 +91,14 @@ def _redact_row(
 
 
 def _document(raw: bytes, page: ImportedPage, zone: ZoneInfo) -> Document | None:
+    return next(iter(_parse(replace(page, body=raw), zone).documents), None)
+
+
+def _parse(page: ImportedPage, zone: ZoneInfo) -> Parsed:
     try:
-        return next(iter(parse_rows(replace(page, body=raw), zone).documents), None)
+        return parse_rows(page, zone)
     except Exception:  # a row that crashes the parser is a dead letter like any other
-        return None
+        return Parsed(rejections=[Rejection("", "crash")])
 
 
 def _as_cell(text: str, page: ImportedPage) -> str:
