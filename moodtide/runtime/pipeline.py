@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from threading import Event
@@ -10,12 +10,13 @@ from typing import TypeVar
 
 from moodtide.project import ProjectFolder
 from moodtide.runtime.drift import advice, differences
+from moodtide.runtime.ledger import Bookkeeper
 from moodtide.runtime.local.services import connected
 from moodtide.terminal import warn
 from producers.kafka.admin import KafkaAdmin, Offsets
-from schemas.errors import ServiceAwayError, ServiceError
+from schemas.errors import MoodtideError, ServiceAwayError, ServiceError
 from schemas.messages.topics import Topics
-from schemas.retry import retry_until_available
+from schemas.retry import StoppedError, retry_until_available
 from schemas.settings.project import Settings
 from streams.emotion.scoring.loading import load_scorer
 from streams.emotion.scoring.scorer import Scorer
@@ -36,8 +37,18 @@ class Pipeline:
     @classmethod
     @contextmanager
     def open(cls, project: ProjectFolder, stop: Event | None = None) -> Iterator["Pipeline"]:
+        """Whatever is erased or withdrawn inside is in the log's ledger when this ends."""
         with connected(project, kafka=True, clickhouse=True) as settings:
-            yield cls(project, settings, stop or Event())
+            pipeline = cls(project, settings, stop or Event())
+            try:
+                yield pipeline
+            except MoodtideError:
+                with suppress(ServiceError):  # then the next `prepare` does it
+                    pipeline.bookkeeper.log_changes()
+                raise
+            if pipeline.stop.is_set():  # it may not wait for a service, so it cannot promise
+                raise StoppedError
+            pipeline.retry(pipeline.bookkeeper.log_changes)
 
     @cached_property
     def admin(self) -> KafkaAdmin:
@@ -46,6 +57,10 @@ class Pipeline:
     @cached_property
     def catalogue(self) -> Catalogue:
         return Catalogue(self.settings.clickhouse)
+
+    @cached_property
+    def bookkeeper(self) -> Bookkeeper:
+        return Bookkeeper(self.settings.kafka, self.admin, self.catalogue)
 
     @cached_property
     def topics(self) -> Topics:
@@ -65,11 +80,12 @@ class Pipeline:
 
     def prepare(self) -> Generation:
         """Creates or upgrades whatever is missing, and returns the live generation."""
-        self.admin.create_missing(self.topics)
+        self.admin.create_missing([*self.topics, self.bookkeeper.topic])
         self.catalogue.migrate()
-        self.catalogue.salt()
+        self.bookkeeper.reconcile()
         if self.catalogue.pointer() is None:
             self.catalogue.switch(None, self.new_generation(1))
+            self.bookkeeper.reconcile()
         return self.make_ready(self.catalogue.all_made()[self.catalogue.point_views().live])
 
     def prepare_for_pages(self) -> Generation:
@@ -116,8 +132,12 @@ class Pipeline:
         number = number or max(self.catalogue.all_made()) + 1
         keep_model(self.catalogue.database, self.scorer)
         return self.catalogue.create(
-            number, self.settings.analysis, self.scorer.name, self.log_id()
+            number, self.settings.analysis, self.scorer.name, self.log_id(), self.withdrawn()
         )
+
+    def withdrawn(self) -> frozenset[str]:
+        """The live generation's withdrawn imports, unless the log knows of later changes."""
+        return self.bookkeeper.reconcile().withdrawn
 
     def make_ready(self, generation: Generation) -> Generation:
         self.catalogue.migrate(generation)

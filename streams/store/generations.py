@@ -64,9 +64,11 @@ class Catalogue:
             return migrate(generation.database, "generation", self.database.name)
         return migrate(self.database, "project", self.database.name)
 
-    def salt(self) -> bytes:
+    def salt(self, known: str = "") -> bytes:
+        """Where none is stored yet, stores the one `known`, or else a new one."""
         if not self.database.value("SELECT count() FROM author_salt"):
-            self.database.insert("author_salt", ["salt"], [[secrets.token_hex(32)]], once="salt")
+            salt = known or secrets.token_hex(32)
+            self.database.insert("author_salt", ["salt"], [[salt]], once="salt")
         return bytes.fromhex(self.database.value("SELECT min(salt) FROM author_salt"))
 
     def pointer(self) -> Pointer | None:
@@ -122,14 +124,22 @@ class Catalogue:
     def switch(self, since: Pointer | None, generation: Generation) -> None:
         """Makes `generation` the live one, provided that the pointer has not moved `since`."""
         number, previous = (since.switch + 1, since.live) if since else (1, 0)
+        self._point(Pointer(number, generation.number, previous))
+        if self.point_views().live != generation.number:
+            raise ServiceError("Another command switched generations meanwhile. Run this again.")
+
+    def count_switches_from(self, number: int) -> None:
+        """Makes the next switch outrank those that ClickHouse has lost and the log remembers."""
+        if (pointer := self.pointer()) and pointer.switch < number:
+            self._point(Pointer(number, pointer.live, pointer.previous))
+
+    def _point(self, pointer: Pointer) -> None:
         self.database.insert(
             "switches",
             ["number", "live", "previous"],
-            [[number, generation.number, previous]],
-            once=f"switch {number}",
+            [[pointer.switch, pointer.live, pointer.previous]],
+            once=f"switch {pointer.switch}",
         )
-        if self.point_views().live != generation.number:
-            raise ServiceError("Another command switched generations meanwhile. Run this again.")
 
     def point_views(self) -> Pointer:
         """Brings the stable views into line with the pointer, as after a switch that was cut off.
