@@ -9,6 +9,10 @@ from schemas.errors import InputError
 from schemas.settings.loading import ENV_PREFIX, FILE_NAME, load_settings
 from schemas.settings.project import Settings
 
+STATE = ".moodtide"
+BACKLOG_MARK = "pages-waiting"
+RESTORING = ".moodtide-restoring"  # where `restore` unpacks
+
 
 @dataclass(frozen=True)
 class ProjectFolder:
@@ -20,15 +24,19 @@ class ProjectFolder:
         folder = (folder or Path()).resolve()
         if not folder.is_dir():
             raise InputError(f"There is no folder {folder}. `moodtide -C DIR init` makes one.")
+        if (folder / RESTORING).exists() and not (folder / STATE).exists():
+            raise InputError(
+                f"`moodtide restore` has not finished in {folder}. If it was cut off, run it again."
+            )
         return cls(folder, load_settings(folder, os.environ))
 
     @property
     def state_folder(self) -> Path:
-        return self.folder / ".moodtide"
+        return self.folder / STATE
 
     @property
     def backlog_mark(self) -> Path:
-        return self.state_folder / "pages-waiting"
+        return self.state_folder / BACKLOG_MARK
 
 
 def create_project(folder: Path) -> Path:

@@ -39,6 +39,10 @@ COMMANDS = {
         "replay": "Reprocess the log with today's settings and model.",
         "erase": "Remove documents from the results for good.",
     },
+    "Keep it safe": {
+        "backup": "Write a local project to one archive.",
+        "restore": "Make a project from a backup.",
+    },
     "Without services": {
         "analyze": "Segment and score texts, one a line.",
         "parse": "Print the documents in a saved response.",

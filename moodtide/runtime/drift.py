@@ -17,7 +17,9 @@ def differences(generation: Generation, today: AnalysisSettings, model: str) -> 
     found = []
     if stored.timezone != today.timezone:
         found.append(f"the time zone was {stored.timezone}")
-    if generation.model != model or stored.emotion.scorer != today.emotion.scorer:
+    # A small model is kept in the tables, so its file may move. An encoder is read from its place.
+    moved = stored.emotion.scorer != today.emotion.scorer and not model.startswith("small-")
+    if generation.model != model or moved:
         found.append(f"the emotion model was {stored.emotion.scorer} ({generation.model})")
     if stored.emotion.smoothing != today.emotion.smoothing:
         found.append("the smoothing has changed")

@@ -1,10 +1,12 @@
 """Keeps a command from running twice in one project folder."""
 
+import fcntl
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from moodtide.project import ProjectFolder
 from moodtide.runtime.local.home import try_lock
+from moodtide.terminal import say
 from schemas.errors import InputError, ServiceError
 
 
@@ -23,3 +25,11 @@ def alone(project: ProjectFolder, command: str) -> Iterator[None]:
                 "Stop that one first; other commands work beside it."
             )
         yield
+
+
+def wait_for_end_of(project: ProjectFolder, command: str) -> None:
+    path = project.state_folder / f"{command}.lock"
+    with suppress(FileNotFoundError), path.open("r+b") as lock:
+        if not try_lock(lock):
+            say(f"Waiting for `moodtide {command}` to finish.")
+            fcntl.flock(lock, fcntl.LOCK_EX)

@@ -5,6 +5,7 @@ They agree by file locks, which the kernel releases however their holder ends:
     users.lock    shared by every process that uses the service
     keeper.lock   held by the keeper
     server.lock   held by the server, so that a new one waits until the last is truly gone
+    pause.lock    held to ask the keeper to freeze the server, and to lend out server.lock meanwhile
     door.lock     held to join, to leave or to test a lock, and by the keeper while it shuts down
 """
 
@@ -66,7 +67,7 @@ def write_private(path: Path, text: str) -> None:
     draft.replace(path)
 
 
-def try_lock(lock: BinaryIO) -> bool:
+def try_lock(lock: BinaryIO | int) -> bool:
     try:
         fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:

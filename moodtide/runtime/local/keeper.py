@@ -18,7 +18,7 @@ from pathlib import Path
 from threading import Event
 
 from moodtide.runtime.local import kafka
-from moodtide.runtime.local.home import HOST, Home, Status, is_held, try_lock
+from moodtide.runtime.local.home import HOST, Home, Status, is_held, locked, try_lock
 from moodtide.runtime.local.tether import Tethered, describe_exit
 from schemas.errors import ServiceError
 
@@ -53,6 +53,7 @@ class Keeper:
         self._door = self._home.open_lock("door")
         self._users = self._home.open_lock("users")
         self._server_lock = self._home.open_lock("server")
+        self._pause = self._home.open_lock("pause")
         self._reservations: list[socket.socket] = []
 
     def run(self) -> None:
@@ -96,6 +97,9 @@ class Keeper:
         try:
             deadline = time.monotonic() + START_SECONDS
             while self._is_wanted() and process.poll() is None:
+                if is_held(self._pause):
+                    self._stand_still(process)
+                    deadline = time.monotonic() + START_SECONDS
                 if not answered and (answered := status.is_listening()):
                     self._home.write_status(replace(status, pid=process.pid))
                 if not answered and time.monotonic() > deadline:
@@ -108,6 +112,14 @@ class Keeper:
         finally:
             process.terminate()
             process.close(STOP_SECONDS if answered else 0)
+
+    def _stand_still(self, process: Tethered) -> None:
+        """Lends the server's files out until pause.lock is free, as it is when its holder dies."""
+        process.freeze()
+        fcntl.flock(self._server_lock, fcntl.LOCK_UN)
+        with locked(self._pause):
+            fcntl.flock(self._server_lock, fcntl.LOCK_EX)
+        process.thaw()
 
     def _is_wanted(self) -> bool:
         """Keeps door.lock once the answer is no, so that a new user waits until we end."""

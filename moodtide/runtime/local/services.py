@@ -1,18 +1,22 @@
 """Gives a command the addresses of Kafka and ClickHouse, starting local ones where none are set."""
 
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 
 from msgspec.structs import replace
 
 from moodtide.project import ProjectFolder
 from moodtide.runtime.local import jars
-from moodtide.runtime.local.home import HOST, USERNAME, Home, Status, is_held, locked
+from moodtide.runtime.local.home import HOST, USERNAME, Home, Status, is_held, locked, try_lock
 from moodtide.runtime.local.java import find_java
-from moodtide.runtime.local.lease import Lease
+from moodtide.runtime.local.lease import POLL_SECONDS, TITLES, Lease
 from schemas.errors import ServiceError
 from schemas.settings.fields import Secret
 from schemas.settings.project import ClickHouseSettings, KafkaSettings, Settings
+
+PAUSE_SECONDS = 60  # far longer than a server takes to stop
 
 
 @contextmanager
@@ -41,6 +45,30 @@ def connected(
         if "kafka" in leases:
             settings = replace(settings, kafka=_local_kafka(settings.kafka, leases["kafka"].wait()))
         yield settings
+
+
+@contextmanager
+def paused(project: ProjectFolder) -> Iterator[list[Path]]:
+    """Yields the local services' data folders, which stand still meanwhile.
+
+    A server that runs is frozen, and one that does not cannot start.
+    """
+    homes = {name: Home(project.state_folder / name) for name in TITLES}
+    with ExitStack() as stack:
+        for home in homes.values():
+            home.folder.mkdir(mode=0o700, exist_ok=True)
+            stack.enter_context(locked(stack.enter_context(home.open_lock("pause"))))
+        deadline = time.monotonic() + PAUSE_SECONDS
+        for name, home in homes.items():
+            server = stack.enter_context(home.open_lock("server"))
+            while not try_lock(server):
+                if time.monotonic() > deadline:
+                    raise ServiceError(
+                        f"The local {TITLES[name]} did not pause. Stop the commands that run in "
+                        f"{project.folder}, and try again."
+                    )
+                time.sleep(POLL_SECONDS)
+        yield [home.folder / "data" for home in homes.values()]
 
 
 def service_pid(project: ProjectFolder, name: str) -> int | None:

@@ -1,5 +1,6 @@
 """Child processes that cannot outlive their parent, on Linux and macOS alike."""
 
+import os
 import signal
 import subprocess
 from collections.abc import Sequence
@@ -40,10 +41,21 @@ class Tethered:
     def poll(self) -> int | None:
         return self._process.poll()
 
+    def freeze(self) -> None:
+        """Returns when all its threads stand still, or it has ended."""
+        self._process.send_signal(signal.SIGSTOP)
+        if self._process.returncode is None:
+            _, status = os.waitpid(self.pid, os.WUNTRACED)
+            if not os.WIFSTOPPED(status):
+                self._process.returncode = os.waitstatus_to_exitcode(status)
+
+    def thaw(self) -> None:
+        self._process.send_signal(signal.SIGCONT)
+
     def terminate(self) -> None:
         """Asks it to stop, waking it if it is frozen."""
         self._process.terminate()
-        self._process.send_signal(signal.SIGCONT)
+        self.thaw()
 
     def close(self, grace_seconds: float = 0) -> None:
         """Gives it that long to end, then kills it with whatever it has started."""
