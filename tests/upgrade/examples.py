@@ -14,6 +14,7 @@ from schemas.messages.crawl import (
     Validators,
 )
 from schemas.messages.health import CrawlHealth, Gap, NodeHealth, SourceHealth
+from schemas.messages.ledger import LedgerEntry
 from schemas.messages.notices import Notice
 from schemas.messages.pages import DeadLetter, Dialect, FetchedPage, ImportedPage
 from schemas.settings.sources.sites import SiteRule
@@ -137,6 +138,12 @@ EXAMPLES = [
             )
         ],
         gaps=[Gap(source="日报", starts_at=_TIME, ends_at=None, reason="login expired")],
+    ),
+    LedgerEntry(
+        salt="0f" * 32,
+        erased={"erased_ids": [(_URL,)], "erased_before": [(_TIME,)]},
+        switch=2,
+        withdrawn=frozenset({"run"}),
     ),
 ]
 
