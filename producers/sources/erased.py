@@ -17,6 +17,7 @@ _TELLING_IF_CUT = 24
 _COMMONPLACE = 8  # with fewer, anybody may have said the same
 
 _PASSED_ON = re.compile(r"((?:// ?|^)@[\w·-]{1,30} ?[:：])")
+_LABEL = re.compile(r"[\w·-]{1,30} ?[:：]")  # collectors put the author before a quotation
 _CUT = re.compile(r"(?:\.\.\.|…) ?(?:全文|展开(?:全文)?)?c?\s*$")
 # Each of Weibo's layouts spells emoticons and links in its own way.
 _NOT_LETTERS = re.compile(r"\[[\w ]{1,12}\]|https?://[!-~]+|O?网页链接|[\W_]")
@@ -50,7 +51,12 @@ class Erased:
 
     def quotation(self, text: str) -> str:
         """Takes erased texts out of a quoted post. A comment quotes a repost and its original."""
-        return self._without(text, commonplaces=True) if text and self.digests else text
+        if not (text and self.digests):
+            return text
+        text = self._without(text, commonplaces=True)
+        if (label := _LABEL.match(text)) and (said := text[label.end() :]) != self._without(said):
+            return self.quotation(self._without(said))
+        return text
 
     def is_in(self, raw: str) -> bool:
         """Whether markup, JSON or a message holds an erased text."""

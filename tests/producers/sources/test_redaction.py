@@ -69,6 +69,7 @@ def documents(page):
     ("text", "quotation", "left"),
     [
         (SECRET, SECRET, ""),
+        (SECRET, f"小禾：{SECRET}", ""),
         (SECRET, f"@小禾:{SECRET}", ""),
         (f"{SECRET}[泪] http://t.cn/A6x", f"{SECRET} 网页链接", ""),
         (f"{SECRET}\n第二行", f"转给大家\n{SECRET}\n第二行", "转给大家"),
