@@ -4,6 +4,7 @@ It holds only open files, so a backup that is killed leaves no copy of anything 
 """
 
 import os
+import resource
 import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -16,7 +17,7 @@ from moodtide.project import ProjectFolder
 from moodtide.runtime.local.services import paused
 from schemas.errors import InputError
 
-HELD_FILES = 128  # macOS lets a process open 256
+MAX_OPEN_FILES = 10_240  # the most that macOS grants
 HELD_FROM_BYTES = 1 << 20
 # Kafka's indexes, which it changes in place and can build again, and expired pages.
 _LEFT_OUT = (".index", ".timeindex", ".deleted")
@@ -59,7 +60,9 @@ class Snapshot:
                 for path in (Path(folder, name) for name in sorted(names)):
                     if path.suffix not in _LEFT_OUT and path.is_file() and not path.is_symlink():
                         sizes[path] = path.stat().st_size
-        largest = set(sorted(sizes, key=sizes.__getitem__)[-HELD_FILES:])
+        largest = set(
+            sorted(sizes, key=sizes.__getitem__, reverse=True)[: _allow_open_files() // 2]
+        )
         for path, size in sizes.items():
             if path in largest and size >= HELD_FROM_BYTES:
                 file = self._files.enter_context(path.open("rb"))
@@ -94,6 +97,16 @@ class Snapshot:
 
     def _name(self, path: Path) -> str:
         return path.relative_to(self._project.folder).as_posix()
+
+
+def _allow_open_files() -> int:
+    """Each large file that cannot be held open is copied while the services wait."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 <= soft < MAX_OPEN_FILES:
+        soft = MAX_OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, MAX_OPEN_FILES)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (soft, hard))
+        return soft
+    return MAX_OPEN_FILES
 
 
 def _raise(error: OSError) -> None:
