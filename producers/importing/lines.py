@@ -2,13 +2,14 @@
 
 import codecs
 import io
+import re
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from producers.importing.inputs import Input
 from schemas.errors import InputError
-from schemas.formats.charsets import UndecodableError, decode_surely
+from schemas.formats.charsets import UndecodableError, decode
 from schemas.messages.pages import MAX_PAGE_BYTES
 
 SAMPLE_BYTES = 32 * 1024  # the start of a file, from which its encoding is found
@@ -21,6 +22,8 @@ _OTHER_FORMATS = {
         "is compressed with something other than one round of gzip: unpack it first"
     ),
 }
+# A sample must not end within a character, so it ends at a comma or a line end, in UTF-16 too.
+_WHOLE_CHARACTERS = re.compile(rb"(?:..)*(?:.[,\r\n]|[,\r\n]\0)", re.DOTALL)
 ADVICE = (
     "Save it as UTF-8 with a byte order mark, or give `import` or `analyze` an --encoding, such as "
     "utf-8, gb18030, big5 or utf-16-le."
@@ -69,15 +72,20 @@ class Lines:
 
     def _sample(self) -> bytes:
         with self._file.open() as stream:
-            return stream.read(SAMPLE_BYTES)
+            sample = stream.read(SAMPLE_BYTES)
+        whole = _WHOLE_CHARACTERS.match(sample) if len(sample) == SAMPLE_BYTES else None
+        return whole[0] if whole else sample
 
 
 def encoding_of(start: bytes, label: str) -> str:
-    """The encoding of a text, of which `start` is the first `SAMPLE_BYTES`, or all there are."""
+    """The encoding of a text, of which `start` ends with a whole character."""
     try:
-        return decode_surely(start, whole=len(start) < SAMPLE_BYTES).encoding
+        _, encoding, doubt = decode(start)
     except UndecodableError as error:
-        raise InputError(f"{label} has no clear encoding: {error}. {ADVICE}") from None
+        doubt = str(error)
+    if doubt:
+        raise InputError(f"{label} has no clear encoding: {doubt}. {ADVICE}")
+    return encoding
 
 
 def garbled(label: str) -> InputError:

@@ -3,12 +3,12 @@
 import re
 from pathlib import Path
 
-from schemas.formats.charsets import UndecodableError, decode_surely
+from schemas.formats.charsets import UndecodableError, decode
 from schemas.settings.vocabulary import MAX_LINE, has_stray_columns
 
 MAX_FILE_BYTES = 4 * 1024 * 1024
 
-_ADVICE = "save it as UTF-8 with a byte order mark"
+_NOT_PLAIN = "it is not plain text in UTF-8, UTF-16 or GBK: save it as UTF-8"
 # No word holds a NUL, as a workbook does, or the private characters of Big5 read as GBK.
 _NEVER_IN_A_WORD = re.compile("[\0\ue000-\ue765]")
 # A spreadsheet's first row, such as word,frequency,tag
@@ -24,11 +24,11 @@ def read_word_file(path: Path, *, is_dictionary: bool) -> list[str]:
     if len(raw) > MAX_FILE_BYTES:
         raise ValueError(f"a list of words may have {MAX_FILE_BYTES // 1024**2} MB")
     try:
-        text = decode_surely(raw).text
-    except UndecodableError as error:
-        raise ValueError(f"{error}: {_ADVICE}") from None
+        text = decode(raw, "gb18030").text  # a few words are too few to tell it from Big5
+    except UndecodableError:
+        raise ValueError(_NOT_PLAIN) from None
     if _NEVER_IN_A_WORD.search(text):
-        raise ValueError(f"it is not plain text in UTF-8, UTF-16, GB or Big5: {_ADVICE}")
+        raise ValueError(_NOT_PLAIN)
     lines = []
     for number, line in enumerate(map(str.strip, text.splitlines()), 1):
         if not line or line.startswith(("#", "sep=")) or _HEADER.fullmatch(line):

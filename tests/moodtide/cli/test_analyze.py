@@ -59,10 +59,10 @@ def test_another_encoding_gives_the_same_texts(analyze, encoding):
 
 
 def test_an_ambiguous_text_is_refused_until_its_encoding_is_named(analyze):
-    result = analyze("模式\n".encode("gbk"))
+    result = analyze("太差了\n".encode("gbk"))
     assert (result.exit_code, result.stdout) == (1, "")
-    assert "'模式' as gb18030" in result.stderr
-    assert rows_of(analyze("模式\n".encode("gbk"), "--encoding", "gbk"))[0]["text"] == "模式"
+    assert "'太差了' as gb18030" in result.stderr
+    assert rows_of(analyze("太差了\n".encode("gbk"), "--encoding", "gbk"))[0]["text"] == "太差了"
 
 
 def test_an_overlong_line_is_refused_after_the_lines_before_it(analyze):

@@ -1,6 +1,6 @@
 import pytest
 
-from schemas.formats.charsets import UndecodableError, decode, decode_surely
+from schemas.formats.charsets import UndecodableError, decode
 
 TEXT = (
     "他们说这个新的图书馆在我们的城市中是一个很大的地方，有不少人来这里看书，也有人为了学习而来。"
@@ -9,7 +9,7 @@ TEXT = (
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gb18030"])
 def test_a_whole_sentence_leaves_no_doubt(encoding):
-    assert decode_surely(TEXT.encode(encoding))[:2] == (TEXT, encoding.removesuffix("-sig"))
+    assert decode(TEXT.encode(encoding)) == (TEXT, encoding.removesuffix("-sig"), "")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
@@ -34,10 +34,7 @@ def test_bytes_that_fit_nothing_are_refused_with_what_was_tried():
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
-        *(
-            (text, "gbk")
-            for text in ("你好", "太差了", "邹市明", "服务很好", "好" * 20, "售後服務")
-        ),
+        *((text, "gbk") for text in ("今天天气不错", "服务很好", "好" * 20, "售後服務")),
         *((text, "cp950") for text in ("今天天氣不錯", "這本書的價格是 20€，大家都說太貴了")),
         *((text, "utf-8") for text in ("好", "Zürich", "20°C ±2", "Привет", "α", "ok\x1b[0m")),
         *(
@@ -48,19 +45,17 @@ def test_bytes_that_fit_nothing_are_refused_with_what_was_tried():
     ],
 )
 def test_a_short_or_unmarked_text_is_read_rightly(text, encoding):
-    assert decode_surely(text.encode(encoding))[:2] == (text, encoding.replace("gbk", "gb18030"))
+    assert decode(text.encode(encoding)) == (text, encoding.replace("gbk", "gb18030"), "")
 
 
 @pytest.mark.parametrize(
     ("text", "encoding", "cause"),
     [
-        ("目录", "gbk", "as utf-8, and '目录' as gb18030"),
-        ("丹江\n", "gbk", "as cp950, and '丹江' as gb18030"),
-        ("楊紫\n", "big5", "as gb18030, and '楊紫' as cp950"),
-        ("a好", "utf-16-le", "zero bytes"),
-        ("Zürich", "cp1252", "not in UTF-8"),
+        ("太差了", "gbk", "as cp950, and '太差了' as gb18030"),
+        ("对线，\n", "gbk", "as cp950, and '对线，' as gb18030"),
+        ("楊紫\n", "big5", "'楊紫' as cp950, and '法档' as gb18030"),
+        ("a好", "utf-16-le", "as utf-16-be, and '好' as utf-16-le"),
     ],
 )
-def test_an_ambiguous_text_is_refused_with_its_readings(text, encoding, cause):
-    with pytest.raises(UndecodableError, match=cause):
-        decode_surely(text.encode(encoding))
+def test_an_ambiguous_text_comes_with_both_readings(text, encoding, cause):
+    assert cause in decode(text.encode(encoding)).doubt

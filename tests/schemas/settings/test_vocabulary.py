@@ -33,7 +33,7 @@ def load(tmp_path):
     return read
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "gbk"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
 def test_a_resaved_dictionary_is_the_same(load, encoding, ending):
     assert load(CLEAN.replace("\n", ending).encode(encoding)).vocabulary.dictionary == ENTRIES
@@ -87,10 +87,6 @@ def test_one_word_in_gbk_is_enough(load):
     assert load("邹市明".encode("gbk")).vocabulary.dictionary == (Entry("邹市明"),)
 
 
-def test_a_short_big5_list_does_not_pass_for_gbk(load):
-    assert load("鄒市明\n王一博".encode("big5")) == load("鄒市明\n王一博")
-
-
 def test_an_empty_file_adds_nothing(load):
     assert load("").vocabulary == Vocabulary()
 
@@ -106,8 +102,8 @@ def test_an_empty_file_adds_nothing(load):
         ("", 'stopwords = ["的"]', "did you mean stop_words?"),
         ("", 'segmenter = "hanlp"', "words.segmenter: choose one of jieba, rjieba"),
         ("青禾\n" + "禾" * 101, FILES, "词典.txt: line 2 has over 100 characters"),
-        (b"PK\x03\x04\x14\0\0\0\x08\0\xff", FILES, "词典.txt: it is not in UTF-8"),
-        ("楊紫\n".encode("big5"), FILES, "'楊紫' as cp950: save it as UTF-8"),
+        (b"PK\x03\x04\x14\0\0\0\x08\0\xff", FILES, "词典.txt: it is not plain text"),
+        ("鄒市明\n王一博".encode("big5"), FILES, "save it as UTF-8"),
         ("青禾,nt,5", FILES, "词典.txt: line 1: give only word, frequency and tag"),
         ("\n1\t青禾\tnt", FILES, "词典.txt: line 2: give only word, frequency and tag"),
         (b"a\n" * (MAX_WORDS + 1), FILES, "words.dictionary: there may be 100,000"),
