@@ -99,6 +99,8 @@ class Enricher:
             page = decode_page(arrival.value)
         except BadPageError:
             page = None
+        if isinstance(page, ImportedPage) and page.lines:  # which also tells a file's pages apart
+            detail = f"{page.place} {page.lines[0]} to {page.lines[-1]}: {detail}"
         letter = self._dead_letter(arrival, page, Rejection("", reason, detail))
         receipts = [_receipt(arrival, page, [])] if isinstance(page, ImportedPage) else []
         return Enriched([], [letter], receipts)

@@ -129,7 +129,7 @@ class Triage:
                 "dead letters of them all the same, run `moodtide worker --keep-going`. "
                 f"The last is {letter.origin}: {fault.summary}\n{fault.traceback}"
             )
-        detail = f"{fault.summary}\n{fault.traceback}".strip()
+        detail = f"{letter.detail}\n{fault.traceback}".strip()
         log.warning("A page of %s is now a dead letter: %s", letter.origin, detail)
         self._wary_pages = AFTERMATH_PAGES
         return replace(enriched, dead_letters=[structs.replace(letter, detail=detail)])
