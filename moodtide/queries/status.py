@@ -13,6 +13,7 @@ from msgspec.structs import asdict
 from moodtide.queries.catalog.gaps import GapRow, gap_row
 from moodtide.queries.caveats import loss_notice
 from moodtide.queries.results import Results
+from moodtide.queries.types import Moment
 from moodtide.runtime.drift import advice, differences
 from moodtide.runtime.local.services import connected, service_pid
 from moodtide.runtime.retention import note_lost_pages
@@ -46,11 +47,11 @@ class SourceStatus(msgspec.Struct, frozen=True):
     queued: int
     pages: int
     failed: int
-    last_page_at: datetime | None
+    last_page_at: Moment | None
 
 
 class CrawlStatus(msgspec.Struct, frozen=True):
-    at: datetime
+    at: Moment
     nodes: list[NodeHealth]
     sources: list[SourceStatus]
     gaps: list[GapRow]
@@ -62,7 +63,7 @@ class DeadLetters(msgspec.Struct, frozen=True):
     source: str
     reason: str
     letters: int
-    last_at: datetime
+    last_at: Moment
     origin: str
     item: str
     detail: str
@@ -75,7 +76,7 @@ class Status(msgspec.Struct, frozen=True, kw_only=True):
     unfinished: list[int]  # generations of a replay that is running, was cut off or was a dry run
     model: str
     documents: dict[str, int]  # by watch
-    span: tuple[datetime, datetime] | None
+    span: tuple[Moment, Moment] | None
     results_bytes: int
     log_bytes: int | None  # known only for the local Kafka
     retention_days: float | None

@@ -21,6 +21,7 @@ from schemas.settings.project import Settings
 from streams.emotion.scoring.loading import load_scorer
 from streams.emotion.scoring.scorer import Scorer
 from streams.emotion.scoring.stored import keep_model, stored_scorer
+from streams.store.documents import has_documents
 from streams.store.generations import Catalogue, Generation
 
 T = TypeVar("T")
@@ -117,9 +118,7 @@ class Pipeline:
         return self.retry(attempt)
 
     def is_blank(self, generation: Generation) -> bool:
-        return not any(self.log_ends().values()) and not generation.database.value(
-            "SELECT count() FROM copies"
-        )
+        return not any(self.log_ends().values()) and not has_documents(generation.database)
 
     def differences(self, generation: Generation) -> list[str]:
         return differences(generation, self.settings.analysis, self.scorer.name)

@@ -78,16 +78,16 @@ class Agent(ABC):
     def stopping(self) -> bool:
         return self._stop.is_set()
 
-    def owns(self, event: Record) -> bool:
-        return self.app.owns(event)
+    def owns(self, record: Record) -> bool:
+        return self.app.owns(record)
 
     def fail(self, error: BaseException | None) -> None:
         """Keeps the first failure, which the worker then ends with."""
         self.failure = self.failure or error
 
     @abstractmethod
-    async def handle(self, events: Sequence[Record]) -> None:
-        """Acknowledges the events, now or later, once their effects are safe."""
+    async def handle(self, records: Sequence[Record], /) -> None:
+        """Acknowledges the records, now or later, once their effects are safe."""
 
     async def finish(self) -> None:  # noqa: B027
         """Called when the worker stops, for what `handle` left for later."""
@@ -120,8 +120,8 @@ class Agent(ABC):
 
         await asyncio.to_thread(retry_until_available, send, self._stop)
 
-    async def acknowledge(self, events: Sequence[Record]) -> None:
-        await self.app.commit_past(events)
+    async def acknowledge(self, records: Sequence[Record]) -> None:
+        await self.app.commit_past(records)
         self.pulse += 1
 
     async def guarded(self, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
@@ -133,13 +133,13 @@ class Agent(ABC):
                 except Exception as error:
                     self.failure = error
 
-    async def _consume(self, events: Sequence[Record]) -> None:
+    async def _consume(self, records: Sequence[Record]) -> None:
         if not self.stopping:
-            await self.guarded(partial(self._handle_owned, events))
+            await self.guarded(partial(self._handle_owned, records))
 
-    async def _handle_owned(self, events: Sequence[Record]) -> None:
-        if owned := list(filter(self.owns, events)):
-            positions = [(event.message.partition, event.message.offset) for event in owned]
+    async def _handle_owned(self, records: Sequence[Record]) -> None:
+        if owned := list(filter(self.owns, records)):
+            positions = [(record.message.partition, record.message.offset) for record in owned]
             membership = self.app.membership_of(owned[0])
             await self.in_thread(partial(self._continuity.check, membership, positions))
             await self.handle(owned)

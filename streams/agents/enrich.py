@@ -75,17 +75,17 @@ class EnrichAgent(Agent):
         if time.monotonic() - self._handled_at < FLOWING_SECONDS:
             self._stop.wait(RESTS * worked_seconds)
 
-    async def handle(self, events: Sequence[Record]) -> None:
+    async def handle(self, records: Sequence[Record], /) -> None:
         """One insert is stored while the next is enriched. No more, so commits keep their order."""
-        while events and self.owns(events[-1]) and not self.stopping:
-            self._waited_seconds = time.time() - events[0].message.timestamp
+        while records and self.owns(records[-1]) and not self.stopping:
+            self._waited_seconds = time.time() - records[0].message.timestamp
             if self._triage.wary:  # it counts the dead letters that come before a bad page
                 await self._await_storing()
-            taken, enriched = await self.in_thread(partial(self._enrich_some, events))
+            taken, enriched = await self.in_thread(partial(self._enrich_some, records))
             await self._await_storing()
             self._handled_at = time.monotonic()
-            self._storing = self.in_background(self._store(events[:taken], enriched))
-            events = events[taken:]
+            self._storing = self.in_background(self._store(records[:taken], enriched))
+            records = records[taken:]
 
     async def finish(self) -> None:
         await self._await_storing()
@@ -97,13 +97,13 @@ class EnrichAgent(Agent):
         if self._storing:
             await self._storing
 
-    async def _store(self, events: Sequence[Record], enriched: Enriched) -> None:
+    async def _store(self, records: Sequence[Record], enriched: Enriched) -> None:
         await self.publish(await self.in_thread(partial(self._write, enriched)))
-        await self.acknowledge(events)
+        await self.acknowledge(records)
         _count(enriched)
 
-    def _enrich_some(self, events: Sequence[Record]) -> tuple[int, Enriched]:
-        messages = (event.message for event in events)
+    def _enrich_some(self, records: Sequence[Record]) -> tuple[int, Enriched]:
+        messages = (record.message for record in records)
         arrivals = [
             Arrival(one.partition, one.offset, int(one.timestamp), one.value) for one in messages
         ]

@@ -32,12 +32,12 @@ class HealthAgent(Agent):
         super().__init__(kafka, subscription, committed, stop)
         self._project = project
 
-    async def handle(self, events: Sequence[Record]) -> None:
+    async def handle(self, records: Sequence[Record], /) -> None:
         snapshots = []
-        for message in (event.message for event in events):
+        for message in (record.message for record in records):
             try:
                 snapshots.append(decode_health(message.value))
             except BadPageError as error:
                 log.warning("Skipped offset %d of %s: %s", message.offset, message.topic, error)
         await self.in_thread(partial(write_health, self._project, snapshots))
-        await self.acknowledge(events)
+        await self.acknowledge(records)

@@ -12,12 +12,12 @@ from schemas.settings.project import ClickHouseSettings, KafkaSettings
 from schemas.settings.web import is_loopback
 
 LIBRARIES = ("aiokafka", "faust", "mode", "clickhouse_connect", "urllib3")
-MOST_LINES = 3  # in any one period, and no two of a kind
+MOST_LINES = 3  # of each level in any one period, and no two of a kind
 PERIOD_SECONDS = 120
 _LONGEST_LINE = 300
 
 # These tell of no trouble: workers come and go, and a new cluster has yet to name a coordinator.
-_ROUTINE = "[Rr]ebalanc|will rejoin|flow not active|CoordinatorNotAvailable"
+_ROUTINE = "[Rr]ebalanc|IllegalGeneration|not assigned|No partitions|CoordinatorNotAvailable"
 _CLEAR_LOGIN = "password in the clear"  # which is harmless where it never leaves the machine
 
 log = logging.getLogger(__name__)
@@ -41,7 +41,7 @@ class _FewLines(logging.Handler):
         super().__init__(logging.WARNING)
         self._routine = re.compile(routine)
         self._secrets = list(filter(None, secrets))
-        self._shown_at: dict[str, float] = {}  # by the message before its arguments are put in
+        self._shown_at: dict[tuple[int, str], float] = {}  # by level and unformatted message
         self._held_back = 0
 
     def emit(self, record: logging.LogRecord) -> None:
@@ -51,12 +51,13 @@ class _FewLines(logging.Handler):
             self.handleError(record)
 
     def _pass_on(self, record: logging.LogRecord) -> None:
-        text, kind = record.getMessage(), str(record.msg)
+        text, kind = record.getMessage(), (record.levelno, str(record.msg))
         if self._routine.search(text):
             return
         since = record.created - PERIOD_SECONDS
         self._shown_at = {shown: at for shown, at in self._shown_at.items() if at > since}
-        if kind in self._shown_at or len(self._shown_at) >= MOST_LINES:
+        of_its_level = sum(level == record.levelno for level, _ in self._shown_at)
+        if kind in self._shown_at or of_its_level >= MOST_LINES:
             self._held_back += 1
             return
         if record.exc_info and record.exc_info[1]:

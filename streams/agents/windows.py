@@ -67,15 +67,15 @@ class WindowAgent(Agent):
         self._debounce = Debounce(refresher.pace)
         self._timer: asyncio.Task[None] | None = None
 
-    async def handle(self, events: Sequence[Record]) -> None:
+    async def handle(self, records: Sequence[Record], /) -> None:
         self._drop_disowned()
-        self._deferred += events
-        for event in events:
-            message = event.message
+        self._deferred += records
+        for record in records:
+            message = record.message
             self._debounce.add(len(message.value or b""), time.monotonic())
             try:
                 # Its buckets are read again later, since they take far less room as bytes.
-                self._by_watch[decode_notice(message.value).watch].append(event)
+                self._by_watch[decode_notice(message.value).watch].append(record)
             except BadPageError as error:
                 log.warning("Skipped offset %d of %s: %s", message.offset, message.topic, error)
         if self._debounce.is_full:
@@ -102,22 +102,22 @@ class WindowAgent(Agent):
 
     async def _refresh(self) -> None:
         took_seconds = 0.0
-        for watch, events in self._by_watch.items():
-            if not self.owns(events[0]):
+        for watch, records in self._by_watch.items():
+            if not self.owns(records[0]):
                 break
-            took_seconds += await self.in_thread(partial(self._refresh_watch, watch, events))
+            took_seconds += await self.in_thread(partial(self._refresh_watch, watch, records))
         else:
             await self.acknowledge(self._deferred)
         self._forget(took_seconds)
 
-    def _refresh_watch(self, watch: str, events: Sequence[Record]) -> float:
+    def _refresh_watch(self, watch: str, records: Sequence[Record]) -> float:
         """Refreshes all of a watch's buckets at once, so that each row is right as of its version.
 
         Gives the seconds of this try alone, and so without an outage that was waited out.
         """
         started = time.monotonic()
-        touched, erased = changes_in(decode_notice(event.message.value) for event in events)
-        version = max(event.message.offset for event in events)
+        touched, erased = changes_in(decode_notice(record.message.value) for record in records)
+        version = max(record.message.offset for record in records)
         self._refresher.refresh(self._generation, watch, touched, erased, version)
         return time.monotonic() - started
 

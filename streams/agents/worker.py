@@ -20,7 +20,7 @@ from streams.agents.library_logs import limit_library_logs
 from streams.agents.watchdog import Lagging, StalledError, watch_for_stalls
 from streams.agents.windows import WindowAgent, refreshers
 from streams.emotion.scoring.scorer import Scorer
-from streams.enrich.triage import Recipe, Triage
+from streams.enrich.triage import EnricherSpec, Triage
 from streams.store.dead_letters import count_streak
 from streams.store.generations import Catalogue, Generation
 
@@ -83,11 +83,11 @@ class Worker:
 
     def _agents(self, stop: Event) -> list[Agent]:
         kafka, generation, project = self.kafka, self.generation, self.catalogue.database
-        recipe = Recipe(
+        spec = EnricherSpec(
             generation.number, generation.analysis, self.salt, generation.withdrawn, self.folder
         )
         streak = (lambda _: 0) if self.keeps_going else partial(count_streak, generation.database)
-        triage = Triage(recipe, self.scorer, streak, stop)
+        triage = Triage(spec, self.scorer, streak, stop)
         subscriptions, committed = generation.subscriptions(kafka), self.committed
         enrich = EnrichAgent(kafka, generation, triage, project, committed, stop)
         agents: list[Agent] = [enrich]

@@ -41,7 +41,7 @@ class EveryPageFailsError(Exception):
 
 
 @dataclass(frozen=True)
-class Recipe:
+class EnricherSpec:
     """What makes an `Enricher`, in the worker or in its sandbox."""
 
     generation: int
@@ -67,14 +67,14 @@ class Triage:
     """`streak` counts the different bad pages in a row that end with a letter's."""
 
     def __init__(
-        self, recipe: Recipe, scorer: Scorer, streak: Callable[[DeadLetter], int], stop: Event
+        self, spec: EnricherSpec, scorer: Scorer, streak: Callable[[DeadLetter], int], stop: Event
     ) -> None:
         self.quick = scorer.quick
-        self._enricher = recipe.enricher(scorer)
+        self._enricher = spec.enricher(scorer)
         self._streak = streak
         self._deadline = Deadline(sys.stderr.fileno())
         portable = scorer if isinstance(scorer, SmallScorer) else None
-        self._sandbox = Sandbox(partial(recipe.in_sandbox, scorer.name, portable), stop)
+        self._sandbox = Sandbox(partial(spec.in_sandbox, scorer.name, portable), stop)
         self._wary_pages = 0
 
     @property

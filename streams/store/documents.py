@@ -97,6 +97,10 @@ def write_versions(database: Database, versions: Sequence[DocumentVersion]) -> s
     return times - {0}
 
 
+def has_documents(database: Database) -> bool:
+    return bool(database.value("SELECT count() FROM copies"))
+
+
 def _settle_times(database: Database, stated: Collection[tuple[str, int]]) -> set[int]:
     """Moves each document to its earliest stated time, and returns the times involved.
 

@@ -49,7 +49,12 @@ class Tally:
         if isinstance(item, Rejection):
             self._reject(item)
             return []
-        documents, rejections = admit(item, int(time.time()), self._zone)
+        try:
+            documents, rejections = admit(item, int(time.time()), self._zone)
+        except Exception as error:  # a worker makes the page a dead letter, with the traceback
+            for line in item.lines:
+                self._reject(Rejection(f"{item.place} {line}", "crash", repr(error)))
+            return []
         self.accepted += len(documents)
         if times := self.time_range + [document.posted_at or 0 for document in documents]:
             self.time_range = [min(times), max(times)]

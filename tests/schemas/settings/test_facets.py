@@ -17,7 +17,7 @@ SLOW = 'name = "slow"\nwithin = "money"\nall = ["太慢"]\nsources = ["b"]'
 
 
 @pytest.fixture
-def recipe_of(tmp_path):
+def analysis_of(tmp_path):
     def load(*watches):
         text = "".join(f"[[watches]]\n{watch}\n" for watch in watches)
         (tmp_path / "moodtide.toml").write_text(text, encoding="utf-8")
@@ -42,14 +42,14 @@ def nested(name, within):
         ("手机壳退款", "news", []),
     ],
 )
-def test_a_facet_holds_only_what_its_parent_holds(recipe_of, text, kind, expected):
-    watches = recipe_of(SLOW, MONEY, CASES).watches
+def test_a_facet_holds_only_what_its_parent_holds(analysis_of, text, kind, expected):
+    watches = analysis_of(SLOW, MONEY, CASES).watches
     assert Matcher(watches).match(text, kind) == ["all", *expected]
     assert ("slow" in Matcher(watches[-1:]).match(text, kind)) == ("slow" in expected)
 
 
-def test_kind_and_sources_are_inherited_and_survive_storing(recipe_of):
-    analysis = recipe_of(SLOW, MONEY, CASES)
+def test_kind_and_sources_are_inherited_and_survive_storing(analysis_of):
+    analysis = analysis_of(SLOW, MONEY, CASES)
     assert [(watch.kind, watch.sources) for watch in analysis.watches[1:]] == [
         ("personal", ("a", "b")),
         ("personal", ("b",)),
@@ -57,8 +57,8 @@ def test_kind_and_sources_are_inherited_and_survive_storing(recipe_of):
     assert msgspec.json.decode(msgspec.json.encode(analysis), type=AnalysisSettings) == analysis
 
 
-def test_a_facet_knows_its_parent_and_within_all_is_none(recipe_of):
-    watches = recipe_of(SLOW, MONEY, CASES, nested("tea", "all")).watches
+def test_a_facet_knows_its_parent_and_within_all_is_none(analysis_of):
+    watches = analysis_of(SLOW, MONEY, CASES, nested("tea", "all")).watches
     assert {watch.name: watch.parent and watch.parent.name for watch in watches} == {
         "slow": "money",
         "money": "cases",
@@ -67,9 +67,9 @@ def test_a_facet_knows_its_parent_and_within_all_is_none(recipe_of):
     }
 
 
-def test_a_changed_parent_changes_its_facets(recipe_of):
-    stored = SimpleNamespace(analysis=recipe_of(CASES, MONEY, nested("tea", "all")), model="m")
-    today = recipe_of(CASES.replace("抽奖", "广告"), MONEY, nested("tea", "all"))
+def test_a_changed_parent_changes_its_facets(analysis_of):
+    stored = SimpleNamespace(analysis=analysis_of(CASES, MONEY, nested("tea", "all")), model="m")
+    today = analysis_of(CASES.replace("抽奖", "广告"), MONEY, nested("tea", "all"))
     assert differences(stored, today, "m") == [
         "the watch 'cases' has changed",
         "the watch 'money' has changed",
@@ -91,9 +91,9 @@ def test_a_changed_parent_changes_its_facets(recipe_of):
         (['name = "x"\nany = ["茶"]\nwithn = "a"'], "did you mean within?"),
     ],
 )
-def test_a_mistake_is_named(recipe_of, watches, expected):
+def test_a_mistake_is_named(analysis_of, watches, expected):
     with pytest.raises(SettingsError) as caught:
-        recipe_of(*watches)
+        analysis_of(*watches)
     assert expected in str(caught.value)
 
 

@@ -216,7 +216,7 @@ def test_a_path_is_relative_to_the_project_folder(load, tmp_path):
     assert load('[clickhouse]\nca_file = "ca.pem"').clickhouse.ca_file == str(tmp_path / "ca.pem")
 
 
-def test_the_recipe_holds_only_what_shapes_results(load):
+def test_the_analysis_settings_hold_only_what_shapes_results(load):
     first, second = (f'[[watches]]\nname = "{name}"\nany = ["a"]\n' for name in "ab")
     analysis = load(first + second).analysis
     assert load(second + first, CRAWL_NODES="9", KAFKA_PARTITIONS="1").analysis == analysis

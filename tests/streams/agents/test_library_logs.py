@@ -42,6 +42,13 @@ def test_an_outage_takes_a_few_lines_in_each_period(caplog):
     ]
 
 
+def test_warnings_do_not_crowd_out_the_error_of_an_expelled_worker(caplog):
+    for kind in "abcd":
+        library.warning(kind)
+    library.error("OffsetCommit failed (%s), will rejoin", "UnknownMemberIdError")
+    assert "UnknownMemberIdError" in shown(caplog)[-1]
+
+
 def test_a_line_has_no_traceback_and_no_password(caplog):
     library.error("Login failed:\n%s", "hunter2", exc_info=ValueError("not hunter2"))
     assert shown(caplog) == ["aiokafka: Login failed: redacted (ValueError('not redacted'))"]

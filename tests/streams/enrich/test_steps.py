@@ -8,13 +8,13 @@ from schemas.messages.pages import ImportedPage
 from schemas.settings.project import Settings
 from streams.enrich.enricher import SLOW_TEXTS_A_STEP, Arrival
 from streams.enrich.specimens import SPECIMENS
-from streams.enrich.triage import Recipe
+from streams.enrich.triage import EnricherSpec
 
-RECIPE = Recipe(1, Settings().analysis, b"salt", frozenset(), Path())
+SPEC = EnricherSpec(1, Settings().analysis, b"salt", frozenset(), Path())
 
 
 def test_every_specimen_is_parsed_and_scored(builtin):
-    taken, enriched = RECIPE.enricher(builtin).enrich_some(SPECIMENS)
+    taken, enriched = SPEC.enricher(builtin).enrich_some(SPECIMENS)
     assert (taken, enriched.dead_letters) == (len(SPECIMENS), [])
     assert [version.mood.scored for version in enriched.versions] == [True] * len(SPECIMENS)
 
@@ -34,6 +34,6 @@ def test_a_slow_scorer_is_allowed_time_for_every_few_texts_and_gives_the_same(bu
     columns, lines = {key: key for key in rows[0]}, list(range(50))
     page = ImportedPage(source="s", file="f", run="r", columns=columns, lines=lines, body=body)
     arrivals = [Arrival(0, 0, 1_750_000_000, encode(page))]
-    slowly = RECIPE.enricher(Slow()).enrich_some(arrivals, lambda _: steps.append(0))
+    slowly = SPEC.enricher(Slow()).enrich_some(arrivals, lambda _: steps.append(0))
     assert (sum(steps), max(steps)) == (50, SLOW_TEXTS_A_STEP)
-    assert slowly == RECIPE.enricher(builtin).enrich_some(arrivals)
+    assert slowly == SPEC.enricher(builtin).enrich_some(arrivals)
