@@ -84,7 +84,10 @@ def test_nothing_is_left_in_a_project_that_the_first_release_wrote(tmp_path):
     assert holders(state, *gone.values()) == []
 
 
-def test_on_a_users_own_servers_the_log_is_moved_and_what_is_pending_is_said(new_cluster):
+@pytest.mark.long
+def test_on_a_users_own_servers_the_log_is_moved_and_what_is_pending_is_said(
+    new_cluster, services_project
+):
     moodtide = new_cluster(PHONE)
     moodtide.inline("migrate")
     rows, topics = marked_rows(), Topics(moodtide.kafka)
@@ -99,6 +102,10 @@ def test_on_a_users_own_servers_the_log_is_moved_and_what_is_pending_is_said(new
     assert "partition 0 before offset 2 until their next check" in " ".join(done.stderr.split())
     moved, untouched = log_of(moodtide.kafka, topics.pages)
     assert (moved.offset, moved.time_ms, untouched) == (2, dirty.time_ms, clean)
+    # The broker will delete the old file, because nothing that it still serves is in it.
+    files = services_project.state_folder / "kafka/data" / f"{topics.pages.name}-0"
+    assert (files / f"{1:020}.log").exists()
+    assert not [name for name in holders(files, MARK) if not name.startswith(f"{0:020}.log")]
     for topic in topics:
         assert not [one for one in log_of(moodtide.kafka, topic) if MARK.encode() in one.value]
         settings = KafkaAdmin(moodtide.kafka).settings_of(topic)
