@@ -9,7 +9,7 @@ PARALLEL := --numprocesses 4 --dist loadfile --no-loadscope-reorder
 # Or each process that starts would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-long test-encoder check format benchmark pins
+.PHONY: demo test test-long test-cluster test-encoder check format benchmark pins
 
 demo: .venv/run.done $(JAVA)
 	$(BIN)/moodtide demo
@@ -19,6 +19,12 @@ test: .venv/dev.done $(JAVA)
 
 test-long: .venv/dev.done $(JAVA)
 	$(BIN)/pytest $(PARALLEL) -m long
+
+# Three brokers in network namespaces. It needs Linux, and root or user namespaces.
+SEED ?= 1
+test-cluster: .venv/dev.done $(JAVA)
+	$(BIN)/python -m benchmarks.faults --folder "$$(mktemp -d)/cluster" --documents 4000 \
+		--seed $(SEED) cluster
 
 # Apart, since torch takes gigabytes.
 test-encoder: .venv/dev.done .venv/encoder.done

@@ -76,6 +76,7 @@ def cluster(setup: Setup, faults: int) -> None:
         except (sandbox.SandboxError, ServiceError) as error:
             raise click.ClickException(str(error)) from error
         sys.exit(sandbox.run_inside([sys.executable, *sys.orig_argv[1:]]))
+    click.echo(f"The projects and their logs will stay in {setup.folder}.")
     plan, started = seeded_plan(setup.seed, faults, CLUSTER_DECK, longest_lead=3), time.monotonic()
     disturbed, handovers = run_cluster_trial(setup.folder, setup.corpus, plan)
     click.echo(f"Another broker took over during {handovers} faults.")
