@@ -207,4 +207,4 @@ def test_a_files_name_keeps_its_folder_but_not_the_home(tmp_path, monkeypatch):
 
 def test_a_page_that_crashes_the_parser_is_counted_as_rejected(dry_run, save, monkeypatch):
     monkeypatch.setattr("moodtide.actions.importing.tally.admit", lambda *_: 1 / 0)
-    assert "ZeroDivisionError" in dry_run(save(as_lines([row()])), status=1).stderr
+    assert "ZeroDivisionError" in dry_run(save(as_lines([row()])), status=1)[1]
