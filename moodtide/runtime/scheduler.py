@@ -1,30 +1,34 @@
 """The scheduler role: opens the frontier and Kafka, and runs the scheduler's loop."""
 
 import logging
+from contextlib import suppress
 
 from moodtide.project import ProjectFolder
+from moodtide.runtime.frontier_loan import held_frontier
 from moodtide.runtime.local.services import connected
 from moodtide.runtime.roles import role
-from producers.scheduler.frontier_file import open_frontier
 from producers.scheduler.loop import run_scheduler
 from schemas.messages.health import CrawlHealth
+from schemas.retry import StoppedError
 
 log = logging.getLogger(__name__)
 
 
 def run_scheduler_role(project: ProjectFolder, until_idle: bool, quiet: bool) -> bool:
     """Returns whether it ran until idle and left a source paused."""
-    with (
-        role("scheduler", quiet, project.settings.monitoring) as stop,
-        open_frontier(project.state_folder / "frontier.sqlite") as database,
-        connected(project, kafka=True) as settings,
-    ):
-        if not settings.sources:
+    with role("scheduler", quiet, project.settings.monitoring) as stop:
+        if not project.settings.sources:
             log.info("There is nothing to crawl: moodtide.toml has no [[sources]].")
-        health = run_scheduler(settings, database, stop, until_idle)
-        if until_idle and not stop.is_set():
-            _log_summary(health)
-            return any(source.state == "paused" for source in health.sources)
+        while not stop.is_set():
+            with (
+                suppress(StoppedError),
+                held_frontier(project, stop) as (database, leave),
+                connected(project, kafka=True) as settings,
+            ):
+                health = run_scheduler(settings, database, leave, until_idle)
+                if not leave.is_set():
+                    _log_summary(health)
+                    return any(source.state == "paused" for source in health.sources)
     return False
 
 

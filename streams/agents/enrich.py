@@ -18,6 +18,7 @@ from streams.agents.faust_adapter import Outgoing, Record
 from streams.agents.notices import notices_of
 from streams.enrich.enricher import Arrival, Enriched
 from streams.enrich.triage import Triage
+from streams.enrich.unquoting import unquote
 from streams.store.clickhouse import Database
 from streams.store.dead_letters import write_dead_letters
 from streams.store.documents import write_versions
@@ -111,7 +112,9 @@ class EnrichAgent(Agent):
         firsts = {one.partition: one.offset for one in arrivals[::-1] if one.partition not in known}
         if firsts and (workers := self._starts.sign_on(firsts)) >= SUSPECT_STARTS:
             self._triage.suspect(f"{workers} workers began at these pages and did not end in order")
-        return self._triage.enrich_some(arrivals)
+        taken, enriched = self._triage.enrich_some(arrivals)
+        unquote(enriched.versions, self._erasures.current(), self._triage.analyzer)
+        return taken, enriched
 
     def _write(self, enriched: Enriched) -> list[Outgoing]:
         database = self._generation.database

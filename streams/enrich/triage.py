@@ -71,6 +71,7 @@ class Triage:
     ) -> None:
         self.quick = scorer.quick
         self._enricher = spec.enricher(scorer)
+        self.analyzer = self._enricher.analyzer
         self._streak = streak
         self._deadline = Deadline(sys.stderr.fileno())
         portable = scorer if isinstance(scorer, SmallScorer) else None

@@ -1,7 +1,35 @@
 """Takes erased texts out of the documents that quote them."""
 
+from msgspec.structs import replace
+
 from producers.sources.erased import Erased
-from streams.store.documents import Content
+from schemas.messages.documents import Document
+from streams.enrich.analyzer import Analyzer
+from streams.enrich.enricher import mood_of, terms_of
+from streams.store.documents import Content, DocumentVersion
+
+
+def unquote(versions: list[DocumentVersion], erased: Erased, analyzer: Analyzer) -> None:
+    """Replaces each version that quotes an erased text by one that is analysed without it."""
+    for place, version in enumerate(versions if erased.digests else ()):
+        if content := unquoted_content(version.content, erased):
+            author, article = version.terms.author, version.terms.article
+            left = Document(
+                id=version.id,
+                posted_at=version.posted_at,
+                article=article,
+                title=content.title,
+                text=content.text,
+                quoted=content.quoted,
+            )
+            (analysis,) = analyzer.read([left])
+            versions[place] = replace(
+                version,
+                content=content,
+                mood=mood_of(content, analysis, analyzer.model),
+                terms=terms_of(content, analysis, author, article),
+                ever_matched=analysis.watches,
+            )
 
 
 def unquoted_content(content: Content, erased: Erased) -> Content | None:
