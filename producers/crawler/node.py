@@ -21,6 +21,7 @@ from producers.crawler.dispatch import Dispatch
 from producers.crawler.examiner import Examiner
 from producers.crawler.fetcher import Fetcher, open_fetcher
 from producers.crawler.saved_pages import SavedPages
+from producers.crawler.screen import Screen
 from producers.kafka.admin import KafkaAdmin
 from producers.kafka.clients import new_reader, read
 from producers.kafka.outbox import Outbox
@@ -61,8 +62,9 @@ def run_node(settings: Settings, folder: Path, name: str, concurrency: int, stop
         Outbox(settings.kafka, buffered_pages=2 * concurrency + 2) as outbox,
         ThreadPoolExecutor(2) as kafka_threads,  # of their own, so that no parsing delays them
         closing(Examiner(settings.zone)) as examiner,
+        closing(Screen(settings, admin, stop)) as screen,
     ):
-        node = _Node(settings, folder, outbox, kafka_threads, examiner, stop)
+        node = _Node(settings, folder, outbox, kafka_threads, examiner, screen, stop)
         log.info("Ready for tasks, %d at a time.", concurrency)
         try:
             asyncio.run(node.run(reader, name, concurrency, partition))
@@ -80,6 +82,7 @@ class _Node:
         outbox: Outbox,
         kafka_threads: ThreadPoolExecutor,
         examiner: Examiner,
+        screen: Screen,
         stop: Event,
     ) -> None:
         self.id = uuid4().hex
@@ -90,6 +93,7 @@ class _Node:
         self._outbox = outbox
         self._kafka_threads = kafka_threads
         self._examiner = examiner
+        self._screen = screen
         self._stop = stop
         self._queue: asyncio.PriorityQueue[tuple[bool, int, Task]] = asyncio.PriorityQueue()
         self._holding: set[int] = set()
@@ -156,7 +160,8 @@ class _Node:
             finding, page = await self._attempt(fetcher, task)
             BUSY.labels(task.source).inc(time.monotonic() - started_at)
             REQUESTS.labels(task.source, finding.outcome).inc()
-            if page:
+            finding, page = await self._screen.passed(finding, page)
+            if page and not page.remains:
                 self._saved.save(page)
             report = Report(node=self.id, lease=task.lease, finding=finding)
             await self._dispatch.add(task, report, page)

@@ -18,6 +18,7 @@ def import_file(
     file: ImportFile,
     on_page: Callable[[], None],
     check: Callable[[ImportedPage | Rejection], object] = lambda _: None,
+    redact: Callable[[ImportedPage], ImportedPage] = lambda page: page,
 ) -> None:
     """Returns when Kafka has every page. A damaged file raises after its sound pages are sent.
 
@@ -31,7 +32,7 @@ def import_file(
         try:
             for item in file.pages():
                 if isinstance(item, ImportedPage):
-                    yield topic, (turn := turn + 1) % partitions, item
+                    yield topic, (turn := turn + 1) % partitions, redact(item)
                     on_page()
                 check(item)
         except InputError as error:

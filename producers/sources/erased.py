@@ -31,6 +31,10 @@ class Erased:
     before: int = 0
     digests: Sequence[int] = ()  # by `digests_of`, ascending
 
+    @property
+    def is_empty(self) -> bool:
+        return not (self.ids or self.before)
+
     def covers(self, id_: str, posted_at: int | None) -> bool:
         return id_ in self.ids or 0 < (posted_at or 0) < self.before
 

@@ -137,6 +137,7 @@ class _Eraser:
         new = set(chain(logged, *(tables.digests() for tables in self._tables)))
         new.difference_update(erased.digests)
         pipeline.retry(partial(erasures.record_texts, pipeline.catalogue.database, new))
+        pipeline.retry(pipeline.bookkeeper.log_changes)  # from which the crawler nodes learn
         return pipeline.retry(self._lists.current)
 
     def _clear_crawl_and_log(self, erased: Erased) -> list[str]:

@@ -1,8 +1,9 @@
 """Takes files through the pipeline, and returns when the results are up to date."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from zoneinfo import ZoneInfo
 
 from rich.progress import Progress
 
@@ -15,8 +16,12 @@ from moodtide.runtime.waiting import LARGE_FILE_BYTES, Waiter, noting_backlog, u
 from moodtide.terminal import one_line, progress_bars, say
 from producers.importing.files import ImportFile
 from producers.importing.publishing import import_file
+from producers.sources.erased import Erased
+from producers.sources.redaction.rows import redact_rows
+from schemas.messages.pages import ImportedPage
 from schemas.settings.watches import ALL
 from streams.emotion.series.sql import count_documents
+from streams.store.erasures import Erasures
 from streams.store.newcomers import count_newcomers
 
 
@@ -48,10 +53,12 @@ def import_files(
         rejected_folder = project.folder / "rejected"
         tallies = [Tally(file, rejected_folder, generation.analysis.zone) for file in files]
         log_ends = partial(pipeline.retry, partial(pipeline.admin.ends, pipeline.topics.pages))
+        erased = pipeline.retry(Erasures(pipeline.catalogue.database).current)
+        redact = partial(_redacted, erased, generation.analysis.zone)
         marks = [log_ends()]
         with progress_bars() as progress:
             for tally in tallies:
-                _publish(pipeline, len(marks[-1]), tally, progress)
+                _publish(pipeline, len(marks[-1]), tally, redact, progress)
                 marks.append(log_ends())
             database = waiter.wait(progress).database
         sources = [file.source for file in files]
@@ -66,7 +73,18 @@ def import_files(
     return Outcome(tallies, after, max(0, after - before))
 
 
-def _publish(pipeline: Pipeline, partitions: int, tally: Tally, progress: Progress) -> None:
+def _redacted(erased: Erased, zone: ZoneInfo, page: ImportedPage) -> ImportedPage:
+    """What has been erased does not enter the log again."""
+    return page if erased.is_empty else redact_rows(page, erased, zone)[0]
+
+
+def _publish(
+    pipeline: Pipeline,
+    partitions: int,
+    tally: Tally,
+    redact: Callable[[ImportedPage], ImportedPage],
+    progress: Progress,
+) -> None:
     file = tally.file
     bar = progress.add_task(f"Reading {one_line(file.name)}", total=file.size)
     with tally.reading():
@@ -76,5 +94,6 @@ def _publish(pipeline: Pipeline, partitions: int, tally: Tally, progress: Progre
             file,
             on_page=lambda: progress.update(bar, completed=file.position),
             check=tally.check,
+            redact=redact,
         )
     progress.remove_task(bar)

@@ -1,5 +1,6 @@
 """`erase` on real services, judged by what is left in their files."""
 
+import json
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -12,13 +13,15 @@ from moodtide.runtime.local.services import connected
 from producers.kafka.admin import KafkaAdmin
 from producers.kafka.publisher import publish
 from producers.kafka.scanning import scan
-from schemas.messages.topics import Topics
+from schemas.messages.topics import ROLLING, Topics
 from tests.moodtide.actions.erasing.disk import holders
 from tests.moodtide.actions.support import send
 from tests.support import invented
 from tests.support.bench import imported
-from tests.support.commands import Moodtide, eventually
-from tests.support.samples import MID, post
+from tests.support.commands import Moodtide, eventually, write_rows
+from tests.support.loopback import serving
+from tests.support.samples import MID, cards, post
+from tests.support.weibo_samples import COMMENT_ID, comment
 from tests.upgrade import story
 from tests.upgrade.test_stored_projects import archive_of, record_of, restore_model
 
@@ -115,6 +118,85 @@ def test_on_a_users_own_servers_the_log_is_moved_and_what_is_pending_is_said(
     replayed = moodtide("replay")
     assert "No difference." in replayed.stdout
     assert "stored text" not in replayed.stderr
+
+
+def crawled_site():
+    """A post with comments and a repost, and a feed with an article."""
+    repost = post(id=str(int(MID) + 2**30), text="转给大家", comments_count=0)
+    pages = {
+        "/api/container/getIndex": json.dumps(
+            cards(post(text=SECRET), repost | {"retweeted_status": post(text=SECRET)})
+        ),
+        "/comments/hotflow": json.dumps({"ok": 1, "data": {"data": [comment()]}}),
+        "/feed": f"<rss><item><title>{SECRET}</title><link>/article/1</link></item></rss>",
+        "/article/1": f"<h1>{SECRET}</h1><time>2025-03-02 09:10</time><p>{SECRET}，本报讯</p>",
+    }
+    return serving(lambda path: pages.get(path.partition("?")[0], (404, {}, "")))
+
+
+def sources(url):
+    return f"""{PHONE}
+[[sources]]
+type = "site"
+name = "daily"
+start_urls = ["{url}/feed"]
+pause_seconds = 0
+save_folder = "saved"
+rule = {{ article_pattern = "/article/", title = "h1", date = "time", body = "p" }}
+
+[[sources]]
+type = "weibo_timeline"
+name = "account"
+uid = 1
+base_url = "{url}"
+permitted = true
+pause_seconds = 0
+max_pages = 1
+comments = true
+threshold = 1
+poll_seconds = 10
+adaptive = false
+"""
+
+
+@pytest.mark.long
+def test_nothing_is_left_while_run_is_up(tmp_path):
+    moodtide = Moodtide(tmp_path / "project")
+    with crawled_site() as site:
+        moodtide.configure(sources(site.url))
+        with services(moodtide) as settings:
+            moodtide("run", "--until-idle")
+            pages, admin = Topics(settings.kafka).pages, KafkaAdmin(settings.kafka)
+            admin.configure(pages, ROLLING)  # so that a closed segment is rewritten too
+            publish(settings.kafka, [(pages, 0, imported(marked_rows()))])
+            moodtide("replay")
+            publish(settings.kafka, [(pages, 0, imported(invented.story(a_day=20), run="later"))])
+            running = moodtide.start("run")
+            try:
+                before = eventually(lambda: len(found := posts_of(moodtide)) == 108 and found)
+                places = " ".join(holders(moodtide.folder, MARK))
+                for place in "frontier", ".pages", ".tasks", ".reports", ".dead", ".bin", "saved":
+                    assert place in places
+
+                done = moodtide("erase", MID, LINK, f"{site.url}/article/1")
+
+                assert "pending" not in done.stderr
+                assert holders(moodtide.folder, MARK) == []
+                after = posts_of(moodtide)
+                assert len(before.keys() - after.keys()) == 3
+                assert COMMENT_ID in after
+                later = {"posted_at": "2025-03-06 09:00", "text": "后来的转发", "quoted": SECRET}
+                polls = len(site.paths)
+                moodtide("import", write_rows(tmp_path / "again.jsonl", [*marked_rows(), later]))
+                eventually(lambda: any("getIndex" in path for path in site.paths[polls:]))
+                assert holders(moodtide.folder / ".moodtide", MARK) == []
+                publish(settings.kafka, [(pages, 0, imported([later], run="under way"))])
+                assert "No difference." in moodtide("replay").stdout
+                assert holders(moodtide.folder / ".moodtide/clickhouse", MARK) == []
+                assert running.poll() is None
+            finally:
+                running.terminate()
+                running.wait()
 
 
 KILLED_AFTER = """
