@@ -29,6 +29,7 @@ from schemas.settings.project import KafkaSettings
 Offsets = dict[int, int]  # by partition
 
 TIMEOUT_SECONDS = 5
+_REPLICAS = (3, 2, 1)  # as many as the cluster can hold. Kafka's own default is 1.
 _DESERTED = (ConsumerGroupState.EMPTY, ConsumerGroupState.DEAD)
 _REFUSALS = {
     KafkaError._AUTHENTICATION,
@@ -63,19 +64,25 @@ class KafkaAdmin:
     def create_missing(self, topics: Iterable[Topic]) -> None:
         with self._explained():
             present = self._client.list_topics(timeout=TIMEOUT_SECONDS).topics
-            missing = [
-                NewTopic(
-                    topic.name, topic.partitions, self._kafka.replication or -1, config=topic.config
-                )
-                for topic in topics
-                if topic.name not in present
-            ]
-            if not missing:
-                return
-            creations = self._client.create_topics(missing, request_timeout=4 * TIMEOUT_SECONDS)
-            for creation in creations.values():
-                with _ignoring(KafkaError.TOPIC_ALREADY_EXISTS):
-                    creation.result()
+            missing = [topic for topic in topics if topic.name not in present]
+            # Only the controller knows how many brokers there are: metadata omits an absent one.
+            *hopes, least = [self._kafka.replication] if self._kafka.replication else _REPLICAS
+            for replicas in hopes:
+                with _ignoring(KafkaError.INVALID_REPLICATION_FACTOR):
+                    self._create(missing, replicas)
+                    return
+            self._create(missing, least)
+
+    def _create(self, topics: list[Topic], replicas: int) -> None:
+        if not topics:
+            return
+        # By Kafka's default, a leader that has lost its followers acknowledges messages alone.
+        majority = {"min.insync.replicas": str(replicas // 2 + 1)} if replicas > 2 else {}
+        new = [NewTopic(t.name, t.partitions, replicas, config=t.config | majority) for t in topics]
+        creations = self._client.create_topics(new, request_timeout=4 * TIMEOUT_SECONDS)
+        for creation in creations.values():
+            with _ignoring(KafkaError.TOPIC_ALREADY_EXISTS):
+                creation.result()
 
     def set_retention(self, topic: Topic) -> None:
         """Brings a topic that exists into line with the catalogue, even after a killed erase."""

@@ -59,13 +59,13 @@ class ImportedPage(Message, frozen=True, kw_only=True, tag="imported-page/1"):
     """One chunk of a file's rows."""
 
     source: str
-    file: str  # its path, as `producers.importing.names.logged_name` spells it
+    file: str  # its name; in older pages its path, as `producers.importing.names` spells it
     run: str  # the same for every page of one import of one file
     columns: dict[str, str]  # our key -> the file's column, or "" for none; `a.b` is nested
     dialect: Dialect = Dialect()
     place: str = "line"  # what `lines` counts, such as "Sheet1 row"
     lines: list[int]  # where in the file each row starts
-    body: bytes  # UTF-8 JSON Lines: one row a line, under the file's own column names
+    body: bytes  # UTF-8 JSON Lines: the cells that are read, under the file's own column names
 
 
 Page = FetchedPage | ImportedPage

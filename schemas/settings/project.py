@@ -38,7 +38,7 @@ class KafkaSettings(Section, frozen=True, kw_only=True):
     ca_file: str = ""
     prefix: Identifier = "moodtide"
     partitions: Count = 6
-    replication: Count | None = None  # the broker's default unless given
+    replication: Count | None = None  # 3 unless given, or as many as there are brokers
     # How long the log keeps a page after its arrival. For ever unless given.
     retention_days: Annotated[float, msgspec.Meta(gt=0, le=36_500)] | None = None
 

@@ -1,4 +1,4 @@
-"""A Faust app that loses nothing. No other module imports Faust, mode or aiokafka.
+"""A Faust app that loses nothing. No other module imports Faust or mode.
 
 Left to its defaults, Faust acknowledges an event whose agent raised, and carries on. Its record of
 acknowledgements counts skipped events and failed commits as done, and holds up a rebalance for as

@@ -25,14 +25,14 @@ def plan_replay(pipeline: Pipeline) -> Plan:
     live = pipeline.prepare()
     keep_model(pipeline.catalogue.database, pipeline.scorer)
     return _plan_new(
-        pipeline, live, pipeline.settings.analysis, pipeline.scorer.name, live.withdrawn
+        pipeline, live, pipeline.settings.analysis, pipeline.scorer.name, pipeline.withdrawn()
     )
 
 
 def plan_withdrawal(pipeline: Pipeline, runs: Collection[str]) -> Plan:
     """Keeps the live generation's settings and model, so that only these imports go."""
     live = pipeline.prepare()
-    return _plan_new(pipeline, live, live.analysis, live.model, live.withdrawn.union(runs))
+    return _plan_new(pipeline, live, live.analysis, live.model, pipeline.withdrawn().union(runs))
 
 
 def plan_going_back(pipeline: Pipeline) -> Plan:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from typing import BinaryIO
 
 import cramjam
+from aiokafka.record.util import calc_crc32c
 
 # Given a record's offset and value, returns the value that it is to have.
 Edit = Callable[[int, bytes], bytes]
@@ -41,7 +42,7 @@ def _edited_batch(batch: bytes, first: int, edit: Edit) -> bytes:
     if is_packed:
         records = bytes(cramjam.zstd.compress(records, 3))
     checked = batch[_CHECKSUM.stop : _RECORDS] + records
-    return batch[: _CHECKSUM.start] + _crc32c(checked).to_bytes(4) + checked
+    return batch[: _CHECKSUM.start] + int(calc_crc32c(checked)).to_bytes(4) + checked
 
 
 def _edited_records(records: bytes, first: int, edit: Edit) -> Iterator[bytes]:
@@ -79,19 +80,3 @@ def _varint(length: int) -> bytes:
         spelled.append(number & 0x7F | 0x80)
         number >>= 7
     return bytes([*spelled, number])
-
-
-def _crc_of_byte(crc: int) -> int:
-    for _ in range(8):
-        crc = crc >> 1 ^ (0x82F63B78 if crc & 1 else 0)
-    return crc
-
-
-_CRC_TABLE = [_crc_of_byte(byte) for byte in range(256)]
-
-
-def _crc32c(data: bytes) -> int:
-    crc = 0xFFFFFFFF
-    for byte in data:
-        crc = _CRC_TABLE[(crc ^ byte) & 0xFF] ^ crc >> 8
-    return crc ^ 0xFFFFFFFF

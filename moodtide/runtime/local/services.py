@@ -105,7 +105,7 @@ def _local_kafka(wanted: KafkaSettings, status: Status) -> KafkaSettings:
         password=Secret(status.password),
         password_file="",
         ca_file="",
-        replication=None,  # one node can hold only one copy
+        replication=1,  # one node can hold only one copy
     )
 
 
