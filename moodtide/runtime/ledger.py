@@ -25,7 +25,7 @@ class Bookkeeper:
     def __init__(self, kafka: KafkaSettings, admin: KafkaAdmin, catalogue: Catalogue) -> None:
         self._kafka, self._admin, self._catalogue = kafka, admin, catalogue
         self.topic = ledger_topic(kafka)
-        self.logged: Ledger | None = None  # as of the last `reconcile`
+        self._mark: object = None  # as of the last `reconcile`. The ledger itself may be large.
 
     def reconcile(self) -> Ledger:
         """The log is read first, so that it is ahead only if ClickHouse has lost something."""
@@ -36,13 +36,13 @@ class Bookkeeper:
             self._write(entries)
         for entry in entries:
             logged.add(entry)
-        self.logged = logged
+        self._mark = logged.mark
         return logged
 
     def log_changes(self) -> None:
         """Asks Kafka nothing unless ClickHouse has news."""
         catalogue = self._catalogue
-        if self.logged and catalogue.exists() and any(stored_ledger(catalogue).beyond(self.logged)):
+        if self._mark and catalogue.exists() and stored_ledger(catalogue).mark != self._mark:
             self.reconcile()
 
     def _read(self) -> Ledger:

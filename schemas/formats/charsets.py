@@ -55,7 +55,8 @@ def decode(raw: bytes, stated: str = "") -> Decoded:
         tried = f"UTF-16 or {stated}" if stated else "UTF-16, GB or Big5"
         raise UndecodableError(f"it is not in UTF-8, {tried}")
     # Valid UTF-8 is hardly ever chance, however odd its text looks to the library.
-    best, *others = sorted(matches, key=lambda one: bool(unmarked) or one.encoding != "utf_8")
+    may_be_chance = bool(unmarked) and raw.isascii()  # as is English or Tibetan in UTF-16
+    best, *others = sorted(matches, key=lambda one: may_be_chance or one.encoding != "utf_8")
     rival = next((other for other in others if _is_as_likely(other, best)), None)
     doubt = f"it reads {_glimpse(best)}, and {_glimpse(rival)}" if rival else ""
     return Decoded(str(best), codec_of(best.encoding), doubt)

@@ -20,6 +20,11 @@ class Ledger:
     switch: int = 0
     withdrawn: frozenset[str] = frozenset()
 
+    @property
+    def mark(self) -> tuple[str, int, int]:
+        """Changes whenever the ledger does, since its lists only grow."""
+        return self.salt, sum(map(len, self.erased.values())), self.switch
+
     def add(self, entry: LedgerEntry) -> None:
         self.salt = entry.salt or self.salt
         for table, rows in entry.erased.items():

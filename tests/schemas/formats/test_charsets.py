@@ -26,6 +26,11 @@ def test_a_stated_encoding_takes_the_place_of_gb_and_big5_but_not_of_unicode():
         decode(TEXT.encode("gbk"), "ascii")
 
 
+def test_a_stray_zero_does_not_make_utf_8_something_else():
+    text = "哈哈😂 ok\n" * 30 + "\0\n"
+    assert decode(text.encode()) == (text, "utf-8", "")
+
+
 def test_bytes_that_fit_nothing_are_refused_with_what_was_tried():
     with pytest.raises(UndecodableError, match="not in UTF-8, UTF-16, GB or Big5"):
         decode(TEXT.encode() + b"\xff")
