@@ -23,7 +23,7 @@ from confluent_kafka.cimpl import NewTopic
 
 from producers.kafka.clients import client_config, run_callbacks
 from schemas.errors import ServiceAwayError, ServiceError
-from schemas.messages.topics import ROLLING, Subscription, Topic
+from schemas.messages.topics import Subscription, Topic
 from schemas.settings.project import KafkaSettings
 
 Offsets = dict[int, int]  # by partition
@@ -85,13 +85,8 @@ class KafkaAdmin:
                 creation.result()
 
     def set_retention(self, topic: Topic) -> None:
-        """Brings a topic that exists into line with the catalogue, even after a killed erase."""
-        found = self.settings_of(topic)
-        if (
-            found["retention.ms"] != str(topic.retention_ms)
-            or found["segment.ms"] == ROLLING["segment.ms"]
-            or found["message.timestamp.type"] != topic.retention["message.timestamp.type"]
-        ):
+        """Brings a topic that exists into line with the catalogue."""
+        if self.settings_of(topic)["retention.ms"] != str(topic.retention_ms):
             self.configure(topic, topic.retention)
 
     def settings_of(self, topic: Topic) -> dict[str, str]:

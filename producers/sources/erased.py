@@ -9,18 +9,22 @@ from dataclasses import dataclass
 import xxhash
 from msgspec.structs import replace
 
+from producers.sources.weibo.listing import QUOTED_CHARACTERS
 from schemas.messages.documents import Document
 
 # These count letters and digits. Stored digests depend on the first two, and on `_letters`.
-_TELLING = 64  # tell one text from another, and are fewer than Weibo leaves of a long one
-_TELLING_IF_CUT = 24
-_COMMONPLACE = 8  # with fewer, anybody may have said the same
+_OPENINGS = range(24, 137, 8)  # the lengths at which a text that was cut short is compared
+_SHORTEST_STUB = 64  # an erased text with fewer may just end in an ellipsis
+_COMMONPLACE = 10  # with fewer different ones, anybody may have said the same
+_MOST_LINES = 64  # of an erased text that is looked for among other lines
+_WHOLE, _OPENING, _STUB = range(3)  # a stub is all that is known of an erased text that was cut
 
 _PASSED_ON = re.compile(r"((?:// ?|^)@[\w·-]{1,30} ?[:：])")
-_LABEL = re.compile(r"[\w·-]{1,30} ?[:：]")  # collectors put the author before a quotation
+_LABEL = re.compile(r"@?[\w·-]{1,30} ?[:：]")  # collectors put the author before a quotation
 _CUT = re.compile(r"(?:\.\.\.|…) ?(?:全文|展开(?:全文)?)?c?\s*$")
 # Each of Weibo's layouts spells emoticons and links in its own way.
 _NOT_LETTERS = re.compile(r"\[[\w ]{1,12}\]|https?://[!-~]+|O?网页链接|[\W_]")
+_HASHTAG = re.compile(r"#[^#\n]{1,64}#")
 _ESCAPE = re.compile(r"\\+u([0-9a-fA-F]{4})")
 _SYNTAX = re.compile(r"""<[^<>]{0,2000}>|\\+[nrt]|["']""")
 
@@ -39,65 +43,102 @@ class Erased:
         return id_ in self.ids or 0 < (posted_at or 0) < self.before
 
     def unquoted(self, document: Document) -> Document:
-        text, quoted = self.own_text(document.text), self.quotation(document.quoted)
+        text, quoted = self.own_text(document.text), self.quoted_by(document.url, document.quoted)
         if (text, quoted) == (document.text, document.quoted):
             return document
         return replace(document, text=text, quoted=quoted)
 
     def own_text(self, text: str) -> str:
-        """Takes erased texts out of a repost's `//@name:` chain. Its author's own words stay."""
+        """Takes erased texts out of a `//@name:` chain. The words before and after them stay."""
         if not (self.digests and "//" in text):
             return text
-        mark = next((mark for mark in _PASSED_ON.finditer(text) if mark[0][0] == "/"), None)
-        if not mark or (chain := self._without(text[mark.start() :])) == text[mark.start() :]:
-            return text
-        return (text[: mark.start()] + chain).strip()
+        first, *parts = _PASSED_ON.split(text)
+        kept = [first]
+        for mark, said in zip(parts[::2], parts[1::2], strict=True):
+            left = self._after_link(said) if mark[0] == "/" else said
+            kept.append(mark + said if left == said else left)
+        return text if (left := "".join(kept)) == text else self.own_text(left.strip())
 
-    def quotation(self, text: str) -> str:
-        """Takes erased texts out of a quoted post. A comment quotes a repost and its original."""
+    def quoted_by(self, url: str, text: str) -> str:
+        return self.quotation(text, joined="?cid=" in url)
+
+    def quotation(self, text: str, joined: bool = False) -> str:
+        """Takes erased texts out of a quoted post.
+
+        A comment's quotation is `joined`: its post, a line break, and the post which that reposts.
+        """
         if not (text and self.digests):
             return text
-        text = self._without(text, commonplaces=True)
-        if (label := _LABEL.match(text)) and (said := text[label.end() :]) != self._without(said):
-            return self.quotation(self._without(said))
-        return text
+        cut = len(text) in (QUOTED_CHARACTERS - 1, QUOTED_CHARACTERS)  # by us, with no mark
+        left = self._without_post(text, cut)
+        for end in (m.start() for m in re.finditer("\n", text)) if joined and left == text else ():
+            post, original = text[:end], text[end + 1 :]
+            halves = self._without_post(post, False, True), self._without_post(original, cut, True)
+            if halves != (post, original):
+                left = "\n".join(halves).strip()
+                break
+        return text if left == text else self.quotation(left, joined)
 
     def is_in(self, raw: str) -> bool:
         """Whether markup, JSON or a message holds an erased text."""
         if not self.digests:
             return False
         plain = html.unescape(_SYNTAX.sub("\n", _ESCAPE.sub(lambda m: chr(int(m[1], 16)), raw)))
-        return any(self._find(said.split("\n"), False) for said in _PASSED_ON.split(plain)[::2])
+        for part in _PASSED_ON.split(plain)[::2]:
+            lines = [(line, letters) for line in part.split("\n") if (letters := _letters(line))]
+            for start in range(len(lines)):
+                said = ""
+                for line, letters in lines[start : start + _MOST_LINES]:
+                    said += letters
+                    if len(set(said)) >= _COMMONPLACE and self._knows(said, _is_cut(line)):
+                        return True
+                    if len(said) >= _OPENINGS[-1]:
+                        if self._knows(said, cut=True):
+                            return True
+                        break
+        return False
 
-    def _without(self, text: str, commonplaces: bool = False) -> str:
-        parts = ["", *_PASSED_ON.split(text)]
-        for place in range(1, len(parts), 2):
-            lines = parts[place].split("\n")
-            is_first = not any(parts[: place - 1]) and not parts[place - 1].startswith("/")
-            if found := self._find(lines, commonplaces and is_first):
-                del lines[found]
-                left = "\n".join(lines)
-                parts[place - 1 : place + 1] = [parts[place - 1], left] if left.strip() else []
-                return self._without("".join(parts).strip(), commonplaces)
-        return text
+    def _without_post(self, text: str, cut: bool, if_telling: bool = False) -> str:
+        """Its author's words go only if all of them are an erased text, and so does each link."""
+        own, *parts = _PASSED_ON.split(text)
+        if not own and parts and parts[0][0] == "@":
+            own, parts = parts[0] + parts[1], parts[2:]
+        label = _LABEL.match(own)
+        spellings = [own, own[label.end() :]] if label else [own]
+        if any(
+            self._is(said, cut and not parts) and (_is_telling(said) or not (if_telling or place))
+            for place, said in enumerate(spellings)
+        ):
+            own = ""
+        links = list(zip(parts[::2], parts[1::2], strict=True))
+        kept = [
+            mark + said
+            for place, (mark, said) in enumerate(links, 1)
+            if not (_is_telling(said) and self._is(said, cut and place == len(links)))
+        ]
+        return text if (left := own + "".join(kept)) == text else left.strip()
 
-    def _find(self, lines: Sequence[str], commonplaces: bool) -> slice | None:
-        """The lines of an erased text. A long one is known by its start, so the rest go with it."""
-        spelled = [(n, letters) for n, line in enumerate(lines) if (letters := _letters(line))]
-        for start, (first, _) in enumerate(spelled):
-            said = ""
-            for last, letters in spelled[start : start + _TELLING]:
-                said += letters
-                if len(said) >= _TELLING:
-                    if self._has(_digest(said)):
-                        return slice(first, None)
-                    break
-                at_an_end = start == 0 or last == spelled[-1][0]
-                telling = len(said) >= _COMMONPLACE or (commonplaces and at_an_end)
-                is_cut = len(said) >= _TELLING_IF_CUT and _CUT.search(lines[last])
-                if (telling and self._has(_digest(said))) or (is_cut and self._has(_opening(said))):
-                    return slice(first, last + 1)
-        return None
+    def _after_link(self, said: str) -> str:
+        """An article may go on after a link, so that ends at the first line that completes it."""
+        end = 0
+        for line in said.split("\n")[:_MOST_LINES]:
+            end += len(line) + 1
+            link, rest = said[: end - 1], said[end - 1 :]
+            # What is known only by its start could end anywhere, so it must be all of one line.
+            if _is_telling(link) and self._is(link, False, stubs=link == line):
+                return rest if rest.strip() else ""
+        return said
+
+    def _is(self, text: str, cut: bool, stubs: bool = True) -> bool:
+        return self._knows(_spelled(text), cut or _is_cut(text), stubs)
+
+    def _knows(self, letters: str, cut: bool, stubs: bool = True) -> bool:
+        if not letters:
+            return False
+        digests = [_digest(letters, _WHOLE), *(_stubs(letters) if stubs else ())]
+        if cut and len(letters) >= _OPENINGS[0]:
+            digests.append(_opening(letters, _lengths(letters)[-1]))
+        return any(map(self._has, digests))
 
     def _has(self, digest: int) -> bool:
         place = bisect_left(self.digests, digest)
@@ -106,22 +147,59 @@ class Erased:
 
 def digests_of(title: str, text: str) -> Iterator[int]:
     """Of a document's own words, and not of those that it passes on."""
+    for own, letters in _own_words(title, text):
+        yield _digest(letters, _WHOLE)
+        yield from (_opening(letters, length) for length in _lengths(letters))
+        if _is_cut(own):
+            yield from _stubs(letters)[-1:]
+
+
+def digests_matching(title: str, text: str) -> Iterator[int]:
+    """All by which a quotation of this document could be taken for one of an erased text."""
+    yield from digests_of(title, text)
+    for _, letters in _own_words(title, text):
+        yield from _stubs(letters)
+
+
+def whole_digests(title: str, text: str) -> Iterator[int]:
+    return (_digest(letters, _WHOLE) for _, letters in _own_words(title, text))
+
+
+def _own_words(title: str, text: str) -> Iterator[tuple[str, str]]:
     for part in (title, text):
         parts = _PASSED_ON.split(part)
         own = parts[2] if parts[1:] and parts[1].startswith("@") else parts[0]
-        if said := "".join(map(_letters, own.split("\n"))):
-            yield _digest(said)
-            if len(said) >= _TELLING_IF_CUT:
-                yield _opening(said)
+        if letters := _spelled(own):
+            yield own, letters
+
+
+def _is_telling(text: str) -> bool:
+    return len(set(_spelled(_HASHTAG.sub("", text)))) >= _COMMONPLACE
+
+
+def _is_cut(text: str) -> bool:
+    return bool(_CUT.search(text))
+
+
+def _spelled(text: str) -> str:
+    return "".join(map(_letters, text.split("\n")))
 
 
 def _letters(line: str) -> str:
     return _NOT_LETTERS.sub("", _CUT.sub("", line)) if line else ""
 
 
-def _digest(letters: str) -> int:
-    return xxhash.xxh3_64_intdigest(letters[:_TELLING].encode())
+def _lengths(letters: str) -> list[int]:
+    return [length for length in _OPENINGS if length <= len(letters)]
 
 
-def _opening(letters: str) -> int:
-    return xxhash.xxh3_64_intdigest(letters[:_TELLING_IF_CUT].encode(), seed=1)
+def _opening(letters: str, length: int) -> int:
+    return _digest(letters[:length], _OPENING)
+
+
+def _stubs(letters: str) -> list[int]:
+    return [_digest(letters[:n], _STUB) for n in _lengths(letters) if n >= _SHORTEST_STUB]
+
+
+def _digest(letters: str, kind: int) -> int:
+    return xxhash.xxh3_64_intdigest(letters.encode(), seed=kind)

@@ -18,7 +18,7 @@ from streams.agents.faust_adapter import Outgoing, Record
 from streams.agents.notices import notices_of
 from streams.enrich.enricher import Arrival, Enriched
 from streams.enrich.triage import Triage
-from streams.enrich.unquoting import unquote
+from streams.enrich.unquoting import unquote, unquoted_letters
 from streams.store.clickhouse import Database
 from streams.store.dead_letters import write_dead_letters
 from streams.store.documents import write_versions
@@ -120,10 +120,11 @@ class EnrichAgent(Agent):
         database = self._generation.database
         write_receipts(self._project, enriched.receipts)  # first, so that no copy lacks one
         times = write_versions(database, self._erasures.without_erased(enriched.versions))
-        write_dead_letters(database, enriched.dead_letters)
+        letters = unquoted_letters(enriched.dead_letters, self._erasures.current)
+        write_dead_letters(database, letters)
         return [
             *notices_of(times, self._generation.analysis, self._subscriptions),
-            *((self._dead_letter_topic, 0, letter) for letter in enriched.dead_letters),
+            *((self._dead_letter_topic, 0, letter) for letter in letters),
         ]
 
 

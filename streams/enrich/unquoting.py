@@ -1,9 +1,12 @@
 """Takes erased texts out of the documents that quote them."""
 
+from collections.abc import Callable, Sequence
+
 from msgspec.structs import replace
 
 from producers.sources.erased import Erased
 from schemas.messages.documents import Document
+from schemas.messages.pages import DeadLetter
 from streams.enrich.analyzer import Analyzer
 from streams.enrich.enricher import mood_of, terms_of
 from streams.store.documents import Content, DocumentVersion
@@ -32,9 +35,17 @@ def unquote(versions: list[DocumentVersion], erased: Erased, analyzer: Analyzer)
             )
 
 
+def unquoted_letters(
+    letters: Sequence[DeadLetter], lists: Callable[[], Erased]
+) -> list[DeadLetter]:
+    """A page may have been on its way to the log while `erase` ran."""
+    erased = lists() if letters else Erased()
+    return [replace(one, detail="") if erased.is_in(one.detail) else one for one in letters]
+
+
 def unquoted_content(content: Content, erased: Erased) -> Content | None:
     """None if it quotes none. Otherwise it takes precedence over the content that it comes from."""
-    text, quoted = erased.own_text(content.text), erased.quotation(content.quoted)
+    text, quoted = erased.own_text(content.text), erased.quoted_by(content.url, content.quoted)
     if (text, quoted) == (content.text, content.quoted):
         return None
     return Content(content.precedence + 1, content.title, text, quoted, content.url)

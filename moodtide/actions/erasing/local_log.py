@@ -10,8 +10,9 @@ from rich.progress import Progress
 
 from moodtide.actions.erasing.messages import Messages
 from moodtide.runtime.local.edits import Edits
-from moodtide.runtime.local.services import service_pid
+from moodtide.runtime.local.services import service_error, service_pid
 from moodtide.runtime.pipeline import Pipeline
+from schemas.errors import ServiceError
 
 POLL_SECONDS = 0.1
 
@@ -39,5 +40,9 @@ def _restart_for(edits: Edits, pipeline: Pipeline) -> None:
                     os.kill(stopped := pid, signal.SIGTERM)
         elif pid and pid != stopped:
             break
+        if error := service_error(pipeline.project, "kafka"):
+            raise ServiceError(
+                f"The local Kafka did not start again: {error}. Mend this, and erase again."
+            )
         time.sleep(POLL_SECONDS)
     pipeline.retry(partial(pipeline.admin.ends, pipeline.topics.pages))

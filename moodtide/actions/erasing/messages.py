@@ -11,11 +11,13 @@ from moodtide.actions.erasing.files import remove_saved_pages
 from moodtide.runtime.local.edits import Edit
 from moodtide.runtime.pipeline import Pipeline
 from moodtide.runtime.waiting import behind
+from moodtide.terminal import counted
 from producers.kafka.admin import Offsets
 from producers.kafka.scanning import Logged, scan
 from producers.sources.erased import Erased
 from producers.sources.redaction.contexts import redact_context, redact_finding
 from producers.sources.redaction.pages import Redactor
+from producers.sources.urls import canonical_url
 from schemas.errors import BadPageError
 from schemas.messages.codec import Message, encode
 from schemas.messages.crawl import Report, decode_node_message, decode_task
@@ -25,6 +27,8 @@ from streams.store import erased_letters
 from streams.store.erased_letters import Place
 from streams.store.generations import Generation
 
+_NAMED_PAGES = 20
+
 
 class Messages:
     def __init__(self, pipeline: Pipeline, live: Generation, erased: Erased) -> None:
@@ -32,6 +36,7 @@ class Messages:
         self._redactor = Redactor(erased, live.analysis)
         self._unreadable = pipeline.retry(partial(erased_letters.unreadable_pages, live.database))
         self._lost: set[Place] = set()
+        self._left: set[str] = set()
         self._searched: dict[Topic, Offsets] = {}
         topics = pipeline.topics
         # The pages go first, since they say which dead letters quote what has gone.
@@ -60,6 +65,18 @@ class Messages:
             blank = erased_letters.blank_details
             self._pipeline.retry(partial(blank, generation.database, self._lost, self._erased))
 
+    def pending(self) -> list[str]:
+        """The pages that `edits` has left alone, although they may hold an erased text."""
+        if not self._left:
+            return []
+        named = sorted(self._left)[:_NAMED_PAGES]
+        more = f" and {len(self._left) - len(named):,} more" if self._left - set(named) else ""
+        return [
+            f"The log keeps {counted(len(self._left), 'unread page')} of other documents that "
+            f"may hold the text: {', '.join(named)}{more}. Mend what `moodtide status` lists, "
+            "replay, and erase again."
+        ]
+
     def redacted(self, topic: Topic, logged: Logged) -> bytes:
         try:
             message = self._redactions[topic](logged)
@@ -72,10 +89,12 @@ class Messages:
     def _page(self, logged: Logged) -> Message | None:
         page = decode_page(logged.value)
         left, lost = self._redactor.redact(page, self._is_readable(logged))
+        if self._redactor.is_pending(left, self._is_readable(logged)):
+            self._left.add(left.url if isinstance(left, FetchedPage) else left.file)
         if left is page:
             return None
         self._lost.update((logged.partition, logged.offset, item) for item in lost)
-        if isinstance(left, FetchedPage) and left.remains and not left.remains.documents:
+        if isinstance(left, FetchedPage) and canonical_url(left.url) in self._erased.ids:
             remove_saved_pages(self._pipeline.project, [left.url])
         return left
 

@@ -3,17 +3,20 @@
 So a partition's messages are appended again, redacted and with their times, and the old ones go.
 """
 
+import json
 import time
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
+from pathlib import Path
 
 import xxhash
 from rich.progress import Progress
 
 from moodtide.actions.erasing.messages import Messages
 from moodtide.runtime.local.edits import Edit
+from moodtide.runtime.local.home import write_private
 from moodtide.runtime.pipeline import Pipeline
 from producers.kafka.admin import Offsets
 from producers.kafka.publisher import Publisher
@@ -32,6 +35,14 @@ def move_remote_log(pipeline: Pipeline, messages: Messages, progress: Progress) 
         found[edit.topic][edit.partition] = edit
     topics, pending = pipeline.topics, []
     for topic in topics:
+        try:
+            _restore(pipeline, topic)  # after a move that was cut off
+        except ServiceError as error:
+            pending.append(
+                f"The topic {topic.name} still has the settings of a move that was cut off, and "
+                f"may hold the text. Mend this, and erase again: {error}"
+            )
+            continue
         if not (last := found.get(topic.name)):
             continue
         try:
@@ -77,18 +88,34 @@ def _move(
     starts = pipeline.retry(partial(admin.starts, topic))
     ends = pipeline.retry(partial(admin.ends, topic))
     ends = {number: ends[number] for number in last}
+    scanned: dict[int, range] = {}
     copied = set()  # a move that was cut off has left copies
     with _configured(pipeline, topic, {"message.timestamp.type": "CreateTime"}):
         for logged in scan(kafka, admin, topic, starts, ends):
+            note_scanned(scanned, logged.partition, logged.offset)
             value = messages.redacted(topic, logged)
             if (key := (logged.partition, xxhash.xxh3_128_intdigest(value))) not in copied:
                 copied.add(key)
                 publisher.send(topic, logged.partition, value, logged.time_ms)
         publisher.finish()
     if topic == pipeline.topics.pages:
-        _follow_pages(pipeline, starts, ends)
+        _follow_pages(pipeline, moved_from(scanned, ends), ends)
     progress.remove_task(bar)
     return ends
+
+
+def note_scanned(scanned: dict[int, range], partition: int, offset: int) -> None:
+    """Keeps each partition's last unbroken run of offsets. A break is where pages have expired."""
+    run = scanned.get(partition)
+    scanned[partition] = range(run.start if run and run.stop == offset else offset, offset + 1)
+
+
+def moved_from(scanned: Mapping[int, range], ends: Offsets) -> Offsets:
+    """The offsets from which every page up to `ends` has been copied."""
+    return {
+        number: run.start if (run := scanned.get(number)) and run.stop == end else end
+        for number, end in ends.items()
+    }
 
 
 def _follow_pages(pipeline: Pipeline, starts: Offsets, ends: Offsets) -> None:
@@ -104,15 +131,27 @@ def _follow_pages(pipeline: Pipeline, starts: Offsets, ends: Offsets) -> None:
 
 @contextmanager
 def _configured(pipeline: Pipeline, topic: Topic, settings: Mapping[str, str]) -> Iterator[None]:
-    """After a kill, the next `erase`, `run`, `import`, `migrate` or `replay` sets them back."""
+    """After a kill, the next `erase` sets them back."""
     usual = pipeline.retry(partial(pipeline.admin.settings_of, topic))
+    write_private(_usual_file(pipeline, topic), json.dumps({key: usual[key] for key in settings}))
     try:
         pipeline.retry(partial(pipeline.admin.configure, topic, settings))
         time.sleep(SPREAD_SECONDS)
         yield
     finally:
-        before = {name: usual[name] for name in settings}
-        pipeline.retry(partial(pipeline.admin.configure, topic, before))
+        _restore(pipeline, topic)
+
+
+def _restore(pipeline: Pipeline, topic: Topic) -> None:
+    if (file := _usual_file(pipeline, topic)).exists():
+        usual = json.loads(file.read_bytes())
+        if not usual.items() <= pipeline.retry(partial(pipeline.admin.settings_of, topic)).items():
+            pipeline.retry(partial(pipeline.admin.configure, topic, usual))
+        file.unlink()
+
+
+def _usual_file(pipeline: Pipeline, topic: Topic) -> Path:
+    return pipeline.project.state_folder / f"{topic.name}.usual.json"
 
 
 def _listed(offsets: Offsets, relation: str) -> str:

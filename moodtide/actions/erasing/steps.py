@@ -42,6 +42,7 @@ class Erasure:
     documents_before: int
     documents_after: int
     erased: Erased  # so far, and not only this time
+    unquoted: int  # other documents that have lost a quotation
     repeating: set[str]  # the ids of other documents whose own text is an erased one
     pending: list[str]  # where the text may still be, and until when
 
@@ -76,9 +77,11 @@ def erase(
             repeating = erasures.repeating(live.database, ids)
             pipeline.retry(partial(_record, pipeline, ids, links, cutoff))
             with progress_bars() as progress:
-                erased, pending = _Eraser(pipeline, live, progress).run()
+                eraser = _Eraser(pipeline, live, progress)
+                erased, pending = eraser.run()
             left = pipeline.retry(partial(count_documents, live.database))[ALL]
-    return Erasure(held, left, erased, repeating - erased.ids, pending)
+    repeating = (repeating | eraser.sharing) - erased.ids
+    return Erasure(held, left, erased, len(eraser.unquoted), repeating, pending)
 
 
 def _record(
@@ -88,7 +91,6 @@ def _record(
     for generation in pipeline.catalogue.kept().values() if before else ():
         ids.update(erasures.loosely_before(generation.database, before or 0))
     erasures.record_erasure(pipeline.catalogue.database, ids, before, links)
-    pipeline.admin.set_retention(pipeline.topics.dead_letters)  # after a move that was cut off
 
 
 class _Eraser:
@@ -100,6 +102,8 @@ class _Eraser:
         self._tables = [Tables(pipeline, generation) for generation in kept]
         self._is_local = not self._project.settings.kafka.servers
         self._has_worker = True
+        self.unquoted: set[str] = set()
+        self.sharing: set[str] = set()  # documents whose own text is an erased one
 
     def run(self) -> tuple[Erased, list[str]]:
         with Supervisor(self._project.folder) as supervisor:
@@ -109,7 +113,7 @@ class _Eraser:
             self._wait(waiter, words=False)  # for pages that were read before the texts were known
             for tables in self._tables:
                 is_live = tables.generation.number == self._live.number
-                tables.remove(erased, is_live and self._has_worker)
+                self.unquoted |= tables.remove(erased, is_live and self._has_worker)
             pending = [] if self._is_local else self._clear_crawl_and_log(erased)
             had_worker = self._has_worker
             self._wait(waiter, words=True)
@@ -120,6 +124,11 @@ class _Eraser:
                 )
         if self._is_local:  # once our own worker has gone, which would complain of the restart
             pending += self._clear_crawl_and_log(erased)
+        if self.sharing:
+            pending.append(
+                "Quotations stay where they could as well be of another document with the same "
+                "text. Erase that one too, and they go."
+            )
         return erased, pending + self._sweep()
 
     def _wait(self, waiter: Waiter, words: bool) -> None:
@@ -136,6 +145,10 @@ class _Eraser:
         logged = Messages(pipeline, self._live, erased).digests(self._progress)
         new = set(chain(logged, *(tables.digests() for tables in self._tables)))
         new.difference_update(erased.digests)
+        shared = [tables.shared(new) for tables in self._tables]
+        for digests, ids in shared:
+            new -= digests
+            self.sharing |= ids
         pipeline.retry(partial(erasures.record_texts, pipeline.catalogue.database, new))
         pipeline.retry(pipeline.bookkeeper.log_changes)  # from which the crawler nodes learn
         return pipeline.retry(self._lists.current)
@@ -160,7 +173,7 @@ class _Eraser:
                 edit_local_log(pipeline, messages, self._progress)
             else:
                 pending += move_remote_log(pipeline, messages, self._progress)
-        return pending
+        return pending + messages.pending()
 
     def _sweep(self) -> list[str]:
         pending = [

@@ -1,14 +1,14 @@
 """Erases from a generation's tables, and from the disk under them."""
 
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Set
 from dataclasses import dataclass, replace
 from functools import cache, partial
 
 from moodtide.actions.replay.reenrich import versions_of
 from moodtide.runtime.pipeline import Pipeline
 from producers.kafka.publisher import publish
-from producers.sources.erased import Erased, digests_of
+from producers.sources.erased import Erased, digests_matching, digests_of, whole_digests
 from schemas.messages.topics import notice_partition
 from schemas.settings.watches import ALL
 from streams.agents.notices import notices_of
@@ -39,11 +39,26 @@ class Tables:
             for document in documents:
                 yield from digests_of(document.title, document.text)
 
-    def remove(self, erased: Erased, has_worker: bool) -> None:
-        """Sends the notices before it deletes the rows, which say what there is to recompute."""
+    def shared(self, digests: Set[int]) -> tuple[set[int], set[str]]:
+        """Those that other documents have too, and the ids of the ones that share a whole text."""
+        found: set[int] = set()
+        ids = set()
+        for documents in self._read("present") if digests else ():
+            for one in documents:
+                if own := digests & set(digests_matching(one.title, one.text)):
+                    found.update(own)
+                    if not digests.isdisjoint(whole_digests(one.title, one.text)):
+                        ids.add(one.id)
+        return found, ids
+
+    def remove(self, erased: Erased, has_worker: bool) -> set[str]:
+        """Returns the ids of the other documents that have lost a quotation.
+
+        It sends the notices before it deletes the rows, which say what there is to recompute.
+        """
         pipeline, generation = self.pipeline, self.generation
         project, kafka = pipeline.catalogue.database, pipeline.settings.kafka
-        self._unquote(erased)
+        unquoted = self._unquote(erased)
         buckets = {
             *pipeline.retry(partial(erasures.erased_buckets, generation.database, project)),
             *pipeline.retry(partial(erasures.unquoted_buckets, project)),
@@ -53,6 +68,7 @@ class Tables:
         if not has_worker:
             pipeline.retry(partial(self._recompute, buckets))
         pipeline.retry(partial(erasures.purge, generation.database, project))
+        return unquoted
 
     def sweep(self) -> set[sweeping.Part]:
         """Call it once the words are up to date. Returns the old parts that are still on disk."""
@@ -70,7 +86,7 @@ class Tables:
             left &= retry(partial(sweeping.remove_old_parts, database, {one for one, _ in left}))
         return left
 
-    def _unquote(self, erased: Erased) -> None:
+    def _unquote(self, erased: Erased) -> set[str]:
         """Scores and matches again what quoted an erased text, as a replay would."""
         pipeline, generation = self.pipeline, self.generation
         project, settings = pipeline.catalogue.database, generation.analysis
@@ -79,6 +95,7 @@ class Tables:
         def analyzer() -> Analyzer:
             return Analyzer(pipeline.scorer_of(generation), settings.watches, settings.vocabulary)
 
+        ids: set[str] = set()
         others = f"NOT {pipeline.retry(partial(erasures.is_erased, project))}"
         for documents in self._read(f"{_MAY_QUOTE} AND {others}"):
             if changed := [
@@ -90,6 +107,8 @@ class Tables:
                 pipeline.retry(partial(erasures.note_unquoted, project, buckets))
                 versions = versions_of(changed, generation, analyzer(), ([], []))
                 pipeline.retry(partial(write_versions, generation.database, versions))
+                ids.update(one.id for one in changed)
+        return ids
 
     def _read(self, condition: str) -> Iterator[list[Stored]]:
         stored = self.pipeline.retry(partial(StoredDocuments, self.generation.database, condition))

@@ -53,8 +53,8 @@ def import_files(
         rejected_folder = project.folder / "rejected"
         tallies = [Tally(file, rejected_folder, generation.analysis.zone) for file in files]
         log_ends = partial(pipeline.retry, partial(pipeline.admin.ends, pipeline.topics.pages))
-        erased = pipeline.retry(Erasures(pipeline.catalogue.database).current)
-        redact = partial(_redacted, erased, generation.analysis.zone)
+        lists = partial(pipeline.retry, Erasures(pipeline.catalogue.database).current)
+        redact = partial(_redacted, lists, generation.analysis.zone)
         marks = [log_ends()]
         with progress_bars() as progress:
             for tally in tallies:
@@ -73,8 +73,9 @@ def import_files(
     return Outcome(tallies, after, max(0, after - before))
 
 
-def _redacted(erased: Erased, zone: ZoneInfo, page: ImportedPage) -> ImportedPage:
-    """What has been erased does not enter the log again."""
+def _redacted(lists: Callable[[], Erased], zone: ZoneInfo, page: ImportedPage) -> ImportedPage:
+    """What has been erased does not enter the log again, even if it was erased meanwhile."""
+    erased = lists()
     return page if erased.is_empty else redact_rows(page, erased, zone)[0]
 
 

@@ -44,6 +44,8 @@ def command(
     _unquote_alerts(project, erasure.erased)
     held = counted(erasure.documents_before, "document")
     say(f"Erased. The project held {held}, and now holds {erasure.documents_after:,}.")
+    if erasure.unquoted:
+        say(f"{counted(erasure.unquoted, 'other document')} lost a quotation.")
     for place in erasure.pending:
         warn(f"Still pending: {place}")
     if copies := erasure.repeating:
@@ -57,7 +59,7 @@ def command(
 def _unquote_alerts(project: ProjectFolder, erased: Erased) -> None:
     def is_erased(post: QuotedPost) -> bool:
         posted_at = int(post.posted_at.timestamp()) if post.posted_at else None
-        return erased.covers(post.id, posted_at) or erased.is_in(post.text)
+        return erased.covers(post.id, posted_at) or erased.own_text(post.text) != post.text
 
     if (project.state_folder / FILE_NAME).exists():
         with Outbox.open(project.state_folder) as outbox:

@@ -15,6 +15,7 @@ from typing import NamedTuple
 import xxhash
 
 from moodtide.runtime.local.segments import rewritten
+from schemas.errors import ServiceError
 
 _NO_END = 2**63 - 1
 
@@ -47,13 +48,19 @@ class Edits:
             for one in edits
         )
         self._draft.unlink(missing_ok=True)
-        with closing(sqlite3.connect(self._draft)) as database, database:
-            database.execute("PRAGMA journal_mode = OFF")
-            database.execute("CREATE TABLE edits (log, at, old, new, PRIMARY KEY (log, at))")
-            count = database.executemany("INSERT INTO edits VALUES (?, ?, ?, ?)", rows).rowcount
-        if count > 0:
-            self._draft.replace(self._file)
-        self._draft.unlink(missing_ok=True)
+        try:
+            with closing(sqlite3.connect(self._draft)) as database, database:
+                database.execute("PRAGMA journal_mode = OFF")
+                database.execute("CREATE TABLE edits (log, at, old, new, PRIMARY KEY (log, at))")
+                count = database.executemany("INSERT INTO edits VALUES (?, ?, ?, ?)", rows).rowcount
+            if count > 0:
+                self._draft.replace(self._file)
+        except sqlite3.OperationalError as error:
+            raise ServiceError(
+                f"Cannot write {self._draft}: {error}. Mend this, and erase again."
+            ) from error
+        finally:
+            self._draft.unlink(missing_ok=True)
         return max(count, 0)
 
     def apply(self) -> None:
@@ -65,7 +72,10 @@ class Edits:
                 starts = sorted(int(path.stem) for path in (self._data / log).glob("*.log"))
                 for start, end in pairwise([*starts, _NO_END]):
                     if _any_among(database, log, range(start, end)):
-                        self._rewrite(database, self._data / log / f"{start:020d}.log")
+                        try:
+                            self._rewrite(database, self._data / log / f"{start:020d}.log")
+                        finally:  # or it would keep a full disk full
+                            self._segment_draft.unlink(missing_ok=True)
         self._file.unlink()
 
     def drop_expired(self) -> None:

@@ -80,6 +80,11 @@ def service_pid(project: ProjectFolder, name: str) -> int | None:
         return home.read_status().pid if is_held(keeper) else None
 
 
+def service_error(project: ProjectFolder, name: str) -> str:
+    """Why the keeper of the local "kafka" or "clickhouse" server has given up, if it has."""
+    return Home(project.state_folder / name).read_status().error
+
+
 def _lease(project: ProjectFolder, name: str, stack: ExitStack) -> Lease:
     home = Home(project.state_folder / name)
     try:

@@ -11,7 +11,8 @@ from schemas.messages.crawl import Finding, Request
 def redact_context(context: str, url: str, erased: Erased) -> str:
     weibo = read_context(context)
     if post := weibo.post:
-        left = replace(post, text=erased.quotation(post.text), quoted=erased.quotation(post.quoted))
+        text, quoted = erased.quotation(post.text, joined=True), erased.quotation(post.quoted)
+        left = replace(post, text=text, quoted=quoted)
         if erased.covers(post.id, post.posted_at):
             left = replace(left, author="", region="", text="", quoted="")
         return context if left == post else replace(weibo, post=left).encoded

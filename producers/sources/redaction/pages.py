@@ -12,7 +12,7 @@ from producers.sources.markup import decode_body
 from producers.sources.parsed import Parsed, Verdict
 from producers.sources.parsing import parse
 from producers.sources.redaction.contexts import redact_context
-from producers.sources.redaction.rows import redact_rows
+from producers.sources.redaction.rows import redact_rows, without_markup
 from producers.sources.urls import canonical_url
 from producers.sources.values import UnusableError
 from producers.sources.weibo.context import read_context
@@ -23,6 +23,7 @@ from schemas.settings.sources.sites import SiteRule
 UNREAD = "erased before it could be read"
 
 _MID = re.compile(r"(?<!\d)\d{10,20}(?!\d)")
+_LIST_OF_OTHERS = re.compile("comment|repost", re.IGNORECASE)
 _UNREADABLE = Parsed(Verdict.UNRECOGNISED)
 
 
@@ -35,6 +36,8 @@ class Redactor:
 
     def digests_in(self, page: Page, readable: bool = True) -> Iterator[int]:
         """Of this page's copies of erased documents, which may be cut short or since edited."""
+        if isinstance(page, ImportedPage) and not readable:
+            page, readable = without_markup(page), True
         documents = list(self._parse(page, readable).documents)
         if isinstance(page, FetchedPage) and (post := read_context(page.context).post):
             documents.append(post)
@@ -50,13 +53,35 @@ class Redactor:
         left = [
             erased.unquoted(d) for d in parsed.documents if not erased.covers(d.id, d.posted_at)
         ]
-        if left == parsed.documents and not self._has_traces(page, parsed):
-            return page, []
+        if left == parsed.documents:
+            if self._is_anothers_unread(page, parsed):
+                context = redact_context(page.context, page.url, erased)
+                return (page if context == page.context else replace(page, context=context)), []
+            if not self._has_traces(page, parsed):
+                return page, []
         # A response repeats a text in many fields and spellings, so none of it is kept.
         rejections = [(one.item, one.reason, "") for one in parsed.rejections]
         remains = Remains(left, rejections if parsed.verdict.usable else [("", UNREAD, "")])
         redacted = replace(page, body=b"", headers={}, context="", remains=remains)
         return redacted, [item for item, *_ in remains.rejections]
+
+    def is_pending(self, left: Page, readable: bool = True) -> bool:
+        """Whether a page that `redact` has returned may still hold an erased text."""
+        parsed = self._parse(left, readable)
+        if isinstance(left, ImportedPage):
+            is_unread = bool(parsed.rejections) or not parsed.verdict.usable
+            return is_unread and self.erased.is_in(left.body.decode(errors="replace"))
+        return self._is_anothers_unread(left, parsed) and self._has_traces(left, parsed)
+
+    def _is_anothers_unread(self, page: FetchedPage, parsed: Parsed) -> bool:
+        """Its body is the only copy of what a mended rule may yet read."""
+        is_empty_article = page.layout == "site_article" and not parsed.documents
+        if parsed.verdict.usable and not parsed.rejections and not is_empty_article:
+            return False
+        if page.layout != "weibo":
+            return canonical_url(page.url) not in self.erased.ids
+        is_named = not self.erased.ids.isdisjoint(_MID.findall(page.url))
+        return not is_named or bool(_LIST_OF_OTHERS.search(page.url))
 
     def _parse(self, page: Page, readable: bool) -> Parsed:
         if readable or (isinstance(page, FetchedPage) and page.remains):

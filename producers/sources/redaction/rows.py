@@ -2,6 +2,7 @@
 
 import html
 import json
+import re
 from itertools import chain, repeat
 from zoneinfo import ZoneInfo
 
@@ -16,6 +17,8 @@ from schemas.messages.documents import Document
 from schemas.messages.pages import ImportedPage
 
 Cells = dict[str, object]
+
+_STRING = re.compile(r'(?<=")(?:[^"\\]|\\.)+')  # or what lies between two
 
 
 def redact_rows(
@@ -32,15 +35,29 @@ def redact_rows(
     if readable and not changed and _is_clean(page, erased, zone):
         return page, []
     bare = replace(page, columns={})
+    parsed_as = bare if readable else without_markup(bare)
     kept, lost = [], []
     for line, raw, (cells, _) in zip(chain(page.lines, repeat("?")), raws, rows, strict=False):
         before = raw if cells is None else _encoded(cells)
-        document = _document(before, bare, zone) if cells and readable else None
-        kept.append(after := _redact_row(before, cells, document, bare, erased, zone))
+        document = _document(before, parsed_as, zone) if cells else None
+        if cells is None:
+            after = _redact_broken(before, erased)
+        elif document and erased.covers(document.id, document.posted_at):
+            after = b""  # a blank line, so that the other rows keep their numbers
+        elif document and parsed_as.dialect == bare.dialect:
+            after = _redact_row(before, cells, document, bare, erased, zone)
+        else:
+            after = _redact_unread(cells, document, erased)
+        kept.append(after)
         changed |= after != before
-        if before and not after:
+        if after != before and not (after and document):
             lost.append(f"{page.place} {line}")
     return (replace(bare, body=b"\n".join(kept)) if changed else page), lost
+
+
+def without_markup(page: ImportedPage) -> ImportedPage:
+    """Gives the same ids and times without the HTML parser, which may be what hung."""
+    return replace(page, dialect=replace(page.dialect, html=False))
 
 
 def _is_clean(page: ImportedPage, erased: Erased, zone: ZoneInfo) -> bool:
@@ -68,18 +85,12 @@ def _values_in(value: object) -> int:
 
 def _redact_row(
     raw: bytes,
-    cells: Cells | None,
-    document: Document | None,
+    cells: Cells,
+    document: Document,
     page: ImportedPage,
     erased: Erased,
     zone: ZoneInfo,
 ) -> bytes:
-    """A blank line stands for a row that is gone, so the others keep their numbers."""
-    if cells is None or document is None:
-        is_named = cells and read_text(cells.get("id")) in erased.ids
-        return b"" if is_named or erased.is_in(raw.decode(errors="replace")) else raw
-    if erased.covers(document.id, document.posted_at):
-        return b""
     if (left := erased.unquoted(document)) == document:
         return raw
     cells = cells | {"text": _as_cell(left.text, page), "quoted": _as_cell(left.quoted, page)}
@@ -88,6 +99,45 @@ def _redact_row(
     if (again := _document(_encoded(cells), page, zone)) and again.whole != left.whole:
         cells["whole"] = left.whole
     return _encoded(cells)
+
+
+def _redact_unread(cells: Cells, document: Document | None, erased: Erased) -> bytes:
+    """With no `document`, a row is taken for a copy of an erased one by its id or whole text."""
+    text = read_text(cells.get("text"))
+    is_copy = erased.is_in(text) and not erased.quotation(text) and "//" not in text[:2]
+    if not document and (is_copy or read_text(cells.get("id")) in erased.ids):
+        return b""
+    left = {
+        key: _redact_cell(key, cell, erased) if isinstance(cell, str) else cell
+        for key, cell in cells.items()
+    }
+    if document and document.id.startswith("row-") and left != cells:
+        left["id"] = document.id
+    return _encoded(left)
+
+
+def _redact_cell(key: str, cell: str, erased: Erased) -> str:
+    if key in ("title", "text"):
+        return erased.own_text(cell)
+    # A shifted row may have the text in any column, but a count or a name is no quotation.
+    return erased.quotation(cell) if key == "quoted" or erased.is_in(cell) else cell
+
+
+def _redact_broken(raw: bytes, erased: Erased) -> bytes:
+    """A line that is not a JSON object loses the erased texts among its strings."""
+
+    def redacted(found: re.Match[str]) -> str:
+        try:
+            text = json.loads(f'"{found[0]}"', strict=False)
+        except ValueError:
+            text = found[0]
+        left = erased.quotation(text)
+        return found[0] if left == text else json.dumps(left)[1:-1]
+
+    if not erased.is_in(raw.decode(errors="replace")):
+        return raw
+    line = _STRING.sub(redacted, '"' + raw.decode(errors="surrogateescape"))
+    return line[1:].encode(errors="surrogateescape")
 
 
 def _document(raw: bytes, page: ImportedPage, zone: ZoneInfo) -> Document | None:

@@ -1,4 +1,4 @@
--- Hashes of how erased texts start, by which quotations of them are known.
+-- Hashes of erased texts and of how they start, by which quotations of them are known.
 CREATE TABLE IF NOT EXISTS ${database}.erased_texts (digest UInt64)
 ENGINE = MergeTree ORDER BY digest
 SETTINGS fsync_after_insert = 1, fsync_part_directory = 1;

@@ -6,12 +6,13 @@ from html import escape
 import pytest
 from msgspec.structs import replace
 
-from producers.sources.erased import Erased, digests_of
+from producers.sources.erased import Erased, digests_matching, digests_of
 from producers.sources.news.feeds import Hint, read_hint, write_hint
 from producers.sources.parsing import parse
 from producers.sources.redaction.contexts import redact_context
 from producers.sources.redaction.pages import UNREAD, Redactor
 from producers.sources.weibo.context import Context
+from producers.sources.weibo.listing import QUOTED_CHARACTERS
 from schemas.messages.codec import encode
 from schemas.messages.documents import Document
 from schemas.messages.pages import Dialect, FetchedPage, ImportedPage, decode_page
@@ -34,6 +35,7 @@ from tests.support.weibo_samples import ANSWERS, COMMENT_ID, MOBILE, comment
 
 SECRET = "张三丰得了糖尿病，zqxmark"
 LONG = "".join(f"第{number}件事情要说清楚，" for number in range(20))
+WARNING = LONG[:100]
 OTHER = "4381312410216999"
 
 
@@ -72,9 +74,13 @@ def documents(page):
         (SECRET, f"小禾：{SECRET}", ""),
         (SECRET, f"@小禾:{SECRET}", ""),
         (f"{SECRET}[泪] http://t.cn/A6x", f"{SECRET} 网页链接", ""),
-        (f"{SECRET}\n第二行", f"转给大家\n{SECRET}\n第二行", "转给大家"),
+        (f"{SECRET}\n第二行", f"{SECRET}\n第二行", ""),
         (f"{SECRET}//@阿青:原话", f"{SECRET}//@阿青:原话\n最初的话", "//@阿青:原话\n最初的话"),
-        (LONG, LONG[:140], ""),
+        (LONG * 9, (LONG * 9)[:QUOTED_CHARACTERS], ""),
+        (f"{WARNING}东城区蓝色", f"{WARNING}西城区红色，地铁停运", None),
+        ("晚安", "今天加班到十点\n晚安", None),
+        (SECRET, f"{SECRET}\n这是谣言", None),
+        ("#图书馆新馆今天开放#", "#图书馆新馆今天开放#\n人太多了", None),
         (f"{LONG[:140]}...全文", LONG, ""),
         (LONG, f"{LONG[:40]}…", ""),
         ("想哭", "想哭", ""),
@@ -85,6 +91,32 @@ def documents(page):
 )
 def test_a_quotation_loses_an_erased_text_and_no_other(text, quotation, left):
     assert erasing(text).quotation(quotation) == (quotation if left is None else left)
+
+
+def test_a_comment_loses_either_of_the_two_posts_that_it_quotes():
+    hashtag = "#市图书馆新馆今天正式开放#"
+    erased, url = erasing(f"{SECRET}\n第二行", "晚安", hashtag), "https://m.example/1?cid=2"
+    assert erased.quoted_by(url, f"转给大家\n{SECRET}\n第二行") == "转给大家"
+    assert erased.quoted_by(url, f"{SECRET}\n第二行\n最初的话") == "最初的话"
+    for other in "今天加班到十点\n晚安", f"{hashtag}\n人太多了":
+        assert erased.quoted_by(url, other) == other
+
+
+def test_the_words_after_a_link_and_other_peoples_short_links_stay():
+    erased = erasing(LONG, "哈哈哈哈哈哈哈哈")
+    later = "\n记者随后采访了馆长。\n馆长表示将增开入口。"
+    assert erased.own_text(f"网友发帖称//@小王：{LONG}{later}") == f"网友发帖称{later}"
+    chain = "笑死//@乙:哈哈哈哈哈哈哈哈[doge]//@丙:看这个"
+    assert erased.own_text(chain) == erased.quotation(chain) == chain
+
+
+def test_a_quotation_of_a_surviving_text_stays_however_it_is_cut():
+    other = f"{LONG}别的结尾"
+    digests = {*digests_of("", LONG), *digests_of("", f"{LONG[:140]}...全文")}
+    erased = Erased(digests=sorted(digests - set(digests_matching("", other))))
+    for quotation in other, f"{other[:60]}…":
+        assert erased.quotation(quotation) == quotation
+    assert erased.quotation(LONG) == ""
 
 
 def test_a_repost_keeps_its_own_words_and_the_rest_of_its_chain():
@@ -130,12 +162,36 @@ def test_an_article_leaves_its_page_its_hint_and_the_pages_that_list_it():
     assert read_hint(hint) == Hint("", 5)
 
 
-@pytest.mark.parametrize("body", [{"new": {"layout": SECRET}}, f"<div><p>{SECRET}</p></div>"])
 @pytest.mark.parametrize("readable", [True, False])
-def test_a_page_that_cannot_be_read_stays_a_dead_letter(body, readable):
-    left = redacted(fetched(body), erasing(SECRET), readable)
+@pytest.mark.parametrize(
+    ("url", "layout", "id_"),
+    [
+        (ARTICLE_URL, "site_article", ARTICLE_URL),
+        (f"{MOBILE}/statuses/show?id={MID}", "weibo", MID),
+    ],
+)
+def test_a_page_that_cannot_be_read_is_emptied_only_if_it_is_erased(url, layout, id_, readable):
+    page = fetched(f'<script>sidebar = ["{SECRET}"]</script>', url, layout)
+    assert redacted(page, erasing(SECRET, ids=[OTHER]), readable) == page
+    assert Redactor(erasing(SECRET), Settings().analysis).is_pending(page, readable)
+    left = redacted(page, erasing(SECRET, ids=[id_]), readable)
     assert b"zqxmark" not in encode(left)
-    assert [one.reason for one in parse(left, BEIJING).rejections] == [UNREAD]
+    assert not Redactor(erasing(SECRET), Settings().analysis).is_pending(left, readable)
+    assert readable or [one.reason for one in parse(left, BEIJING).rejections] == [UNREAD]
+
+
+@pytest.mark.parametrize("dialect", [Dialect(), Dialect(html=True)])
+def test_a_page_that_crashed_keeps_its_reposts_and_loses_its_early_rows(dialect):
+    page = imported(
+        {"posted_at": "2025-03-01 12:00", "text": f"我的看法//@小禾:{SECRET}", "quoted": SECRET},
+        {"posted_at": "2020-03-01 12:00", "text": "旧帖子"},
+        {"posted_at": "某天", "text": "死信的看法", "quoted": SECRET},
+        dialect=dialect,
+    )
+    left = redacted(page, erasing(SECRET, before=at("2023-01-01")), readable=False)
+    assert documents(left) == [replace(documents(page)[0], text="我的看法", quoted="")]
+    assert b"zqxmark" not in left.body
+    assert "死信的看法" in left.body.decode()
 
 
 @pytest.mark.parametrize("dialect", [Dialect(), Dialect(html=True), Dialect(guarded=True)])
@@ -159,7 +215,8 @@ def test_the_other_rows_keep_their_ids_and_lines(dialect):
     left = redacted(page, erased)
     assert b"zqxmark" not in encode(left)
     assert documents(left) == list(map(erased.unquoted, others))
-    assert parse(left, BEIJING).rejections == parse(page, BEIJING).rejections[-1:]
+    items = [[one.item for one in parse(each, BEIJING).rejections] for each in (page, left)]
+    assert items[1] == items[0][1:]
 
 
 def test_a_page_of_other_rows_is_left_as_it_is():

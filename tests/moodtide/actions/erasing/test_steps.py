@@ -4,23 +4,32 @@ import json
 import subprocess
 import sys
 from contextlib import contextmanager
+from types import SimpleNamespace
 
 import pytest
+from msgspec import defstruct
 
 from benchmarks.snapshot import mismatches, snapshot
+from moodtide.actions.erasing.local_log import edit_local_log
+from moodtide.actions.erasing.remote_log import moved_from, note_scanned
 from moodtide.project import ProjectFolder
+from moodtide.runtime.local.home import Home, Status
 from moodtide.runtime.local.services import connected
 from producers.kafka.admin import KafkaAdmin
 from producers.kafka.publisher import publish
 from producers.kafka.scanning import scan
+from producers.sources.erased import Erased, digests_of
+from producers.sources.parsing import parse
+from schemas.errors import ServiceError
 from schemas.messages.topics import ROLLING, Topics
+from streams.enrich.unquoting import unquoted_letters
 from tests.moodtide.actions.erasing.disk import holders
 from tests.moodtide.actions.support import send
 from tests.support import invented
 from tests.support.bench import imported
 from tests.support.commands import Moodtide, eventually, write_rows
 from tests.support.loopback import serving
-from tests.support.samples import MID, cards, post
+from tests.support.samples import BEIJING, MID, cards, post
 from tests.support.weibo_samples import COMMENT_ID, comment
 from tests.upgrade import story
 from tests.upgrade.test_stored_projects import archive_of, record_of, restore_model
@@ -98,9 +107,19 @@ def test_on_a_users_own_servers_the_log_is_moved_and_what_is_pending_is_said(
     moodtide.start("worker", "--quiet")
     eventually(lambda: len(posts_of(moodtide)) == 24)
     dirty, clean = log_of(moodtide.kafka, topics.pages)
+    admin, operators = KafkaAdmin(moodtide.kafka), {"retention.ms": "86400000"}
+    admin.configure(topics.dead_letters, operators)
+    admin.configure(topics.pages, {"message.timestamp.type": "CreateTime"})
+    moodtide.inline("migrate")
+    assert admin.settings_of(topics.pages)["message.timestamp.type"] == "CreateTime"
+    # As a move that was cut off leaves it.
+    usual = moodtide.folder / ".moodtide" / f"{topics.pages.name}.usual.json"
+    usual.parent.mkdir(exist_ok=True)
+    usual.write_text('{"message.timestamp.type": "LogAppendTime"}')
 
     done = moodtide.inline("erase", LINK)
 
+    assert "2 other documents lost a quotation" in done.stderr
     assert f"no longer serves the text from {topics.pages.name}" in done.stderr
     assert "partition 0 before offset 2 until their next check" in " ".join(done.stderr.split())
     moved, untouched = log_of(moodtide.kafka, topics.pages)
@@ -112,12 +131,54 @@ def test_on_a_users_own_servers_the_log_is_moved_and_what_is_pending_is_said(
     for topic in topics:
         assert not [one for one in log_of(moodtide.kafka, topic) if MARK.encode() in one.value]
         settings = KafkaAdmin(moodtide.kafka).settings_of(topic)
-        assert topic.retention.items() <= settings.items()
-    assert [dead["letters"] for dead in moodtide.rows("status")[0]["dead_letters"]] == [1]
+        own = operators if topic == topics.dead_letters else {}
+        assert (topic.retention | own).items() <= settings.items()
+    assert [dead["letters"] for dead in moodtide.rows("status")[0]["dead_letters"]] == [1, 1]
     assert {row["text"] for row in posts_of(moodtide).values()} >= {"保重//@阿青:今天天气不错"}
     replayed = moodtide("replay")
     assert "No difference." in replayed.stdout
     assert "stored text" not in replayed.stderr
+
+
+@pytest.mark.long
+def test_a_quotation_stays_until_every_document_with_its_text_is_erased(new_cluster):
+    moodtide = new_cluster()
+    moodtide.inline("migrate")
+    first, repost, *_ = marked_rows()
+    send(moodtide, imported([first, repost, first | {"url": f"{LINK}2"}]))
+    moodtide.start("worker", "--quiet")
+    eventually(lambda: len(posts_of(moodtide)) == 3)
+
+    done = moodtide.inline("erase", LINK)
+
+    assert "Still pending: Quotations stay" in done.stderr
+    assert SECRET in {row["quoted"] for row in posts_of(moodtide).values()}
+    assert "1 other document lost" in moodtide.inline("erase", done.stdout.strip()).stderr
+
+
+def test_pages_that_expire_during_a_move_are_not_taken_for_moved():
+    scanned = {}
+    for partition, offsets in enumerate([[3, 4, 5], [0, 4, 5], [0, 1], []]):
+        for offset in offsets:
+            note_scanned(scanned, partition, offset)
+    assert moved_from(scanned, dict.fromkeys(range(4), 6)) == {0: 3, 1: 4, 2: 6, 3: 6}
+
+
+def test_a_keeper_that_gives_up_ends_the_wait(tmp_path):
+    (home := Home(tmp_path / "kafka")).folder.mkdir()
+    home.write_status(Status(error="No space left on device"))
+    pipeline = SimpleNamespace(project=SimpleNamespace(state_folder=tmp_path))
+    with pytest.raises(ServiceError, match="No space left"):
+        edit_local_log(pipeline, None, None)
+
+
+def test_a_late_dead_letter_is_stored_without_the_text():
+    erased = Erased(digests=sorted(digests_of("", SECRET)))
+    page = imported(marked_rows()[4:5])
+    (rejection,) = parse(page, BEIJING).rejections
+    letter = defstruct("Letter", ["detail"])(rejection.detail)
+    assert MARK in letter.detail
+    assert [one.detail for one in unquoted_letters([letter], lambda: erased)] == [""]
 
 
 def crawled_site():

@@ -1,5 +1,7 @@
 """Edits to Kafka's files, written and read back by another implementation of their format."""
 
+from unittest.mock import Mock
+
 import pytest
 from aiokafka.record.default_records import DefaultRecordBatchBuilder
 from aiokafka.record.memory_records import MemoryRecords
@@ -44,6 +46,10 @@ def test_only_the_values_that_were_read_change_even_if_it_is_cut_off(tmp_path, m
         patch.setattr(edits, "_sync", lambda _: next(syncs))
         with pytest.raises(StopIteration):
             waiting.apply()
+        patch.setattr(edits.os, "fsync", Mock(side_effect=OSError("No space left on device")))
+        with pytest.raises(OSError, match="No space"):
+            waiting.apply()
+    assert not (tmp_path / "segment.new").exists()
     waiting.apply()
 
     assert records(log) == [(*one[:4], new.get(one[0], one[4])) for one in before]
