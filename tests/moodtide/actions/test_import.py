@@ -6,6 +6,7 @@ import random
 import re
 import signal
 import subprocess
+from contextlib import suppress
 from datetime import date
 from itertools import permutations
 from pathlib import Path
@@ -33,7 +34,8 @@ def kill_worker_on_the_way(moodtide, path, clickhouse):
         eventually(lambda: catalogue.exists() and catalogue.pointer())
         eventually(lambda: catalogue.live().database.value("SELECT count() FROM copies"))
         (worker,) = (c for c in psutil.Process(importing.pid).children() if "worker" in c.cmdline())
-        worker.kill()
+        with suppress(psutil.NoSuchProcess):  # it may have ended with the import
+            worker.kill()
         said = importing.communicate()[1]
     assert importing.returncode == 0, said
     assert "worker was killed by signal 9" in said
@@ -156,7 +158,8 @@ def test_an_import_that_is_cut_off_is_named_beside_the_results_until_it_is_done(
         worker.suspend()
         eventually(lambda: any(admin.ends(pages).values()))
         importing.send_signal(signal.SIGINT)
-        worker.kill()
+        with suppress(psutil.NoSuchProcess):  # it may have ended with the import
+            worker.kill()
         assert "Import the same again" in importing.communicate()[1]
     with connected(ProjectFolder.open(tmp_path), clickhouse=True):
         assert "run --until-idle" in moodtide.inline("trend").stderr

@@ -178,6 +178,7 @@ def test_the_view_has_the_same_salience_for_any_score_and_spread(shared_clickhou
     spreads = [chance.choice([0, 9, 999, 2**32 - 1, chance.randrange(10**6)]) for _ in scores]
 
     class Given:
+        quick = True
         name = "given"
 
         def score(self, texts):
