@@ -58,7 +58,8 @@ def test_its_turning_point_leads_to_a_post(demo, page):
     page.locator("#turns a", has_text="Anger peaked").first.click()
     expect(page.locator("#detail .moves")).to_contain_text("Anger peaked")
     expect(page.locator("#timeline .marker[data-series=anger][aria-current]").first).to_be_visible()
-    post = page.locator("#detail .post[data-series=anger]").first
+    # The posts are those of the leading turn, which is fear at some times of day.
+    post = page.locator("#detail .post:is([data-series=anger], [data-series=fear])").first
     expect(post.locator("mark").first).to_be_visible()
 
     # The practice site is another server, so the page itself must not have asked it.
