@@ -24,7 +24,8 @@ _MARK_OF_ADDRESS = re.compile("[./@]")  # in a phrase, which may be a mere piece
 _LETTER = "[a-zß-öø-ɏ\u0300-\u036f\u0386-\u04ff\u1e00-\u1eff]"  # with Greek and Cyrillic
 # Some write a space where the script changes, as in 小米 SU 7, and some write none.
 _SEAM = re.compile(rf"(?<=[{HAN}])(?=[a-z0-9])|(?<=[a-z])(?=[{HAN}0-9])|(?<=[0-9])(?=[{HAN}a-z])")
-_LOOK_ALIKES = [re.compile(f"[{marks}]") for marks in ("'‘’", "·•‧・", '"“”')]
+ALIKE_MARKS = ("'‘’", "·•‧・", '"“”')  # within each group, any one stands for the others
+_LOOK_ALIKES = [re.compile(f"[{marks}]") for marks in ALIKE_MARKS]
 
 
 def watched_text(title: str, text: str, quoted: str) -> str:

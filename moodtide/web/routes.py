@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Annotated, Any, Generic, TypeVar
+from typing import Annotated, Any
 
 import msgspec
 from msgspec.structs import asdict
@@ -18,11 +18,9 @@ LONGEST_VALUE = 200
 MOST_REPEATS = 50
 NOTHING_STORED = "Nothing is stored yet. `moodtide import` or `moodtide run` brings documents in."
 
-T = TypeVar("T")
 
-
-class Reply(msgspec.Struct, Generic[T]):
-    rows: list[T]
+class Reply(msgspec.Struct):
+    rows: list[Row]
     warnings: list[str]
 
 
@@ -54,7 +52,7 @@ def read_parameters(
     return given
 
 
-def reply(query: Query[Any, Any], live: Live, given: dict[str, object]) -> Reply[Row]:
+def reply(query: Query[Any, Any], live: Live, given: dict[str, object]) -> Reply:
     results = live.results()
     zone = results.zone if results else live.project.settings.zone
     values = read_options(served_options(query), {"limit": query.usually_served} | given, zone)

@@ -15,6 +15,7 @@ from functools import cache
 from typing import NamedTuple
 
 from schemas.formats.folding import simplify
+from schemas.matcher import ALIKE_MARKS
 
 # What a character folds to only beside certain others, as 藉 does in 藉口.
 _FOLDED_IN_CONTEXT = [
@@ -29,7 +30,7 @@ _END_OF_FOLDABLE = 0x40000  # the later planes hold no letters
 _BLOCK = 0x2000  # characters that are folded in one call
 # Each character that this refuses adds to a skeleton, and so cannot lie between two of its letters.
 _BETWEEN_LETTERS = "[^0-9A-Za-z\u4e00-\u9fff\u0f40-\u0f47\u0f49-\u0f69]*"
-_LENIENT = re.compile("['‘’·•‧・\"“”\u0f00-\u0fff]")  # look-alikes, and Tibetan marks
+_LENIENT = re.compile("[" + "".join(ALIKE_MARKS) + "\u0f00-\u0fff]")  # and Tibetan marks
 _FEW_FORMS = 4  # looking for each of more takes longer than the regular expression does
 
 

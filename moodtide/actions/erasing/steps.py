@@ -58,7 +58,7 @@ def erase(
     `confirm` is given that time and the number of such documents first, and raises to refuse.
     """
     with Results.open(project) as results:
-        if cutoff := typed_time("--before", before, results.generation.analysis.zone):
+        if cutoff := typed_time("--before", before, results.zone):
             if cutoff > time.time():
                 raise InputError(
                     "--before is in the future, so it would shut out documents yet to come."
