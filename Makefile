@@ -28,7 +28,7 @@ test-cluster: .venv/dev.done $(JAVA)
 
 # Apart, since torch takes gigabytes.
 test-encoder: .venv/dev.done .venv/encoder.done
-	$(BIN)/pytest tests/streams/emotion/test_encoder.py
+	$(BIN)/pytest tests/streams/emotion/test_encoder*.py
 
 check: .venv/dev.done
 	$(BIN)/ruff check

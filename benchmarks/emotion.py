@@ -1,20 +1,30 @@
-"""`python -m benchmarks.emotion POSTS`: what a scorer costs, and how it takes frightened posts."""
+"""`python -m benchmarks.emotion POSTS`: what a scorer costs, and how it takes hard cases."""
 
-import re
+from collections import defaultdict
 from pathlib import Path
 from statistics import fmean
 from time import process_time
 
 import click
 
+from benchmarks.labelled_posts import read_labels
 from moodtide.training.labelled_files import read_texts
-from streams.core.labels import EMOTIONS, SCALE
+from schemas.formats.folding import simplify
 from streams.emotion.scoring.loading import load_scorer
-from streams.text.cleaning import own_words
+from streams.emotion.scoring.scorer import Scorer
 
 BATCH = 500  # the posts of an imported page
-_FRIGHTENED = re.compile("吓人|可怕")
-_SHORT = 40  # characters: in a longer post, the word is often beside the point
+
+
+def hard_cases(scorer: Scorer) -> dict[str, list[bool]]:
+    """Says, by kind, whether each case's polarity has the right sign."""
+    cases, right = read_labels("hard_cases"), defaultdict(list)
+    scores = scorer.score([simplify(case["text"]) for case in cases])
+    for case, score in zip(cases, scores, strict=True):
+        sign = 1 if case["label"] == "positive" else -1
+        for kind in ("all", case["kind"]):
+            right[kind].append(sign * score.polarity > 0)
+    return right
 
 
 @click.command()
@@ -32,19 +42,8 @@ def main(posts: Path, choice: str, timed: int | None) -> None:
         f"{scorer.name}: {(process_time() - started) / len(some) * 1e6:,.0f} µs of CPU a post, on "
         f"{len(some):,} whole posts of {fmean(map(len, some)):.0f} characters"
     )
-
-    said = sorted(filter(_FRIGHTENED.search, set(map(own_words, texts))))
-    fears = {
-        text: score.shares[EMOTIONS.index("fear")] / SCALE
-        for text, score in zip(said, scorer.score(said), strict=True)
-        if score.shares
-    }
-    short = [fear for text, fear in fears.items() if len(text) <= _SHORT]
-    if short:
-        click.echo(
-            f"Fear in the {len(fears):,} posts that say 吓人 or 可怕: {fmean(fears.values()):.1%}; "
-            f"in the {len(short):,} of up to {_SHORT} characters: {fmean(short):.1%}"
-        )
+    for kind, right in hard_cases(scorer).items():
+        click.echo(f"Hard cases, {kind}: {sum(right)} of {len(right)} have the right sign")
 
 
 if __name__ == "__main__":

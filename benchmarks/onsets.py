@@ -13,10 +13,13 @@ import numpy as np
 from numpy.random import Generator
 
 from benchmarks import turns_trials as trials
+from benchmarks.events import Post, analyzed, events_in
+from benchmarks.posts import read_posts
 from streams.core.arrays import Floats, Integers
 from streams.core.labels import EMOTIONS
-from streams.emotion.scoring.loading import load_scorer
-from streams.emotion.series.buckets import TOTALS
+from streams.emotion.scoring.loading import builtin_scorer
+from streams.emotion.series.estimator import Estimator
+from streams.emotion.series.totals import TOTALS
 from streams.emotion.similarity.normalized import MOOD
 from streams.events.episodes import NEAR
 from streams.events.onsets import HOUR, Hours, Surge, find_surges
@@ -25,17 +28,19 @@ STEPS = 12  # 5-minute buckets in an hour
 PERIOD, RISE = 130, 6  # hours from one planted rise to the next, and of each
 TRIALS = 20
 CALM_DAYS = 200
+EVENT_TRIALS, EVENT_POOL, OTHERS_AN_HOUR = 10, 20_000, 100
 WATCHED = ("手机壳", "手机", "电影", "孩子", "医院", "七夕")
 
 
 def surges_in(buckets: Integers) -> list[Surge]:
     """`buckets` has the totals of every five minutes from time 0."""
     found: list[Surge] = []
+    estimator = Estimator(builtin_scorer().correction)
     for offset in range(STEPS):
         count = (len(buckets) - offset) // STEPS
         totals = buckets[offset : offset + count * STEPS].reshape(count, STEPS, -1).sum(axis=1)
         end = (offset + count * STEPS) * HOUR // STEPS
-        found += find_surges(Hours(end, np.arange(-count, 0), totals))
+        found += find_surges(Hours(end, np.arange(-count, 0), totals, estimator))
     return sorted(found, key=lambda surge: surge.span[1])
 
 
@@ -104,6 +109,41 @@ def show_planted(chance: Generator, labelled: Mapping[str, trials.Labelled]) -> 
         show_delays(f"Volume from {rate} to {risen} an hour", minutes)
 
 
+def event_delay(
+    chance: Generator, pool: Sequence[Post], rate: int, risen: int, odds: Floats | None = None
+) -> float:
+    """As `delays`, for the detector of events. The watch lies in a steady stream of other posts."""
+    origin = pool[0].document.posted_at
+    start, end = origin + (PERIOD - RISE) * HOUR, origin + PERIOD * HOUR
+    stretches = (
+        (origin, end, OTHERS_AN_HOUR, None, ()),
+        (origin, start, rate, None, ("w",)),
+        (start, end, risen, odds, ("w",)),
+    )
+    posts: list[Post] = []
+    for since, until, hourly, weights, watches in stretches:
+        times = chance.integers(since, until, chance.poisson(hourly * (until - since) // HOUR))
+        for time, at in zip(times, chance.choice(len(pool), len(times), p=weights), strict=True):
+            posts.append(pool[at].at(int(time), f"-{len(posts)}")._replace(watches=watches))
+    found = (one.detected_at - start for one in events_in(posts, "w") if one.detected_at > start)
+    return min(found, default=np.nan) / 60
+
+
+def show_events(chance: Generator, pool: Sequence[Post]) -> None:
+    click.echo("\nThe same rises as events, with anger planted by the model's own labels")
+    angry = np.array([post.emotion == "anger" for post in pool])
+    share = angry.mean()
+    odds = np.where(angry, 1 + trials.RISE / share, 1 - trials.RISE / (1 - share)) / len(pool)
+    for label, rate, risen, weights in (
+        ("20 points of anger, 100 an hour", 100, 100, odds),
+        ("20 points of anger, 30 an hour", 30, 30, odds),
+        ("Volume from 1 to 10 an hour", 1, 10, None),
+        ("Volume from 100 to 200 an hour", 100, 200, None),
+    ):
+        each = [event_delay(chance, pool, rate, risen, weights) for _ in range(EVENT_TRIALS)]
+        show_delays(label, np.array(each))
+
+
 def show_false(chance: Generator, totals: Integers, by_hour: Floats) -> None:
     click.echo(f"\nAlerts in {CALM_DAYS} days of shuffled August posts, with their daily rhythm")
     for rate in (5, 30, 100):
@@ -132,7 +172,7 @@ def show_real(posts: Sequence[trials.Post], totals: Integers) -> None:
 @click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
 def main(data: Path, seed: int) -> None:
     """DATA holds emotion/smp2020_{usual,virus}_eval.jsonl.gz and posts/weibo_2026-08.jsonl.gz."""
-    scorer, chance = load_scorer("builtin", Path()), np.random.default_rng(seed)
+    scorer, chance = builtin_scorer(), np.random.default_rng(seed)
     labelled = {
         name: trials.score_labelled(data / f"emotion/smp2020_{name}_eval.jsonl.gz", scorer)
         for name in ("usual", "virus")
@@ -143,6 +183,8 @@ def main(data: Path, seed: int) -> None:
     by_hour = np.bincount([trials.HOURS.number(post.time) % 24 for post in posts])
     show_false(chance, august, by_hour.astype(np.float64))
     show_real(posts, august)
+    rows = read_posts(data / "posts/weibo_2026-08.jsonl.gz")
+    show_events(chance, analyzed([rows[at] for at in chance.permutation(len(rows))[:EVENT_POOL]]))
 
 
 if __name__ == "__main__":

@@ -8,11 +8,13 @@ from zoneinfo import ZoneInfo
 import numpy as np
 
 from moodtide.training.labelled_files import read_labelled
-from streams.core.arrays import Floats, Integers
+from streams.core.arrays import Floats
 from streams.core.grid import Grid
 from streams.core.labels import EMOTIONS
 from streams.emotion.scoring.loading import load_scorer
-from streams.emotion.series.buckets import TOTALS, Bucket, build_series
+from streams.emotion.series.buckets import Bucket, build_series
+from streams.emotion.series.estimator import Estimator
+from streams.emotion.series.totals import totals_of
 
 GRID = Grid("1h", ZoneInfo("Asia/Shanghai"))
 FIRST_HOUR = GRID.number(1_767_196_800)  # a midnight
@@ -52,13 +54,11 @@ class Posts:
 
     def __init__(self, path: Path) -> None:
         texts, names = zip(*read_labelled(path, EMOTIONS).rows, strict=True)
-        scores = load_scorer("builtin", Path()).score(texts)
+        scorer = load_scorer("builtin", Path())
+        self._estimator = Estimator(scorer.correction)
         labels = np.array([EMOTIONS.index(name) for name in names])
-        means = np.array([(score.polarity, *(score.shares or ())) for score in scores])
-        self._addends: Integers = np.ones((len(means), len(TOTALS)), np.int64)
-        first = TOTALS.index("polarity_sum")
-        self._addends[:, first::2], self._addends[:, first + 1 :: 2] = means, means**2
-        self._addends = self._addends[labels.argsort(kind="stable")]
+        totals = totals_of(scorer.score(texts), scorer.correction)
+        self._addends = totals[labels.argsort(kind="stable")]
         self._counts = np.bincount(labels)
 
     def history(
@@ -79,4 +79,5 @@ class Posts:
         drawn = self._addends[firsts[labels] + random.integers(self._counts[labels])]
         filled = np.flatnonzero(sizes := counts.sum(axis=1))
         totals = np.add.reduceat(drawn, (sizes.cumsum() - sizes)[filled])
-        return build_series(dict(zip(FIRST_HOUR + filled, totals, strict=True)), GRID, None)
+        by_hour = dict(zip(FIRST_HOUR + filled, totals, strict=True))
+        return build_series(by_hour, GRID, None, self._estimator)

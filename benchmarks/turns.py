@@ -13,6 +13,7 @@ from streams.core.arrays import Floats, Integers
 from streams.core.grid import Grain, Grid
 from streams.core.labels import EMOTIONS
 from streams.emotion.scoring.loading import load_scorer
+from streams.emotion.series.estimator import Estimator
 from streams.events.episodes import Episode
 
 PLANTED_TRIALS = 150
@@ -20,29 +21,31 @@ PLATEAU_TRIALS = 25
 PLATEAU_BUCKETS = 24
 SHUFFLED_BUCKETS = 20_000
 RHYTHM_DAYS: dict[Grain, int] = {"5m": 14, "1h": 100}
+DAY_SPREADS = (0.1, 0.3)
 RHYTHM_VOLUMES = (30, 300, 3000, 300_000)
 
 
 def show_planted(labelled: Mapping[str, trials.Labelled], seed: int) -> None:
     click.echo(f"A 20-point rise for 6 buckets of 100 posts, {PLANTED_TRIALS} trials a row")
-    click.echo(f"{'':16}{'found':>8}{'once':>8}{'shows as':>10}  (target: 95% found)")
+    click.echo(f"{'':16}{'found':>8}{'once':>8}{'crossed':>9}{'shows as':>10}  (target: 95% found)")
     chance = np.random.default_rng(seed)
     plateaus = []
     for name, posts in labelled.items():
         for emotion in EMOTIONS:
             rise = trials.plant(chance, posts, emotion, PLANTED_TRIALS)
-            click.echo(f"{name:6}{emotion:10}{rise.found:8.1%}{rise.once:8.1%}{rise.points:10.1f}")
+            figures = f"{rise.found:8.1%}{rise.once:8.1%}{rise.crossed:9.1%}{rise.points:10.1f}"
+            click.echo(f"{name:6}{emotion:10}{figures}")
             plateaus.append(trials.plant(chance, posts, emotion, PLATEAU_TRIALS, PLATEAU_BUCKETS))
     found, once = np.mean([(rise.found, rise.once) for rise in plateaus], axis=0)
     click.echo(f"For {PLATEAU_BUCKETS} buckets: {found:.1%} found, {once:.1%} once")
 
 
-def show_shuffled(pools: Mapping[str, Integers], seed: int) -> None:
+def show_shuffled(pools: Mapping[str, Integers], estimator: Estimator, seed: int) -> None:
     click.echo("\nShuffled: turns per 1,000 buckets in the worst series (target: at most 1)")
     chance = np.random.default_rng(seed)
     for name, totals in pools.items():
         for posts in (5, 100):
-            turns = trials.shuffled_turns(chance, totals, posts, SHUFFLED_BUCKETS)
+            turns = trials.shuffled_turns(chance, totals, estimator, posts, SHUFFLED_BUCKETS)
             worst, together = (
                 1000 * count / SHUFFLED_BUCKETS
                 for count in (max(turns.values(), default=0), turns.total())
@@ -66,6 +69,20 @@ def show_rhythms(real: Floats, seed: int) -> None:
             click.echo(f"{name:15}{grain} for {days:3} days: {turns}")
 
 
+def show_days(posts: trials.Labelled, seed: int) -> None:
+    chance = np.random.default_rng(seed)
+    click.echo(f"\nA 20-point rise for one day of 300 posts, {PLANTED_TRIALS} trials each")
+    for emotion in EMOTIONS:
+        rise = trials.plant(chance, posts, emotion, PLANTED_TRIALS, 1, trials.DAYS)
+        click.echo(f"{emotion:10}{rise.found:8.1%} found{rise.crossed:8.1%} crossed")
+    click.echo(f"False turns in {SHUFFLED_BUCKETS:,} days")
+    for count in (30, 300):
+        pool = posts.totals, posts.estimator
+        turns = trials.shuffled_turns(chance, *pool, count, SHUFFLED_BUCKETS, trials.DAYS)
+        uneven = [trials.uneven_turns(chance, count, s, SHUFFLED_BUCKETS) for s in DAY_SPREADS]
+        click.echo(f"{count:4} a day: {turns.total()} shuffled, {uneven} at spreads {DAY_SPREADS}")
+
+
 def show_episodes(episodes: list[Episode], days: int) -> None:
     by_day = Counter(Grid("1d", trials.ZONE).number(episode.time) for episode in episodes)
     click.echo(
@@ -86,13 +103,16 @@ def main(data: Path, choice: str, seed: int) -> None:
         for name in ("usual", "virus")
     }
     show_planted(labelled, seed)
+    show_days(labelled["usual"], seed)
     posts = trials.read_dated(data / "posts/weibo_2026-08.jsonl.gz")
     august = trials.score_dated(posts, scorer)
-    show_shuffled({name: of.totals for name, of in labelled.items()} | {"August": august}, seed)
+    estimator = Estimator(scorer.correction)
+    pools = {name: of.totals for name, of in labelled.items()} | {"August": august}
+    show_shuffled(pools, estimator, seed)
     by_hour = np.bincount([trials.HOURS.number(post.time) % 24 for post in posts])
     show_rhythms(by_hour.astype(np.float64), seed)
     days = {Grid("1d", trials.ZONE).number(post.time) for post in posts}
-    show_episodes(trials.episodes_of(posts, august), len(days))
+    show_episodes(trials.episodes_of(posts, august, estimator), len(days))
     click.echo(f"Scored by {scorer.name}; {process_time():.0f} s of CPU")
 
 

@@ -7,8 +7,9 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import date
-from itertools import pairwise
+from itertools import islice, pairwise
 from pathlib import Path
+from random import Random
 from statistics import fmean
 from tempfile import TemporaryDirectory
 
@@ -20,13 +21,19 @@ from moodtide.queries.results import Results
 from streams.core.grid import Grid, Span
 from streams.events.stories import stories_of
 from streams.hotwords import counter
+from streams.hotwords.ranking import rising, top_words, without_pieces
 from streams.hotwords.refresh import words_of
+from streams.hotwords.sql.batches import read_batches
+from streams.hotwords.tally import tally
+from streams.hotwords.windows import background_days
 from streams.store.generations import Generation
 from streams.store.spans import during
+from streams.text.batch import CutText
 from streams.watches.selection import Selection
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 TOP_TEN = 10
+TOPICS_A_DAY, FEWEST_POSTS = 15, 15
 
 
 def rising_on(generation: Generation, day: date, limit: int, days: int = 1) -> list[str]:
@@ -47,6 +54,25 @@ def story_figures(
         purities.append(fmean(any(_akin(main, topic) for topic in topics[id_]) for id_ in ids))
         coverages.append(held / sizes[main])
     return fmean(purities), fmean(coverages)
+
+
+def topic_words(
+    generation: Generation, day: date, topics: Mapping[str, Sequence[str]]
+) -> Iterator[tuple[str, list[str]]]:
+    """The top ten, and then the rising ten, of some of a day's topics, each as its own watch."""
+    span, whole = _span(generation, day), counter.Counter(generation, Selection())
+    texts: dict[str, list[CutText]] = {}
+    for facts, batch in read_batches(generation.database, Selection(), whole.plans([span])):
+        for id_, text in zip(facts.ids, batch, strict=True):
+            for topic in topics[id_]:
+                texts.setdefault(topic, []).append(text)
+    background = whole.history(background_days(span, generation.analysis.zone))
+    large = sorted(topic for topic in texts if len(texts[topic]) >= FEWEST_POSTS)
+    for topic in Random(1).sample(large, min(TOPICS_A_DAY, len(large))):
+        counted = tally(texts[topic], whole.segmenter).counted(0)
+        risen = without_pieces(rising(counted, "word", background), lambda hot: hot.word)
+        for ranked in (top_words(counted), risen):
+            yield topic, [hot.word for hot in islice(ranked, TOP_TEN)]
 
 
 def news_figures(generation: Generation, events: Path) -> tuple[dict[date, bool], float]:
@@ -82,6 +108,8 @@ def main(posts: Path | None, news: tuple[Path, Path] | None) -> None:
                 purity, coverage = story_figures(generation, day, topics)
                 print(f"{day}: the stories' purity is {purity:.0%}, their coverage {coverage:.0%}")
                 print(*rising_on(generation, day, 20))
+                for topic, words in topic_words(generation, day, topics):
+                    print(f"  #{topic}#", *words)
     if news:
         with _imported(news[0]) as generation:
             found, perennial = news_figures(generation, news[1])

@@ -11,6 +11,11 @@ x-lasting: &lasting
 
 x-kafka-client: &kafka-client
   MOODTIDE_KAFKA_SERVERS: kafka:9092
+  MOODTIDE_KAFKA_SECURITY_PROTOCOL: SASL_PLAINTEXT
+  MOODTIDE_KAFKA_SASL_MECHANISM: PLAIN
+  MOODTIDE_KAFKA_USERNAME: moodtide
+  # An .env without a password for Kafka lends its least powerful one.
+  MOODTIDE_KAFKA_PASSWORD: ${KAFKA_PASSWORD:-${GRAFANA_DB_PASSWORD:?run ./setup.sh}}
 
 x-clickhouse-client: &clickhouse-client
   MOODTIDE_CLICKHOUSE_URL: http://clickhouse:8123
@@ -66,12 +71,17 @@ services:
     environment:
       KAFKA_NODE_ID: "1"
       KAFKA_PROCESS_ROLES: broker,controller
-      KAFKA_LISTENERS: PLAINTEXT://:9092,CONTROLLER://:9093
-      KAFKA_ADVERTISED_LISTENERS: PLAINTEXT://kafka:9092
-      KAFKA_LISTENER_SECURITY_PROTOCOL_MAP: PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT
-      KAFKA_INTER_BROKER_LISTENER_NAME: PLAINTEXT
+      # Any user of a Linux host can reach a container, so only its own loopback needs no password.
+      KAFKA_LISTENERS: CLIENT://:9092,CONTROLLER://127.0.0.1:9093,INSIDE://127.0.0.1:9094
+      KAFKA_ADVERTISED_LISTENERS: CLIENT://kafka:9092,INSIDE://127.0.0.1:9094
+      KAFKA_LISTENER_SECURITY_PROTOCOL_MAP: CLIENT:SASL_PLAINTEXT,CONTROLLER:PLAINTEXT,INSIDE:PLAINTEXT
+      KAFKA_SASL_ENABLED_MECHANISMS: PLAIN
+      KAFKA_LISTENER_NAME_CLIENT_PLAIN_SASL_JAAS_CONFIG: >-
+        org.apache.kafka.common.security.plain.PlainLoginModule required
+        user_moodtide="${KAFKA_PASSWORD:-${GRAFANA_DB_PASSWORD:?run ./setup.sh}}";
+      KAFKA_INTER_BROKER_LISTENER_NAME: INSIDE
       KAFKA_CONTROLLER_LISTENER_NAMES: CONTROLLER
-      KAFKA_CONTROLLER_QUORUM_VOTERS: 1@kafka:9093
+      KAFKA_CONTROLLER_QUORUM_VOTERS: 1@127.0.0.1:9093
       KAFKA_LOG_DIRS: /var/lib/kafka/data
       KAFKA_AUTO_CREATE_TOPICS_ENABLE: "false"
       KAFKA_GROUP_INITIAL_REBALANCE_DELAY_MS: "0"
@@ -87,7 +97,7 @@ services:
     stop_grace_period: 1m
     healthcheck:
       <<: *healthcheck
-      test: [CMD, /opt/kafka/bin/kafka-cluster.sh, cluster-id, --bootstrap-server, "kafka:9092"]
+      test: [CMD, /opt/kafka/bin/kafka-cluster.sh, cluster-id, --bootstrap-server, "127.0.0.1:9094"]
       interval: 1m # it starts Java
       timeout: 30s
 

@@ -20,7 +20,8 @@ fi
 if [ ! -e .env ]; then
     {
         echo "PROJECT_OWNER=$owner"
-        for name in WEB_TOKEN GRAFANA_ADMIN_PASSWORD GRAFANA_DB_PASSWORD CLICKHOUSE_PASSWORD; do
+        for name in WEB_TOKEN GRAFANA_ADMIN_PASSWORD GRAFANA_DB_PASSWORD CLICKHOUSE_PASSWORD \
+            KAFKA_PASSWORD; do
             echo "$name=$(od -An -N24 -tx1 /dev/urandom | tr -d ' \n')"
         done
         printf '# %s\n' CRAWLERS=2 WORKERS=1 WEB_PORT=8340 GRAFANA_PORT=3000 EXTRAS=

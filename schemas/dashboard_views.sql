@@ -19,15 +19,71 @@ WHERE watch = decodeURLComponent({watch:String}) AND kind = {kind:String} AND gr
     AND time > {since:Int64} - transform({grain:String}, ['5m', '1h'], [300, 3600], 86400)
     AND time <= {until:Int64};
 
+-- The anger rule of the first release reads it, and so may a user's copy of that rule.
 CREATE OR REPLACE VIEW ${database}.series_during SQL SECURITY DEFINER AS
 SELECT * FROM ${database}.series WHERE grain = '5m' AND time BETWEEN {since:Int64} AND {until:Int64};
 
+-- A range's figures come from its sums. The mean of its buckets' figures would be less right.
+CREATE OR REPLACE VIEW ${database}.mood_during SQL SECURITY DEFINER AS
+WITH ${shares}, adjusted(estimated(totals, corrected_totals, all_scored, all_labelled), watch) AS shown
+SELECT watch, kind, all_documents AS documents, all_scored AS scored, shown[1] AS polarity,
+    shown[2] AS joy, shown[3] AS anger, shown[4] AS sadness, shown[5] AS fear,
+    shown[6] AS surprise, shown[7] AS neutral
+FROM (
+    SELECT watch, kind, sum(documents) AS all_documents, sum(scored) AS all_scored,
+        sum(labelled) AS all_labelled, sumForEach(sums) AS totals,
+        sumForEach(corrected_sums) AS corrected_totals
+    FROM ${database}.series WHERE grain = '5m' AND time BETWEEN {since:Int64} AND {until:Int64}
+    GROUP BY watch, kind
+);
+
+-- A turn's band is that of the moving average, or of a day that stands out alone.
 CREATE OR REPLACE VIEW ${database}.turns_of SQL SECURITY DEFINER AS
-SELECT * FROM ${database}.turns
-WHERE watch = decodeURLComponent({watch:String}) AND document_kind = {kind:String}
-    AND grain = {grain:String}
-    AND time > {since:Int64} - transform({grain:String}, ['5m', '1h'], [300, 3600], 86400)
-    AND time <= {until:Int64};
+WITH
+    indexOf(['polarity', 'joy', 'anger', 'sadness', 'fear', 'surprise', 'neutral'], t.series) AS place,
+    1.96 * if(abs(t.value - b.own[place]) < abs(t.value - b.smooth[place]),
+        b.own_errors[place], b.smooth_errors[place]) AS margin
+SELECT t.*,
+    if(margin IS NULL, NULL, greatest(t.value - margin, -(place = 1))) AS low,
+    if(margin IS NULL, NULL, least(t.value + margin, 1)) AS high
+FROM (
+    SELECT * FROM ${database}.turns
+    WHERE watch = decodeURLComponent({watch:String}) AND document_kind = {kind:String}
+        AND grain = {grain:String}
+        AND time > {since:Int64} - transform({grain:String}, ['5m', '1h'], [300, 3600], 86400)
+        AND time <= {until:Int64}
+) AS t
+LEFT JOIN (
+    SELECT time AS start,
+        [polarity, joy, anger, sadness, fear, surprise, neutral] AS own,
+        [
+            polarity_error, joy_error, anger_error, sadness_error,
+            fear_error, surprise_error, neutral_error
+        ] AS own_errors,
+        [
+            polarity_smooth, joy_smooth, anger_smooth, sadness_smooth,
+            fear_smooth, surprise_smooth, neutral_smooth
+        ] AS smooth,
+        [
+            polarity_smooth_error, joy_smooth_error, anger_smooth_error, sadness_smooth_error,
+            fear_smooth_error, surprise_smooth_error, neutral_smooth_error
+        ] AS smooth_errors
+    FROM ${database}.series
+    WHERE watch = decodeURLComponent({watch:String}) AND kind = {kind:String}
+        AND grain = {grain:String} AND time BETWEEN {since:Int64} - 90000 AND {until:Int64}
+) AS b ON t.time = b.start;
+
+-- `feeling` is as in the table of `moodtide events`: from 8 scored documents, and a share of 10%.
+CREATE OR REPLACE VIEW ${database}.events_of SQL SECURITY DEFINER AS
+WITH arrayMap(share -> ifNull(share, 0), [joy, anger, sadness, fear, surprise]) AS felt
+SELECT *, multiIf(
+    scored < 8 OR joy IS NULL, '',
+    arrayMax(felt) < 0.1, 'neutral',
+    ['joy', 'anger', 'sadness', 'fear', 'surprise'][indexOf(felt, arrayMax(felt))]
+) AS feeling
+FROM ${database}.events
+WHERE watch = decodeURLComponent({watch:String})
+    AND began_at <= {until:Int64} AND last_at >= {since:Int64};
 
 CREATE OR REPLACE VIEW ${database}.gaps_of SQL SECURITY DEFINER AS
 WITH (
@@ -90,8 +146,33 @@ WITH
         ),
         if(match(typed, '\\p{Han}$$'), '', '(?:[\\t\\n]|$$)')
     ) AS pattern
-SELECT id, posted_at, title, text, url, emotion, polarity, salience, likes, comments, reposts
+SELECT id, posted_at, title, text, url, emotion, polarity, salience, likes, comments, reposts,
+    joy, anger, sadness, fear, surprise, neutral
 FROM ${database}.documents
 WHERE match(typed, '[\\pL\\pN]') AND posted_at BETWEEN greatest({since:Int64}, 1) AND {until:Int64}
     AND has(watches, decodeURLComponent({watch:String}))
     AND (has(hashtags, typed) OR match(concat(title_cut, '\n', body_cut), pattern));
+
+CREATE OR REPLACE VIEW ${database}.word_history SQL SECURITY DEFINER AS
+WITH ${shares}, estimated(totals, corrected_totals, scored, labelled) AS unadjusted
+SELECT time, documents, adjusted(unadjusted, decodeURLComponent({watch:String}))[1] AS polarity
+FROM (
+    WITH
+        (SELECT any(weights) FROM ${database}.estimator) AS the_weights,
+        arrayMap(
+            score -> 10000 * ifNull(score, 0), [polarity, joy, anger, sadness, fear, surprise, neutral]
+        ) AS scores,
+        arrayFlatten(arrayMap(
+            at -> arrayMap(other -> scores[at] * other / 10000, arraySlice(scores, at)), range(2, 8)
+        )) AS products
+    SELECT toDateTime(intDiv(toUInt32(posted_at), {step:UInt32}) * {step:UInt32}, 'UTC') AS time,
+        count() AS documents, count(polarity) AS scored, count(joy) AS labelled,
+        sumForEach(scores) AS totals,
+        sumForEach(if(empty(the_weights), scores, arrayPushFront(
+            arrayMap(weight -> arrayDotProduct(weight, products), the_weights), 0
+        ))) AS corrected_totals
+    FROM ${database}.word_posts(
+        watch = {watch:String}, word = {word:String}, since = {since:Int64}, until = {until:Int64}
+    )
+    GROUP BY time
+);

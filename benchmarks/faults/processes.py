@@ -20,6 +20,7 @@ from moodtide.runtime.local.tether import Tethered
 T = TypeVar("T")
 
 PATIENCE_SECONDS = 180
+STOP_SECONDS = 30
 _SIGNS_OF_LIFE = ("Working on generation", "Ready for tasks", "has joined")
 
 
@@ -47,7 +48,37 @@ def frozen(pid: int) -> Iterator[None]:
             os.kill(pid, signal.SIGCONT)
 
 
-class Role:
+class Victim:
+    """A child process that a fault ends, and then starts again."""
+
+    _process: Tethered | None = None
+
+    @property
+    def pid(self) -> int:
+        assert self._process
+        return self._process.pid
+
+    @property
+    def status(self) -> int | None:
+        """Set if it has ended by itself."""
+        process = self._process
+        return process.poll() if process else None
+
+    def kill(self) -> None:
+        process, self._process = self._process, None
+        if process:
+            process.close()
+
+    def stop(self) -> int | None:
+        """Sends SIGTERM, and returns the exit status."""
+        process, self._process = self._process, None
+        assert process
+        process.terminate()
+        process.close(STOP_SECONDS)
+        return process.poll()
+
+
+class Role(Victim):
     """Nothing restarts it but the fault that ended it, so it must recover unaided."""
 
     def __init__(
@@ -70,19 +101,7 @@ class Role:
             str(folder),
             *arguments,
         ]
-        self._process: Tethered | None = None
         self._log_start = 0
-
-    @property
-    def pid(self) -> int:
-        assert self._process
-        return self._process.pid
-
-    @property
-    def status(self) -> int | None:
-        """Set if it has ended by itself."""
-        process = self._process
-        return process.poll() if process else None
 
     @property
     def said(self) -> str:
@@ -102,19 +121,10 @@ class Role:
     def wait_until_up(self) -> None:
         until(lambda: any(sign in self.said for sign in _SIGNS_OF_LIFE), f"{self.name} to start")
 
-    def kill(self) -> None:
-        process, self._process = self._process, None
-        if process:
-            process.close()
-
-    def stop(self) -> None:
-        """With SIGTERM, to which it must answer with status 0."""
-        process, self._process = self._process, None
-        assert process
-        process.terminate()
-        process.close(30)
-        if process.poll() != 0:
-            raise ChildProcessError(f"{self.name} answered SIGTERM with status {process.poll()}.")
+    def stop(self) -> int | None:
+        if (status := super().stop()) != 0:
+            raise ChildProcessError(f"{self.name} answered SIGTERM with status {status}.")
+        return status
 
 
 class Server:

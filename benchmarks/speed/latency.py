@@ -96,7 +96,7 @@ def _watch(
             raise TimeoutError(f"only {sum(counts[-1]):,} pages have come")
         time.sleep(POLL_SECONDS)
         documents = {
-            results.moment(one.start): one.totals[0] for one in buckets_of(results, request)
+            results.moment(one.start): one.documents for one in buckets_of(results, request)
         }
         looked.append(time.monotonic())
         counts.append([documents.get(marker, 0) for marker in markers])

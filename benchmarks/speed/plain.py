@@ -11,7 +11,7 @@ from streams.emotion.scoring.loading import builtin_scorer
 from streams.emotion.series.refresh import refresh_series
 from streams.enrich.analyzer import Analyzer
 from streams.enrich.enricher import Arrival, Enricher
-from streams.events.refresh import refresh_words_and_stories
+from streams.events.refresh import refresh_events_and_words
 from streams.store.documents import write_versions
 from streams.store.generations import Catalogue, Generation
 from streams.store.imports import write_receipts
@@ -40,6 +40,6 @@ class PlainWorker:
             times |= write_versions(self._generation.database, enriched.versions)
             arrivals = arrivals[taken:]
         buckets = {second - second % SECONDS["5m"] for second in times}
-        for refresh in refresh_series, refresh_words_and_stories:
+        for refresh in refresh_series, refresh_events_and_words:
             # The clock is later than any notice's offset.
             refresh(self._generation, ALL, buckets, (), time.time_ns())

@@ -71,6 +71,13 @@ class Coverage:
             for doubt in doubts
         )
 
+    def imported_until(self, sources: Collection[str] | None) -> int:
+        """The end of the last hour that has documents which no crawl brought."""
+        files = (one for one in sources or self.activity if one not in self.crawled)
+        return max(
+            ((hour + 1) * HOUR for s in files for hour in self.activity.get(s, ())), default=0
+        )
+
     @property
     def _is_stale(self) -> bool:
         return bool(self.health and self.now - self.health.at > PATIENCE_SECONDS)
@@ -84,16 +91,21 @@ class Coverage:
         """A source may have stopped at any time in the last hour that it was heard."""
         return {
             source: [
-                (
-                    one.last_heard * HOUR,
-                    (one.heard_again + 1) * HOUR if one.heard_again else self.now,
-                )
+                (one.last_heard * HOUR, self._end_of_doubt(source, one))
                 for one in silences
                 if one.missed >= (2 if one.heard_again else 1)
                 or one.last_heard < self.activity[source][0] + _DAY  # nothing is usual yet
             ]
             for source, silences in self._silences.items()
         }
+
+    def _end_of_doubt(self, source: str, silence: Silence) -> int:
+        if silence.heard_again:
+            return (silence.heard_again + 1) * HOUR
+        if source in self.crawled:
+            return self.now
+        # An import has ended, or a source was removed. After a day, life without it is the rule.
+        return min(self.now, (silence.last_heard + 1 + _DAY) * HOUR)
 
     def _quiet_since(self, source: str, quiet_hours: int) -> int | None:
         """A source with no daily rhythm is judged by its earlier silences."""

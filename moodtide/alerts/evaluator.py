@@ -4,21 +4,21 @@ import logging
 from collections.abc import Iterator
 from functools import partial
 
-from msgspec.structs import replace
-
 from moodtide.alerts.coverage import HISTORY_SECONDS, PATIENCE_SECONDS, Coverage
 from moodtide.alerts.deciding import LOOKING_BACK_SECONDS, Scene, decide
-from moodtide.alerts.evidence import page_link, payload_of
-from moodtide.alerts.message import Alert, Payload
+from moodtide.alerts.evidence import payload_of
+from moodtide.alerts.message import Alert
 from moodtide.alerts.outbox import Outbox
-from moodtide.alerts.routing import hears, sources_of, watches_of
-from moodtide.alerts.triggers import Memory, Trigger, story_mark
+from moodtide.alerts.routing import as_heard, hears, sources_of, watches_of
+from moodtide.alerts.standing import RIVALRY_SECONDS
+from moodtide.alerts.triggers import Lobby, Memory, Trigger, story_mark
 from moodtide.alerts.wording import worded
 from moodtide.queries.recent import RecentRequest, collection, recent
 from moodtide.queries.request import Request
 from moodtide.queries.results import Results
 from schemas.formats.folding import fold
 from schemas.pulse import PULSE
+from schemas.settings.alerts import Language
 from schemas.settings.project import Settings
 from schemas.settings.watches import ALL
 from streams.events.onsets import HOUR
@@ -32,10 +32,11 @@ class Evaluator:
         named = [watch for route in self._routes for watch in watches_of(route, settings)]
         self._watches = dict.fromkeys([*named, *(one.watch for one in settings.alerts.thresholds)])
         self._unstored: set[str] = set()
+        self._lobby = Lobby()
         self._awake_since = self._looked_at = 0
 
     def look(self, results: Results, now: int) -> None:
-        """If it fails part of the way, the next look finds the same events."""
+        """If it fails part of the way, the next look finds the same triggers."""
         if now - self._looked_at > PATIENCE_SECONDS:
             self._awake_since = now
         self._looked_at = now
@@ -48,21 +49,27 @@ class Evaluator:
             collected.activity,
         )
         memories = {one.name: Memory(self._outbox.marks(one.name), now) for one in self._routes}
-        for trigger in self._triggers(results, coverage):
+        for trigger in self._lobby.ready(self._triggers(results, coverage), now):
             PULSE.beat()
             routes = [route for route in self._routes if hears(route, trigger, self._settings)]
             alerts: dict[str, Alert] = {}
-            if new := [route for route in routes if memories[route.name].admit(trigger)]:
-                facts = _payload(results, trigger, coverage)
-                for route in new:
-                    page = page_link(
-                        self._settings.alerts.page_url, route.language, trigger, results
+            for route in routes:
+                memory = memories[route.name]
+                if news := memory.admit(as_heard(route, trigger)):
+                    alerts[route.name] = alert = self._alert(
+                        results, coverage, news, route.language
                     )
-                    alerts[route.name] = worded(trigger, replace(facts, page=page), route.language)
-                    if trigger.figures:  # the story behind it has been told with it
-                        terms = set(facts.words), set(facts.hashtags)
-                        memories[route.name].note(story_mark(trigger.watch, trigger.span, *terms))
+                    if news.figures and not news.event:  # its words may yet become an event
+                        memory.note(story_mark(news.watch, news.span, alert.facts.words))
             self._outbox.record({r.name: memories[r.name].marks for r in routes}, alerts, now)
+
+    def _alert(
+        self, results: Results, coverage: Coverage, trigger: Trigger, language: Language
+    ) -> Alert:
+        sources = sources_of(trigger.watch, results.generation.analysis.watches)
+        gaps = sorted({gap.source for gap in coverage.gaps(sources, trigger.span)})
+        facts = payload_of(results, trigger, language, gaps, self._settings.alerts.page_url)
+        return worded(trigger, facts, language)
 
     def _triggers(self, results: Results, coverage: Coverage) -> Iterator[Trigger]:
         settings, now = self._settings.alerts, coverage.now
@@ -72,22 +79,27 @@ class Evaluator:
             end=now,
             watches=self._stored_watches(results),
             baseline_seconds=LOOKING_BACK_SECONDS,
+            events_since=now - settings.recent_hours * HOUR - RIVALRY_SECONDS,
         )
         analysis = results.generation.analysis
+        first_seen = self._outbox.first_seen(results.generation.database.name, now)
         for row in recent(results, request).rows:
             name = row.watch
             line = [one for watch in analysis.watches if watch.name == name for one in watch.line]
+            sources = sources_of(name, analysis.watches)
             scene = Scene(
+                settings=settings,
                 watch=name,
                 now=now,
                 hours=row.hours,
                 grid=results.grid(request),
                 series=row.series,
-                stories=row.stories,
+                events=row.events,
                 watched={fold(phrase) for one in line for phrase in one.any + one.all},
-                is_whole=partial(coverage.is_whole, sources_of(name, analysis.watches)),
+                is_whole=partial(coverage.is_whole, sources),
+                history_until=max(first_seen, coverage.imported_until(sources)),
             )
-            yield from decide(scene, settings)
+            yield from decide(scene)
 
     def _stored_watches(self, results: Results) -> list[str]:
         stored = {ALL, *(watch.name for watch in results.generation.analysis.watches)}
@@ -95,10 +107,3 @@ class Evaluator:
             log.warning("The watch %r cannot alert until `moodtide replay` has applied it.", name)
         self._unstored = self._watches.keys() - stored
         return [name for name in self._watches if name in stored]
-
-
-def _payload(results: Results, trigger: Trigger, coverage: Coverage) -> Payload:
-    gaps = coverage.gaps(
-        sources_of(trigger.watch, results.generation.analysis.watches), trigger.span
-    )
-    return payload_of(results, trigger, sorted({gap.source for gap in gaps}))

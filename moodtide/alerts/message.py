@@ -1,9 +1,11 @@
 """An alert as it waits in the outbox, and its text, which can mention nobody and fits any limit."""
 
+from collections.abc import Collection
 from datetime import datetime
 from urllib.parse import quote, urlsplit
 
 import msgspec
+from msgspec.structs import replace
 
 from moodtide.terminal import one_line
 from schemas.formats.addresses import origin
@@ -17,6 +19,7 @@ _DEFUSED = str.maketrans("@<>", "＠＜＞")
 class Line(msgspec.Struct, frozen=True):
     text: str
     link: str = ""
+    bare: str | None = None  # stands in after an erasure, if the text has words of unnamed posts
 
 
 class Move(msgspec.Struct, frozen=True, kw_only=True):
@@ -26,6 +29,8 @@ class Move(msgspec.Struct, frozen=True, kw_only=True):
     against: float  # the baseline, or the threshold
     start: datetime
     end: datetime
+    low: float | None = None  # the 95% band of a share or a polarity
+    high: float | None = None
 
 
 class QuotedPost(msgspec.Struct, frozen=True, kw_only=True):
@@ -33,6 +38,22 @@ class QuotedPost(msgspec.Struct, frozen=True, kw_only=True):
     posted_at: datetime | None
     text: str
     url: str
+
+
+class ToldEvent(msgspec.Struct, frozen=True, kw_only=True):
+    """Its keys are those of `moodtide events`, but for the last two."""
+
+    id: str
+    began_at: datetime
+    detected_at: datetime
+    state: str
+    headline: str
+    summary: str
+    documents: int
+    voices: int
+    emotion: str | None
+    viewpoints: tuple[str, ...]  # the labels of the main ones
+    has_grown: bool
 
 
 class Payload(msgspec.Struct, frozen=True, kw_only=True):
@@ -50,6 +71,7 @@ class Payload(msgspec.Struct, frozen=True, kw_only=True):
     posts: tuple[QuotedPost, ...] = ()
     gaps: tuple[str, ...] = ()  # the sources that may have missed documents meanwhile
     page: str = ""
+    event: ToldEvent | None = None
 
 
 class Alert(msgspec.Struct, frozen=True):
@@ -59,6 +81,19 @@ class Alert(msgspec.Struct, frozen=True):
     @property
     def title(self) -> str:
         return defused(self.lines[0].text)
+
+    def without(self, posts: Collection[QuotedPost]) -> "Alert":
+        """Also without its event's own words, which may have come from any erased post."""
+        quoting = tuple(post.text for post in posts if post.text)
+        title, *rest = (one if one.bare is None else Line(one.bare) for one in self.lines)
+        lines = [line for line in rest if line.text and not line.text.endswith(quoting)]
+        facts, event = self.facts, self.facts.event
+        facts = replace(
+            facts,
+            posts=tuple(post for post in facts.posts if post not in posts),
+            event=event and replace(event, headline="", summary="", viewpoints=()),
+        )
+        return Alert(facts, (title, *lines))
 
     def text(self, most_bytes: int) -> str:
         """The longest lines are cut first. The id stays, and so do the links while they can."""

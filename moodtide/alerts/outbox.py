@@ -8,7 +8,6 @@ from threading import Lock
 from typing import Any, NamedTuple
 
 import msgspec
-from msgspec.structs import replace
 
 from moodtide.alerts.message import Alert, QuotedPost
 from moodtide.alerts.triggers import Mark
@@ -90,6 +89,12 @@ class Outbox:
                 [(route, alert.facts.id, encode(alert), now) for route, alert in alerts.items()],
             )
 
+    def first_seen(self, generation: str, now: int) -> int:
+        """When these results were first looked at. It is kept as the marks of no route."""
+        if [mark.topic for mark in self.marks("")] != [generation]:
+            self.record({"": [Mark(topic=generation, start=now, end=now)]}, {}, now)
+        return self.marks("")[0].start
+
     def waiting(self) -> list[Waiting]:
         return self._select("ORDER BY place")
 
@@ -114,11 +119,7 @@ class Outbox:
     def unquote(self, is_erased: Callable[[QuotedPost], bool]) -> None:
         """Takes these posts out of the alerts that still wait."""
         for route, alert, *_ in self.waiting():
-            if gone := list(filter(is_erased, alert.facts.posts)):
-                posts = tuple(post for post in alert.facts.posts if post not in gone)
-                quoting = tuple(post.text for post in gone if post.text)
-                lines = [line for line in alert.lines[1:] if not line.text.endswith(quoting)]
-                left = Alert(replace(alert.facts, posts=posts), (alert.lines[0], *lines))
+            if (left := alert.without(list(filter(is_erased, alert.facts.posts)))) != alert:
                 change = "UPDATE waiting SET alert = ? WHERE route = ? AND id = ?"
                 self._run(change, msgspec.json.encode(left), route, alert.facts.id)
 

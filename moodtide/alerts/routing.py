@@ -1,6 +1,7 @@
-"""Which routes hear of which events."""
+"""Which routes hear of what."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from moodtide.alerts.triggers import Trigger
 from schemas.errors import SettingsError
@@ -24,6 +25,13 @@ def hears(route: Route, trigger: Trigger, settings: Settings) -> bool:
         return not source or any(limit is None or source in limit for limit in limits)
     # A threshold names its watch, so a route that names none hears of it.
     return trigger.watch in watches or (trigger.kind == "threshold" and not route.watches)
+
+
+def as_heard(route: Route, trigger: Trigger) -> Trigger:
+    """A route that follows no event from its beginning wants each of its turns."""
+    if trigger.kind != "turn" or {"onset", "story"} & set(route.events):
+        return trigger
+    return replace(trigger, sides=())
 
 
 def sources_of(name: str, watches: Sequence[Watch]) -> set[str] | None:

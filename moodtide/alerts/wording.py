@@ -1,4 +1,4 @@
-"""Puts an event, with its words and posts, into Chinese or English."""
+"""Puts an alert, with its words and posts, into Chinese or English."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,11 +9,8 @@ from moodtide.alerts.phrases import phrase, reason_in
 from moodtide.alerts.triggers import Stoppage, Trigger
 from schemas.settings.alerts import Language
 from schemas.settings.watches import ALL
-from streams.emotion.similarity.normalized import MOOD
-from streams.events.story_facts import Story
 
 _MOST_MOVES = 3
-_MOST_FEELINGS = 3
 
 
 def worded(trigger: Trigger, facts: Payload, language: Language) -> Alert:
@@ -38,12 +35,13 @@ class _Writer:
         if trigger.stoppage:
             yield from map(Line, self._of_stoppage(trigger.stoppage))
         else:
-            opening = (
-                self._of_story(trigger.story) if trigger.story else self._of_moves(trigger.kind)
-            )
-            subject = self._say("all") if facts.watch == ALL else facts.watch
-            yield Line(self._say("title", subject=subject, news=next(opening)))
-            yield from map(Line, opening)
+            yield self._title(trigger)
+            if facts.event:
+                yield Line(facts.event.summary, bare="")
+            yield from map(Line, self._of_moves(trigger.kind))
+        if facts.event and facts.event.viewpoints:
+            labels = (self._say("quoted", text=label) for label in facts.event.viewpoints)
+            yield Line(self._say("viewpoints", labels=" ".join(labels)), bare="")
         if facts.gaps:
             yield Line(self._say("gaps", sources=self._say("comma").join(facts.gaps)))
         if facts.words:
@@ -56,32 +54,33 @@ class _Writer:
         if facts.page:
             yield Line(self._say("page"), facts.page)
 
+    def _title(self, trigger: Trigger) -> Line:
+        facts, event = self.facts, self.facts.event
+        subject = self._say("all") if facts.watch == ALL else facts.watch
+        if trigger.has_grown or not facts.moves:
+            news = self._say("grown" if trigger.has_grown else "story")
+        else:
+            first = facts.moves[0]
+            level = self._amount(first, first.against, in_all=True)
+            key = f"{trigger.kind} {first.kind}"
+            news = self._say(key, series=self._say(first.series), level=level)
+        bare = self._say("title", subject=subject, news=news)
+        if not (event and event.headline):
+            return Line(bare)
+        return Line(self._say("named", title=bare, headline=event.headline), bare=bare)
+
     def _of_moves(self, kind: str) -> Iterator[str]:
-        """The news, and then the figures."""
-        first = self.facts.moves[0]
-        level = self._amount(first, first.against, in_all=True)
-        yield self._say(f"{kind} {first.kind}", series=self._say(first.series), level=level)
         in_all = kind == "threshold"
         for move in self.facts.moves[:_MOST_MOVES]:
             yield self._say(
                 "reading" if in_all else "figure",
                 when=_stretch(move.start, move.end),
                 series=self._say(move.series),
-                value=self._amount(move, move.value, in_all),
+                value=self._amount(move, move.value, in_all) + self._band(move),
                 usual=self._amount(move, move.against, in_all),
             )
         if kind == "turn":
             yield self._say("lasted", when=_stretch(self.facts.start, self.facts.end))
-
-    def _of_story(self, story: Story) -> Iterator[str]:
-        facts = self.facts
-        name = f"#{facts.hashtags[0]}#" if facts.hashtags else " ".join(facts.words[:3])
-        yield self._say("story", name=name)
-        since = _clock(facts.start)
-        yield self._say("size", since=since, documents=story.documents, voices=story.voices)
-        if feelings := sorted(zip(story.shares, MOOD, strict=False), reverse=True):
-            shares = (f"{self._say(name)} {share:.0%}" for share, name in feelings[:_MOST_FEELINGS])
-            yield self._say("mood", shares=self._say("comma").join(shares))
 
     def _of_stoppage(self, stoppage: Stoppage) -> Iterator[str]:
         subject = self._say("source" if stoppage.source else "every source", name=stoppage.source)
@@ -92,6 +91,12 @@ class _Writer:
             yield self._say("reason", reason=reason_in(self.language, stoppage.reason))
         if stoppage.advice:
             yield stoppage.advice
+
+    def _band(self, move: Move) -> str:
+        if move.low is None or move.high is None:
+            return ""
+        form = "+.2f" if move.series == "polarity" else ".0%"
+        return self._say("band", low=format(move.low, form), high=format(move.high, form))
 
     def _amount(self, move: Move, value: float, in_all: bool) -> str:
         if move.series == "volume":

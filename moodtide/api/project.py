@@ -14,6 +14,9 @@ from typing import TYPE_CHECKING, Any, Literal, Self, TypedDict, Unpack
 
 import msgspec
 
+from moodtide.actions.auditing import checking, correcting, drawing
+from moodtide.actions.auditing.sheets import read_sheet
+from moodtide.export.audit_sheet import Language, check_new_sheet, write_sheet
 from moodtide.export.table import OPTIONS, What, table_of
 from moodtide.export.writing import Format, choose_format, write_file
 from moodtide.project import ProjectFolder
@@ -24,8 +27,9 @@ from moodtide.queries.documents import documents
 from moodtide.queries.registry import Query, Row
 from moodtide.queries.request import Option, converted, read_options
 from moodtide.queries.results import Results
-from schemas.settings.watches import Kind
+from schemas.settings.watches import ALL, Kind
 from streams.core.grid import Grain
+from streams.core.labels import EMOTIONS
 
 Rows = list[dict[str, Any]]
 Several = str | Iterable[str] | None
@@ -45,6 +49,7 @@ class Filters(TypedDict, total=False):
     watch: str | None
     source: Several
     kind: Kind | None
+    event: str | None
     start: str | date | None  # a datetime is a date too, as is pandas' Timestamp
     end: str | date | None
     every: Grain | None
@@ -109,6 +114,43 @@ class Project:
         _warn(table.warnings)
         return table.rows_read
 
+    def draw_audit(
+        self,
+        path: str | PathLike[str],
+        *,
+        size: int = drawing.SIZE,
+        seed: int = 0,
+        language: Language = "en",
+        **filters: Unpack[Filters],
+    ) -> int:
+        """Writes a random sample to a new sheet to label, and says how many rows it has."""
+        output, language = Path(path).expanduser(), converted("language", language, Language)
+        check_new_sheet(output)
+        results, values = self._read(drawing.OPTIONS, {"size": size, "seed": seed, **filters})
+        rows = drawing.draw(results, drawing.DrawRequest(**values)).rows
+        write_sheet(rows, output, language)
+        return len(rows)
+
+    def audit(self, sheet: str | PathLike[str]) -> Rows:
+        """How far polarity and each share are from what a labelled sheet says of them."""
+        audit = self._audit(sheet)
+        _warn(audit.doubts())
+        return list(map(_as_dict, audit.rows()))
+
+    def correct(self, sheet: str | PathLike[str]) -> dict[str, float]:
+        """Corrects the sheet's watch. Returns what is added to each share: empty for nothing."""
+        adjustment = correcting.correct(self._audit(sheet))
+        return dict(zip(EMOTIONS, adjustment.offsets, strict=True)) if adjustment else {}
+
+    def undo_correction(self, watch: str = ALL) -> bool:
+        """Says whether the watch had one."""
+        results, values = self._read(drawing.OPTIONS, {"watch": watch})
+        return correcting.undo(results, values.get("watch", ALL))
+
+    def _audit(self, sheet: str | PathLike[str]) -> checking.Audit:
+        labelled = read_sheet(Path(sheet).expanduser())
+        return checking.check(self._read((), {})[0], labelled)
+
     def _read(
         self, options: Sequence[Option], given: Mapping[str, object]
     ) -> tuple[Results, dict[str, Any]]:
@@ -132,6 +174,9 @@ class Project:
         def trend(self, **filters: Unpack[Filters]) -> Rows:
             """Volume, polarity and each emotion's share, for each bucket that has documents."""
 
+        def mood(self, **filters: Unpack[Filters]) -> Rows:
+            """Polarity and each emotion's share over the whole range, with their bands."""
+
         def turns(self, **filters: Unpack[Filters]) -> Rows:
             """The turning points, oldest first."""
 
@@ -140,6 +185,22 @@ class Project:
 
         def stories(self, *, ids: bool = True, **filters: Unpack[Filters]) -> Rows:
             """The events of a range: by default, 24 hours up to the newest document."""
+
+        def events(
+            self,
+            *,
+            language: Language = "zh",
+            state: Several = None,
+            order: Literal["time", "size"] = "time",
+            **filters: Unpack[Filters],
+        ) -> Rows:
+            """The events, each with a headline and a summary."""
+
+        def event(self, id: str, *, language: Language = "zh") -> Rows:  # noqa: A002
+            """One row, with an event's timeline, posts and viewpoints."""
+
+        def viewpoints(self, *, posts: int | None = None, **filters: Unpack[Filters]) -> Rows:
+            """What people are saying, or the posts behind one viewpoint."""
 
         def gaps(self, **filters: Unpack[Filters]) -> Rows:
             """Where a source may have missed documents."""

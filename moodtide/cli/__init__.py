@@ -24,15 +24,20 @@ COMMANDS = {
         "import": "Import posts from CSV, Excel or JSON files.",
     },
     "Results": {
+        "events": "List the events, and say what happened in each.",
+        "event": "Tell one event in full.",
         "trend": "Show volume, polarity and emotions over time.",
+        "mood": "Show the emotions' shares over a whole range.",
         "turns": "List the turning points, and explain them.",
         "similar": "Find past episodes like a range, or which watch leads.",
         "hot": "Rank the top or rising words, or hashtags.",
-        "stories": "List the events, with their words and mood.",
+        "stories": "Group a range's rising words into stories.",
+        "viewpoints": "List what people are saying, and how many.",
         "word": "Show one word's history, companions and posts.",
         "posts": "List documents, the newest or the most salient.",
         "export": "Write documents or results to a data file.",
         "report": "Write one HTML file on a watch, to send on.",
+        "audit": "Check a watch's shares against your own labels.",
         "status": "Show sources, gaps, nodes, lag and dead letters.",
     },
     "Change the past": {
@@ -48,6 +53,7 @@ COMMANDS = {
         "parse": "Print the documents in a saved response.",
         "train": "Fit an emotion model to labelled files.",
         "evaluate": "Measure an emotion model on a labelled file.",
+        "train-meanings": "Distil the word vectors that group viewpoints.",
         "train-tibetan": "Fit the Tibetan segmenter to texts with their words.",
     },
     "Roles, for a cluster": {
@@ -59,7 +65,7 @@ COMMANDS = {
         "alert": "Send alerts, or test their routes.",
     },
 }
-_MODULES = {"import": "import_", "train-tibetan": "train_tibetan"}
+_MODULES = {"import": "import_"}
 
 
 def _sections() -> dict[str, dict[str, str]]:
@@ -76,7 +82,7 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
             return None
-        module = f"moodtide.cli.commands.{_MODULES.get(cmd_name, cmd_name)}"
+        module = f"moodtide.cli.commands.{_MODULES.get(cmd_name, cmd_name)}".replace("-", "_")
         if not find_spec(module):
             from moodtide.cli.querying import plain_command
 

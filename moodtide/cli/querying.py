@@ -44,7 +44,7 @@ class QueryContext:
         return str(self.given["form"])
 
     def request(self, request_type: type[RequestT]) -> RequestT:
-        return request_type(**self.values(options_of(request_type)))
+        return self.results.within_event(request_type(**self.values(options_of(request_type))))
 
     def values(self, options: Iterable[Option]) -> dict[str, Any]:
         labelled = (replace(option, label=_flag(option)) for option in options)

@@ -55,10 +55,12 @@ class Query(Generic[RequestT, AnswerT]):
     row_types: tuple[type[Row], ...]
     most_served: int  # the greatest limit that the shared server takes
     usually_served: int | None  # its limit where none is given
+    without: tuple[str, ...]  # the filters that mean nothing to it
 
     def __call__(self, results: Results, request: RequestT) -> AnswerT:
         """Every answer names what may be missing, so that it never reads as a quiet day."""
         results.check(request.selection)
+        request = results.within_event(request)
         answer = self.function(results, request)
         watches = [request.watch] if answer.watches is None else answer.watches
         answer.warnings += coverage_warnings(results, request, watches, answer.span)
@@ -74,7 +76,7 @@ class Query(Generic[RequestT, AnswerT]):
 
     @property
     def options(self) -> list[Option]:
-        return options_of(self.request_type)
+        return [one for one in options_of(self.request_type) if one.name not in self.without]
 
 
 def query(
@@ -82,6 +84,9 @@ def query(
     *row_types: type[Row],
     most_served: int = 1000,
     usually_served: int | None = None,
+    without: tuple[str, ...] = (),
 ) -> Callable[[Callable[[Results, RequestT], AnswerT]], Query[RequestT, AnswerT]]:
     """Makes a query of a function. It has several row types where an option chooses among them."""
-    return lambda function: Query(function, request_type, row_types, most_served, usually_served)
+    return lambda function: Query(
+        function, request_type, row_types, most_served, usually_served, without
+    )

@@ -37,6 +37,9 @@ class Request(msgspec.Struct, frozen=True, kw_only=True):
     kind: Annotated[
         Kind | None, Meta(description="Only people's posts, or only articles and reports.")
     ] = None
+    event: Annotated[
+        str | None, Meta(description="Only the documents of the event with this id.")
+    ] = None
     start: Annotated[
         Time | None,
         Meta(description="Such as 2026-08-19T14:00. With no offset, it is in the project's zone."),
@@ -54,7 +57,7 @@ class Request(msgspec.Struct, frozen=True, kw_only=True):
 
     @property
     def selection(self) -> Selection:
-        return Selection(self.watch, self.kind, self.source)
+        return Selection(self.watch, self.kind, self.source, event=self.event or "")
 
     @property
     def grain(self) -> Grain:

@@ -20,7 +20,12 @@ from schemas.messages.health import CrawlHealth, Gap
 from schemas.settings.watches import ALL
 from streams.core.grid import Grid, Span
 from streams.emotion.evidence.posts import Evidence
+from streams.emotion.series.estimator import Estimator
 from streams.emotion.series.sql import extent
+from streams.emotion.series.stored_estimators import estimator_of
+from streams.events.bursts.event import Event
+from streams.events.bursts.reading import event_by_id
+from streams.events.upgrading import upgrade_results
 from streams.store.dead_letters import count_dead_letters
 from streams.store.generations import Catalogue, Generation
 from streams.store.health import gaps_during, read_health
@@ -29,6 +34,7 @@ from streams.watches.documents import end_of, extent_of, has_source, source_name
 from streams.watches.selection import Selection
 
 T = TypeVar("T")
+RequestT = TypeVar("RequestT", bound=Request)
 Finder = Callable[["Results", Request], list[T]]
 
 BUCKETS_A_READ = 10_000
@@ -69,6 +75,8 @@ class Results:
         catalogue.migrate()
         generation = catalogue.live()
         catalogue.migrate(generation)
+        catalogue.point_views()
+        upgrade_results(generation)
         return cls(project, catalogue, generation)
 
     def current(self) -> "Results":
@@ -90,6 +98,9 @@ class Results:
     @property
     def zone(self) -> ZoneInfo:
         return self.generation.analysis.zone
+
+    def estimator(self, watch: str) -> Estimator:
+        return estimator_of(self.generation, watch)
 
     def in_order(
         self, request: Request, find: Finder[T], time_of: Callable[[T], float]
@@ -183,6 +194,27 @@ class Results:
             if source not in configured and not has_source(database, source):
                 names = sorted({*configured, *source_names(database)})
                 raise InputError(f"There is no source {source!r}. There are: {_list(names)}.")
+
+    def event(self, id_: str) -> tuple[str, Event]:
+        """Returns a stored event, after its watch. An id from a CSV file may end in a tab."""
+        if not (found := event_by_id(self.generation, id_.strip())):
+            raise InputError(
+                f"There is no event {id_[:50]!r}. `moodtide events` lists the ids. Late documents "
+                "can move an event's beginning or join it to another, and so change its id."
+            )
+        return found
+
+    def within_event(self, request: RequestT) -> RequestT:
+        """An event brings its watch, and whichever ends of the range were left open."""
+        if not request.event:
+            return request
+        watch, event = self.event(request.event)
+        if request.watch not in (watch, ALL):
+            raise InputError(f"The event {event.id} is of the watch {watch!r}.")
+        start, end = event.span
+        start = request.start or min(start, (request.end or end) - 1)
+        end = request.end or max(end, start + 1)
+        return structs.replace(request, watch=watch, event=event.id, start=start, end=end)
 
     def _draws_on(self, request: Request, source: str) -> bool:
         watch = {w.name: w for w in self.generation.analysis.watches}.get(request.watch)

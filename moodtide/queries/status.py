@@ -12,10 +12,12 @@ from msgspec.structs import asdict
 
 from moodtide.queries.catalog.gaps import GapRow, gap_row
 from moodtide.queries.caveats import loss_notice
+from moodtide.queries.corrections import correction_notices
 from moodtide.queries.results import Results
 from moodtide.queries.types import Moment
 from moodtide.runtime.drift import advice, differences
 from moodtide.runtime.local.services import connected, service_pid
+from moodtide.runtime.pipeline import topics_of
 from moodtide.runtime.retention import note_lost_pages
 from moodtide.runtime.waiting import behind
 from moodtide.terminal import clock, counted
@@ -27,6 +29,7 @@ from schemas.settings.project import Settings
 from streams.emotion.scoring.loading import load_scorer
 from streams.emotion.series.sql import count_documents, extent
 from streams.store.dead_letters import count_dead_letters
+from streams.store.erased_imports import count_leftovers
 from streams.store.erasures import erased_so_far
 from streams.store.generations import Catalogue, Generation
 
@@ -90,15 +93,18 @@ def read_status(results: Results) -> Status:
     project, catalogue, generation = results.project, results.catalogue, results.generation
     pointer, kept = catalogue.pointer(), catalogue.kept()
     previous = pointer.previous if pointer and pointer.previous in kept else None
-    warnings = [*_drift(results), *_floods(generation)]
+    warnings = [*_drift(results), *_floods(generation), *_leftovers(catalogue, generation)]
     warnings += filter(None, (results.backlog_notice(), erasure_notice(catalogue, generation)))
+    warnings += correction_notices(results)
     log = None
     local = not project.settings.kafka.servers
     # A query never waits for Kafka to start.
     if not local or service_pid(project, "kafka"):
         try:
             with connected(project, kafka=True) as settings:
-                log = _read_log(settings, catalogue, generation)
+                admin = KafkaAdmin(settings.kafka)
+                log = _read_log(settings, admin, catalogue, generation)
+                warnings += admin.replica_warnings(topics_of(settings.kafka, generation))
         except ServiceError as error:
             warnings.append(str(error))
     warnings += filter(None, [loss_notice(results)])
@@ -174,9 +180,22 @@ def _floods(generation: Generation) -> list[str]:
     ]
 
 
-def _read_log(settings: Settings, catalogue: Catalogue, generation: Generation) -> LogStatus:
+def _leftovers(catalogue: Catalogue, generation: Generation) -> list[str]:
+    withdrawn, early = count_leftovers(catalogue.database, generation.withdrawn)
+    held = [f"the rows of {counted(withdrawn, 'withdrawn import')}"] if withdrawn else []
+    if early:
+        held.append(
+            f"the path and unused columns of {counted(early, 'import')} by an earlier version"
+        )
+    remedy = "`moodtide erase --leftovers` removes them."
+    return [f"The log may still hold {', and '.join(held)}. {remedy}"] if held else []
+
+
+def _read_log(
+    settings: Settings, admin: KafkaAdmin, catalogue: Catalogue, generation: Generation
+) -> LogStatus:
     kafka = settings.kafka
-    admin, pages = KafkaAdmin(kafka), Topics(kafka).pages
+    pages = Topics(kafka).pages
     generation.check_log(admin.identity(pages))
     note_lost_pages(settings, admin, catalogue)  # no worker may be there to notice
     groups = generation.subscriptions(kafka)

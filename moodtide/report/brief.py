@@ -1,20 +1,19 @@
 """Decides what the brief may claim."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import sqrt
 from typing import Literal, NamedTuple, get_args
 
-from moodtide.queries.digest.events import main_events, peak_of
 from moodtide.queries.digest.moods import Mood
 from moodtide.queries.digest.periods import HOUR, overlap
-from moodtide.queries.digest.rows import Digest, Event, HashtagTimeline, Period
+from moodtide.queries.digest.rows import Digest, Period, Telling
 from streams.core.grid import Span
 from streams.emotion.series.contrast import FEWEST_DOCUMENTS
 from streams.watches.selection import EVERY_KIND
 
 _SMALLEST_CHANGE = 0.1
-_FEWEST_TO_LEAD = 3
+_FEWEST_AT_A_PEAK = 5
 _YARDSTICK = 3  # times the watch's posts
 
 # Why two periods cannot be compared.
@@ -39,20 +38,14 @@ class Peak(NamedTuple):
     documents: int
 
 
-class Lead(NamedTuple):
-    hashtag: str
-    since: int
-
-
 @dataclass(frozen=True)
 class Brief:
     posts: Change
     voices: Change
-    events: Sequence[Event]
+    events: Sequence[Telling]
     under_way: bool  # whether the talk merely went on from just before the range
     opens_in_hole: bool  # whether earlier posts of the range may be missing
     peak: Peak | None
-    leads: Sequence[Lead]
     elsewhere: Mood | None  # where the watch is a small enough part of it to be set beside it
 
     @classmethod
@@ -65,11 +58,10 @@ class Brief:
         return cls(
             posts=Change(obstacle) if obstacle else change(now.documents, before.documents),
             voices=Change(obstacle) if obstacle else change(now.voices, before.voices),
-            events=main_events(facts.events),
+            events=[one for one in facts.events if one.is_main],
             under_way=bool(facts.previous_at and first - facts.previous_at <= HOUR),
             opens_in_hole=any(overlap(hole.span, (0, first + 1)) for hole in now.holes),
             peak=Peak(facts.frame.bucket(busiest[0]), busiest[1]) if busiest else None,
-            leads=list(leads_of(facts.timelines)),
             elsewhere=facts.elsewhere if _is_yardstick(facts.elsewhere, now.people) else None,
         )
 
@@ -97,17 +89,10 @@ def change(now: int, before: int) -> Change:
     return Change("up" if now > before else "down", ratio)
 
 
-def leads_of(timelines: Sequence[HashtagTimeline]) -> Iterator[Lead]:
-    """Each hashtag as it first becomes the most used of a bucket. A tie changes no leader."""
-    led: set[str] = set()
-    leader = None
-    for start in sorted({start for timeline in timelines for start in timeline.counts}):
-        top = max(timelines, key=lambda one: (one.counts.get(start, 0), one is leader))
-        if top.counts[start] >= _FEWEST_TO_LEAD:
-            leader = top
-            if top.hashtag not in led:
-                led.add(top.hashtag)
-                yield Lead(top.hashtag, start)
+def peak_of(counts: Mapping[int, int]) -> tuple[int, int] | None:
+    """The busiest bucket and its documents. Of equals, the earliest."""
+    start = min(counts, key=lambda start: (-counts[start], start), default=0)
+    return (start, counts[start]) if counts.get(start, 0) >= _FEWEST_AT_A_PEAK else None
 
 
 def _is_yardstick(whole: Mood | None, part: Mood) -> bool:

@@ -10,9 +10,9 @@ from moodtide.queries.digest.rows import HashtagTimeline
 from schemas.settings.watches import KINDS
 from streams.core.arrays import Integers
 from streams.core.grid import Grain, Grid, Span
-from streams.emotion.series.buckets import MEANS, NO_DOCUMENTS, TOTALS, Totals
 from streams.emotion.series.contrast import FEWEST_DOCUMENTS
-from streams.emotion.series.estimator import estimate_means
+from streams.emotion.series.estimator import Estimator
+from streams.emotion.series.totals import LABELLED, MEANS, NO_DOCUMENTS, SCORED, Totals
 
 WIDTH, HEIGHT = 1000, 100
 # Neutral lies on top, so that the feelings share a floor and can be compared.
@@ -26,8 +26,6 @@ _STEPS: dict[Grain, tuple[int, ...]] = {  # round numbers of buckets
     "1h": (1, 2, 3, 4, 6, 12, 24, 48, 72, 168, 336),
     "1d": (1, 2, 3, 7, 14, 28, 56, 91, 182, 364),
 }
-_SCORED, _LABELLED = map(TOTALS.index, ("scored", "labelled"))
-_SUMS = [TOTALS.index(f"{name}_sum") for name in MEANS]
 
 
 class Layer(NamedTuple):
@@ -38,6 +36,7 @@ class Layer(NamedTuple):
 @dataclass(frozen=True)
 class Charts:
     frame: Frame
+    estimator: Estimator
 
     def percent(self, time: float) -> float:
         """Of the way through the range."""
@@ -76,11 +75,8 @@ class Charts:
     def mood(self, totals: Totals) -> list[Layer]:
         """Each emotion's share, or polarity where that is all there is. Thin slots stay empty."""
         slots = self._pooled(totals)
-        estimates = {
-            span: estimate_means(row[_SCORED], row[_LABELLED], row[_SUMS])
-            for span, row in slots.items()
-        }
-        if any(row[_LABELLED] for row in slots.values()):
+        estimates = {span: self.estimator.means(row) for span, row in slots.items()}
+        if any(row[LABELLED] for row in slots.values()):
             places = [MEANS.index(emotion) for emotion in STACKED]
             return self._stacked(
                 STACKED, {span: row[places].tolist() for span, row in estimates.items()}
@@ -91,7 +87,7 @@ class Charts:
 
     def _pooled(self, totals: Totals) -> dict[Span, Integers]:
         """In the narrowest slots that hold enough posts to have a mood."""
-        scored = sum(row[_SCORED] for row in totals.values())
+        scored = sum(row[SCORED] for row in totals.values())
         for step in _STEPS[self.frame.grid.grain]:
             if len(slots := self._slots(step)) == 1:
                 break
@@ -108,8 +104,8 @@ class Charts:
                 )
                 for start, end in slots
             }
-            enough = {span: row for span, row in sums.items() if row[_SCORED] >= FEWEST_DOCUMENTS}
-            if len(enough) > 1 and sum(row[_SCORED] for row in enough.values()) >= _POOLED * scored:
+            enough = {span: row for span, row in sums.items() if row[SCORED] >= FEWEST_DOCUMENTS}
+            if len(enough) > 1 and sum(row[SCORED] for row in enough.values()) >= _POOLED * scored:
                 return enough
         return {}
 

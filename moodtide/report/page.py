@@ -13,8 +13,8 @@ from moodtide.report.brief import Brief
 from moodtide.report.charts import HEIGHT, STACKED, WIDTH, Charts
 from moodtide.report.sentences import Sentences
 from moodtide.report.small_print import SmallPrint
-from moodtide.report.wording import Wording
 from moodtide.terminal import one_line
+from moodtide.wording import Wording
 from streams.emotion.series.contrast import FEWEST_DOCUMENTS
 
 _TIBETAN_RUN = re.compile("([\u0f00-\u0fff]+(?: [\u0f00-\u0fff]+)*)")
@@ -22,7 +22,7 @@ _LIGHT_COLOURS = re.compile(r"^:root \{.*?\}", re.M | re.S)
 
 
 def render(facts: Digest, language: str, made_at: int) -> str:
-    say, brief = Wording(language, facts.frame), Brief.of(facts)
+    say, brief = Wording(language, facts.frame.span, facts.frame.grid), Brief.of(facts)
     return (
         _templates()
         .get_template("report.html")
@@ -32,7 +32,7 @@ def render(facts: Digest, language: str, made_at: int) -> str:
             brief=brief,
             tell=Sentences(say, facts, brief),
             small_print=SmallPrint(say, facts),
-            charts=Charts(facts.frame),
+            charts=Charts(facts.frame, facts.estimator),
             made_at=made_at,
         )
     )

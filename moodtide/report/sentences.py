@@ -1,16 +1,24 @@
 """Puts the brief into sentences."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
-from moodtide.queries.digest.events import peak_of
 from moodtide.queries.digest.moods import Mood
-from moodtide.queries.digest.periods import HOUR, overlap
-from moodtide.queries.digest.rows import Digest, Event, Facet, HashtagTimeline, Subject, Swing
-from moodtide.report.brief import Brief, Change
-from moodtide.report.wording import Wording
+from moodtide.queries.digest.periods import overlap
+from moodtide.queries.digest.rows import (
+    Digest,
+    Facet,
+    HashtagTimeline,
+    Subject,
+    Swing,
+    Telling,
+    Viewpoint,
+)
+from moodtide.report.brief import Brief, Change, peak_of
+from moodtide.wording import Wording
 from streams.emotion.series.turns import Turn
 
-_NEARLY_ALL = 0.9  # of the posts: such an event's peak and mood are the whole's
+_MAIN_HASHTAG = 0.2  # of the posts
 _MANIFOLD = 3  # from this ratio on, "3 times as many" reads better than "up 200%"
 
 
@@ -41,7 +49,8 @@ class Sentences:
         if brief.events:
             event = brief.events[0]
             key = "summary.mostly" if 2 * event.documents > now.documents else "summary.largest"
-            told.append(say(key, name=self.name(event), share=self.part(event.documents)))
+            name = say("marks.quoted", text=event.headline)
+            told.append(say(key, name=name, share=self.part(event.documents)))
         if brief.peak:
             told.append(say("summary.peak", when=say.span(brief.peak.span)))
         if now.people.is_known:
@@ -63,30 +72,51 @@ class Sentences:
         sources = say.listed([*now.absent_sources, *before.absent_sources])
         return say(f"comparison.{key}", before=say.span(before.span), sources=sources)
 
-    def name(self, event: Event | Subject) -> str:
-        if event.hashtags:
-            return self.say.hashtags(event.hashtags[:3])
-        return self.say("marks.quoted", text=" ".join(event.words[:4]))
+    def name(self, subject: Subject) -> str:
+        if subject.hashtags:
+            return self.say.hashtags(subject.hashtags[:3])
+        return self.say("marks.quoted", text=" ".join(subject.words[:4]))
 
     def part(self, documents: int) -> str:
         return self.say.share(min(1, documents / self.facts.now.documents))
 
-    def event(self, event: Event) -> str:
+    def no_event(self) -> str:
+        """A topic that fills a collection from the start never rises, and yet is the topic."""
         say = self.say
+        top = max(self.facts.timelines, key=lambda one: one.documents, default=None)
+        if not top or top.documents < _MAIN_HASHTAG * self.facts.now.documents:
+            return say("event.none")
+        return say(
+            "event.hashtag", name=say.hashtags([top.hashtag]), share=self.part(top.documents)
+        )
+
+    def event(self, event: Telling) -> str:
+        say = self.say
+        posts, share = say.count("posts", event.documents), self.part(event.documents)
         parts = [
             say(
-                "event.size",
-                posts=say.count("posts", event.documents),
-                share=self.part(event.documents),
+                "event.in_range", posts=posts, share=share, voices=say.count("voices", event.voices)
             ),
-            say("event.first", time=say.time(event.first_at)),
+            say("event.whole") if event.goes_beyond else "",
+            event.id and say("event.id", id=event.id),
         ]
-        is_part = event.documents < _NEARLY_ALL * self.facts.now.documents
-        if is_part and event.peak_at:
-            parts.append(say("event.peak", when=say.span((event.peak_at, event.peak_at + HOUR))))
-        if is_part and event.people.is_known:
-            parts.append(say("event.mood", mood=self.mood(event.people)))
-        return " · ".join(parts)
+        return " · ".join(filter(None, parts))
+
+    def stage(self, event: Telling, time: int) -> str:
+        """A bare hour would be read as that of the date in the line above."""
+        say = self.say
+        return f"{say.day(time)} {say.clock(time)}" if event.goes_beyond else say.time(time)
+
+    def viewpoint(self, viewpoint: Viewpoint) -> str:
+        say, emotion, target = self.say, viewpoint.emotion, viewpoint.target or ""
+        voices = say.count("voices", viewpoint.voices)
+        parts = [
+            say("event.size", posts=voices, share=say.share(viewpoint.share)),
+            say(f"series.{emotion}") if emotion and emotion != "neutral" else "",
+            say("viewpoints.target", name=target) if target not in viewpoint.label else "",
+            say("viewpoints.asks") if viewpoint.asks else "",
+        ]
+        return " · ".join(filter(None, parts))
 
     def facet(self, facet: Facet) -> str:
         say = self.say
@@ -130,18 +160,26 @@ class Sentences:
         if not mood.leading:
             return name
         feelings = (
-            say("moods.feeling", emotion=say(f"series.{one}"), share=say.share(mood.shares[one]))
+            say(
+                "told.share",
+                emotion=say(f"series.{one}"),
+                share=say.share(mood.shares[one]),
+                **_edges(mood.bands[one], "{:.0%}".format),
+            )
             for one in mood.leading
         )
         return say("moods.led", tone=name, feelings=say("marks.and").join(feelings))
 
-    def turn(self, time: int, turn: Turn) -> str:
+    def turn(self, swing: Swing, time: int, turn: Turn) -> str:
         say = self.say
         usual = turn.value - turn.prominence * (1 if turn.kind == "peak" else -1)
         form = {"volume": "{:,.0f}".format, "polarity": say.signed}.get(turn.series, say.share)
         value = form(turn.value)
         if turn.series == "volume":
             value = say(f"rates.{self.facts.frame.grid.grain}", number=value)
+        elif band := swing.bands.get(turn):
+            edge = say.signed if turn.series == "polarity" else "{:.0%}".format
+            value = say("episodes.banded", value=value, **_edges(band, edge))
         return say(
             f"episodes.{turn.kind}",
             time=say.bucket_start(time),
@@ -160,3 +198,7 @@ class Sentences:
     def _previous(self) -> str:
         at = self.facts.previous_at
         return self.say("when.previous", time=self.say.time(at)) if at else ""
+
+
+def _edges(band: tuple[float, float], form: Callable[[float], str]) -> dict[str, str]:
+    return {"low": form(band[0]), "high": form(band[1])}

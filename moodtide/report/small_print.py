@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from moodtide.queries.digest.holes import Hole
 from moodtide.queries.digest.rows import Digest
-from moodtide.report.wording import Wording
+from moodtide.wording import Wording
 
 MOST_HOLES = 6
 _MOST_SOURCES = 8

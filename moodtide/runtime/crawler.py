@@ -6,7 +6,7 @@ import socket
 
 from moodtide.project import ProjectFolder
 from moodtide.runtime.local.services import connected
-from moodtide.runtime.roles import role
+from moodtide.runtime.roles import exit_when_stuck, role
 from producers.crawler.node import run_node
 
 
@@ -18,5 +18,6 @@ def run_crawler(
         role(name, quiet, project.settings.monitoring) as stop,
         connected(project, kafka=True) as settings,
     ):
+        exit_when_stuck()
         gc.freeze()  # or each full collection would go through every module again
         run_node(settings, project.folder, name, concurrency or settings.crawl.concurrency, stop)

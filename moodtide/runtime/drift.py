@@ -3,6 +3,7 @@
 from schemas.settings.project import AnalysisSettings
 from streams.store.generations import Generation
 
+_BETTER_MODEL = "the built-in emotion model is a newer one"
 _VOCABULARY = {
     "segmenter": "the segmenter has changed",
     "dictionary": "the dictionary has changed",
@@ -19,7 +20,9 @@ def differences(generation: Generation, today: AnalysisSettings, model: str) -> 
         found.append(f"the time zone was {stored.timezone}")
     # A small model is kept in the tables, so its file may move. An encoder is read from its place.
     moved = stored.emotion.scorer != today.emotion.scorer and not model.startswith("small-")
-    if generation.model != model or moved:
+    if generation.model != model and stored.emotion.scorer == today.emotion.scorer == "builtin":
+        found.append(_BETTER_MODEL)
+    elif generation.model != model or moved:
         found.append(f"the emotion model was {stored.emotion.scorer} ({generation.model})")
     if stored.emotion.smoothing != today.emotion.smoothing:
         found.append("the smoothing has changed")
@@ -44,7 +47,15 @@ def differences(generation: Generation, today: AnalysisSettings, model: str) -> 
 
 
 def advice(found: list[str]) -> str:
-    return (
-        f"The settings no longer match the stored results: {'; '.join(found)}. "
-        "Run `moodtide replay` to apply them."
-    )
+    sentences = []
+    if settings := [phrase for phrase in found if phrase != _BETTER_MODEL]:
+        sentences.append(
+            f"The settings no longer match the stored results: {'; '.join(settings)}. "
+            "Run `moodtide replay` to apply them."
+        )
+    if _BETTER_MODEL in found:
+        sentences.append(
+            "A better emotion model is waiting. This project keeps its own until `moodtide replay` "
+            "scores every document with the new one."
+        )
+    return " ".join(sentences)

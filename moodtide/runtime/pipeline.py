@@ -15,18 +15,25 @@ from moodtide.runtime.local.services import connected
 from moodtide.terminal import warn
 from producers.kafka.admin import KafkaAdmin, Offsets
 from schemas.errors import MoodtideError, ServiceAwayError, ServiceError
-from schemas.messages.topics import Topics
+from schemas.messages.ledger import ledger_topic
+from schemas.messages.topics import Topic, Topics
 from schemas.retry import StoppedError, retry_until_available
-from schemas.settings.project import Settings
+from schemas.settings.project import KafkaSettings, Settings
 from streams.emotion.scoring.loading import load_scorer
 from streams.emotion.scoring.scorer import Scorer
 from streams.emotion.scoring.stored import keep_model, stored_scorer
+from streams.events.upgrading import upgrade_results
 from streams.store.documents import has_documents
 from streams.store.generations import Catalogue, Generation
 
 T = TypeVar("T")
 
 FIRST_ANSWER_SECONDS = 10
+
+
+def topics_of(kafka: KafkaSettings, live: Generation) -> list[Topic]:
+    windows = live.subscriptions(kafka).windows
+    return [*Topics(kafka), ledger_topic(kafka), *(agent.topic for agent in windows)]
 
 
 @dataclass(frozen=True)
@@ -94,6 +101,8 @@ class Pipeline:
         live = self.prepare()
         live.check_log(self.log_id())
         self.admin.set_retention(self.topics.pages)
+        with suppress(ServiceError):  # then `status` says what is left to do
+            self.admin.require_majority(topics_of(self.settings.kafka, live))
         if self.is_blank(live) and self.differences(live):
             # With nothing stored, a replay would have nothing to do but this.
             pointer = self.catalogue.pointer()
@@ -140,6 +149,7 @@ class Pipeline:
 
     def make_ready(self, generation: Generation) -> Generation:
         self.catalogue.migrate(generation)
+        upgrade_results(generation)
         windows = generation.subscriptions(self.settings.kafka).windows
         self.admin.create_missing(agent.topic for agent in windows)
         return generation

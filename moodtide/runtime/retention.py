@@ -4,7 +4,6 @@ import time
 from collections.abc import Iterable
 
 from producers.kafka.admin import KafkaAdmin, Offsets
-from producers.kafka.commits import own_commits
 from schemas.messages.health import CrawlHealth, Gap
 from schemas.messages.topics import Topics
 from schemas.settings.project import Settings
@@ -26,7 +25,7 @@ def note_lost_pages(settings: Settings, admin: KafkaAdmin, catalogue: Catalogue)
     readers = [one for one in kept.values() if one.log_id == reading.log_id]
     if not readers:
         return
-    commits = (own_commits(admin, one.subscriptions(settings.kafka).enrich) for one in readers)
+    commits = (admin.own_commits(one.subscriptions(settings.kafka).enrich) for one in readers)
     read = _furthest([reading.accounted(), *commits])
     if _unread(read, starts):  # Kafka forgets the commits of a group that has long been idle
         read = _furthest([read, *(stored_ends(one.database) for one in readers)])

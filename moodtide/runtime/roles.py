@@ -1,5 +1,6 @@
 """What every long-running role does first."""
 
+import faulthandler
 import logging
 import os
 import signal
@@ -10,12 +11,16 @@ import traceback
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 
-from schemas.retry import StoppedError
+from schemas.pulse import PULSE
+from schemas.retry import StoppedError, awaited
 from schemas.settings.monitoring import MonitoringSettings
 
 STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT)
 # A call to a frozen service cannot be interrupted. Ending in the midst of one loses nothing.
 STOP_SECONDS = 12
+# Counted in looks, so that the time in which the process is frozen or asleep is left out.
+LOOK_SECONDS = 60
+STUCK_LOOKS = 15
 
 log = logging.getLogger(__name__)
 
@@ -43,6 +48,25 @@ def role(
     threading.Thread(target=_end_soon_after, args=(stop,), daemon=True).start()
     with _probes(monitoring), suppress(StoppedError):
         yield stop
+
+
+def exit_when_stuck() -> None:
+    """For a role that beats `PULSE`. Neither `run` nor Docker restarts one that merely hangs."""
+    threading.Thread(target=_watch_pulse, daemon=True).start()
+
+
+def _watch_pulse() -> None:
+    looks = 0
+    while looks < STUCK_LOOKS:
+        beaten_at = PULSE.beaten_at
+        time.sleep(LOOK_SECONDS)
+        is_stuck = beaten_at is not None and beaten_at == PULSE.beaten_at and not awaited
+        looks = looks + 1 if is_stuck else 0
+    try:
+        log.error("Stuck for %d minutes. Ending, to start afresh.", looks * LOOK_SECONDS // 60)
+        faulthandler.dump_traceback()
+    finally:
+        os._exit(os.EX_SOFTWARE)
 
 
 def _probes(monitoring: MonitoringSettings | None) -> AbstractContextManager[object]:

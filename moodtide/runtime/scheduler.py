@@ -6,7 +6,7 @@ from contextlib import suppress
 from moodtide.project import ProjectFolder
 from moodtide.runtime.frontier_loan import held_frontier
 from moodtide.runtime.local.services import connected
-from moodtide.runtime.roles import role
+from moodtide.runtime.roles import exit_when_stuck, role
 from producers.scheduler.loop import run_scheduler
 from schemas.messages.health import CrawlHealth
 from schemas.retry import StoppedError
@@ -17,6 +17,7 @@ log = logging.getLogger(__name__)
 def run_scheduler_role(project: ProjectFolder, until_idle: bool, quiet: bool) -> bool:
     """Returns whether it ran until idle and left a source paused."""
     with role("scheduler", quiet, project.settings.monitoring) as stop:
+        exit_when_stuck()
         if not project.settings.sources:
             log.info("There is nothing to crawl: moodtide.toml has no [[sources]].")
         while not stop.is_set():

@@ -9,7 +9,8 @@ from functools import partial
 
 from rich.progress import Progress
 
-from moodtide.runtime.local.supervisor import Supervisor
+from moodtide.runtime.local.supervisor import Child, Supervisor
+from moodtide.runtime.local.tether import describe_exit
 from moodtide.runtime.pipeline import Pipeline
 from moodtide.runtime.retention import note_lost_pages
 from producers.kafka.admin import Offsets
@@ -24,6 +25,8 @@ LONGEST_POLL_SECONDS = 0.3  # each poll takes some of the work's own CPU
 CHECK_SECONDS = 1
 # Long enough for a worker that is restarting to join its group again.
 NO_WORKER_SECONDS = 15
+# Of one worker, while nothing gets done. Finding a page that kills workers takes fewer.
+MAX_FRUITLESS_DEATHS = 10
 # From about this size, a second worker saves more time than it takes to start.
 LARGE_DOCUMENTS = 25_000
 LARGE_FILE_BYTES = 8_000_000
@@ -56,13 +59,13 @@ class Waiter:
     workers: int = 1
 
     def __post_init__(self) -> None:
-        self._started = False
+        self._children: dict[Child, int] = {}  # each with its deaths up to the latest progress
         self._checked_at = 0.0
         self._worker_seen_at = time.monotonic()
 
     def ensure_worker(self, generation: Generation) -> None:
         self.supervisor.check()
-        if self._started:
+        if self._children:
             return
         enrich = generation.subscriptions(self.pipeline.settings.kafka).enrich
         if self.pipeline.retry(partial(self.pipeline.admin.has_members, enrich)):
@@ -78,8 +81,7 @@ class Waiter:
     def start_workers(self) -> None:
         pinned = ["--generation", str(self.generation.number)] if self.generation else []
         for _ in range(self.workers):
-            self.supervisor.start("worker", ["worker", "--quiet", *pinned])
-        self._started = True
+            self._children[self.supervisor.start("worker", ["worker", "--quiet", *pinned])] = 0
 
     def wait(self, progress: Progress, *, words: bool = True) -> Generation:
         """Returns when the results reflect every page that is in the log now.
@@ -126,6 +128,7 @@ class Waiter:
         totals = remaining = left()
         bars = [progress.add_task(label, total=n) for label, n in zip(goals, totals, strict=True)]
         pause = POLL_SECONDS
+        self._note_progress()
         while any(remaining):
             if self.pipeline.stop.wait(pause):
                 raise StoppedError
@@ -135,11 +138,27 @@ class Waiter:
                 if self._target().number != generation.number:
                     raise _MovedError
                 self.ensure_worker(generation)
-            remaining = left()
+            before, remaining = remaining, left()
+            if remaining != before:
+                self._note_progress()
+            self._check_deaths()
             for bar, total, now in zip(bars, totals, remaining, strict=True):
                 progress.update(bar, completed=total - now)
         for bar in bars:
             progress.remove_task(bar)
+
+    def _note_progress(self) -> None:
+        self._children = {child: child.deaths for child in self._children}
+
+    def _check_deaths(self) -> None:
+        """The supervisor gives up only on quick crashes, and a command must not wait for ever."""
+        for child, earlier in self._children.items():
+            if child.deaths - earlier >= MAX_FRUITLESS_DEATHS:
+                raise ServiceError(
+                    f"A worker died {MAX_FRUITLESS_DEATHS} times without getting any further. The "
+                    f"last time it {describe_exit(child.last_status)}. Check that it has enough "
+                    "memory. The pages are safe in Kafka, so you can run the command again."
+                )
 
     def _note_lost_pages(self) -> None:
         line = self.pipeline

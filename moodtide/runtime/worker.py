@@ -20,7 +20,7 @@ from moodtide.project import ProjectFolder
 from moodtide.runtime.drift import advice
 from moodtide.runtime.lag import lagging, report_lag, resuming_at
 from moodtide.runtime.pipeline import Pipeline
-from moodtide.runtime.roles import STOP_SIGNALS, role
+from moodtide.runtime.roles import STOP_SIGNALS, exit_when_stuck, role
 from producers.sources.sandbox.deadline import cancel_timers
 from schemas.errors import InputError, MoodtideError, ServiceError
 from schemas.pulse import PULSE
@@ -47,6 +47,7 @@ def run_worker(
     """Works on generation `number`, or else on the live one. Ends or replaces this process."""
     _keep_heap_small()
     with role("worker", quiet, project.settings.monitoring) as stop:
+        exit_when_stuck()
         status = _run(project, stop, number, quiet, keep_going)
         # Faust's threads do not end by themselves, and its apps cannot be started twice.
         sys.stderr.flush()

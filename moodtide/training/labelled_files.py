@@ -18,7 +18,7 @@ from schemas.formats.folding import simplify
 from streams.core.labels import LABELS_BY_NAME
 
 _REASONS_SHOWN = 5
-_NAMES = {"text": ["text", *POSTS["text"], *COMMENTS["text"]], **LABELS}
+_NAMES = {"text": ["text", *POSTS["text"], *COMMENTS["text"]], "topic": ["topic", "话题"], **LABELS}
 
 _Record = dict[str, Any]
 
@@ -28,6 +28,7 @@ class LabelledFile:
     path: Path
     rows: list[tuple[str, str]]  # the simplified text, and our name for its label
     skipped: list[Rejection]
+    topics: list[str]  # of each row, if they were asked for
 
     @property
     def summary(self) -> str:
@@ -44,15 +45,17 @@ class LabelledFile:
         return "\n".join(lines)
 
 
-def read_labelled(path: Path, wanted: Collection[str]) -> LabelledFile:
+def read_labelled(path: Path, wanted: Collection[str], *, topics: bool = False) -> LabelledFile:
     """The rows that have a text, and a label that means one of `wanted`."""
-    file = LabelledFile(path, [], [])
-    for item in _records(path, ("text", "label")):
-        row = item if isinstance(item, Rejection) else _row(*item, wanted)
-        if isinstance(row, Rejection):
+    file = LabelledFile(path, [], [], [])
+    for item in _records(path, ("text", "label", "topic") if topics else ("text", "label")):
+        if isinstance(item, Rejection):
+            file.skipped.append(item)
+        elif isinstance(row := _row(*item, wanted), Rejection):
             file.skipped.append(row)
         else:
             file.rows.append(row)
+            file.topics.append(_field(item[1], "topic"))
     if not file.rows:
         raise InputError(
             f"{file.summary}\nEach row needs a `text`, and a `label` out of {', '.join(wanted)}."

@@ -36,7 +36,7 @@ def measure(scorer: Scorer, file: LabelledFile) -> Evaluation:
         disable=not messages.is_terminal,
     )
     scores = chain.from_iterable(scorer.score(texts[start : start + _BATCH]) for start in starts)
-    evaluation = evaluate(labels, list(scores))
+    evaluation = evaluate(labels, list(scores), scorer.correction)
     if not (evaluation.emotion or evaluation.polarity):
         raise InputError(
             f"{scorer.name} scores polarity only, and every row of {file.path} is neutral or "

@@ -13,6 +13,7 @@ from typing import TypeVar
 
 from moodtide.atomic_write import replacing
 from moodtide.terminal import messages, say
+from moodtide.training.labelled_files import read_texts
 from moodtide.training.segmented_files import read_segmented
 from moodtide.training.training_files import TrainingFiles
 from schemas.errors import InputError
@@ -20,6 +21,7 @@ from streams.core.labels import EMOTIONS
 from streams.emotion.scoring.loading import HUB, demand_encoder_extra, load_scorer
 from streams.emotion.scoring.small import SmallScorer
 from streams.emotion.training.fitting import adapt, train
+from streams.events.viewpoints.training import distil, encoder_teacher
 from streams.text.tibetan.examples import examples_of
 from streams.text.tibetan.training import train as train_segmenter
 
@@ -65,26 +67,35 @@ def fine_tune_encoder(
     return Classifier(output).name, calibrated
 
 
-def teach_small_model(files: TrainingFiles, choice: str, output: Path) -> tuple[str, bool]:
-    with _about(f"--teacher: {choice}"):
+def teach_small_model(
+    files: TrainingFiles, choice: str | None, vectors: Sequence[tuple[str, int]], output: Path
+) -> tuple[str, bool]:
+    """Without `vectors`, the words' vectors are the teacher's own."""
+    with _about(f"--teacher: {choice}" if choice else "--vectors"):
         demand_encoder_extra()
     from streams.emotion.scoring.classifier import Classifier
-    from streams.emotion.training.neural.teaching import teach
+    from streams.emotion.training.neural.teaching import NOTHING_TAUGHT, labelled_by, teach
+    from streams.emotion.training.neural.vectors import source_of
 
-    teacher = load_scorer(choice, Path(), "--teacher")
-    if not (isinstance(teacher, Classifier) and teacher.knows_emotions):
+    teacher = None if choice is None else load_scorer(choice, Path(), "--teacher")
+    if not (teacher is None or (isinstance(teacher, Classifier) and teacher.knows_emotions)):
         raise InputError(f"--teacher: {choice} is no encoder of emotions. --encoder makes one.")
+    sources = [(teacher.encoder, 0)] if teacher and not vectors else []
+    for name, layers in vectors:
+        with _about(f"--vectors: {name}"):
+            sources.append(source_of(name.removeprefix(HUB), layers))
     with _new_file(output) as draft:
-        trained = teach(teacher, files.examples(), files.pools(), _reported)
+        examples, taught = files.examples(), NOTHING_TAUGHT
+        if teacher:
+            taught = labelled_by(teacher, examples, files.pools(), _reported)
+        trained = teach(examples, taught, files.checks(), sources, _reported)
         draft.write_bytes(trained.model.to_bytes())
     return trained.model.name, trained.calibrated
 
 
 def fit_segmenter(files: Sequence[Path], output: Path) -> int:
     """Fits the Tibetan segmenter, and returns the number of words that it knows."""
-    if output.exists() and any(output.samefile(path) for path in files):
-        raise InputError(f"--output {output} is one of the files to train on. Name a new file.")
-
+    _check_apart(output, files)
     with replacing(output) as draft:
         rows = [row for path in files for row in read_segmented(path)]
         words = sum(len(row.words) for row in rows)
@@ -93,6 +104,23 @@ def fit_segmenter(files: Sequence[Path], output: Path) -> int:
             model = train_segmenter([examples_of(row.text, row.words) for row in rows])
         draft.write_bytes(model.to_bytes())
     return len(model.words)
+
+
+def fit_meanings(files: Sequence[Path], source: str, output: Path) -> int:
+    """Distils the word vectors of viewpoints, and returns the number of words."""
+    _check_apart(output, files)
+    with _about(f"--encoder: {source}"):
+        demand_encoder_extra()
+        teacher = encoder_teacher(source.removeprefix(HUB), _reported)
+    with replacing(output) as draft:
+        meanings = distil([read_texts(path) for path in files], teacher)
+        draft.write_bytes(meanings.to_bytes())
+    return len(meanings.words)
+
+
+def _check_apart(output: Path, files: Sequence[Path]) -> None:
+    if output.exists() and any(output.samefile(path) for path in files):
+        raise InputError(f"--output {output} is one of the files to train on. Name a new file.")
 
 
 @contextmanager

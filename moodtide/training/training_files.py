@@ -21,6 +21,7 @@ class TrainingFiles:
     weighted: Sequence[tuple[Path, float]]
     excluded: Sequence[Path]
     unlabelled: Sequence[tuple[Path, int]]
+    calibrating: Sequence[Path] = ()
 
     def __post_init__(self) -> None:
         for path, weight in self.weighted:
@@ -28,7 +29,7 @@ class TrainingFiles:
                 raise InputError(f"The weight of {path} must be a number above 0.")
 
     def check_output(self, output: Path) -> None:
-        paths = [*self.excluded, *(path for path, _ in (*self.weighted, *self.unlabelled))]
+        paths = [path for path, _ in (*self.weighted, *self.unlabelled)] + self._kept_out
         if output.exists() and any(map(output.samefile, paths)):
             raise InputError(f"--output {output} is one of the files to read. Name a new file.")
 
@@ -38,10 +39,9 @@ class TrainingFiles:
         for path, weight in {each[0].resolve(): each for each in self.weighted}.values():
             file = read_labelled(path, EMOTIONS)
             messages.print(file.summary)
-            read.extend(Example(text, emotion, weight) for text, emotion in file.rows)
-        repeats = set(map(wording, self._excluded_texts))
-        examples = [example for example in read if wording(example.text) not in repeats]
-        if self.excluded:
+            read.extend(Example(*row, weight, path.name) for row in file.rows)
+        examples = [example for example in read if self._is_new(example.text)]
+        if self._kept_out:
             say(f"Rows left out as repeats of excluded texts: {len(read) - len(examples):,}.")
 
         counts = Counter(example.emotion for example in examples)
@@ -49,18 +49,33 @@ class TrainingFiles:
         say(f"Training on {len(examples):,} rows: {mix}.")
         return examples
 
+    def checks(self) -> list[Example]:
+        """The rows that only calibrate, each with its topic."""
+        checks: list[Example] = []
+        for path in self.calibrating:
+            file = read_labelled(path, EMOTIONS, topics=True)
+            messages.print(file.summary)
+            rows = zip(file.rows, file.topics, strict=True)
+            checks.extend(Example(*row, source=topic) for row, topic in rows)
+        return checks
+
     def pools(self) -> list[tuple[list[str], int]]:
         """Of each unlabelled file, what the pipeline would score, and how many are wanted."""
-        excluded = self._excluded_texts
-        repeats = {wording(text) for whole in excluded for text in (whole, own_words(whole))}
         pools = []
         for path, count in self.unlabelled:
             said = [text for text in map(own_words, read_texts(path)) if language_of(text) == "zh"]
-            texts = [text for text in said if wording(text) not in repeats]
+            texts = list(filter(self._is_new, said))
             say(f"{path}: {len(texts):,} texts to choose from, {len(said) - len(texts):,} excluded")
             pools.append((texts, count))
         return pools
 
+    @property
+    def _kept_out(self) -> list[Path]:
+        return [*self.excluded, *self.calibrating]
+
+    def _is_new(self, text: str) -> bool:
+        return wording(text) not in self._excluded_wordings
+
     @cached_property
-    def _excluded_texts(self) -> list[str]:
-        return [text for path in self.excluded for text in read_texts(path)]
+    def _excluded_wordings(self) -> set[str]:
+        return {wording(text) for path in self._kept_out for text in read_texts(path)}

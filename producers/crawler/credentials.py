@@ -3,7 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from html import escape
+from itertools import product
 from pathlib import Path
+from urllib.parse import quote, unquote
 
 from schemas.errors import InputError
 from schemas.settings.sources.base import Credential
@@ -12,8 +15,9 @@ from schemas.settings.sources.base import Credential
 _SECRET_CHARACTERS = 12
 # Cookies also hold times, ids and where the reader came from, which pages and redirects need.
 _NUMBER_OR_ADDRESS = re.compile(
-    r"\d+|(https?://[a-z0-9.:-]+|([a-z0-9-]+\.)+[a-z]{2,6})?(/[a-z0-9._/-]*)?"
+    r"\d{1,20}|(https?://[a-z0-9.:-]+|([a-z0-9-]+\.)+[a-z]{2,6})?(/[a-z0-9._/-]*)?"
 )
+_KEY = re.compile(r"(?!https?:|/)[\w+/=&:.|-]+", re.ASCII)
 
 
 class Keyring:
@@ -73,8 +77,38 @@ class Keyring:
 
 def without_secret(content: bytes, secret: str) -> bytes:
     """Redacts a cookie or token from a response, because some pages repeat what they were sent."""
-    values = [pair.split("=", 1)[-1].strip(' "') for pair in secret.split(";")]
-    for value in [secret, *values]:
-        if len(value) >= _SECRET_CHARACTERS and not _NUMBER_OR_ADDRESS.fullmatch(value):
-            content = content.replace(value.encode(), b"redacted")
+    encodings = ("utf-8", "utf-16-le", "utf-16-be") if b"\0" in content else ("utf-8",)
+    for value in filter(_is_secret, [secret, *map(_value_of, secret.split(";"))]):
+        for spelling, encoding in product(_spellings(value), encodings):
+            content = content.replace(spelling.encode(encoding), "redacted".encode(encoding))
     return content
+
+
+def with_renewals(secret: str, set_cookies: Iterable[str], url: str) -> str:
+    """Adds the new values of the credential's own cookies, but not one that names the page."""
+    names = {pair.partition("=")[0].strip() for pair in secret.split(";") if "=" in pair}
+    renewed = [
+        pair
+        for pair in (header.partition(";")[0] for header in set_cookies)
+        if pair.partition("=")[0].strip() in names and unquote(_value_of(pair)) not in unquote(url)
+    ]
+    return "; ".join([secret, *renewed])
+
+
+def _value_of(pair: str) -> str:
+    return pair.split("=", 1)[-1].strip(' "')
+
+
+def _is_secret(value: str) -> bool:
+    return len(value) >= _SECRET_CHARACTERS and not _NUMBER_OR_ADDRESS.fullmatch(value)
+
+
+def _spellings(value: str) -> Iterable[str]:
+    """As it was sent, and as it would stand in an address, in markup or in JSON."""
+    plain = unquote(value)
+    is_key = _is_secret(plain) and _KEY.fullmatch(plain)  # and no text or link that a page needs
+    return dict.fromkeys(
+        spelling
+        for one in ((value, plain) if is_key else (value,))
+        for spelling in (one, quote(one, safe=""), escape(one), one.replace("/", "\\/"))
+    )

@@ -13,7 +13,7 @@ import aiohttp
 from aiohttp.abc import AbstractResolver, ResolveResult
 from yarl import URL
 
-from producers.crawler.credentials import without_secret
+from producers.crawler.credentials import with_renewals, without_secret
 from producers.sources.robots import AGENT
 from producers.sources.weibo.pages import request_headers
 from schemas.messages.crawl import Finding, Outcome, Task
@@ -41,7 +41,7 @@ class PrivateAddressError(OSError):
 
 
 class PublicResolver(AbstractResolver):
-    """Makes one HTTP request, bounded in time and size. It follows no redirect and keeps no cookie.
+    """Refuses the private addresses of a name.
 
     The connection is made to what this returns, so a second lookup cannot answer otherwise.
     aiohttp asks no resolver about a numeric host. Like `localhost`, such a host is only ever
@@ -97,6 +97,8 @@ class Fetcher:
                 return _PRIVATE
             reason = next(reason for kind, reason in _FAILURES if isinstance(error, kind))
             return Finding(Outcome.FAILED, reason)
+        cookies = (value for key, value in answer.raw_headers if key.lower() == b"set-cookie")
+        secret = with_renewals(secret, map(_ascii, cookies), task.url)
         headers = {
             name: _ascii(without_secret(value, secret))
             for key, value in answer.raw_headers

@@ -10,6 +10,7 @@ import msgspec
 from msgspec.structs import replace
 
 from producers.crawler.fetcher import Response
+from producers.crawler.tokens import masked
 from producers.sources.parsed import Parsed, Verdict
 from producers.sources.parsing import parse
 from producers.sources.urls import MAX_URL_BYTES
@@ -60,10 +61,10 @@ def examine(
         wait = _wait(response.headers.get("retry-after", ""), now)
         return Finding(refusal, parsed.detail, retry_after=wait), None
     if not parsed.verdict.usable:
-        kept = None if task.layout == "site_list" else page
+        kept = None if task.layout == "site_list" else _kept(page)
         return Finding(Outcome.UNRECOGNISED, parsed.detail[:MAX_TEXT]), kept
     holds_items = task.layout == "weibo" or parsed.documents or parsed.rejections
-    return _fetched(task, page, parsed), page if holds_items else None
+    return _fetched(task, page, parsed), _kept(page) if holds_items else None
 
 
 def unreadable(
@@ -75,7 +76,12 @@ def unreadable(
     finding = Finding(Outcome.UNRECOGNISED, why[:MAX_TEXT])
     if task.layout == "robots" or task.layout == "site_list":
         return finding, None
-    return finding, _page(task, task.layout, response, now)
+    return finding, _kept(_page(task, task.layout, response, now))
+
+
+def _kept(page: FetchedPage) -> FetchedPage:
+    """Links are taken before this, so a mask never leads the crawl astray."""
+    return replace(page, body=masked(page.body, page.url))
 
 
 def _page(task: Task, layout: Layout, response: Response, now: float) -> FetchedPage:
@@ -116,7 +122,10 @@ def _fetched(task: Task, page: FetchedPage, parsed: Parsed) -> Finding:
 
 
 def _for_scheduler(link: Request) -> Request:
-    return replace(link, url=without_tokens(link.url), label=link.label[:MAX_TEXT])
+    label = link.label[:MAX_TEXT]
+    if "//" in label:  # a link's words may be its address
+        label = masked(label.encode(), "").decode()
+    return replace(link, url=without_tokens(link.url), label=label)
 
 
 def _distinct(links: Iterable[Request]) -> Iterator[Request]:

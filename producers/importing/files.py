@@ -1,19 +1,21 @@
 """A user's file, cut into pages for the log."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 from producers.importing.columns import fit_of
 from producers.importing.formats import tables_in
 from producers.importing.inputs import Input
 from producers.importing.names import new_run, path_in, stem_of
 from producers.importing.plans import Choices, Plan, plan_tables
-from producers.importing.tables import Grid, Rows, too_large
-from producers.sources.parsed import Rejection
+from producers.importing.tables import Grid, too_large
+from producers.sources.parsed import Parsed, Rejection
 from producers.sources.rows.identity import WEIBO_ZONE
 from producers.sources.rows.pages import columns_read, narrowed, parse_rows
+from producers.sources.sandbox.faults import FAULTS
 from producers.sources.values import UnusableError, read_json, storable
 from schemas.errors import InputError
 from schemas.messages.pages import MAX_PAGE_BYTES, ImportedPage
@@ -21,6 +23,11 @@ from schemas.messages.pages import MAX_PAGE_BYTES, ImportedPage
 CHUNK_BYTES = 256 * 1024
 # Each row also has a line number in the page, so that very short rows need a bound of their own.
 CHUNK_ROWS = 5000
+
+_FEWER_CELLS = "the row has fewer cells than the header"
+
+Parse = Callable[[ImportedPage, ZoneInfo], Parsed]
+Row = tuple[int, bytes, bool]  # its line, its used cells, and whether it has too few
 
 
 class ImportFile:
@@ -49,12 +56,12 @@ class ImportFile:
         with self._planned() as (_, notes):
             self.notes = notes
 
-    def pages(self) -> Iterator[ImportedPage | Rejection]:
+    def pages(self, parse: Parse = parse_rows) -> Iterator[ImportedPage | Rejection]:
         """Raises `InputError` on reaching damage, after a page of the rows before it."""
         self.repeated_headers = 0
         with self._planned() as (plans, _):
             for plan in plans:
-                yield from self._pages_of(plan)
+                yield from self._pages_of(plan, parse)
                 self.repeated_headers += plan.table.repeated_headers
 
     @contextmanager
@@ -63,28 +70,26 @@ class ImportFile:
         with tables_in(self._input, score_header, self._choices.encoding) as tables:
             yield plan_tables(tables, self._choices, self.label)
 
-    def _pages_of(self, plan: Plan) -> Iterator[ImportedPage | Rejection]:
-        rows: dict[int, bytes] = {}
+    def _pages_of(self, plan: Plan, parse: Parse) -> Iterator[ImportedPage | Rejection]:
+        rows: list[Row] = []
         size, damage = 0, None
         try:
             for item in self._used_cells(plan):
                 if isinstance(item, Rejection):
                     yield item
                     continue
-                line, row = item
-                if rows and (size + len(row) >= CHUNK_BYTES or len(rows) == CHUNK_ROWS):
-                    yield self._page(plan, rows)
-                    rows, size = {}, 0
-                rows[line] = row
-                size += len(row) + 1
+                if rows and (size + len(item[1]) >= CHUNK_BYTES or len(rows) == CHUNK_ROWS):
+                    yield from self._without_slipped(plan, rows, parse)
+                    rows, size = [], 0
+                rows.append(item)
+                size += len(item[1]) + 1
         except InputError as error:
             damage = error
-        if rows:
-            yield self._page(plan, rows)
+        yield from self._without_slipped(plan, rows, parse)
         if damage:
             raise damage
 
-    def _used_cells(self, plan: Plan) -> Rows:
+    def _used_cells(self, plan: Plan) -> Iterator[Row | Rejection]:
         """A row whose cells cannot be told apart is rejected here, so that none of it is sent."""
         table, columns = plan.table, columns_read(plan.columns)
         width = len(table.names) if isinstance(table, Grid) else 0
@@ -95,18 +100,26 @@ class ImportFile:
             line, raw = item
             try:
                 row = narrowed(cells := read_json(raw), columns)
-                if len(cells) < width:
-                    self._check_short(plan, row)
             except UnusableError as error:
                 yield Rejection(f"{table.place} {line}", error.reason, error.detail)
             else:
                 fits = len(row) < MAX_PAGE_BYTES
-                yield (line, row) if fits else too_large(f"{table.place} {line}")
+                yield (
+                    (line, row, len(cells) < width) if fits else too_large(f"{table.place} {line}")
+                )
 
-    def _check_short(self, plan: Plan, row: bytes) -> None:
-        """If it gives no document, its cells may have slipped from under other headings."""
-        if rejections := parse_rows(self._page(plan, {0: row}), WEIBO_ZONE).rejections:
-            raise UnusableError(rejections[0].reason, "the row has fewer cells than the header")
+    def _without_slipped(
+        self, plan: Plan, rows: list[Row], parse: Parse
+    ) -> Iterator[ImportedPage | Rejection]:
+        """If a short row gives no document, its cells may have slipped from other headings."""
+        kept = {line: row for line, row, _ in rows}
+        if short := {line: row for line, row, is_short in rows if is_short}:
+            for found in parse(self._page(plan, short), WEIBO_ZONE).rejections:
+                del kept[line := int(found.item.rpartition(" ")[2])]
+                detail = found.detail if found.reason in FAULTS else _FEWER_CELLS
+                yield Rejection(f"{plan.table.place} {line}", found.reason, detail)
+        if kept:
+            yield self._page(plan, kept)
 
     def _page(self, plan: Plan, rows: dict[int, bytes]) -> ImportedPage:
         self.position = self._input.position

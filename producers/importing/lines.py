@@ -10,6 +10,7 @@ from pathlib import Path
 from producers.importing.inputs import Input
 from schemas.errors import InputError
 from schemas.formats.charsets import UndecodableError, decode
+from schemas.formats.misreadings import doubt_about
 from schemas.messages.pages import MAX_PAGE_BYTES
 
 SAMPLE_BYTES = 32 * 1024  # the start of a file, from which its encoding is found
@@ -80,12 +81,12 @@ class Lines:
 def encoding_of(start: bytes, label: str) -> str:
     """The encoding of a text, of which `start` ends with a whole character."""
     try:
-        _, encoding, doubt = decode(start)
+        doubt = doubt_about(decoded := decode(start))
     except UndecodableError as error:
         doubt = str(error)
     if doubt:
         raise InputError(f"{label} has no clear encoding: {doubt}. {ADVICE}")
-    return encoding
+    return decoded.best.encoding
 
 
 def garbled(label: str) -> InputError:

@@ -13,6 +13,7 @@ STANDARD_INPUT = Path("-")
 
 _SUFFIXES = re.compile(r"(?<=.)(\.[A-Za-z][A-Za-z0-9]{0,5})+$")
 # A dead letter keeps 100 characters of a run's id: 14 random ones, a point and 12 digests.
+_RANDOM_LENGTH = 14
 _DIGEST_LENGTH = 7
 _MOST_FOLDERS = 11
 
@@ -46,8 +47,12 @@ def digest_of(path: str) -> str:
 
 def new_run(path: str) -> str:
     """An id for one import, by which `import --undo` knows the file and the folders above it."""
+    return run_with_digests(secrets.token_hex(_RANDOM_LENGTH), path)
+
+
+def run_with_digests(random: str, path: str) -> str:
     digests = map(digest_of, [*folders_of(path)[:_MOST_FOLDERS], path])
-    return f"{secrets.token_hex(7)}.{''.join(digests)}"
+    return f"{random[:_RANDOM_LENGTH]}.{''.join(digests)}"
 
 
 def digests_in(run: str) -> list[str]:

@@ -1,7 +1,7 @@
 """Publishes the rows of files to the `pages` log."""
 
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from producers.importing.files import ImportFile
 from producers.kafka.publisher import publish
@@ -17,12 +17,11 @@ def import_file(
     partitions: int,
     file: ImportFile,
     on_page: Callable[[], None],
-    check: Callable[[ImportedPage | Rejection], object] = lambda _: None,
-    redact: Callable[[ImportedPage], ImportedPage] = lambda page: page,
+    pages: Iterable[ImportedPage | Rejection] | None = None,
 ) -> None:
     """Returns when Kafka has every page. A damaged file raises after its sound pages are sent.
 
-    `check` is shown each page, and each row that could not be put on one.
+    `pages` are sent in place of the file's own, by a caller that checks or redacts those.
     """
     topic, damage = Topics(kafka).pages, []
 
@@ -30,11 +29,10 @@ def import_file(
         # From a random partition on, so that many small files fill them evenly too.
         turn = random.randrange(partitions)
         try:
-            for item in file.pages():
+            for item in file.pages() if pages is None else pages:
                 if isinstance(item, ImportedPage):
-                    yield topic, (turn := turn + 1) % partitions, redact(item)
+                    yield topic, (turn := turn + 1) % partitions, item
                     on_page()
-                check(item)
         except InputError as error:
             damage.append(error)
 

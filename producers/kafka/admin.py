@@ -18,10 +18,12 @@ from confluent_kafka.admin import (  # type: ignore[attr-defined]
     ConfigResource,
     OffsetSpec,
     ResourceType,
+    TopicMetadata,
 )
 from confluent_kafka.cimpl import NewTopic
 
 from producers.kafka.clients import client_config, run_callbacks
+from producers.kafka.replicas import MIN_IN_SYNC, USUAL_REPLICAS, Replication, majority, shortfalls
 from schemas.errors import ServiceAwayError, ServiceError
 from schemas.messages.topics import Subscription, Topic
 from schemas.settings.project import KafkaSettings
@@ -29,7 +31,7 @@ from schemas.settings.project import KafkaSettings
 Offsets = dict[int, int]  # by partition
 
 TIMEOUT_SECONDS = 5
-_REPLICAS = (3, 2, 1)  # as many as the cluster can hold. Kafka's own default is 1.
+_REPLICAS = range(USUAL_REPLICAS, 0, -1)  # as many as fit. Kafka's own default is 1.
 _DESERTED = (ConsumerGroupState.EMPTY, ConsumerGroupState.DEAD)
 _REFUSALS = {
     KafkaError._AUTHENTICATION,
@@ -76,13 +78,35 @@ class KafkaAdmin:
     def _create(self, topics: list[Topic], replicas: int) -> None:
         if not topics:
             return
-        # By Kafka's default, a leader that has lost its followers acknowledges messages alone.
-        majority = {"min.insync.replicas": str(replicas // 2 + 1)} if replicas > 2 else {}
-        new = [NewTopic(t.name, t.partitions, replicas, config=t.config | majority) for t in topics]
+        in_sync = {MIN_IN_SYNC: str(majority(replicas))} if majority(replicas) > 1 else {}
+        new = [NewTopic(t.name, t.partitions, replicas, config=t.config | in_sync) for t in topics]
         creations = self._client.create_topics(new, request_timeout=4 * TIMEOUT_SECONDS)
         for creation in creations.values():
             with _ignoring(KafkaError.TOPIC_ALREADY_EXISTS):
                 creation.result()
+
+    def require_majority(self, topics: Iterable[Topic]) -> None:
+        """For topics that were made before their replicas were. Only an operator can add those."""
+        for topic, found in self._replication(topics)[1].items():
+            if found.in_sync < majority(found.replicas):
+                self.configure(topic, {MIN_IN_SYNC: str(majority(found.replicas))})
+
+    def replica_warnings(self, topics: Iterable[Topic]) -> list[str]:
+        brokers, found = self._replication(topics)
+        wanted = self._kafka.replication or min(brokers, USUAL_REPLICAS)
+        return list(shortfalls({topic.name: one for topic, one in found.items()}, wanted))
+
+    def _replication(self, topics: Iterable[Topic]) -> tuple[int, dict[Topic, Replication]]:
+        """Returns the number of brokers that are up, and the state of those topics that exist."""
+        with self._explained():
+            cluster = self._client.list_topics(timeout=TIMEOUT_SECONDS)
+        found = {}
+        for topic in topics:
+            if (known := cluster.topics.get(topic.name)) and known.partitions:
+                replicas = _fewest_replicas(known)
+                in_sync = int(self.settings_of(topic)[MIN_IN_SYNC]) if replicas > 1 else 1
+                found[topic] = Replication(replicas, in_sync)
+        return len(cluster.brokers), found
 
     def set_retention(self, topic: Topic) -> None:
         """Brings a topic that exists into line with the catalogue."""
@@ -169,14 +193,23 @@ class KafkaAdmin:
     def committed(self, subscription: Subscription) -> Offsets:
         """Where the group would resume: its commits, or else the start of the log."""
         starts = self.starts(subscription.topic)
-        partitions = [TopicPartition(subscription.topic.name, number) for number in starts]
+        own = self._commits(subscription, starts)
+        return {number: max(own.get(number, 0), start) for number, start in starts.items()}
+
+    def own_commits(self, subscription: Subscription) -> Offsets:
+        """What the group has itself committed, even where the log now starts later."""
+        return self._commits(subscription, range(self.partition_count(subscription.topic)))
+
+    def _commits(self, subscription: Subscription, numbers: Iterable[int]) -> Offsets:
+        """Leaves out the partitions that have none."""
+        partitions = [TopicPartition(subscription.topic.name, number) for number in numbers]
         with self._explained():
             onlooker = self._onlooker(subscription.group)
             run_callbacks(onlooker)  # or its news of lost connections would pile up
             found = onlooker.committed(partitions, TIMEOUT_SECONDS)
             for error in (one.error for one in found if one.error):
                 raise KafkaException(error)
-            return {one.partition: max(one.offset, starts[one.partition]) for one in found}
+            return {one.partition: one.offset for one in found if one.offset >= 0}
 
     def has_members(self, subscription: Subscription) -> bool:
         with self._explained():
@@ -225,6 +258,10 @@ class KafkaAdmin:
             raise ServiceAwayError(
                 "Kafka", f"{where} does not answer: {causes[0].str()}"
             ) from error
+
+
+def _fewest_replicas(topic: TopicMetadata) -> int:
+    return min(len(partition.replicas) for partition in topic.partitions.values())
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """The SQLite file that holds everything the scheduler must not forget."""
 
+import logging
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -87,6 +88,8 @@ PRAGMA user_version = {VERSION};
 COMMIT;
 """
 
+log = logging.getLogger(__name__)
+
 
 @contextmanager
 def open_frontier(path: Path) -> Iterator[sqlite3.Connection]:
@@ -116,6 +119,26 @@ def open_frontier(path: Path) -> Iterator[sqlite3.Connection]:
         if version not in (0, VERSION):
             raise InputError(f"{path} was made by another version of Moodtide. {remedy}")
         yield database
+
+
+def resume(database: sqlite3.Connection, log_id: str, reports: str, end: int) -> int:
+    """Returns the offset of the first report to read. `end` is that of their topic.
+
+    A request is done only because Kafka has its page. So the crawl starts afresh if this is
+    another log, or one that has lost messages.
+    """
+    database.execute("CREATE TABLE IF NOT EXISTS log (id TEXT NOT NULL)")
+    is_another = database.execute("SELECT 1 FROM log WHERE id != ?", [log_id]).fetchone()
+    start = stored_offset(database, reports)
+    if is_another or (start or 0) > end:
+        log.warning("Kafka may lack pages that were fetched, so every source is read again.")
+        for table in ("requests", "lessons", "sources"):
+            database.execute(f"DELETE FROM {table}")
+        start = None
+    database.execute("DELETE FROM log")
+    database.execute("INSERT INTO log VALUES (?)", [log_id])
+    store_offset(database, reports, start := end if start is None else start)
+    return start
 
 
 def stored_offset(database: sqlite3.Connection, topic: str) -> int | None:

@@ -14,7 +14,7 @@ from producers.kafka.admin import KafkaAdmin
 from producers.kafka.clients import new_reader, read
 from producers.kafka.outbox import Outbox
 from producers.scheduler.crawl import Crawl
-from producers.scheduler.frontier_file import store_offset, stored_offset
+from producers.scheduler.frontier_file import resume, store_offset
 from schemas.errors import BadPageError
 from schemas.messages.crawl import Heartbeat, decode_node_message
 from schemas.messages.health import CrawlHealth
@@ -47,10 +47,9 @@ def run_scheduler(
     retry_until_available(lambda: admin.create_missing(topics), stop)
     partitions = retry_until_available(lambda: admin.partition_count(topics.pages), stop)
     end = retry_until_available(lambda: admin.ends(topics.reports), stop)[0]
-    stored = stored_offset(database, topics.reports.name)
-    start = end if stored is None else min(stored, end)
+    log_id = retry_until_available(lambda: admin.identity(topics.pages), stop)
     with database:
-        store_offset(database, topics.reports.name, start)
+        start = resume(database, log_id, topics.reports.name, end)
         now = time.time()
         crawl = Crawl(database, settings.sources, partitions, now, until_idle, settings.watches)
     _warn_of_unused_credentials(settings, crawl)

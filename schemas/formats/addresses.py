@@ -47,5 +47,9 @@ def without_tokens(url: str) -> str:
     return urlunsplit((parts.scheme, parts.netloc.rpartition("@")[2], path, query, ""))
 
 
+def is_token_name(name: str) -> bool:
+    return bool(_TOKEN_KEY.fullmatch(name))
+
+
 def _is_token(pair: str) -> bool:
-    return bool(_TOKEN_KEY.fullmatch(unquote(pair.partition("=")[0])))
+    return is_token_name(unquote(pair.partition("=")[0]))

@@ -26,7 +26,7 @@ class Remains(msgspec.Struct, frozen=True):
 
 
 class FetchedPage(Message, frozen=True, kw_only=True, tag="fetched-page/1"):
-    """One response as it arrived."""
+    """One response as it arrived, but for its secrets."""
 
     source: str
     layout: Layout

@@ -84,7 +84,8 @@ class AlertSettings(Section, frozen=True, kw_only=True):
     page_url: str = ""  # where those who are alerted reach the page
     recent_hours: Annotated[int, msgspec.Meta(ge=1, le=168)] = 12
     quiet_hours: Count = 6
-    story_voices: Count = 20
+    story_voices: Count = 6
+    top_events: Count = 3  # an event alerts when it is among this many of its watch's last day
     look_seconds: Annotated[float, msgspec.Meta(gt=0, le=300)] = 30
 
     def __post_init__(self) -> None:

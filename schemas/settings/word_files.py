@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from schemas.formats.charsets import UndecodableError, decode
+from schemas.formats.misreadings import doubt_about
 from schemas.settings.vocabulary import MAX_LINE, has_stray_columns
 
 MAX_FILE_BYTES = 4 * 1024 * 1024
@@ -24,11 +25,13 @@ def read_word_file(path: Path, *, is_dictionary: bool) -> list[str]:
     if len(raw) > MAX_FILE_BYTES:
         raise ValueError(f"a list of words may have {MAX_FILE_BYTES // 1024**2} MB")
     try:
-        text = decode(raw, "gb18030").text  # a few words are too few to tell it from Big5
+        decoded = decode(raw, "gb18030", rival="cp950")
     except UndecodableError:
         raise ValueError(_NOT_PLAIN) from None
-    if _NEVER_IN_A_WORD.search(text):
+    if _NEVER_IN_A_WORD.search(text := decoded.text):
         raise ValueError(_NOT_PLAIN)
+    if doubt := doubt_about(decoded, presumed=True):
+        raise ValueError(f"{doubt}: save it as UTF-8 with a byte order mark")
     lines = []
     for number, line in enumerate(map(str.strip, text.splitlines()), 1):
         if not line or line.startswith(("#", "sep=")) or _HEADER.fullmatch(line):

@@ -19,7 +19,7 @@ from streams.agents.enrich import EnrichAgent
 from streams.agents.faust_adapter import Record
 from streams.agents.notices import changes_in
 from streams.emotion.series.refresh import refresh_series
-from streams.events.refresh import refresh_words_and_stories
+from streams.events.refresh import refresh_events_and_words
 from streams.store.generations import Generation
 
 TICK_SECONDS = 0.1
@@ -38,7 +38,7 @@ def refreshers(upstream: EnrichAgent) -> tuple[Refresher, Refresher]:
     return (
         Refresher(refresh_series, Pace(quiet_seconds=0.4, longest_seconds=0.5, backlog_seconds=15)),
         Refresher(
-            partial(refresh_words_and_stories, rest=upstream.make_way),
+            partial(refresh_events_and_words, rest=upstream.make_way),
             Pace(quiet_seconds=1.5, longest_seconds=60, backlog_seconds=600),
         ),
     )

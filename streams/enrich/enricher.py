@@ -6,16 +6,20 @@ from hashlib import blake2b
 from itertools import islice
 
 import xxhash
+from msgspec.structs import replace
 
 from producers.sources.parsed import Rejection
+from producers.sources.rows.pages import span_of
 from producers.sources.sandbox.deadline import Allow, no_limit, seconds_for
+from producers.sources.sandbox.faults import Fault
 from schemas.errors import BadPageError
 from schemas.messages.documents import Document
 from schemas.messages.pages import DeadLetter, ImportedPage, Page, decode_page
 from schemas.settings.project import AnalysisSettings
 from schemas.settings.watches import ALL, Watch
+from streams.emotion.series.voices import lot_of
 from streams.enrich.admission import admit
-from streams.enrich.analyzer import Analysis, Analyzer
+from streams.enrich.analyzer import Analysis, Analyzer, Text
 from streams.store.documents import Content, Count, DocumentVersion, Mood, Terms
 from streams.store.imports import Receipt, id_hash
 
@@ -87,25 +91,28 @@ class Enricher:
             size += len(arrival.value or b"")
             if is_full(len(documents) + len(together.dead_letters), size):
                 break
-        analyses = self._analyses(documents, size, allow)
+        analyses = self.analyses(documents, size, allow)
         for arrival, source, admitted in pages:
             own = zip(admitted, islice(analyses, len(admitted)), strict=True)
             together.versions.extend(self._versions(own, source, arrival))
         return len(pages), together
 
-    def give_up(self, arrival: Arrival, reason: str, detail: str) -> Enriched:
-        """Makes the whole page one dead letter, without parsing it."""
+    def give_up(self, arrival: Arrival, fault: Fault, item: str = "") -> Enriched:
+        """Makes one dead letter, without parsing, of a whole page or of the piece with `item`."""
         try:
             page = decode_page(arrival.value)
         except BadPageError:
             page = None
-        if isinstance(page, ImportedPage) and page.lines:  # which also tells a file's pages apart
-            detail = f"{page.place} {page.lines[0]} to {page.lines[-1]}: {detail}"
-        letter = self._dead_letter(arrival, page, Rejection("", reason, detail))
+        summary = fault.summary
+        if isinstance(page, ImportedPage) and page.lines and not item:
+            summary = f"{span_of(page)}: {summary}"
+        letter = self._dead_letter(arrival, page, Rejection(item, fault.reason, summary))
+        letter = replace(letter, detail=f"{letter.detail}\n{fault.traceback}".strip())
         receipts = [_receipt(arrival, page, [])] if isinstance(page, ImportedPage) else []
         return Enriched([], [letter], receipts)
 
-    def _analyses(self, documents: list[Document], size: int, allow: Allow) -> Iterator[Analysis]:
+    def analyses(self, documents: Sequence[Text], size: int, allow: Allow) -> Iterator[Analysis]:
+        """`size` is that of their pages, in bytes."""
         if self.analyzer.scorer.quick:
             allow(seconds_for(size))
             yield from self.analyzer.read(documents)
@@ -160,6 +167,7 @@ class Enricher:
                 first_pages=pages,
                 last_pages=pages,
                 timed_by_id=document.timed_by_id,
+                author_lot=lot_of(document.author),
             )
             for document, analysis in documents
         ]

@@ -1,23 +1,28 @@
-"""Finds the page that crashes or hangs a worker, and makes it a dead letter.
+"""Finds the page, row or post that crashes or hangs a worker, and makes it a dead letter.
 
 Pages are enriched in the worker's own process, which is quickest, until something goes wrong. Then
 they go through a sandbox one by one for a while. Suspicion thus costs only time: a page is
-condemned only if it fails again and again in the sandbox, where good pages pass.
+condemned only if it fails again and again in the sandbox, where good pages pass. Even then,
+its rows or posts are tried one by one, and those that pass are kept.
 """
 
 import logging
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from threading import Event
 
-from msgspec import structs
-
 from producers.sources.sandbox.deadline import Allow, Deadline
-from producers.sources.sandbox.faults import Fault, raised
+from producers.sources.sandbox.faults import FAULTS, HANG, Fault, raised
 from producers.sources.sandbox.parent import Sandbox
+from producers.sources.sandbox.sifting import (
+    MOST_IN_A_ROW,
+    EveryPageFailsError,
+    check_specimen,
+    sift,
+)
 from schemas.errors import SettingsError
 from schemas.messages.pages import DeadLetter
 from schemas.settings.project import AnalysisSettings
@@ -26,18 +31,17 @@ from streams.emotion.scoring.scorer import Scorer
 from streams.emotion.scoring.small import SmallScorer
 from streams.enrich.analyzer import Analyzer
 from streams.enrich.enricher import Arrival, Enriched, Enricher, is_full
+from streams.enrich.pieces import joined, pieces_of
 from streams.enrich.specimens import SPECIMENS
 
 # How many pages go through the sandbox after a suspicion, and after a bad page.
 SUSPECT_PAGES = 200
 AFTERMATH_PAGES = 5000
-MOST_IN_A_ROW = 10
+# The rows of one page must be sifted before Kafka takes the worker for stuck.
+MOST_HANGS = 10
+MOST_DEATHS = 100
 
 log = logging.getLogger(__name__)
-
-
-class EveryPageFailsError(Exception):
-    """A bug, which must not drain the log into dead letters."""
 
 
 @dataclass(frozen=True)
@@ -54,13 +58,15 @@ class EnricherSpec:
         analyzer = Analyzer(scorer, self.settings.watches, self.settings.vocabulary)
         return Enricher(self.generation, self.settings, analyzer, self.salt, self.withdrawn)
 
-    def in_sandbox(
-        self, model: str, scorer: Scorer | None
-    ) -> Callable[[Sequence[Arrival], Allow], tuple[int, Enriched]]:
+    def maker(self, scorer: Scorer) -> Callable[[], Enricher]:
+        """For a sandbox, which loads a large model by itself."""
+        return partial(self._load, scorer.name, scorer if isinstance(scorer, SmallScorer) else None)
+
+    def _load(self, model: str, scorer: Scorer | None) -> Enricher:
         scorer = scorer or load_scorer(self.settings.emotion.scorer, self.folder)
         if scorer.name != model:
             raise SettingsError(f"The emotion model is now {scorer.name}, and no longer {model}.")
-        return self.enricher(scorer).enrich_some
+        return self.enricher(scorer)
 
 
 class Triage:
@@ -72,10 +78,9 @@ class Triage:
         self.quick = scorer.quick
         self._enricher = spec.enricher(scorer)
         self.analyzer = self._enricher.analyzer
-        self._streak = streak
+        self._streak, self._stop = streak, stop
         self._deadline = Deadline(sys.stderr.fileno())
-        portable = scorer if isinstance(scorer, SmallScorer) else None
-        self._sandbox = Sandbox(partial(spec.in_sandbox, scorer.name, portable), stop)
+        self._sandbox = Sandbox(partial(_make, spec.maker(scorer)), stop)
         self._wary_pages = 0
 
     @property
@@ -118,19 +123,49 @@ class Triage:
         return len(arrivals), together
 
     def _condemn(self, arrival: Arrival, fault: Fault) -> Enriched:
-        if isinstance(control := self._sandbox.call(SPECIMENS), Fault):
-            raise EveryPageFailsError(
-                f"Pages that are known to be good fail too: {control.summary}\n{control.traceback}"
-            )
-        enriched = self._enricher.give_up(arrival, fault.reason, fault.summary)
+        check_specimen(self._sandbox, SPECIMENS)
+        enriched = self._salvage(arrival) or self._give_up(arrival, fault)
+        if letter := next((one for one in enriched.dead_letters if one.reason in FAULTS), None):
+            what = f"{letter.item} of" if letter.item else "a page of"
+            log.warning("Made a dead letter of %s %s: %s", what, letter.origin, letter.detail)
+        self._wary_pages = AFTERMATH_PAGES
+        return enriched
+
+    def _salvage(self, arrival: Arrival) -> Enriched | None:
+        """Keeps the page's good rows or posts. None if it is the whole page that fails."""
+        pieces = pieces_of(arrival, self._enricher.settings, self._stop)
+        if len(pieces) < 2:
+            return None
+        questions = [[piece] for _, piece in pieces]
+        answers = sift(self._sandbox, questions, lambda one: one[1].versions, _is_bearable)
+        if answers is None:
+            return None
+        together = joined(
+            self._enricher.give_up(piece, one, item) if isinstance(one, Fault) else one[1]
+            for (item, piece), one in zip(pieces, answers, strict=True)
+        )
+        return together if together.versions else None
+
+    def _give_up(self, arrival: Arrival, fault: Fault) -> Enriched:
+        enriched = self._enricher.give_up(arrival, fault)
         (letter,) = enriched.dead_letters
         if self._streak(letter) > MOST_IN_A_ROW:
             raise EveryPageFailsError(
                 f"More than {MOST_IN_A_ROW} pages in a row fail, which looks like a bug. To make "
                 "dead letters of them all the same, run `moodtide worker --keep-going`. "
-                f"The last is {letter.origin}: {fault.summary}\n{fault.traceback}"
+                f"The last is {letter.origin}: {fault.detail}"
             )
-        detail = f"{letter.detail}\n{fault.traceback}".strip()
-        log.warning("A page of %s is now a dead letter: %s", letter.origin, detail)
-        self._wary_pages = AFTERMATH_PAGES
-        return replace(enriched, dead_letters=[structs.replace(letter, detail=detail)])
+        return enriched
+
+
+def _make(
+    maker: Callable[[], Enricher],
+) -> Callable[[Sequence[Arrival], Allow], tuple[int, Enriched]]:
+    return maker().enrich_some
+
+
+def _is_bearable(faults: list[Fault]) -> bool:
+    if not faults[-1].fatal:
+        return True
+    hangs = sum(fault.reason == HANG for fault in faults)
+    return hangs <= MOST_HANGS and sum(fault.fatal for fault in faults) <= MOST_DEATHS

@@ -66,7 +66,7 @@ def _swing(turn: Turn, number: int, buckets: Mapping[int, Bucket]) -> _Swing:
 
     def excess(bucket: Bucket | None) -> float:
         if turn.series == "volume":
-            return sign * (bucket.totals[0] - halfway) if bucket else -halfway
+            return sign * (bucket.documents - halfway) if bucket else -halfway
         if bucket and (mean := mean_of(bucket, turn.series)) is not None:
             return sign * (mean - halfway) * count_of(bucket, turn.series)
         return 0

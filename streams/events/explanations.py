@@ -10,11 +10,20 @@ from schemas.formats.folding import fold
 from streams.core.grid import Grid, Key, Span
 from streams.emotion.evidence.posts import Evidence, Post
 from streams.emotion.evidence.typical_cues import Features, features_of
+from streams.emotion.series.stored_estimators import estimator_of
 from streams.events.clues import clues_of, sight
 from streams.events.episodes import Episode
 from streams.events.grouping import Sightings
 from streams.events.moves import Move
-from streams.events.phases import PHASES, Phase, Related, Thread, phase_spans, placed_in_time
+from streams.events.phases import (
+    PHASES,
+    Phase,
+    Related,
+    Thread,
+    best_words,
+    phase_spans,
+    placed_in_time,
+)
 from streams.events.samples import Sample, Tie, sample
 from streams.events.story_facts import Documents, Draft
 from streams.events.subjects import Subject, moves_of, subjects_of
@@ -59,6 +68,7 @@ class Explainer:
         # Only whole watches have their days stored, and counting others would have no bound.
         self._of_watch = Counter(evidence.generation, Selection(selection.watch))
         self._of_all = Counter(evidence.generation, Selection())
+        self._estimator = estimator_of(evidence.generation, selection.watch)
         self._segmenter = self._of_all.segmenter
         self._watched = {
             fold(phrase)
@@ -69,7 +79,10 @@ class Explainer:
         }
 
     def explain(self, episode: Episode) -> Explanation:
-        spans, moves = phase_spans(episode, self._grid), moves_of(episode, self._grid)
+        spans, moves = (
+            phase_spans(episode, self._grid),
+            moves_of(episode, self._grid, self._estimator),
+        )
         if not moves:
             return Explanation(
                 [], {p: PhaseSummary(spans[p], 0, [], []) for p in PHASES}, Features(), 0
@@ -77,7 +90,10 @@ class Explainer:
         days = self._earlier_days(spans["during"])
         background = days + (self._earlier_hours(episode.start) if _is_thin(days) else [])
         whole = sample(self._database, self._selection, spans["during"], _MOST_FOR_SUBJECTS)
-        subjects = subjects_of(self._stories(whole, background), moves)
+        subjects = [
+            one.named(whole.texts, lambda texts: best_words(texts, self._segmenter, background))
+            for one in subjects_of(self._stories(whole, background), moves)
+        ]
         samples, threads = self._related(spans, subjects, whole, moves[0])
         related = {
             phase: Related(phase, threads, some.texts, some.facts.moods, some.owners)
@@ -138,7 +154,9 @@ class Explainer:
 
         Where no story accounts for the leading turn, all documents of its mood stand in.
         """
-        threads = [Thread(one.move, one.words, one.move == leading) for one in subjects]
+        threads = [
+            Thread(one.move, one.words, one.move == leading, one.hashtags) for one in subjects
+        ]
         samples = dict.fromkeys(PHASES, Sample.none())
         if ties := list(map(self._tie, subjects)):
             for phase, span in spans.items():

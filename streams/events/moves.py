@@ -9,6 +9,8 @@ from streams.core.grid import Span
 from streams.core.labels import EMOTIONS, MOOD, SCALE
 from streams.emotion.evidence.salience import reach_of, salience_of
 from streams.emotion.scoring.scorer import Score
+from streams.emotion.series.estimator import Estimator
+from streams.emotion.series.totals import DOCUMENTS, MEANS, SCORED, totals_of_rows
 from streams.emotion.series.turns import Turn
 
 _SPREAD, _SCORED, _LABELLED, _POLARITY = map(
@@ -22,6 +24,7 @@ class Move:
 
     turn: Turn
     span: Span  # the buckets around it
+    estimator: Estimator  # that the turn's figures come from
 
     def parts(self, times: Integers, moods: Integers) -> Floats:
         """Returns each document's part of the move, which is negative if it pulls the other way."""
@@ -35,6 +38,17 @@ class Move:
         # These buckets may not be just those that were averaged, and then show less of the move.
         least = max(int((near & known).sum()), 1) * self.turn.prominence / 2
         return excesses / max(float(excesses.sum()), least)
+
+    def part_of(self, own: Integers, whole: Integers) -> float:
+        """As `parts`, for some documents together, from their totals and those of the span."""
+        if self.turn.series == "volume":
+            excess = whole[DOCUMENTS] * self.turn.prominence / max(self.turn.value, 1)
+            return float(self._sign * own[DOCUMENTS] / max(excess, 1))
+        totals = np.stack([own, whole])
+        means = self.estimator.linear(totals)[:, MEANS.index(self.turn.series)]
+        beyond = self._sign * (means - self.turn.value) + self.turn.prominence
+        ours, everyones = np.nan_to_num(beyond * totals[:, SCORED])
+        return float(ours / max(everyones, max(whole[SCORED], 1) * self.turn.prominence / 2))
 
     def carriers(self, moods: Integers) -> Flags:
         """Whether each document is of the mood that the series moved towards."""
@@ -51,7 +65,7 @@ class Move:
         """Salience: in the emotion that rose, if one did. Of calm, the most neutral tell best."""
         if self.turn.series not in EMOTIONS or self.turn.kind == "trough":
             return np.array([salience_of(_score(row), row[_SPREAD]) for row in moods.tolist()])
-        values, _ = self._values(moods)
+        values = moods[:, len(MOOD) + EMOTIONS.index(self.turn.series)] / SCALE
         felt = 1 if self.turn.series == "neutral" else 1 - moods[:, -1] / SCALE
         weights: Floats = felt * values * [reach_of(n) for n in moods[:, _SPREAD].tolist()]
         return weights
@@ -61,10 +75,10 @@ class Move:
         return 1 if self.turn.kind == "peak" else -1
 
     def _values(self, moods: Integers) -> tuple[Floats, Flags]:
-        if self.turn.series == "polarity":
-            return moods[:, _POLARITY] / SCALE, moods[:, _SCORED] > 0
-        column = len(MOOD) + EMOTIONS.index(self.turn.series)
-        return moods[:, column] / SCALE, moods[:, _LABELLED] > 0
+        """Returns what each document adds to the series' corrected mean, and if it adds any."""
+        totals = totals_of_rows(moods[:, _SCORED:], self.estimator.correction)
+        values = self.estimator.linear(totals)[:, MEANS.index(self.turn.series)]
+        return np.nan_to_num(values), np.isfinite(values)
 
 
 def _score(mood: list[int]) -> Score:

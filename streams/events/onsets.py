@@ -11,15 +11,11 @@ import numpy as np
 
 from streams.core.arrays import Floats, Integers
 from streams.core.grid import SECONDS, Span
-from streams.emotion.series.buckets import MEANS, MOMENTS, NO_DOCUMENTS, TOTALS, Bucket
-from streams.emotion.series.contrast import (
-    FEWEST_DOCUMENTS,
-    Contrast,
-    estimates,
-    mean_contrasts,
-    mean_reach,
-)
+from streams.emotion.series.buckets import Bucket
+from streams.emotion.series.contrast import FEWEST_DOCUMENTS, Contrast, mean_contrasts, mean_reach
+from streams.emotion.series.estimator import Estimator
 from streams.emotion.series.smoothing import moving_sum
+from streams.emotion.series.totals import LABELLED, MEANS, NO_DOCUMENTS, SCORED, TOTALS
 from streams.emotion.series.turns import SIGN, Direction, Turn
 from streams.emotion.series.volume import volume_contrast
 
@@ -27,7 +23,6 @@ HOUR = SECONDS["1h"]
 _DAY = 24
 _HALF_WIDTHS = (0, 1)  # one hour shows a sharp rise soonest, and three a sparse or a slow one
 BASELINE_HOURS = mean_reach(_DAY)
-_MOMENTS = list(MOMENTS.values())
 
 
 class Surge(NamedTuple):
@@ -42,9 +37,12 @@ class Hours:
     end: int
     numbers: Integers
     totals: Integers
+    estimator: Estimator
 
     @classmethod
-    def until(cls, end: int, buckets: Iterable[Bucket], collected: Collection[int]) -> "Hours":
+    def until(
+        cls, end: int, buckets: Iterable[Bucket], collected: Collection[int], estimator: Estimator
+    ) -> "Hours":
         """Adds 5-minute buckets up to hours. `collected` has the starts of the whole project's.
 
         So a watch that slept while others were fed has true zeros to rise from.
@@ -55,10 +53,16 @@ class Hours:
                 rows[number] = rows.get(number, NO_DOCUMENTS) + bucket.totals
         numbers = sorted(rows)
         totals = np.array([rows[number] for number in numbers], np.int64)
-        return cls(end, np.array(numbers, np.int64), totals.reshape(-1, len(TOTALS)))
+        return cls(end, np.array(numbers, np.int64), totals.reshape(-1, len(TOTALS)), estimator)
 
     def span(self, first: int, last: int) -> Span:
         return self.end + first * HOUR, self.end + (last + 1) * HOUR
+
+    def during(self, span: Span) -> Integers:
+        """Returns the totals of the hours that begin in the span."""
+        starts = self.end + self.numbers * HOUR
+        totals: Integers = self.totals[(span[0] <= starts) & (starts < span[1])].sum(axis=0)
+        return totals
 
     def trailing(self, series: str, length: int) -> Floats:
         """Returns each hour's count or mean over the `length` hours that end with it."""
@@ -66,20 +70,20 @@ class Hours:
         if series == "volume":
             # The first hour of a collection is only partly filled.
             return np.where(self.numbers - length >= self.numbers[:1], sums[:, 0], np.nan)
-        moments, at = sums[:, _MOMENTS], MEANS.index(series)
-        return np.where(moments[:, at, 0] >= FEWEST_DOCUMENTS, estimates(moments)[:, at], np.nan)
+        means = self.estimator.means(sums)[:, MEANS.index(series)]
+        return np.where(sums[:, SCORED] >= FEWEST_DOCUMENTS, means, np.nan)
 
 
 def find_surges(hours: Hours) -> Iterator[Surge]:
     """Rises of volume or of a feeling. Polarity only echoes those, unless it is all there is."""
     if not len(hours.numbers):
         return
-    has_emotions = hours.totals[:, TOTALS.index("labelled")].any()
+    has_emotions = hours.totals[:, LABELLED].any()
     for half in _HALF_WIDTHS:
         halves = np.full(len(hours.numbers), half)
         volume = volume_contrast(hours.numbers, hours.totals[:, 0], halves, _DAY)
         yield from _surges(hours, half, "volume", "peak", volume)
-        means = mean_contrasts(hours.numbers, hours.totals[:, _MOMENTS], halves, _DAY)
+        means = mean_contrasts(hours.numbers, hours.totals, halves, _DAY, hours.estimator)
         for name, contrast in zip(MEANS, means, strict=True):
             if name == "polarity" and not has_emotions:
                 for kind in SIGN:
@@ -91,13 +95,8 @@ def find_surges(hours: Hours) -> Iterator[Surge]:
 def _surges(
     hours: Hours, half: int, series: str, kind: Direction, contrast: Contrast
 ) -> Iterator[Surge]:
-    sign = SIGN[kind]
-    rise = sign * (contrast.smooth - contrast.baseline)
-    standing = (rise >= contrast.threshold) & (hours.numbers + half < 0)
-    for usual, margin in contrast.usual:
-        standing &= ~(sign * (contrast.smooth - usual) < margin)
+    standing = contrast.stands_out(SIGN[kind]) & (hours.numbers + half < 0)
     for at in np.flatnonzero(standing).tolist():
         number = int(hours.numbers[at])
-        figures = contrast.smooth[at], rise[at], rise[at] / contrast.threshold[at]
-        turn = Turn(series, kind, *np.round(figures, 6).tolist())
+        turn = Turn(series, kind, *contrast.figures(at))
         yield Surge(hours.span(number - half, number + half), turn)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice, takewhile, zip_longest
+from itertools import compress, islice, takewhile, zip_longest
 from typing import Literal, TypeVar, get_args
 
 import numpy as np
@@ -13,6 +13,7 @@ from streams.core.grid import Grain, Grid, Span
 from streams.emotion.evidence.salience import one_a_voice
 from streams.events.episodes import Episode
 from streams.events.moves import Move
+from streams.events.subjects import is_digest
 from streams.hotwords.counts import History
 from streams.hotwords.glossary import Lexicon
 from streams.hotwords.ranking import HotWord, rising, top_words
@@ -28,8 +29,9 @@ _LEAST_SCORE = 3  # of a rising word
 _LEAST_SHARE = 0.02  # of the documents, that hold it,
 _FEWEST_DOCUMENTS = 3  # and their number, unless there are only a few
 _FEWEST_CARRIERS = 10
-_MOST_HASHTAGS = 6  # a post with more is a digest, whose words are of other things
-_IN_PASSING = 0.5  # what a post weighs whose own words do not name its subject
+_OPENING = 75  # characters, which are about what a reader is shown
+_NAMING_WORDS = 2  # of a subject's, in a post's own words. A hashtag counts as one
+_IN_PASSING = 0.4  # what a post's weight is multiplied by for each that it lacks
 
 Entry = TypeVar("Entry")
 
@@ -50,6 +52,15 @@ class Thread:
     move: Move
     words: Sequence[str] | None
     leads: bool  # whether that is the move of the leading turn
+    hashtags: Sequence[str] = ()
+
+    def aboutness(self, text: CutText) -> float:
+        """Anyone can add a hashtag, and one word may be there by chance."""
+        if is_digest(text):
+            return _IN_PASSING ** (_NAMING_WORDS + 1)
+        body, words = text.body.replace("\t", "")[:_OPENING], self.words or ()
+        held = sum(word in body for word in words) + any(t in text.hashtags for t in self.hashtags)
+        return _IN_PASSING ** max(min(_NAMING_WORDS, len(words)) - held, 0)
 
 
 @dataclass(frozen=True)
@@ -65,9 +76,8 @@ class Related:
     def words(self, lexicon: Lexicon, background: Sequence[History]) -> Iterator[HotWord]:
         """Yields the best words first. Those of a thread with no subject take every other place."""
         loose = np.array([thread.words is None for thread in self.threads])[self.owners]
-        return _in_turn(
-            self._rising(self._relevant & some, lexicon, background) for some in (loose, ~loose)
-        )
+        chosen = (list(compress(self.texts, self._relevant & some)) for some in (loose, ~loose))
+        return _in_turn(best_words(texts, lexicon, background) for texts in chosen)
 
     def posts(self, most: int) -> list[int]:
         """Returns places in `texts`: each thread's best in turn, and one for each voice."""
@@ -94,28 +104,30 @@ class Related:
         relevant: Flags = self._carriers | (carried < _FEWEST_CARRIERS)[self.owners]
         return relevant | (self.phase != "during")
 
-    def _rising(
-        self, some: Flags, lexicon: Lexicon, background: Sequence[History]
-    ) -> Iterable[HotWord]:
-        """Ranks the rising words, or the weightiest where there is no background."""
-        own = (self.texts[at] for at in np.flatnonzero(some).tolist())
-        if not (texts := [text for text in own if len(text.hashtags) <= _MOST_HASHTAGS]):
-            return ()
-        counted = tally(texts, lexicon).counted(0)
-        ranked: Iterable[HotWord] = top_words(counted)
-        if background:
-            ranked = rising(counted, "word", background)
-            ranked = takewhile(lambda hot: hot.score >= _LEAST_SCORE, ranked)
-        fewest = max(_LEAST_SHARE * len(texts), min(_FEWEST_DOCUMENTS, len(texts) / 4))
-        return (hot for hot in ranked if hot.df >= fewest)
-
     def _ranked(self, number: int) -> list[int]:
-        thread, own = self.threads[number], np.flatnonzero(self._relevant & (self.owners == number))
-        bodies = (self.texts[at].body.replace("\t", "") for at in own.tolist())
-        named = [any(word in body for word in thread.words or ()) for body in bodies]
-        weights = thread.move.weights(self.moods[own]) * np.where(named, 1, _IN_PASSING)
+        """During the episode, a post of another mood is shown only if the thread has no carrier."""
+        thread, own = self.threads[number], np.flatnonzero(self.owners == number)
+        if self.phase == "during" and self._carriers[own].any():
+            own = own[self._carriers[own]]
+        aboutness = [thread.aboutness(self.texts[at]) for at in own.tolist()]
+        weights = thread.move.weights(self.moods[own]) * aboutness
         ranked: list[int] = own[np.lexsort((-weights, ~self._carriers[own]))].tolist()
         return ranked
+
+
+def best_words(
+    texts: Sequence[CutText], lexicon: Lexicon, background: Sequence[History]
+) -> Iterable[HotWord]:
+    """Ranks the rising words, or the weightiest where there is no background."""
+    if not (texts := [text for text in texts if not is_digest(text)]):
+        return ()
+    counted = tally(texts, lexicon).counted(0)
+    ranked: Iterable[HotWord] = top_words(counted)
+    if background:
+        ranked = rising(counted, "word", background)
+        ranked = takewhile(lambda hot: hot.score >= _LEAST_SCORE, ranked)
+    fewest = max(_LEAST_SHARE * len(texts), min(_FEWEST_DOCUMENTS, len(texts) / 4))
+    return (hot for hot in ranked if hot.df >= fewest)
 
 
 def placed_in_time(rankings: Mapping[Phase, Iterator[HotWord]]) -> dict[Phase, list[HotWord]]:

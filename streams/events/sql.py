@@ -36,26 +36,31 @@ def texts_of(
 
 
 def write_stories(
-    database: Database, watch: str, version: int, span: Span, stories: Sequence[Story]
+    database: Database, watch: str, version: int, span: Span, one_in: int, stories: Sequence[Story]
 ) -> None:
-    columns = "watch", "version", "starts_at", "ends_at", "stories"
-    database.insert("story_lists", columns, [[watch, version, *span, stories]])
+    columns = "watch", "version", "starts_at", "ends_at", "one_in", "stories"
+    database.insert("story_lists", columns, [[watch, version, *span, one_in, stories]])
 
 
-def read_stories(database: Database, watch: str) -> tuple[Span | None, list[Story]]:
-    """Reads the stories of the watch's last 24 hours, the best first."""
+def read_stories(database: Database, watch: str) -> tuple[Span | None, int, list[Story]]:
+    """Reads the stories of the watch's last 24 hours, the best first, and their sample's rate."""
     rows = database.rows(
-        "SELECT starts_at, ends_at, stories FROM story_lists FINAL WHERE watch = {watch:String}",
+        "SELECT starts_at, ends_at, one_in, stories FROM story_lists FINAL "
+        "WHERE watch = {watch:String}",
         watch=watch,
     )
     if not rows:
-        return None, []
-    start, end, stories = rows[0]
-    return (start, end), [
-        story._replace(
-            hashtags=[Hashtag(*tag) for tag in story.hashtags],
-            first=Post(*story.first),
-            typical=Post(*story.typical),
-        )
-        for story in map(Story._make, stories)
-    ]
+        return None, 1, []
+    start, end, one_in, stories = rows[0]
+    return (
+        (start, end),
+        one_in,
+        [
+            story._replace(
+                hashtags=[Hashtag(*tag) for tag in story.hashtags],
+                first=Post(*story.first),
+                typical=Post(*story.typical),
+            )
+            for story in map(Story._make, stories)
+        ],
+    )

@@ -1,12 +1,13 @@
 """The stories of any selection and span."""
 
 from collections.abc import Iterator
-from itertools import accumulate, islice
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from streams.core.grid import SECONDS, Grid, Span
+from streams.emotion.series.stored_estimators import estimator_of
 from streams.events.clues import Clue, clues_of, sight
 from streams.events.grouping import Sightings
 from streams.events.sql import first_under, read_stories, texts_of
@@ -18,7 +19,7 @@ from streams.hotwords.windows import background_days
 from streams.store.generations import Generation
 from streams.watches.selection import Selection
 
-MOST_BYTES = 16 * BATCH_BYTES  # about 150,000 posts. It bounds memory
+MOST_BYTES = 16 * BATCH_BYTES  # about 150,000 posts. It bounds memory and time
 LOOKING_BACK = 7 * SECONDS["1d"]  # for the beginning of a hashtag
 _QUOTED_CHARACTERS = 500
 STORED_STORIES = 20
@@ -26,21 +27,23 @@ STORED_STORIES = 20
 
 class Stories(NamedTuple):
     span: Span
-    narrowed: bool  # whether that is only the end of the one asked for, which held too much
+    one_in: int  # above 1, the span held too much: `ids` are a sample, and counts are scaled up
     documents: int
     background_days: int
     stories: list[Story]
     ids: list[list[str]]  # of each story's documents
 
 
-def stories_of(counter: Counter, asked: Span, limit: int) -> Stories:
-    span = _affordable(counter, asked)
-    counted = counter.count(span)
+def stories_of(counter: Counter, span: Span, limit: int) -> Stories:
+    size = sum(plan.size // plan.parts for plan in counter.plans(counter.parts(span)))
+    one_in = max(-(-size // MOST_BYTES), 1)
+    sample = counter.sampled(one_in)
+    counted = sample.count(span)
     if not counted.documents:
-        return Stories(span, span != asked, 0, 0, [], [])
+        return Stories(span, one_in, 0, 0, [], [])
     background = counter.history(background_days(span, counter.days.zone))
     clues = clues_of(counted, "hashtag", background) + clues_of(counted, "word", background)
-    drafts = list(islice(_drafts(counter, span, clues), limit))
+    drafts = list(islice(_drafts(sample, span, clues), limit))
 
     database, hashtags = counter.database, {tag for draft in drafts for tag in draft.hashtags}
     reach = span[0] - LOOKING_BACK, span[1]
@@ -48,18 +51,12 @@ def stories_of(counter: Counter, asked: Span, limit: int) -> Stories:
     quoted = {key for draft in drafts for key in (draft.first(beginnings), draft.typical)}
     texts = texts_of(database, quoted, _QUOTED_CHARACTERS)
     grid = Grid("1h", counter.days.zone)
-    stories = [draft.summarize(beginnings, texts, grid) for draft in drafts]
+    estimator = estimator_of(counter.generation, counter.selection.watch)
+    stories = [
+        draft.summarize(beginnings, texts, grid, estimator).times(one_in) for draft in drafts
+    ]
     ids = [draft.ids for draft in drafts]
-    return Stories(span, span != asked, counted.documents, len(background), stories, ids)
-
-
-def _affordable(counter: Counter, span: Span) -> Span:
-    latest_first = counter.plans(counter.parts(span))[::-1]
-    sizes = accumulate(plan.size // plan.parts for plan in latest_first)
-    for plan, size in zip(latest_first, sizes, strict=True):
-        if size > MOST_BYTES:
-            return plan.times[1], span[1]
-    return span
+    return Stories(span, one_in, one_in * counted.documents, len(background), stories, ids)
 
 
 def _drafts(counter: Counter, span: Span, clues: list[Clue]) -> Iterator[Draft]:
@@ -81,8 +78,8 @@ def stored_stories(
     if selection != Selection(selection.watch) or limit > STORED_STORIES:
         return None
     database = generation.database
-    stored_span, stories = read_stories(database, selection.watch)
+    stored_span, one_in, stories = read_stories(database, selection.watch)
     words = read_list(database, selection.watch, "word", span)
     if stored_span != span or not words:
         return None
-    return Stories(span, False, words.documents, words.background_days, stories[:limit], [])
+    return Stories(span, one_in, words.documents, words.background_days, stories[:limit], [])

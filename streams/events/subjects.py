@@ -1,19 +1,21 @@
 """Picks the stories that account for an episode's turning points."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import islice
 from math import log
 
 import numpy as np
 
+from streams.core.arrays import Places
 from streams.core.grid import Grid, Key
-from streams.core.labels import MOOD
+from streams.core.labels import EMOTIONS, MOOD
+from streams.emotion.series.estimator import Estimator
 from streams.emotion.series.turns import Turn
 from streams.events.episodes import Episode
 from streams.events.moves import Move
-from streams.events.story_facts import Draft
-from streams.hotwords.ranking import without_pieces
+from streams.events.story_facts import Draft, best_of
+from streams.hotwords.ranking import HotWord, without_pieces
 from streams.text.batch import CutText
 
 MOST_SUBJECTS = 3
@@ -22,11 +24,14 @@ _LEAST_SHARE = 0.15  # of a move,
 _LEAST_OF_THE_BEST = 1 / 3  # and of the greatest story's share
 # Its share of the move, over its share of the documents. Size alone makes no story the cause.
 _LEAST_DENSITY = 0.8
-_MOST_WORDS = 6
+_FEWEST_WORDS, _MOST_WORDS = 3, 6
 _MOST_HASHTAGS = 8
+_MOST_HASHTAGS_OF_A_POST = 6
 _FULL_LIFT = 20  # a word that has risen less says less about its document
 _NAMING_LIFT = 200  # at which an everyday word is as good as a name
 _FOR_A_REPORT = 3  # as much as three more of its words
+
+BestWords = Callable[[Sequence[CutText]], Iterable[HotWord]]
 
 
 @dataclass(frozen=True)
@@ -34,11 +39,19 @@ class Subject:
     story: Draft
     move: Move
     share: float  # of that move
+    spoken: Sequence[str] = ()  # the best words of its documents, where it owns too few
 
     @property
     def words(self) -> list[str]:
         words = (clue.text for clue in self.story.grouping.clues if clue.unit == "word")
-        return list(islice(without_pieces(words, str), _MOST_WORDS))
+        return list(islice(without_pieces(dict.fromkeys([*words, *self.spoken]), str), _MOST_WORDS))
+
+    def named(self, texts: Sequence[CutText], best_words: BestWords) -> "Subject":
+        """A story that a hashtag holds together may own no word, as all are its neighbours' too."""
+        if len(self.words) >= _FEWEST_WORDS:
+            return self
+        own = [texts[at] for at in self.story.grouping.documents.tolist()]
+        return replace(self, spoken=[hot.word for hot in islice(best_words(own), _MOST_WORDS)])
 
     @property
     def hashtags(self) -> list[str]:
@@ -68,20 +81,38 @@ class Subject:
         return {word: 1 if is_name(word) else round(weights[word] / half, 6) for word in words}
 
     def best_post(self, texts: Sequence[CutText]) -> Key:
-        """The document that best says what happened: it has the words, and is a report.
+        """The document of the move's mood that best says what happened.
 
         A story may run on for weeks, and what came after the turn cannot have caused it.
         """
         grouping, window = self.story.grouping, self.story.window
-        documents = grouping.documents
-        words = self.words
-        merit = grouping.fit + [_merit(texts[at], words) for at in documents.tolist()]
+        documents, words, showing = grouping.documents, self.words, self._showing
+        merit = grouping.fit + np.array(
+            [_merit(texts[at], words) for at in documents.tolist()], int
+        )
         spread = window.moods[documents, MOOD.index("spread")]
-        late = window.times[documents] >= self.move.span[1]
-        return window.key(documents[np.lexsort((-spread, -merit, ~grouping.tagged, late))[0]])
+        focused = np.array([not is_digest(texts[at]) for at in documents.tolist()])
+        timely = window.times[documents] < self.move.span[1]
+        merits = spread, merit, grouping.tagged, showing, self.story.sure & focused, timely
+        return window.key(documents[best_of(*merits, showing > 0)])
+
+    @property
+    def _showing(self) -> Places:
+        """Grades its documents by the move's mood. A rise in volume has the story's own."""
+        story, turn = self.story, self.move.turn
+        if turn.series == "volume":
+            return story.showing(story.feeling)
+        if turn.series in EMOTIONS and turn.kind == "peak":
+            return story.showing(turn.series)
+        return self.move.carriers(story.window.moods[story.grouping.documents]).astype(np.intp)
 
 
-def moves_of(episode: Episode, grid: Grid) -> list[Move]:
+def is_digest(text: CutText) -> bool:
+    """Whether it lists many topics, so that its words and its mood are of other things."""
+    return len(text.hashtags) > _MOST_HASHTAGS_OF_A_POST
+
+
+def moves_of(episode: Episode, grid: Grid, estimator: Estimator) -> list[Move]:
     """Returns the leading turn, and every rise of an emotion or of volume.
 
     The others follow from those.
@@ -89,7 +120,7 @@ def moves_of(episode: Episode, grid: Grid) -> list[Move]:
     A fall in volume is left out: what is missing has no words.
     """
     return [
-        Move(turn, grid.spans([grid.number(time)], _AROUND, _AROUND)[0])
+        Move(turn, grid.spans([grid.number(time)], _AROUND, _AROUND)[0], estimator)
         for place, (time, turn) in enumerate(episode.turns)
         if (_is_rise(turn) or not place) and (turn.series, turn.kind) != ("volume", "trough")
     ]

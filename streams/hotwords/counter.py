@@ -4,6 +4,7 @@ import collections
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
 from itertools import islice
 from typing import TypeVar
 
@@ -31,7 +32,7 @@ class Counter:
     def __init__(
         self, generation: Generation, selection: Selection, rest: Rest | None = None
     ) -> None:
-        self.database = generation.database
+        self.generation, self.database = generation, generation.database
         self.selection = selection
         self.days = Grid("1d", generation.analysis.zone)
         self.segmenter = segmenter_for(generation.analysis.vocabulary)
@@ -40,6 +41,12 @@ class Counter:
         self._latest: dict[BatchPlan, tuple[Facts, Tally]] = {}
         self._plans: dict[Span, list[BatchPlan]] = {}
         self._rest = rest
+
+    def sampled(self, one_in: int) -> "Counter":
+        """Returns a counter of a repeatable sample of its documents."""
+        if one_in == 1:
+            return self
+        return Counter(self.generation, replace(self.selection, one_in=one_in), self._rest)
 
     def count(self, span: Span) -> Counted:
         """Counts a span's terms, without the grams."""
@@ -89,7 +96,10 @@ class Counter:
         near = range(days.start - _DAYS_KEPT_BESIDE, days.stop + _DAYS_KEPT_BESIDE)
         self._histories = {day: one for day, one in self._histories.items() if day in near}
         if missing := [day for day in days if day not in self._histories]:
-            found = self._read_histories(missing)
+            # An event has no past of its own, so its words rise over those of its watch.
+            usual = replace(self.selection, event="")
+            counter = Counter(self.generation, usual, self._rest) if self.selection.event else self
+            found = counter._read_histories(missing)
             self._histories |= {day: found.get(self.days.start(day)) for day in missing}
         return [one for day in days if (one := self._histories[day]) and one.voices["word"].total]
 

@@ -63,10 +63,22 @@ def _words(mended: Mended, lexicon: Lexicon, speakers: Speakers) -> Mentions:
     sound |= 2 * guesses.count(~(han[guesses.at - 1] | han[ends])) > guesses.counts
     kept = entries.terms.copy()
     kept[doubtful] &= sound
+    kept[coined & ~doubtful] &= ~_stuck(batch, coined & ~doubtful)
 
     uses = words.uses.only(kept)
     parts = Uses(batch.parts_at(uses.at), uses.counts)
     return _count(batch.spellings(kept), words.hashes[kept], coined[kept], parts, speakers)
+
+
+def _stuck(batch: TextBatch, chosen: Flags) -> Flags:
+    """Whether each chosen word repeats, always beside one Chinese character, as 邹市 does by 明."""
+    uses, lengths = batch.words.uses.only(chosen), batch.words.lengths[chosen]
+    stuck = np.zeros(len(lengths), bool)
+    for step in (np.full(len(lengths), -1), lengths):
+        beside, first = uses.at + step.repeat(uses.counts), (uses.firsts + step).repeat(uses.counts)
+        same = batch.han[beside] & (batch.codes[beside] == batch.codes[first])
+        stuck |= uses.count(same) == uses.counts
+    return stuck & (uses.counts > 1)
 
 
 def _hashtags(documents: Sequence[CutText], speakers: Speakers) -> Mentions:

@@ -1,11 +1,12 @@
 """A generation's dead letters, kept beside its results so that they can be counted and shown."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from producers.sources.sandbox.faults import CRASH, HANG
+from producers.sources.parsed import Rejection
+from producers.sources.sandbox.faults import FAULTS
 from schemas.messages.pages import DeadLetter
-from streams.store.clickhouse import Database
+from streams.store.clickhouse import Database, in_parameters
 
 _COLUMNS = [name for name in DeadLetter.__struct_fields__ if name != "generation"]
 
@@ -50,7 +51,7 @@ def count_dead_letters(
 
 
 def count_streak(database: Database, letter: DeadLetter) -> int:
-    """Counts the pages that crashed or hung their reader in a row, ending with the letter's.
+    """Counts the whole pages that crashed or hung their reader in a row, ending with the letter's.
 
     An address that is fetched again and again counts once.
     """
@@ -58,12 +59,12 @@ def count_streak(database: Database, letter: DeadLetter) -> int:
         """
         SELECT offset, origin, run FROM dead_letters
         WHERE partition = {partition:UInt32} AND offset < {offset:Int64}
-            AND reason IN {reasons:Array(String)}
+            AND item = '' AND reason IN {reasons:Array(String)}
         ORDER BY offset DESC LIMIT 1000
         """,
         partition=letter.partition,
         offset=letter.offset,
-        reasons=[CRASH, HANG],
+        reasons=list(FAULTS),
     )
     places = enumerate([(letter.offset, letter.origin, letter.run), *earlier])
     return len(
@@ -75,8 +76,23 @@ def count_streak(database: Database, letter: DeadLetter) -> int:
     )
 
 
+def given_up(database: Database, runs: Collection[str]) -> list[tuple[str, Rejection]]:
+    """Returns the rows and pages of these imports that crashed or hung a worker, with their run."""
+    return [
+        (run, Rejection(*letter))
+        for some in in_parameters(runs)
+        for run, *letter in database.rows(
+            "SELECT DISTINCT run, item, reason, detail FROM dead_letters "
+            "WHERE run IN {runs:Array(String)} AND reason IN {reasons:Array(String)} "
+            "ORDER BY run, length(item), item, detail",
+            runs=some,
+            reasons=list(FAULTS),
+        )
+    ]
+
+
 def _count(
     source: str, reason: str, letters: int, last_at: int, origin: str, item: str, detail: str
 ) -> DeadLetterCount:
-    detail, _, traceback = detail.partition("\n") if reason in (CRASH, HANG) else (detail, "", "")
+    detail, _, traceback = detail.partition("\n") if reason in FAULTS else (detail, "", "")
     return DeadLetterCount(source, reason, letters, last_at, origin, item, detail, traceback)

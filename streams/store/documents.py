@@ -70,6 +70,7 @@ class DocumentVersion(_Tuple, frozen=True):
     first_pages: Pages
     last_pages: Pages
     timed_by_id: bool
+    author_lot: int
 
 
 _CARRIED_COLUMNS = ", ".join(DocumentVersion.__struct_fields__[1:])

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from producers.sources.erased import Erased
+from producers.sources.sandbox.faults import FAULTS
 from streams.store.clickhouse import Database, in_parameters
 
 Place = tuple[int, int, str]  # a partition, an offset and an item
@@ -11,7 +12,12 @@ _PLACE = "concat(toString(partition), ' ', toString(offset), ' ', item)"
 
 
 def unreadable_pages(database: Database) -> set[tuple[int, int]]:
-    rows = database.rows("SELECT partition, offset FROM rejections WHERE item = ''")
+    """Those that failed whole, and the imported ones with a row that might hang a parser again."""
+    rows = database.rows(
+        "SELECT partition, offset FROM rejections "
+        "WHERE item = '' OR (run != '' AND reason IN {faults:Array(String)})",
+        faults=list(FAULTS),
+    )
     return {(partition, offset) for partition, offset in rows}
 
 

@@ -20,6 +20,7 @@ class Stored:
     region: str
     sources: list[str]
     timed_by_id: bool
+    author_lot: int
 
     @property
     def title(self) -> str:
@@ -88,7 +89,8 @@ class StoredDocuments:
     def read(self, portion: str) -> list[Stored]:
         rows = self._database.rows(
             "SELECT posted_at, id, (precedence, title, text, quoted, url), "
-            "[likes, comments, reposts], author, article, region, sources, timed_by_id "
+            "[likes, comments, reposts], author, article, region, sources, timed_by_id, "
+            "author_lot "
             f"FROM merged WHERE {portion} AND {self._condition}"
         )
         return [

@@ -11,11 +11,12 @@ from schemas.errors import ServiceError
 from schemas.messages.topics import Subscriptions
 from schemas.settings.project import AnalysisSettings, ClickHouseSettings, KafkaSettings
 from streams.store.clickhouse import ClickHouse, Database
-from streams.store.migrations import has_table, migrate
+from streams.store.migrations import count_migrations, has_table, migrate
 
 STABLE_VIEWS = (
     *("documents", "series", "turns"),
-    *("hot_words", "hot_hashtags", "stories", "dead_letters"),
+    *("hot_words", "hot_hashtags", "stories", "events", "event_documents"),
+    *("dead_letters", "estimator"),
 )
 _COLUMNS = ("number", "token", "recipe", "model", "release", "log_id", "withdrawn")
 
@@ -30,6 +31,11 @@ class Generation:
     log_id: str
     database: Database
     withdrawn: frozenset[str]  # the runs of imports whose pages it passes over
+
+    @property
+    def project(self) -> Database:
+        """The database of what outlives generations."""
+        return self.database.server.database(self.database.name.removesuffix(f"_g{self.number}"))
 
     def subscriptions(self, kafka: KafkaSettings) -> Subscriptions:
         return Subscriptions(kafka, f"g{self.number}-{self.token}")
@@ -144,20 +150,24 @@ class Catalogue:
     def point_views(self) -> Pointer:
         """Brings the stable views into line with the pointer, as after a switch that was cut off.
 
-        Each view is replaced in one step, and the one named `generation` last.
+        Each view is replaced in one step, and the one named `generation` last. A view keeps the
+        columns that it was made with, so a new migration replaces them too.
         """
         while True:
             pointer = self.pointer()
             assert pointer, "there is no generation to point to"
-            if has_table(self.database, "generation") and pointer.live == self.database.value(
-                "SELECT number FROM generation"
+            number, migrations = pointer.live, count_migrations("generation")
+            if has_table(self.database, "generation") and [(number, migrations)] == list(
+                map(tuple, self.database.rows("SELECT * FROM generation"))
             ):
                 return pointer
-            live = self.all_made()[pointer.live].database.name
+            self.migrate(generation := self.all_made()[number])
+            live = generation.database.name
             for view in STABLE_VIEWS:
                 self.database.run(f"CREATE OR REPLACE VIEW {view} AS SELECT * FROM {live}.{view}")
             self.database.run(
-                f"CREATE OR REPLACE VIEW generation AS SELECT {pointer.live} AS number"
+                "CREATE OR REPLACE VIEW generation AS "
+                f"SELECT {number} AS number, {migrations} AS migrations"
             )
 
     def drop(self, generation: Generation) -> None:

@@ -3,32 +3,43 @@
 The log holds them too. Each side is given what it lacks, so either can be lost.
 """
 
-from collections.abc import Iterator
+from array import array
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
 
 from schemas.messages.ledger import LedgerEntry, Row
 from streams.store.clickhouse import Database
 from streams.store.generations import Catalogue
 
 _ENTRY_CHARACTERS = 100_000
+_TEXTS = "erased_texts"
 
 
 @dataclass
 class Ledger:
     salt: str = ""
     erased: dict[str, set[Row]] = field(default_factory=dict)
+    # The rows of `_TEXTS`, packed, since `erase --before` can leave many millions.
+    digests: "array[int]" = field(default_factory=lambda: array("Q"))
     switch: int = 0
     withdrawn: frozenset[str] = frozenset()
 
     @property
     def mark(self) -> tuple[str, int, int]:
         """Changes whenever the ledger does, since its lists only grow."""
-        return self.salt, sum(map(len, self.erased.values())), self.switch
+        rows = sum(map(len, self.erased.values())) + len(_distinct(self.digests))
+        return self.salt, rows, self.switch
 
     def add(self, entry: LedgerEntry) -> None:
         self.salt = entry.salt or self.salt
         for table, rows in entry.erased.items():
-            self.erased.setdefault(table, set()).update(rows)
+            if table == _TEXTS:
+                self.digests.extend(int(digest) for (digest,) in rows)
+            else:
+                self.erased.setdefault(table, set()).update(rows)
         if entry.switch > self.switch:
             self.switch, self.withdrawn = entry.switch, entry.withdrawn
 
@@ -39,6 +50,9 @@ class Ledger:
         for table, rows in self.erased.items():
             for some in _in_groups(rows - other.erased.get(table, set())):
                 yield LedgerEntry(erased={table: some})
+        new = np.setdiff1d(_distinct(self.digests), _distinct(other.digests), assume_unique=True)
+        for some in _in_groups((int(digest),) for digest in new):
+            yield LedgerEntry(erased={_TEXTS: some})
         if self.switch > other.switch:
             yield LedgerEntry(switch=self.switch, withdrawn=self.withdrawn)
 
@@ -47,8 +61,10 @@ def stored_ledger(catalogue: Catalogue) -> Ledger:
     project = catalogue.database
     ledger = Ledger(project.value("SELECT min(salt) FROM author_salt"))
     for table, columns in _erasure_lists(project).items():
-        rows = project.rows(f"SELECT {', '.join(columns)} FROM {table}")
-        ledger.erased[table] = set(map(tuple, rows))
+        sql = f"SELECT {', '.join(columns)} FROM {table}"
+        if table == _TEXTS:
+            ledger.digests.frombytes(project.packed(sql))
+        ledger.erased[table] = set() if table == _TEXTS else set(map(tuple, project.rows(sql)))
     if pointer := catalogue.pointer():
         ledger.switch = pointer.switch
         ledger.withdrawn = catalogue.all_made()[pointer.live].withdrawn
@@ -79,7 +95,13 @@ def _erasure_lists(project: Database) -> dict[str, list[str]]:
     return lists
 
 
-def _in_groups(rows: set[Row]) -> Iterator[list[Row]]:
+def _distinct(digests: "array[int]") -> NDArray[np.uint64]:
+    """`np.unique` hashes, which for so many is several times slower than sorting."""
+    ordered = np.sort(np.frombuffer(digests, np.uint64))
+    return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
+
+
+def _in_groups(rows: Iterable[Row]) -> Iterator[list[Row]]:
     group: list[Row] = []
     size = 0
     for row in rows:

@@ -33,6 +33,10 @@ def has_table(database: Database, table: str) -> bool:
     )
 
 
+def count_migrations(scope: Scope) -> int:
+    return len(list(files("schemas").joinpath("migrations", scope).iterdir()))
+
+
 def migrate(database: Database, scope: Scope, project: str) -> list[str]:
     """Creates the database if need be. Returns the names of the migrations that it applied."""
     folder = files("schemas").joinpath("migrations", scope)
@@ -62,6 +66,8 @@ def define_dashboard_views(project: Database) -> None:
 
 
 def _run_script(database: Database, project: str, script: str) -> None:
+    if "${shares}" in script:  # the estimator, which several views share
+        script = script.replace("${shares}", (files("schemas") / "shares.sql").read_text("utf-8"))
     sql = Template(script).substitute(database=database.name, project=project)
     for statement in filter(str.strip, sql.split(";\n")):
         database.server.database("system").run(statement)

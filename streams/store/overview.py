@@ -44,8 +44,8 @@ def count_buckets(database: Database, watch: str, grain: Grain, span: Span) -> i
     """Counts the buckets that have documents."""
     return int(
         database.value(
-            "SELECT count() FROM series WHERE watch = {watch:String} AND grain = {grain:String} "
-            f"AND kind = 'all' AND {during('time', span)}",
+            "SELECT count() FROM buckets FINAL WHERE watch = {watch:String} AND documents > 0 "
+            f"AND grain = {{grain:String}} AND kind = 'all' AND {during('time', span)}",
             watch=watch,
             grain=grain,
         )
@@ -55,6 +55,7 @@ def count_buckets(database: Database, watch: str, grain: Grain, span: Span) -> i
 def extents(database: Database) -> dict[str, Span]:
     """Returns each watch's span, from its first 5-minute bucket to its last."""
     rows = database.rows(
-        "SELECT watch, min(time), max(time) FROM series WHERE grain = '5m' GROUP BY watch"
+        "SELECT watch, min(time), max(time) FROM buckets FINAL "
+        "WHERE grain = '5m' AND documents > 0 GROUP BY watch"
     )
     return {watch: (first, last + 300) for watch, first, last in rows}

@@ -7,7 +7,7 @@ from clickhouse_connect.driver.exceptions import DatabaseError
 from schemas.errors import ServiceError
 from streams.store.clickhouse import Database
 
-WORD_TABLES = ("term_counts", "word_lists", "story_lists")
+WORD_TABLES = ("term_counts", "word_lists", "story_lists", "subject_days", "event_days")
 TEXT_TABLES = ("copies", "rejections", *WORD_TABLES)
 
 _OLD_PARTS_SECONDS = 30  # as the migrations have it

@@ -23,10 +23,24 @@ _IS_SIGN = np.array([code == 0 or chr(code).isalnum() for code in range(0x3400)]
 
 def copy_groups(batch: TextBatch) -> Places:
     """Returns the first of each document's group. Hashtags and punctuation tell none apart."""
-    documents, signatures = _signatures(*_signs(batch))
+    documents, signatures = wordings_of(batch)
     groups = np.arange(len(batch.documents))
     groups[documents] = documents[_components(len(documents), *_alike(signatures))]
     return groups
+
+
+def wordings_of(batch: TextBatch) -> tuple[Places, NDArray[np.uint32]]:
+    """Returns the documents that have enough of a wording to compare, and the signature of each."""
+    return _signatures(*_signs(batch))
+
+
+def originals(signatures: NDArray[np.uint32]) -> Places:
+    """Follows each wording back to the earliest like it, so that a later one changes no answer."""
+    roots = np.arange(len(signatures))
+    np.minimum.at(roots, *_alike(signatures))
+    while (roots[roots] != roots).any():
+        roots = roots[roots]
+    return roots
 
 
 def _signs(batch: TextBatch) -> tuple[Codes, Places]:

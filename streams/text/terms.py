@@ -15,7 +15,7 @@ STOP_WORDS = frozenset(
 _LONGEST_TERM = 40
 _LONGEST_FILLER = 8
 _HAS_WORD = re.compile(f"[{HAN}a-zß-ɏЀ-ӿ]")
-_LAUGHTER = re.compile(r"[哈啊呜嘿嘻呵哇噢哦嗯呀啦吼喔哒嗷]+|h+|a?(?:ha)+h?|(?:he){2,}|w+|x+|a{3,}")
+LAUGHTER = re.compile(r"[哈啊呜嘿嘻呵哇噢哦嗯呀啦吼喔哒嗷]+|h+|a?(?:ha)+h?|(?:he){2,}|w+|x+|a{3,}")
 
 _DIGIT = "[一二两三四五六七八九十几]"
 _NUMERAL = (
@@ -50,7 +50,7 @@ _NETWORK = re.compile("[2-6]g")  # 5G weighs nothing
 
 def says_something(word: str) -> bool:
     """False for numbers, dates, laughter and stray marks. `word` is in lower case."""
-    if len(word) > _LONGEST_TERM or not _HAS_WORD.search(word) or _LAUGHTER.fullmatch(word):
+    if len(word) > _LONGEST_TERM or not _HAS_WORD.search(word) or LAUGHTER.fullmatch(word):
         return False
     return not _NUMBER_OR_DATE.fullmatch(word) or bool(_NETWORK.fullmatch(word))
 

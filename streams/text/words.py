@@ -11,6 +11,7 @@ from schemas.matcher import LINK
 from schemas.settings.vocabulary import Vocabulary
 from streams.text import tibetan
 from streams.text.cleaning import EMOTICON, MENTION, PICTOGRAPH, visible
+from streams.text.grammar import is_readable
 from streams.text.language import TIBETAN_LETTER
 from streams.text.names import PartOfSpeech, guess_name, tagged_as
 from streams.text.terms import STOP_WORDS, is_filler, says_something
@@ -73,8 +74,10 @@ class Segmenter:
             return True
         if TIBETAN.match(word):
             return tibetan.is_term(word)
-        return says_something(word) and (
-            self.is_known(word) or not is_filler(word, self._stop_words)
+        return (
+            says_something(word)
+            and (self.is_known(word) or not is_filler(word, self._stop_words))
+            and is_readable(word)
         )
 
     def _as_written(self, text: str) -> list[str]:

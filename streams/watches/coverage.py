@@ -37,13 +37,10 @@ def count_undated(database: Database, selection: Selection) -> int:
     return int(database.value(sql, **selection.parameters))
 
 
-def earliest(
-    database: Database, selection: Selection, span: Span, limit: int, ids: Sequence[str] = ()
-) -> list[Key]:
+def earliest(database: Database, selection: Selection, span: Span, limit: int) -> list[Key]:
     rows = database.rows(
-        f"SELECT posted_at, id FROM {selection.merged_during(span)} AND {among(ids)} "
+        f"SELECT posted_at, id FROM {selection.merged_during(span)} "
         f"ORDER BY posted_at, id LIMIT {limit:d}",
-        ids=list(ids),
         **selection.parameters,
     )
     return [(time, id_) for time, id_ in rows]

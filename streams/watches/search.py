@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from schemas.errors import InputError
 from schemas.formats.folding import comparable, fold, simplify
@@ -48,14 +48,13 @@ class Search:
         }
 
 
+@lru_cache(maxsize=64)  # a request asks for its selection several times
 def parse_search(typed: str | None) -> Search | None:
     """A quotation mark without a partner is part of its word."""
     if typed is None:
         return None
-    if len(typed := str(typed)) > LONGEST_SEARCH:
+    if len(typed) > LONGEST_SEARCH:
         raise InputError(f"A search has at most {LONGEST_SEARCH} characters.")
-    if any("\ud800" <= sign <= "\udfff" for sign in typed):
-        raise InputError("The search is not UTF-8 text.")
     pieces = _QUOTED.split(typed)  # every second one was in quotes
     words = {fold(word) for piece in pieces for word in piece.split()} - {""}
     if not 1 <= len(words) <= MOST_WORDS:

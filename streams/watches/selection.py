@@ -9,6 +9,9 @@ from streams.watches.patterns import Pattern
 from streams.watches.search import Search
 
 EVERY_KIND = "all"
+_OF_AN_EVENT = (
+    "SELECT id FROM event_documents WHERE watch = {watch:String} AND event = {event:String}"
+)
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,8 @@ class Selection:
     word: Pattern | None = None  # from `streams.hotwords.word_history.pattern_of`
     emotion: str = ""  # the one that a document is labelled with
     search: Search | None = None
+    event: str = ""  # the id of a stored one
+    one_in: int = 1  # above 1, only a repeatable sample of the documents
 
     @property
     def condition(self) -> str:
@@ -34,6 +39,10 @@ class Selection:
             parts.append(self.word.condition(("title_cut", "body_cut"), "word"))
         if self.emotion:
             parts.append("emotion = {emotion:String}")
+        if self.event:
+            parts.append(f"id IN ({_OF_AN_EVENT})")
+        if self.one_in > 1:  # batches are parted by another hash
+            parts.append(f"sipHash64(id) % {self.one_in:d} = 0")
         return " AND ".join(parts)
 
     def merged_during(self, span: Span) -> str:
@@ -48,4 +57,5 @@ class Selection:
             "sources": list(self.sources),
             "word": self.word.regex if self.word else "",
             "emotion": self.emotion,
+            "event": self.event,
         }

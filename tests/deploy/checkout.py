@@ -10,7 +10,7 @@ import yaml
 
 from tests import ROOT
 
-VARIABLE = re.compile(r"\$\{(?P<name>\w+):(?P<kind>[-?])(?P<otherwise>[^}]*)\}")
+VARIABLE = re.compile(r"\$\{(?P<name>\w+):(?P<kind>[-?])(?P<otherwise>[^${}]*)\}")
 
 
 @dataclass(frozen=True)
@@ -43,4 +43,6 @@ class Checkout:
             return variables.get(match["name"], match["otherwise"])
 
         text = (self.folder / "compose.yaml").read_text()
-        return yaml.safe_load(VARIABLE.sub(value, text))["services"]
+        while VARIABLE.search(text):  # the innermost first
+            text = VARIABLE.sub(value, text)
+        return yaml.safe_load(text)["services"]

@@ -58,7 +58,7 @@ def test_compose_refuses_to_start_before_the_setup(checkout, compose_config):
 def test_setup_makes_private_passwords_once(checkout):
     variables = checkout.variables
     secrets = {value for name, value in variables.items() if SECRET.search(name)}
-    assert [len(secret) for secret in secrets] == [48] * 4
+    assert [len(secret) for secret in secrets] == [48] * 5
     assert (checkout.folder / ".env").stat().st_mode & 0o077 == 0
     project = checkout.folder / "project"
     assert variables["PROJECT_OWNER"] == f"{project.stat().st_uid}:{project.stat().st_gid}"
@@ -77,7 +77,17 @@ def test_no_password_has_a_default():
         for name, value in service["environment"].items()
         if SECRET.search(name)
     ]
-    assert {VARIABLE.fullmatch(value)["kind"] for value in secrets} == {"?"}
+    lent = r"\$\{\w+:-(\$\{.*\})\}"  # from another variable, which is then required
+    assert {VARIABLE.fullmatch(re.sub(lent, r"\1", value))["kind"] for value in secrets} == {"?"}
+
+
+def test_an_env_from_before_kafka_had_a_password_still_gives_it_one(checkout):
+    env = checkout.folder / ".env"
+    env.write_text(re.sub("KAFKA_PASSWORD=.*\n", "", env.read_text()))
+    broker, role = (checkout.services[name]["environment"] for name in ("kafka", "worker"))
+    password = role["MOODTIDE_KAFKA_PASSWORD"]
+    assert len(password) == 48
+    assert f'"{password}"' in broker["KAFKA_LISTENER_NAME_CLIENT_PLAIN_SASL_JAAS_CONFIG"]
 
 
 def test_only_the_two_pages_are_published_and_only_on_loopback(checkout):

@@ -135,6 +135,7 @@ def site(checkout):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="ports are held in Linux's way")
 @pytest.mark.timeout(600)
+@pytest.mark.long
 def test_the_stack_crawls_a_site_and_serves_the_result(checkout, container, site):
     assert "Generation 1 is live" in container("migrate").start().wait()
     roles = [

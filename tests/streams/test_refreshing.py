@@ -8,7 +8,6 @@ import pytest
 
 from benchmarks.snapshot import mismatches
 from streams.core.grid import GRAINS
-from streams.emotion.series.buckets import MEANS, error_of
 from streams.emotion.series.refresh import refresh_series, series_of
 from streams.hotwords.refresh import words_of
 from streams.watches.selection import Selection
@@ -49,19 +48,6 @@ def test_a_series_does_not_depend_on_the_chunks_it_is_written_in(
     for view in "series", "turns":
         sql = f"SELECT toString(tuple(*)) AS row FROM {view} WHERE watch = 'all' ORDER BY row"
         assert bench.select(sql) == stored_project.select(sql)
-
-
-def test_the_view_has_the_standard_errors_of_the_commands(stored_project):
-    columns = ", ".join(f"{name}_error, {name}_smooth_error" for name in MEANS)
-    rows = stored_project.select(
-        f"SELECT {columns} FROM series "
-        "WHERE watch = 'phone' AND grain = '1h' AND kind = 'all' ORDER BY time"
-    )
-    buckets = series_of(stored_project.generation, Selection("phone"), "1h", ALWAYS)
-    assert {row[0] is None for row in rows} == {True, False}
-    for row, bucket in zip(rows, buckets, strict=True):
-        assert row[::2] == pytest.approx([error_of(bucket, name) for name in MEANS], abs=1e-6)
-        assert list(row[1::2]) == bucket.smooth_errors
 
 
 def test_what_late_copies_take_away_is_gone_from_the_results(shared_clickhouse):
@@ -122,14 +108,8 @@ def test_a_series_computed_on_request_equals_the_stored_one(stored_project, grai
         computed = series_of(
             stored_project.generation, Selection("phone", kind, ("file",)), grain, span
         )
-        assert [(b.start, b.totals, b.settles_at) for b in computed] == [
-            (b.start, b.totals, b.settles_at) for b in stored
-        ]
+        assert computed == stored
         assert stored
-        for ours, theirs in zip(computed, stored, strict=True):
-            assert ours.smooth == pytest.approx(theirs.smooth, abs=1e-12)
-            assert ours.smooth_errors == pytest.approx(theirs.smooth_errors, abs=1e-12)
-            assert [turn[:2] for turn in ours.turns] == [turn[:2] for turn in theirs.turns]
 
 
 @pytest.mark.parametrize("name", ["Europe/Berlin", "Asia/Kathmandu"])

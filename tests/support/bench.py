@@ -18,7 +18,7 @@ from streams.emotion.scoring.stored import keep_model
 from streams.emotion.series.refresh import refresh_series
 from streams.enrich.analyzer import Analyzer
 from streams.enrich.enricher import Arrival, Enricher
-from streams.events.refresh import refresh_words_and_stories
+from streams.events.refresh import refresh_events_and_words
 from streams.store.dead_letters import write_dead_letters
 from streams.store.documents import write_versions
 from streams.store.generations import Catalogue
@@ -122,7 +122,7 @@ class Bench(Stored):
         for watch in (ALL, *(watch.name for watch in self.generation.analysis.watches)):
             refresh_series(self.generation, watch, buckets, (), version)
             if words is None or watch in words:
-                refresh_words_and_stories(self.generation, watch, buckets, (), version)
+                refresh_events_and_words(self.generation, watch, buckets, (), version)
 
     def feed(self, *pages, words=None):
         self.refresh(self.write(*pages), words=words)

@@ -23,6 +23,14 @@ def poison_parser(module):
         return parse(page, *more, **options)
     module.parse = poisoned
 
+def poison_rows(module):
+    read = module._document
+    def poisoned(cells, *more):
+        if os.environ.get("POISON_ROWS"):
+            set_off(str(cells))
+        return read(cells, *more)
+    module._document = poisoned
+
 def poison_scorer(module):
     score = module.SmallScorer.score
     def poisoned(scorer, texts):
@@ -31,6 +39,7 @@ def poison_scorer(module):
     module.SmallScorer.score = poisoned
 
 PATCHES = {
+    "producers.sources.rows.pages": poison_rows,
     "producers.sources.parsing": poison_parser,
     "streams.emotion.scoring.small": poison_scorer,
     "producers.sources.sandbox.deadline": lambda module: setattr(module, "BASE_SECONDS", 2),
@@ -49,7 +58,10 @@ sys.meta_path.insert(0, Finder())
 
 
 def poisoned(folder):
-    """Returns the variables that plant them. A text with `POISON-raise` in it sets one off."""
+    """Returns the variables that plant them. A text with `POISON-raise` in it sets one off.
+
+    The parser of imported rows is spared, unless `POISON_ROWS` is set.
+    """
     (planted := folder / "planted").mkdir(exist_ok=True)
     (planted / "sitecustomize.py").write_text(_SITECUSTOMIZE)
     paths = filter(None, (str(planted), os.environ.get("PYTHONPATH")))

@@ -1,5 +1,6 @@
 """A page that crashes or hangs a worker is set aside. A bug that fails every page is not."""
 
+import csv
 import json
 from contextlib import ExitStack
 
@@ -8,11 +9,11 @@ import pytest
 from moodtide.project import ProjectFolder
 from moodtide.runtime.pipeline import Pipeline
 from producers.kafka.publisher import publish
+from producers.sources.sandbox.sifting import MOST_IN_A_ROW
 from schemas.messages.pages import ImportedPage
 from schemas.settings.loading import load_settings
-from streams.enrich.triage import MOST_IN_A_ROW
 from streams.store.worker_starts import WorkerStarts
-from tests.support.commands import eventually
+from tests.support.commands import eventually, write_rows
 from tests.support.poison import poisoned
 
 
@@ -89,6 +90,62 @@ def test_a_bug_that_spares_the_specimens_stops_the_worker_at_every_start(moodtid
         assert (documents, dead["crash"]["letters"]) == (0, MOST_IN_A_ROW)
     moodtide.start("worker", "--keep-going")
     eventually(lambda: outcome(moodtide)[0] == 1)
+
+
+def import_rows(moodtide, texts):
+    rows = [
+        {"text": f"第{n}条，今天很高兴 {text}", "posted_at": "2025-03-01 12:00"}
+        for n, text in enumerate(texts)
+    ]
+    write_rows(path := moodtide.folder / "rows.jsonl", rows)
+    return moodtide("import", "--workers", 1, path).stderr
+
+
+@pytest.mark.parametrize(
+    "bug", ["raise", *(pytest.param(bug, marks=pytest.mark.long) for bug in ("segfault", "spin"))]
+)
+def test_a_row_that_fails_the_scorer_costs_one_row_and_import_says_so(moodtide, bug):
+    said = import_rows(moodtide, [""] * 20 + [f"POISON-{bug}"] + [""] * 19)
+    assert "40 rows read, 39 stored, 0 repeated, 1 rejected" in said
+    documents, dead = outcome(moodtide)
+    (letter,) = dead.values()
+    assert (documents, letter["letters"], letter["item"]) == (39, 1, "line 21")
+    with (moodtide.folder / "rejected/rows.rejected.csv").open(encoding="utf-8-sig") as stream:
+        (listed,) = csv.DictReader(stream)
+    assert listed["line"] == "21"
+    assert "in set_off" in listed["detail"]
+
+
+@pytest.mark.long
+def test_a_page_whose_every_row_fails_is_one_dead_letter_and_all_count_as_rejected(moodtide):
+    rows = [{"text": f"第{n}条高兴 POISON-raise", "posted_at": "2025-03-01"} for n in range(30)]
+    write_rows(path := moodtide.folder / "rows.jsonl", rows)
+    said = moodtide("import", "--workers", 1, path, status=1).stderr
+    assert "30 rows read, 0 stored, 0 repeated, 30 rejected" in said
+    assert outcome(moodtide)[1]["crash"]["letters"] == 1
+
+
+@pytest.mark.long
+def test_a_stored_text_that_kills_the_scorer_is_kept_until_a_replay_can_read_it(moodtide):
+    planted = moodtide.env.pop("PYTHONPATH")
+    import_rows(moodtide, ["", "POISON-segfault", ""])
+    admin, topic = moodtide.pipeline.admin, moodtide.pipeline.topics.pages
+    admin.delete_before(topic, admin.ends(topic))
+
+    def scored():
+        database = moodtide.pipeline.catalogue.database
+        return database.rows("SELECT count(), count(polarity) FROM documents")[0]
+
+    moodtide.env["PYTHONPATH"] = planted
+    said = moodtide("replay").stderr
+    assert "1 of them crashed or hung" in said
+    assert "in set_off" in said
+    assert tuple(scored()) == (3, 2)
+    moodtide.env["POISON_EVERYTHING"] = "1"
+    assert "known to be good fail too" in moodtide("replay", status=70).stderr
+    del moodtide.env["PYTHONPATH"]
+    moodtide("replay")
+    assert tuple(scored()) == (3, 3)
 
 
 def test_only_workers_that_never_signed_off_nearby_are_counted(moodtide):

@@ -120,6 +120,7 @@ def test_kill_9_loses_no_task_and_refetches_only_what_was_in_flight(
     assert sorted(kept) == sorted(server.url + path for path in every)
 
 
+@pytest.mark.long
 def test_faults_lose_no_page_and_sigterm_works_without_kafka(start, tmp_path):
     articles = 300
 

@@ -74,6 +74,7 @@ def crawled_pages(corpus):
                 break
 
 
+@pytest.mark.long
 def test_faults_change_no_result(corpus, undisturbed, tmp_path):
     disturbed = run_trial(tmp_path / "disturbed", corpus, PLAN)
     assert disturbed.against(undisturbed) == []

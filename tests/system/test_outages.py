@@ -93,6 +93,7 @@ def breaking(module, name):
     return f"import {module}\n{module}.{name} = lambda *_, **__: 1 / 0"
 
 
+@pytest.mark.long
 def test_an_outage_takes_a_few_lines_and_does_not_hold_up_sigterm(start, tmp_path):
     (tmp_path / "moodtide.toml").write_text(SOURCE, encoding="utf-8")
     project = ProjectFolder.open(tmp_path)

@@ -82,9 +82,10 @@ def pages_of(url):
     ]
     moved = f"/article/moved?ticket={MARKS['token in a redirect']}"
     canonical = f"/article/canonical?access_token={MARKS['token in a canonical link']}"
+    anchors = "".join(f'<a href="{link}">链接</a>' for link in links)
     return {
-        "/list/1": "".join(f'<a href="{link}">链接</a>' for link in links),
-        "/article/linked": article("链接里有令牌"),
+        "/list/1": f'{anchors}<a href="/article/linked">{url}{links[0]}</a>',
+        "/article/linked": article("链接里有令牌", f"<nav>{anchors}</nav>"),
         "/article/session": article("路径里有会话"),
         "/article/login": article("链接里有密码"),
         "/article/moving": (302, {"Location": moved}, f'<a href="{moved}">跳转</a>'),
@@ -194,8 +195,7 @@ def test_no_topic_holds_a_secret(run):
     topics = messages_of(run.settings.kafka)
     for name in ("pages", "tasks", "reports", "dead-letters"):
         assert b"/article/empty" in topics[f"moodtide.{name}"]
-    # A page is kept as it arrived, so a token that only the site knows stays in its markup.
-    assert run.leaks(topics) == [("token in a canonical link", "moodtide.pages")]
+    assert run.leaks(topics) == []
 
 
 def test_no_table_holds_a_secret(run):

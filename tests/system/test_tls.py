@@ -84,6 +84,7 @@ def project(tmp_path, authority, addresses, clickhouse):
     return make
 
 
+@pytest.mark.long
 def test_the_roles_of_a_cluster_work_with_scram(project, tmp_path):
     moodtide = project("SCRAM-SHA-512")
     assert "Generation 1 is live" in moodtide.inline("migrate").stderr

@@ -12,12 +12,14 @@ import pytest
 
 from moodtide.project import ProjectFolder
 from moodtide.runtime.local.services import connected
+from streams.emotion.series.totals import MEANS
 from streams.store.clickhouse import ClickHouse
 from tests import ROOT
 from tests.support.commands import Moodtide
 from tests.upgrade import story
 
 FROZEN = {path.name.removesuffix(".tar.xz") for path in story.PROJECTS.glob("*.tar.xz")}
+NO_CUES = {"居然", "没想到", "想", "九点", "第", "开始"}
 
 # The first is named, so that a missing archive fails the tests instead of skipping them.
 each_release = pytest.mark.parametrize("release", sorted({"12f1a61", *FROZEN}))
@@ -43,7 +45,24 @@ def narrowed(found, like):
 
 def assert_same_answers(moodtide, record):
     for question, rows in record["answers"].items():
-        assert narrowed(moodtide.rows(*question.split()), rows) == rows, question
+        found = moodtide.rows(*question.split())
+        # A standard error now covers the model's error too, and every figure has one.
+        for now, then in zip(found, rows, strict=True):
+            for key in (key for key in then if key.endswith("_error")):
+                assert (now[key] is None) == (now[key.removesuffix("_error")] is None), question
+                assert now[key] is None or now[key] >= 0.08, question
+                now[key] = then[key]
+            # Function words and numbers are cues no longer, and weaker words take their places.
+            if cues := then.get("cues"):
+                telling = [cue for cue in cues if cue not in NO_CUES and not cue.isdigit()]
+                assert now["cues"][: len(telling)] == telling, question
+                assert NO_CUES.isdisjoint(now["cues"]), question
+                now["cues"] = cues
+            # A figure that lies just halfway may round the other way.
+            for key in (key for key in then if key in MEANS and "documents" in then):
+                assert now[key] == pytest.approx(then[key], abs=1.5e-6), question
+                now[key] = then[key]
+        assert narrowed(found, rows) == rows, question
 
 
 def restore_model(folder, clickhouse, record):
@@ -85,7 +104,11 @@ def test_it_opens_answers_resumes_its_crawl_and_replays(release, tmp_path, built
     assert record["erased"] not in posts
     assert {row["model"] for row in posts.values()} == {status["model"]} != {builtin.name}
     assert (status["generation"], status["previous"]) == (2, 1)
-    assert status["warnings"] == ["Shut out by `moodtide erase`: 1 erased id."]
+    assert status["warnings"] == [
+        "The log may still hold the path and unused columns of 1 import by an earlier version. "
+        "`moodtide erase --leftovers` removes them.",
+        "Shut out by `moodtide erase`: 1 erased id.",
+    ]
     assert [dead["letters"] for dead in status["dead_letters"]] == [1]
     # The frontier has carried the count on: a list and an article, twice.
     assert {s["name"]: s["pages"] for s in status["crawl"]["sources"]}["daily"] == 4

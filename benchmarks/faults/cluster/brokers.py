@@ -7,14 +7,13 @@ from pathlib import Path
 
 from benchmarks.faults.cluster.network import Network
 from benchmarks.faults.plan import BROKERS
-from benchmarks.faults.processes import until
+from benchmarks.faults.processes import Victim, until
 from moodtide.runtime.local import jars
 from moodtide.runtime.local.java import find_java
 from moodtide.runtime.local.kafka import ENVIRONMENT
 from moodtide.runtime.local.tether import Tethered
 
 PORT = 9092
-STOP_SECONDS = 30
 _JAVA_OPTIONS = (
     "-Xmx512m",
     "-XX:+UseSerialGC",
@@ -45,7 +44,7 @@ leader.imbalance.check.interval.seconds=15
 """
 
 
-class Broker:
+class Broker(Victim):
     def __init__(self, folder: Path, name: str, network: Network) -> None:
         self.name = name
         self.number = BROKERS.index(name) + 1
@@ -53,7 +52,6 @@ class Broker:
         self.data = folder / "data"
         self._folder = folder
         self._launcher = network.launcher(name)
-        self._process: Tethered | None = None
         self.data.mkdir(parents=True)
         # What `kafka-storage format` would write.
         (self.data / "meta.properties").write_text(
@@ -64,11 +62,6 @@ class Broker:
         (folder / "server.properties").write_text(
             _PROPERTIES.format(number=self.number, address=self.address, port=PORT, voters=voters)
         )
-
-    @property
-    def pid(self) -> int:
-        assert self._process
-        return self._process.pid
 
     def start(self) -> None:
         classes = os.pathsep.join(str(jar.path) for jar in jars.pinned())
@@ -86,20 +79,8 @@ class Broker:
         until(self._is_listening, f"{self.name} to start", pause=0.3)
 
     def check_alive(self) -> None:
-        if self._process and (status := self._process.poll()) is not None:
+        if (status := self.status) is not None:
             raise ChildProcessError(f"{self.name} ended with {status}. See {self._folder}.")
-
-    def kill(self) -> None:
-        process, self._process = self._process, None
-        if process:
-            process.close()
-
-    def stop(self) -> None:
-        """It hands its partitions over first."""
-        process, self._process = self._process, None
-        assert process
-        process.terminate()
-        process.close(STOP_SECONDS)
 
     def _is_listening(self) -> bool:
         self.check_alive()

@@ -28,13 +28,16 @@
                 <query>GRANT SELECT ON moodtide.watches</query>
                 <query>GRANT SELECT ON moodtide.series_of</query>
                 <query>GRANT SELECT ON moodtide.series_during</query>
+                <query>GRANT SELECT ON moodtide.mood_during</query>
                 <query>GRANT SELECT ON moodtide.turns_of</query>
+                <query>GRANT SELECT ON moodtide.events_of</query>
                 <query>GRANT SELECT ON moodtide.gaps_of</query>
                 <query>GRANT SELECT ON moodtide.dead_letters_of</query>
                 <query>GRANT SELECT ON moodtide.salient_posts</query>
                 <query>GRANT SELECT ON moodtide.hot_terms_of</query>
                 <query>GRANT SELECT ON moodtide.stories_of</query>
                 <query>GRANT SELECT ON moodtide.word_posts</query>
+                <query>GRANT SELECT ON moodtide.word_history</query>
                 <query>GRANT SELECT ON moodtide.source_health</query>
                 <query>GRANT SELECT ON moodtide.node_health</query>
                 <query>GRANT SELECT ON moodtide.lag_reports</query>

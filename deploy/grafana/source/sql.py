@@ -13,16 +13,20 @@ POST = f"""posted_at AS posted, leftUTF8(trimLeft(concat(title, ' ', text)), 300
 
 def given(*variables: str) -> str:
     """As a view's parameters. Grafana's quoting formats let a backslash end the string."""
-    return ", ".join(f"{name} = '${{{name}:percentencode}}'" for name in variables)
+    return ", ".join(f"{name} = {value_of(name)}" for name in variables)
+
+
+def value_of(variable: str) -> str:
+    return f"'${{{variable}:percentencode}}'"
 
 
 def with_breaks(columns: Mapping[str, str], buckets: str) -> str:
     """Adds a row of nulls after each run of buckets, or a line would be drawn across the hole.
 
-    `WITH FILL` cannot do it, since a day may have 23 or 25 hours.
+    `WITH FILL` cannot do it, since a day may have 23 or 25 hours. The columns call a bucket `b`.
     """
     chosen = ", ".join(
-        f'if(hole > 0, NULL, b.{value}) AS "{name}"' for name, value in columns.items()
+        f'if(hole > 0, NULL, {value}) AS "{name}"' for name, value in columns.items()
     )
     return f"""
         WITH transform(grain, ['5m', '1h'], [300, 3600], 86400) AS step

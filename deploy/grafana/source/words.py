@@ -53,10 +53,10 @@ _RANKINGS = [
 ]
 _HISTORY = chart(
     "The word's history",
-    "The documents that hold it, and their mean polarity, in the range's last 14 days.",
+    "The documents that hold it, and their polarity, in the range's last 14 days.",
     f"""
-    SELECT $__timeInterval(posted_at) AS time, count() AS documents, avg(polarity) AS polarity
-    FROM {_HOLDING} GROUP BY time ORDER BY time
+    SELECT time, documents, polarity
+    FROM word_history({given("watch", "word")}, {_BOUNDED}, step = $__interval_s) ORDER BY time
     """,
     BARS | {"stacking": {"mode": "none"}},
     {
@@ -75,7 +75,7 @@ _POSTS = table(
 )
 _STORIES = table(
     "Stories of the watch's last 24 hours",
-    "Whatever the range. A story is one event: documents that share rising words and hashtags.",
+    "Whatever the range. A story is a group of documents that share rising words and hashtags.",
     f"""
     SELECT arrayStringConcat(words, ' ') AS story, hashtags[1] AS hashtag, documents, voices,
         polarity, first_at AS first, peak_at AS peak, text AS "typical post", {LINK}

@@ -1,4 +1,4 @@
-"""Finds the messages in Kafka that hold erased text, and works out what is to be left of each."""
+"""Finds the messages in Kafka that hold what is erased, and works out what is left of each."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from rich.progress import Progress
 
 from moodtide.actions.erasing.files import remove_saved_pages
+from moodtide.actions.erasing.leftovers import Leftovers
 from moodtide.runtime.local.edits import Edit
 from moodtide.runtime.pipeline import Pipeline
 from moodtide.runtime.waiting import behind
@@ -21,7 +22,7 @@ from producers.sources.urls import canonical_url
 from schemas.errors import BadPageError
 from schemas.messages.codec import Message, encode
 from schemas.messages.crawl import Report, decode_node_message, decode_task
-from schemas.messages.pages import FetchedPage, decode_dead_letter, decode_page
+from schemas.messages.pages import FetchedPage, ImportedPage, Page, decode_dead_letter, decode_page
 from schemas.messages.topics import Topic
 from streams.store import erased_letters
 from streams.store.erased_letters import Place
@@ -31,8 +32,10 @@ _NAMED_PAGES = 20
 
 
 class Messages:
-    def __init__(self, pipeline: Pipeline, live: Generation, erased: Erased) -> None:
-        self._pipeline, self._erased = pipeline, erased
+    def __init__(
+        self, pipeline: Pipeline, live: Generation, erased: Erased, leftovers: Leftovers
+    ) -> None:
+        self._pipeline, self._erased, self.leftovers = pipeline, erased, leftovers
         self._redactor = Redactor(erased, live.analysis)
         self._unreadable = pipeline.retry(partial(erased_letters.unreadable_pages, live.database))
         self._lost: set[Place] = set()
@@ -40,12 +43,12 @@ class Messages:
         self._searched: dict[Topic, Offsets] = {}
         topics = pipeline.topics
         # The pages go first, since they say which dead letters quote what has gone.
-        self._redactions = {
-            topics.pages: self._page,
-            topics.dead_letters: self._dead_letter,
-            topics.tasks: self._task,
-            topics.reports: self._report,
-        }
+        self._redactions = {topics.pages: self._page, topics.dead_letters: self._dead_letter}
+        if not erased.is_empty:
+            self._redactions |= {topics.tasks: self._task, topics.reports: self._report}
+
+    def skip_pages_before(self, offsets: Offsets) -> None:
+        self._searched[self._pipeline.topics.pages] = dict(offsets)
 
     def digests(self, progress: Progress) -> Iterator[int]:
         """Of the log's copies of erased documents."""
@@ -87,12 +90,20 @@ class Messages:
         return encode(message) if message else logged.value
 
     def _page(self, logged: Logged) -> Message | None:
-        page = decode_page(logged.value)
+        left = page = decode_page(logged.value)
+        if isinstance(page, ImportedPage):
+            left, lost = self.leftovers.page(page)
+            self._lost.update((logged.partition, logged.offset, item) for item in lost)
+        if not self._erased.is_empty:
+            left = self._without_erased(left, logged)
+        return None if left == page else left
+
+    def _without_erased(self, page: Page, logged: Logged) -> Page:
         left, lost = self._redactor.redact(page, self._is_readable(logged))
         if self._redactor.is_pending(left, self._is_readable(logged)):
             self._left.add(left.url if isinstance(left, FetchedPage) else left.file)
         if left is page:
-            return None
+            return page
         self._lost.update((logged.partition, logged.offset, item) for item in lost)
         if isinstance(left, FetchedPage) and canonical_url(left.url) in self._erased.ids:
             remove_saved_pages(self._pipeline.project, [left.url])
@@ -101,7 +112,10 @@ class Messages:
     def _dead_letter(self, logged: Logged) -> Message | None:
         letter = decode_dead_letter(logged.value)
         is_lost = (letter.partition, letter.offset, letter.item) in self._lost
-        return replace(letter, detail="") if is_lost or self._erased.is_in(letter.detail) else None
+        left = self.leftovers.letter(letter)
+        if is_lost or self._erased.is_in(letter.detail):
+            left = replace(left, detail="")
+        return None if left == letter else left
 
     def _task(self, logged: Logged) -> Message | None:
         task = decode_task(logged.value)

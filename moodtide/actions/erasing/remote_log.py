@@ -28,17 +28,19 @@ from streams.store import moved_pages
 SPREAD_SECONDS = 2  # for a topic's settings to reach every broker
 
 
-def move_remote_log(pipeline: Pipeline, messages: Messages, progress: Progress) -> list[str]:
-    """Returns what is still pending."""
+def move_remote_log(
+    pipeline: Pipeline, messages: Messages, progress: Progress
+) -> tuple[list[str], bool]:
+    """Returns what is still pending, and whether Kafka has done all that it was asked to."""
     found: dict[str, dict[int, Edit]] = defaultdict(dict)  # the last in each partition
     for edit in messages.edits(progress):
         found[edit.topic][edit.partition] = edit
-    topics, pending = pipeline.topics, []
+    topics, pending, refusals = pipeline.topics, [], []
     for topic in topics:
         try:
             _restore(pipeline, topic)  # after a move that was cut off
         except ServiceError as error:
-            pending.append(
+            refusals.append(
                 f"The topic {topic.name} still has the settings of a move that was cut off, and "
                 f"may hold the text. Mend this, and erase again: {error}"
             )
@@ -62,11 +64,11 @@ def move_remote_log(pipeline: Pipeline, messages: Messages, progress: Progress) 
             )
         except ServiceError as error:
             places = _listed({number: edit.offset for number, edit in last.items()}, "up to")
-            pending.append(
+            refusals.append(
                 f"The topic {topic.name} still holds the text, in {places}. "
                 f"Mend this, and erase again: {error}"
             )
-    return pending
+    return pending + refusals, not refusals
 
 
 def _move(

@@ -15,10 +15,11 @@ from itertools import chain
 from rich.progress import Progress
 
 from moodtide.actions.erasing.files import redact_frontier, remove_saved_pages
-from moodtide.actions.erasing.local_log import edit_local_log
+from moodtide.actions.erasing.leftovers import Leftovers
+from moodtide.actions.erasing.log import rewrite_log, spent_runs
 from moodtide.actions.erasing.messages import Messages
 from moodtide.actions.erasing.names import resolve
-from moodtide.actions.erasing.remote_log import move_remote_log
+from moodtide.actions.erasing.nodes import Nodes
 from moodtide.actions.erasing.tables import Tables
 from moodtide.project import ProjectFolder
 from moodtide.queries.request import typed_time
@@ -110,11 +111,14 @@ class _Eraser:
             waiter = Waiter(self._pipeline, supervisor, may_start=self._is_local)
             self._wait(waiter, words=False)  # then the dead letters say which pages not to parse
             erased = self._learn_texts()
+            nodes = Nodes(self._pipeline)
             self._wait(waiter, words=False)  # for pages that were read before the texts were known
             for tables in self._tables:
                 is_live = tables.generation.number == self._live.number
                 self.unquoted |= tables.remove(erased, is_live and self._has_worker)
-            pending = [] if self._is_local else self._clear_crawl_and_log(erased)
+            pending = nodes.wait()
+            if not self._is_local:
+                pending += self._clear_crawl_and_log(erased)
             had_worker = self._has_worker
             self._wait(waiter, words=True)
             if had_worker and not self._has_worker:
@@ -142,7 +146,7 @@ class _Eraser:
         """Records the digests while the texts are still there."""
         pipeline = self._pipeline
         erased = pipeline.retry(self._lists.current)
-        logged = Messages(pipeline, self._live, erased).digests(self._progress)
+        logged = Messages(pipeline, self._live, erased, Leftovers()).digests(self._progress)
         new = set(chain(logged, *(tables.digests() for tables in self._tables)))
         new.difference_update(erased.digests)
         shared = [tables.shared(new) for tables in self._tables]
@@ -168,12 +172,9 @@ class _Eraser:
             except FrontierKeptError as error:
                 pending.append(f"{error} It may hold the text. Stop that one, and erase again.")
             remove_saved_pages(self._project, erased.ids)
-            messages = Messages(pipeline, self._live, erased)
-            if self._is_local:
-                edit_local_log(pipeline, messages, self._progress)
-            else:
-                pending += move_remote_log(pipeline, messages, self._progress)
-        return pending + messages.pending()
+            # A withdrawn import may have the text under an id that no generation knows.
+            messages = Messages(pipeline, self._live, erased, Leftovers(spent_runs(pipeline)))
+            return pending + rewrite_log(pipeline, messages, self._progress)
 
     def _sweep(self) -> list[str]:
         pending = [

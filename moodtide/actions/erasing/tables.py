@@ -16,7 +16,7 @@ from streams.core.grid import SECONDS
 from streams.emotion.series.refresh import refresh_series
 from streams.enrich.analyzer import Analyzer
 from streams.enrich.unquoting import unquoted_content
-from streams.events.refresh import refresh_words_and_stories
+from streams.events.refresh import refresh_events_and_words
 from streams.store import erasures, sweeping
 from streams.store.documents import write_versions
 from streams.store.expired_documents import Stored, StoredDocuments
@@ -121,7 +121,7 @@ class Tables:
         agents = generation.subscriptions(self.pipeline.settings.kafka)
         for agent, refresh in (
             (agents.emotion, refresh_series),
-            (agents.hotwords, refresh_words_and_stories),
+            (agents.hotwords, refresh_events_and_words),
         ):
             ends = self.pipeline.admin.ends(agent.topic)
             for watch in (ALL, *(watch.name for watch in generation.analysis.watches)):

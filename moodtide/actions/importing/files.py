@@ -15,6 +15,7 @@ from producers.importing.folders import files_under
 from producers.importing.inputs import NoDataError
 from producers.importing.names import STANDARD_INPUT, path_in
 from producers.importing.plans import Choices
+from producers.sources.rows.guarded import GuardedParser
 from schemas.errors import InputError
 from schemas.messages.documents import Document
 
@@ -57,15 +58,13 @@ def dry_run_files(
 def preview(tallies: Sequence[Tally], show: Callable[[list[Document]], None]) -> None:
     """Counts as if the files went into an empty project, and shows each document's first copy."""
     # With no name, SQLite keeps a temporary file, so that the ids take no memory.
-    with closing(sqlite3.connect("")) as seen:
+    with closing(sqlite3.connect("")) as seen, closing(GuardedParser()) as parser:
         seen.execute("CREATE TABLE ids (id TEXT PRIMARY KEY) WITHOUT ROWID")
         note = "INSERT OR IGNORE INTO ids VALUES (?)"
         for tally in tallies:
-            with tally.reading():
-                for item in tally.file.pages():
-                    new = [
-                        one for one in tally.check(item) if seen.execute(note, [one.id]).rowcount
-                    ]
+            with closing(tally.listing), tally.reading():
+                for _, documents in tally.pages(parser):
+                    new = [one for one in documents if seen.execute(note, [one.id]).rowcount]
                     tally.stored += len(new)
                     show(new)
 

@@ -35,24 +35,31 @@ class RejectedRows:
         content = content[:_LONGEST_CONTENT] + "…" * (len(content) > _LONGEST_CONTENT)
         cells = (self._file, row.item.removeprefix("line "), row.reason, row.detail, content)
         try:
-            self._stream = self._stream or self._create()
+            self._stream = self._stream or self._open()
             csv.writer(self._stream).writerow(guard(storable(cell)) for cell in cells)
+        except OSError as error:
+            self._fail(error)
+
+    def rest(self) -> None:
+        """Closes the file until the next row, since a folder may have thousands of lists."""
+        stream, self._stream = self._stream, None
+        try:
+            if stream:
+                stream.close()
         except OSError as error:
             self._fail(error)
 
     def close(self) -> None:
         """Importing a file again leaves no second list of the same rows."""
-        try:
-            if self._stream:
-                self._stream.close()
-        except OSError as error:
-            self._fail(error)
+        self.rest()
         with suppress(OSError):
             if self.path and self._earlier and filecmp.cmp(self.path, self._earlier, shallow=False):
                 self.path.unlink()
                 self.path, self._earlier = self._earlier, None
 
-    def _create(self) -> TextIO:
+    def _open(self) -> TextIO:
+        if self.path:
+            return self.path.open("a", encoding="utf-8", newline="")
         self._folder.mkdir(exist_ok=True)
         numbers = count(2)
         path = self._folder / f"{self._stem}{REJECTED_SUFFIX}"

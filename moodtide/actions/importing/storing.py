@@ -1,26 +1,30 @@
 """Takes files through the pipeline, and returns when the results are up to date."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import partial
 from zoneinfo import ZoneInfo
 
 from rich.progress import Progress
 
+from moodtide.actions.erasing.imports import clear_late_pages
 from moodtide.actions.importing.tally import Tally
 from moodtide.project import ProjectFolder
 from moodtide.queries.status import erasure_notice
 from moodtide.runtime.local.supervisor import Supervisor
 from moodtide.runtime.pipeline import Pipeline
 from moodtide.runtime.waiting import LARGE_FILE_BYTES, Waiter, noting_backlog, usual_workers
-from moodtide.terminal import one_line, progress_bars, say
+from moodtide.terminal import one_line, progress_bars, say, warn
 from producers.importing.files import ImportFile
 from producers.importing.publishing import import_file
 from producers.sources.erased import Erased
 from producers.sources.redaction.rows import redact_rows
+from producers.sources.rows.guarded import GuardedParser
 from schemas.messages.pages import ImportedPage
 from schemas.settings.watches import ALL
 from streams.emotion.series.sql import count_documents
+from streams.store.dead_letters import given_up
 from streams.store.erasures import Erasures
 from streams.store.newcomers import count_newcomers
 
@@ -40,6 +44,7 @@ def import_files(
         Pipeline.open(project) as pipeline,
         noting_backlog(pipeline),
         Supervisor(project.folder) as supervisor,
+        ExitStack() as listings,
     ):
         generation = pipeline.ready()
         large = sum(file.size for file in files) >= LARGE_FILE_BYTES
@@ -52,15 +57,23 @@ def import_files(
         pipeline.warn_of_drift(generation)
         rejected_folder = project.folder / "rejected"
         tallies = [Tally(file, rejected_folder, generation.analysis.zone) for file in files]
+        for tally in tallies:
+            listings.callback(tally.listing.close)
         log_ends = partial(pipeline.retry, partial(pipeline.admin.ends, pipeline.topics.pages))
         lists = partial(pipeline.retry, Erasures(pipeline.catalogue.database).current)
         redact = partial(_redacted, lists, generation.analysis.zone)
-        marks = [log_ends()]
+        marks, erased = [log_ends()], lists()
         with progress_bars() as progress:
-            for tally in tallies:
-                _publish(pipeline, len(marks[-1]), tally, redact, progress)
-                marks.append(log_ends())
+            with closing(GuardedParser()) as parser:
+                for tally in tallies:
+                    pages = (redact(page) for page, _ in tally.pages(parser))
+                    _publish(pipeline, len(marks[-1]), tally, pages, progress)
+                    marks.append(log_ends())
             database = waiter.wait(progress).database
+        runs = {tally.file.run: tally for tally in tallies}
+        for run, letter in pipeline.retry(partial(given_up, database, runs)):
+            runs[run].take_back(letter)
+            runs[run].listing.rest()
         sources = [file.source for file in files]
         edges = [time for tally in tallies for time in tally.time_range]
         times = range(min(edges, default=0), max(edges, default=0) + 1)
@@ -70,6 +83,8 @@ def import_files(
         after = pipeline.retry(partial(count_documents, database))[ALL]
         if notice := pipeline.retry(partial(erasure_notice, pipeline.catalogue, generation)):
             say(f"{notice} Such rows count as repeated.")
+        for place in clear_late_pages(pipeline, marks[0]) if lists() != erased else ():
+            warn(f"Still pending: {place}")
     return Outcome(tallies, after, max(0, after - before))
 
 
@@ -83,7 +98,7 @@ def _publish(
     pipeline: Pipeline,
     partitions: int,
     tally: Tally,
-    redact: Callable[[ImportedPage], ImportedPage],
+    pages: Iterable[ImportedPage],
     progress: Progress,
 ) -> None:
     file = tally.file
@@ -94,7 +109,6 @@ def _publish(
             partitions,
             file,
             on_page=lambda: progress.update(bar, completed=file.position),
-            check=tally.check,
-            redact=redact,
+            pages=pages,
         )
     progress.remove_task(bar)

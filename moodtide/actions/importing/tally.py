@@ -3,17 +3,23 @@
 import time
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from zoneinfo import ZoneInfo
+
+from msgspec import structs
 
 from moodtide.actions.importing.rejected_rows import RejectedRows
 from producers.importing.files import ImportFile
 from producers.sources.parsed import Rejection
+from producers.sources.rows.guarded import GuardedParser
+from producers.sources.rows.pages import span_of
+from producers.sources.sandbox.faults import FAULTS
 from schemas.errors import InputError
 from schemas.messages.documents import Document
 from schemas.messages.pages import ImportedPage
-from streams.enrich.admission import admit
+from streams.enrich.admission import FUTURE_SECONDS
 
 
 class Tally:
@@ -28,6 +34,7 @@ class Tally:
         self.examples: dict[str, Rejection] = {}  # the first for each reason
         self.listing = RejectedRows(rejected_folder, file.stem, file.path)
         self.error: InputError | None = None  # why the rest of the file was not read
+        self._spans: Counter[str] = Counter()  # the accepted rows of each page
 
     @property
     def read(self) -> int:
@@ -40,32 +47,55 @@ class Tally:
     @contextmanager
     def reading(self) -> Iterator[None]:
         try:
-            with closing(self.listing):
-                yield
+            yield
         except InputError as error:
             self.error = error
+        finally:
+            self.listing.rest()
 
-    def check(self, item: ImportedPage | Rejection) -> list[Document]:
-        if isinstance(item, Rejection):
-            self._reject(item)
-            return []
-        try:
-            documents, rejections = admit(item, int(time.time()), self._zone)
-        except Exception as error:  # a worker makes the page a dead letter, with the traceback
-            for line in item.lines:
-                self._reject(Rejection(f"{item.place} {line}", "crash", repr(error)))
-            return []
+    def pages(self, parser: GuardedParser) -> Iterator[tuple[ImportedPage, list[Document]]]:
+        """A row that crashes or hangs the parser is left out, since it would a worker too."""
+        for item in self.file.pages(parser.parse):
+            if isinstance(item, Rejection):
+                self._reject(item)
+                continue
+            parsed = parser.parse(item, self._zone, int(time.time()) + FUTURE_SECONDS)
+            page = self._note_rejected(item, parsed.rejections) if parsed.rejections else item
+            if page.lines:
+                self._note_accepted(page, parsed.documents)
+                yield page, parsed.documents
+
+    def take_back(self, letter: Rejection) -> None:
+        """Counts as rejected the row, or else the page, that a worker has given up."""
+        rows = 1
+        if not letter.item:
+            span = next((one for one in self._spans if letter.detail.startswith(f"{one}: ")), "")
+            rows = self._spans.pop(span, 0)
+            letter = Rejection(span, letter.reason, letter.detail.removeprefix(f"{span}: "))
+        if rows:
+            self.accepted -= rows
+            self._reject(letter, rows=rows)
+
+    def _note_accepted(self, page: ImportedPage, documents: list[Document]) -> None:
         self.accepted += len(documents)
+        self._spans[span_of(page)] += len(documents)
         if times := self.time_range + [document.posted_at or 0 for document in documents]:
             self.time_range = [min(times), max(times)]
-        if rejections:
-            places = (f"{item.place} {line}" for line in item.lines)
-            rows = dict(zip(places, item.body.split(b"\n"), strict=False))
-            for found in rejections:
-                self._reject(found, rows[found.item].decode())
-        return documents
 
-    def _reject(self, row: Rejection, content: str = "") -> None:
-        self.rejected[row.reason] += 1
-        self.examples.setdefault(row.reason, row)
+    def _note_rejected(self, page: ImportedPage, rejections: list[Rejection]) -> ImportedPage:
+        rows = {
+            f"{page.place} {line}": (line, raw)
+            for line, raw in zip(page.lines, page.body.split(b"\n"), strict=False)
+        }
+        for found in rejections:
+            self._reject(found, rows[found.item][1].decode())
+            if found.reason in FAULTS:
+                del rows[found.item]
+        body = b"".join(raw + b"\n" for _, raw in rows.values())
+        return structs.replace(page, lines=[line for line, _ in rows.values()], body=body)
+
+    def _reject(self, row: Rejection, content: str = "", rows: int = 1) -> None:
+        self.rejected[row.reason] += rows
+        summary = row.detail.partition("\n")[0] if row.reason in FAULTS else row.detail
+        self.examples.setdefault(row.reason, replace(row, detail=summary))
         self.listing.add(row, content)

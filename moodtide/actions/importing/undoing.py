@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from functools import partial
 from pathlib import Path, PurePosixPath
 
+from moodtide.actions.erasing.imports import clear_spent_imports
 from moodtide.actions.replay.plans import plan_withdrawal
 from moodtide.actions.replay.steps import ShowDifference, listed, replaying, run_replay
 from moodtide.project import ProjectFolder
@@ -33,10 +34,16 @@ def undo_import(project: ProjectFolder, paths: Sequence[Path], show: ShowDiffere
         }
         if runs <= live.withdrawn:
             say("That is withdrawn already, and has not been imported since.")
+            clear_spent_imports(pipeline)  # in case that is where it was cut off
             return
         plan = pipeline.retry(partial(plan_withdrawal, pipeline, runs))
         run_replay(pipeline, plan, show)
+        clear_spent_imports(pipeline)
         say("The import is withdrawn, and can be made again.")
+        say(
+            "Its rows stay on disk, so that `moodtide replay --undo` can bring them back. "
+            "`moodtide erase --leftovers` removes them now."
+        )
         pipeline.warn_of_drift(plan.target)
 
 
@@ -52,7 +59,9 @@ def runs_of(
     known = "There is no import to take back."
     if labels := list(map(_label, remaining)):
         known = f"Name one of these, of which the newer comes first: {listed(labels)}."
-    raise InputError(f"{path} was never imported into this project. {known}")
+    raise InputError(
+        f"{path} was never imported into this project, or is withdrawn and gone. {known}"
+    )
 
 
 def _answers_to(one: Import, name: str) -> bool:

@@ -1,17 +1,22 @@
 """Enriches again, from their stored text, the documents that the log no longer holds."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from contextlib import closing
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from rich.progress import Progress
 
+from moodtide.actions.replay.guarded import GuardedAnalyzer
 from moodtide.runtime.pipeline import Pipeline
 from producers.kafka.publisher import publish
+from producers.sources.sandbox.faults import Fault
 from schemas.retry import StoppedError
+from schemas.settings.watches import ALL
 from streams.agents.notices import notices_of
-from streams.enrich.analyzer import Analyzer
+from streams.enrich.analyzer import Analysis, Analyzer
 from streams.enrich.enricher import admitting, mood_of, terms_of
+from streams.enrich.triage import EnricherSpec
 from streams.store.clickhouse import Database
 from streams.store.documents import DocumentVersion, Pages, write_versions
 from streams.store.expired_documents import Expired, Stored, logged_sources
@@ -26,6 +31,7 @@ _NO_PAGE = [0], [-1]
 class Reenriched:
     documents: int = 0
     mixed: int = 0  # of those, how many may keep something of a withdrawn import's
+    unread: dict[str, Fault] = field(default_factory=dict)  # by id; they keep only their text
 
 
 def reenrich_expired(
@@ -37,24 +43,28 @@ def reenrich_expired(
     expired = pipeline.retry(
         partial(Expired, old.database, starts if same_log else None, logged_only=undo)
     )
-    analyzer = Analyzer(pipeline.scorer_of(new), new.analysis.watches, new.analysis.vocabulary)
+    spec = EnricherSpec(new.number, new.analysis, b"", new.withdrawn, pipeline.project.folder)
     bar = progress.add_task("History that the log no longer holds", total=len(expired))
     crawled = {source.name for source in pipeline.settings.sources}
     withdrawal = Withdrawal(pipeline.catalogue.database, old, new, crawled)
     total = Reenriched()
     times: set[int] = set()
-    for batch in expired.batches():
-        if pipeline.stop.is_set():
-            raise StoppedError
-        stored = pipeline.retry(partial(expired.read, batch))
-        kept, mixed = pipeline.retry(partial(withdrawal.apply, stored))
-        written = pipeline.retry(
-            partial(write_versions, new.database, versions_of(kept, new, analyzer, _NO_PAGE))
-        )
-        total.documents += len(kept)
-        total.mixed += mixed
-        times |= {time - time % 300 for time in written}
-        progress.advance(bar, len(stored))
+    with closing(GuardedAnalyzer(spec, pipeline.scorer_of(new), pipeline.stop)) as analyzer:
+        for batch in expired.batches():
+            if pipeline.stop.is_set():
+                raise StoppedError
+            stored = pipeline.retry(partial(expired.read, batch))
+            kept, mixed = pipeline.retry(partial(withdrawal.apply, stored))
+            versions = []
+            for one, analysis in zip(kept, analyzer.read(kept), strict=True):
+                if isinstance(analysis, Fault):  # this is the only copy, so it must go on
+                    total.unread[one.id], analysis = analysis, _unread(one)
+                versions.append(_version(one, analysis, new, analyzer.model, _NO_PAGE))
+            written = pipeline.retry(partial(write_versions, new.database, versions))
+            total.documents += len(kept)
+            total.mixed += mixed
+            times |= {time - time % 300 for time in written}
+            progress.advance(bar, len(stored))
     progress.remove_task(bar)
     kafka = pipeline.settings.kafka
     publish(kafka, notices_of(times, new.analysis, new.subscriptions(kafka)))
@@ -64,27 +74,38 @@ def reenrich_expired(
 def versions_of(
     documents: Sequence[Stored], generation: Generation, analyzer: Analyzer, pages: Pages
 ) -> list[DocumentVersion]:
-    """Each version keeps its precedence, so it merges with the others as it did before."""
     return [
-        DocumentVersion(
-            posted_at=stored.posted_at,
-            id=stored.id,
-            content=stored.content,
-            mood=mood_of(stored.content, analysis, analyzer.model),
-            terms=terms_of(stored.content, analysis, stored.author, stored.article),
-            likes=stored.counts[0],
-            comments=stored.counts[1],
-            reposts=stored.counts[2],
-            region=stored.region,
-            sources=stored.sources,
-            admitted=admitting(generation.analysis.watches, stored.sources),
-            ever_matched=analysis.watches,
-            first_pages=pages,
-            last_pages=pages,
-            timed_by_id=stored.timed_by_id,
-        )
+        _version(stored, analysis, generation, analyzer.model, pages)
         for stored, analysis in zip(documents, analyzer.read(documents), strict=True)
     ]
+
+
+def _version(
+    stored: Stored, analysis: Analysis, generation: Generation, model: str, pages: Pages
+) -> DocumentVersion:
+    """It keeps its precedence, so it merges with the others as it did before."""
+    return DocumentVersion(
+        posted_at=stored.posted_at,
+        id=stored.id,
+        content=stored.content,
+        mood=mood_of(stored.content, analysis, model),
+        terms=terms_of(stored.content, analysis, stored.author, stored.article),
+        likes=stored.counts[0],
+        comments=stored.counts[1],
+        reposts=stored.counts[2],
+        region=stored.region,
+        sources=stored.sources,
+        admitted=admitting(generation.analysis.watches, stored.sources),
+        ever_matched=analysis.watches,
+        first_pages=pages,
+        last_pages=pages,
+        timed_by_id=stored.timed_by_id,
+        author_lot=stored.author_lot,
+    )
+
+
+def _unread(stored: Stored) -> Analysis:
+    return Analysis("und", "news" if stored.article else "personal", None, [ALL], "", "", [])
 
 
 @dataclass(frozen=True)

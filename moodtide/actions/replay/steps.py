@@ -29,12 +29,20 @@ _NAMES_SHOWN = 20
 
 
 def replay_project(
-    project: ProjectFolder, show: ShowDifference, *, dry_run: bool, undo: bool, workers: int | None
+    project: ProjectFolder,
+    show: ShowDifference,
+    after_switch: Callable[[Pipeline], None],
+    *,
+    dry_run: bool,
+    undo: bool,
+    workers: int | None,
 ) -> None:
     """Replays with today's settings and model, or with `undo` goes back one generation."""
     with replaying(project) as pipeline:
         plan = pipeline.retry(partial(plan_going_back if undo else plan_replay, pipeline))
         run_replay(pipeline, plan, show, dry_run, workers)
+        if not dry_run:
+            after_switch(pipeline)
         if undo and not dry_run and (found := pipeline.differences(plan.target)):
             warn(f"The settings still differ from these results: {'; '.join(found)}.")
 
@@ -79,6 +87,14 @@ def run_replay(
                 f"{expired.mixed:,} of them also came from elsewhere, so they stay, and may keep "
                 "a text, a time or counts from the withdrawn import. `moodtide erase` removes any."
             )
+        if expired.unread:
+            first = next(iter(expired.unread.values()))
+            warn(
+                f"{len(expired.unread):,} of them crashed or hung the analysis. They are kept with "
+                f"no score, words or watch until a replay can read them: {listed(expired.unread)}."
+            )
+            for line in first.detail.splitlines():
+                warn(line)
         show(difference)
         if dry_run:
             say(f"Generation {live.number} is still live. Without --dry-run, this work is reused.")

@@ -23,7 +23,7 @@ from moodtide.alerts.wording import trial
 from moodtide.project import ProjectFolder
 from moodtide.queries.results import Live
 from moodtide.runtime.locks import alone
-from moodtide.runtime.roles import role
+from moodtide.runtime.roles import exit_when_stuck, role
 from moodtide.terminal import clock, counted, one_line, say
 from schemas.errors import InputError, SettingsError
 from schemas.pulse import PULSE
@@ -64,6 +64,7 @@ def command(folder: Path | None, is_test: bool, waiting: bool, quiet: bool) -> N
         Outbox.open(project.state_folder) as outbox,
         delivering(senders, outbox, stop),
     ):
+        exit_when_stuck()
         _warn_of_dead_ends(senders, outbox)
         _keep_watch(project, outbox, stop)
 

@@ -10,19 +10,21 @@ from threading import Thread
 
 import click
 
-from moodtide.cli.commands.episodes import show_episode
 from moodtide.cli.commands.status import show_nodes
 from moodtide.cli.commands.trend import show_sparklines
 from moodtide.cli.tables.base import show_line
 from moodtide.demo.running import run_demo
 from moodtide.demo.settings import WATCH
-from moodtide.queries.catalog.episodes import ExplanationRequest, episodes_of, explanation
+from moodtide.queries.catalog.event import EventRequest, FullEventRow, event
+from moodtide.queries.catalog.events import EventsRequest, events
 from moodtide.queries.catalog.trend import trend
 from moodtide.queries.request import Request
 from moodtide.queries.results import Live, Results
 from moodtide.runtime.standalone import Roles
-from moodtide.terminal import say
+from moodtide.terminal import percent, say
 from moodtide.web.serving import serving_if_possible
+
+_VIEWPOINTS_SHOWN = 3
 
 
 @click.command()
@@ -73,7 +75,7 @@ def _say_how_to_ask(folder: Path) -> None:
     script = Path(sys.executable).with_name("moodtide")
     program = "moodtide" if shutil.which("moodtide") else _short(script)
     say("Ask it yourself:")
-    for question in ("trend", "turns", "hot --rising", "posts --kind news"):
+    for question in ("events --language en", "viewpoints", "trend", "turns --explain"):
         say(f"  {program} -C {_short(folder)} {question} --watch {WATCH}")
     say(f"  {program} -C {_short(folder)} status")
     say("Once the demo has ended, this serves its page:")
@@ -85,17 +87,26 @@ def _short(path: Path) -> str:
 
 
 def show_tour(results: Results, watch: str) -> None:
+    for largest in events(results, EventsRequest(watch=watch, order="size", limit=1)).rows:
+        (told,) = event(results, EventRequest(id=largest.id, language="en")).rows
+        _show_what_happened(told)
     request = Request(watch=watch)
-    if health := results.crawl_health():
-        show_line()
-        show_nodes(health.nodes)
     if buckets := list(trend(results, request).rows):
         show_line()
         show_line(f"The watch {watch!r}", "bold")
-        show_sparklines(buckets, results.grid(request))
-    if episodes := episodes_of(results, request):
-        strongest = max(episodes, key=lambda one: sum(turn.significance for _, turn in one.turns))
+        show_sparklines(results, request, buckets)
+    if health := results.crawl_health():
         show_line()
-        show_line("Its strongest episode", "bold")
-        for row in explanation(results, ExplanationRequest(watch=watch, episodes=[strongest])).rows:
-            show_episode(row, request.grain, results.segmenter, most_posts=1)
+        show_nodes(health.nodes)
+    show_line()
+
+
+def _show_what_happened(row: FullEventRow) -> None:
+    show_line()
+    show_line(f"What happened: {row.headline}", "bold reverse")
+    show_line(row.summary)
+    for verb, asks in (("say", False), ("ask", True)):
+        if some := [one for one in row.viewpoints if one.asks == asks][:_VIEWPOINTS_SHOWN]:
+            labels = ", ".join(f"“{one.label}” ({percent(one.share)})" for one in some)
+            show_line(f"People {verb} {labels}.", "bold")
+    show_line(f"`moodtide event {row.id}` tells it in full.", "dim")

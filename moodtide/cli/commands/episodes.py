@@ -36,16 +36,14 @@ def show_episodes(context: QueryContext) -> None:
         write_csv(_CSV_COLUMNS, (flat for row in rows for flat in _flat_rows(row)))
     else:
         for row in rows:
-            show_episode(row, request.grain, context.results.segmenter)
+            _show_episode(row, request.grain, context.results.segmenter)
     context.comment(answer, list(kept))
 
 
 command = query_command(episodes)(show_episodes)
 
 
-def show_episode(
-    row: EpisodeRow, grain: Grain, segmenter: Segmenter, most_posts: int | None = None
-) -> None:
+def _show_turns(row: EpisodeRow, grain: Grain) -> None:
     show_line(f"{clock(row.start)} to {clock(row.end)}, {state(row)}", "bold reverse")
     for turn in row.turns:
         value, before = values(turn)
@@ -53,6 +51,12 @@ def show_episode(
             f"  {clock(turn.time, grain)}  {turn.series} {direction(turn)}: {value}, from {before}",
             COLOURS.get(turn.series, ""),
         )
+    for event in row.events:
+        show_line(f"Part of the event {event.id}: {event.headline}", "bold")
+
+
+def _show_episode(row: EpisodeRow, grain: Grain, segmenter: Segmenter) -> None:
+    _show_turns(row, grain)
     for subject in row.subjects:
         _show_subject(subject, segmenter)
     leading = row.turns[0]
@@ -73,7 +77,7 @@ def show_episode(
             words = " ".join(hot.word for hot in phase.words)
             heading = f"{name.title()}, {counted(phase.documents, 'document')}"
             show_line(f"{heading}: {words}" if words else heading, "bold")
-            for post in phase.posts[:most_posts]:
+            for post in phase.posts:
                 # What makes a post neutral is any word at all, and explains nothing.
                 cues = [] if post.emotion == "neutral" else post.cues
                 show_post(replace(post, cues=cues), segmenter, 2, _TEXT_CELLS)

@@ -9,6 +9,7 @@ from typing import TextIO
 
 import click
 
+from moodtide.actions.erasing.imports import erase_leftovers
 from moodtide.actions.erasing.steps import erase
 from moodtide.alerts.message import QuotedPost
 from moodtide.alerts.outbox import FILE_NAME, Outbox
@@ -27,33 +28,57 @@ from schemas.errors import InputError
     help="A file of ids or links, one a line; - for standard input.",
 )
 @click.option("--before", metavar="TIME", help="Erase everything posted before this time.")
-@click.option("--yes", is_flag=True, help="Do not ask before erasing by time.")
+@click.option(
+    "--leftovers",
+    is_flag=True,
+    help="Erase withdrawn imports, and the paths and unused columns that earlier versions logged.",
+)
+@click.option("--yes", is_flag=True, help="Do not ask first.")
 @click.pass_obj
 def command(
-    folder: Path | None, names: Sequence[str], file: TextIO | None, before: str | None, yes: bool
+    folder: Path | None,
+    names: Sequence[str],
+    file: TextIO | None,
+    before: str | None,
+    leftovers: bool,
+    yes: bool,
 ) -> None:
     """Remove documents, and quotations of them, from the results and the log for good.
 
     No replay, import or crawl brings them back. If it is cut off, run it again.
     """
     names = [name for line in (*names, *_lines(file)) if (name := line.strip())]
-    if not (names or before):
-        raise click.UsageError("Give ids or links to erase, or --before TIME.")
+    if leftovers == bool(names or before):
+        raise click.UsageError(
+            "Give ids or links to erase, or --before TIME, or --leftovers alone."
+        )
     project = ProjectFolder.open(folder)
-    erasure = erase(project, names, before, partial(_confirm, yes))
+    if leftovers:
+        what = (
+            "what imports have left behind, and the results that `replay --undo` would bring back"
+        )
+        pending = erase_leftovers(project, partial(_confirm, yes, what))
+        say("Erased what imports had left behind. The results are as they were.")
+        _say_pending(pending)
+        return
+    erasure = erase(project, names, before, partial(_confirm_time, yes))
     _unquote_alerts(project, erasure.erased)
     held = counted(erasure.documents_before, "document")
     say(f"Erased. The project held {held}, and now holds {erasure.documents_after:,}.")
     if erasure.unquoted:
         say(f"{counted(erasure.unquoted, 'other document')} lost a quotation.")
-    for place in erasure.pending:
-        warn(f"Still pending: {place}")
+    _say_pending(erasure.pending)
     if copies := erasure.repeating:
         warn(
             f"An erased text is also the own text of {counted(len(copies), 'other document')}. "
             "To erase those too, give these ids to `moodtide erase`:"
         )
         click.echo("\n".join(sorted(copies)))
+
+
+def _say_pending(places: Sequence[str]) -> None:
+    for place in places:
+        warn(f"Still pending: {place}")
 
 
 def _unquote_alerts(project: ProjectFolder, erased: Erased) -> None:
@@ -73,8 +98,12 @@ def _lines(file: TextIO | None) -> list[str]:
         raise InputError("--from-file: the file is not UTF-8. Save it so.") from error
 
 
-def _confirm(yes: bool, count: int, cutoff: datetime) -> None:
+def _confirm_time(yes: bool, count: int, cutoff: datetime) -> None:
     what = f"{counted(count, 'document')} from before {clock(cutoff)}, and any that arrive later"
+    _confirm(yes, what)
+
+
+def _confirm(yes: bool, what: str) -> None:
     if yes:
         say(f"Erasing {what}.")
     elif sys.stdin.isatty():

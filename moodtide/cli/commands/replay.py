@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from moodtide.actions.erasing.imports import clear_spent_imports
 from moodtide.actions.replay.steps import replay_project
 from moodtide.cli.tables.difference import show_difference
 from moodtide.project import ProjectFolder
@@ -25,4 +26,6 @@ def command(folder: Path | None, dry_run: bool, undo: bool, workers: int | None)
     The old ones keep serving meanwhile. Nothing is fetched. If cut off, run it again to resume.
     """
     project = ProjectFolder.open(folder)
-    replay_project(project, show_difference, dry_run=dry_run, undo=undo, workers=workers)
+    replay_project(
+        project, show_difference, clear_spent_imports, dry_run=dry_run, undo=undo, workers=workers
+    )

@@ -9,11 +9,11 @@ import click
 from moodtide.atomic_write import replacing
 from moodtide.cli.querying import QueryContext, taking
 from moodtide.queries.caveats import nothing_found
-from moodtide.queries.digest.collect import digest
+from moodtide.queries.digest.collect import DigestRequest, digest
 from moodtide.queries.request import Request
 from moodtide.report.page import render
-from moodtide.report.wording import LANGUAGES
 from moodtide.terminal import clock, counted, say
+from moodtide.wording import LANGUAGES
 
 
 def _web_page(_context: click.Context, _parameter: click.Parameter, output: Path) -> Path:
@@ -42,12 +42,12 @@ def command(folder: Path | None, /, output: Path, language: str, **given: Any) -
     """Write one HTML file that tells what happened, when, and how people took it.
 
     With no range it covers the 24 hours up to the watch's newest document. --limit is how many
-    episodes, stories and salient posts are listed: 5 unless told.
+    events, episodes and salient posts are listed: 5 unless told.
     """
     with QueryContext.open(folder, given) as context:
         results, request = context.results, context.request(Request)
         with replacing(output) as draft:
-            answer = digest(results, request)
+            answer = digest(results, DigestRequest.like(request, language=language))
             (facts,) = answer.rows
             draft.write_text(render(facts, language, int(time())), encoding="utf-8")
         start, end = (clock(results.moment(edge)) for edge in facts.frame.span)

@@ -10,7 +10,12 @@ from moodtide.training.methods import fine_tune_encoder, fit_small_model, teach_
 from moodtide.training.training_files import TrainingFiles
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-_NEEDS = {"epochs": "encoder", "freeze": "encoder", "unlabelled": "teacher"}
+_NEEDS = {
+    "epochs": ["encoder"],
+    "freeze": ["encoder"],
+    "unlabelled": ["teacher"],
+    "calibrate": ["vectors", "teacher"],
+}
 
 
 @click.command("train")
@@ -64,6 +69,14 @@ _NEEDS = {"epochs": "encoder", "freeze": "encoder", "unlabelled": "teacher"}
     help="Leave the encoder's lowest N layers as they are, to save time.",
 )
 @click.option(
+    "--vectors",
+    metavar="NAME|FOLDER N",
+    type=(str, click.IntRange(0)),
+    multiple=True,
+    help="Make a new small model instead, which starts from what this encoder's first N layers "
+    "make of each word. With 0, it takes the encoder's embeddings.",
+)
+@click.option(
     "--teacher",
     metavar="FOLDER",
     help="Make a new small model instead, taught by this fine-tuned encoder.",
@@ -74,6 +87,13 @@ _NEEDS = {"epochs": "encoder", "freeze": "encoder", "unlabelled": "teacher"}
     type=(_FILE, click.IntRange(1)),
     multiple=True,
     help="Have the teacher label the N most instructive texts of FILE.",
+)
+@click.option(
+    "--calibrate",
+    metavar="FILE",
+    type=_FILE,
+    multiple=True,
+    help="Calibrate a new small model on FILE too, which has a `topic` column and is not learnt.",
 )
 @click.pass_context
 def command(
@@ -86,21 +106,25 @@ def command(
     encoder: str | None,
     epochs: int,
     freeze: int,
+    vectors: tuple[tuple[str, int], ...],
     teacher: str | None,
     unlabelled: tuple[tuple[Path, int], ...],
+    calibrate: tuple[Path, ...],
 ) -> None:
     """Adapt the emotion model to labelled files, or make a new one.
 
     Each FILE has the columns `text` and `label`, in any format that `import` reads. The labels are
-    joy, anger, sadness, fear, surprise and neutral. --encoder and --teacher need the encoder extra.
+    joy, anger, sadness, fear, surprise and neutral. --encoder, --vectors and --teacher need the
+    encoder extra.
     """
     _check_options(context)
-    inputs = TrainingFiles([*((path, 1.0) for path in files), *weight], exclude, unlabelled)
+    weighted = [*((path, 1.0) for path in files), *weight]
+    inputs = TrainingFiles(weighted, exclude, unlabelled, calibrate)
     inputs.check_output(output)
     if encoder is not None:
         name, calibrated = fine_tune_encoder(inputs, encoder, epochs, freeze, output)
-    elif teacher is not None:
-        name, calibrated = teach_small_model(inputs, teacher, output)
+    elif teacher is not None or vectors:
+        name, calibrated = teach_small_model(inputs, teacher, vectors, output)
     else:
         name, calibrated = fit_small_model(inputs, base, output)
 
@@ -118,8 +142,8 @@ def _check_options(context: click.Context) -> None:
     }
     if not given & {"files", "weight"}:
         raise click.UsageError("Give at least one labelled FILE.")
-    if len(given & {"base", "encoder", "teacher"}) > 1:
-        raise click.UsageError("Give only one of --base, --encoder and --teacher.")
+    if sum(bool(given & way) for way in ({"base"}, {"encoder"}, {"vectors", "teacher"})) > 1:
+        raise click.UsageError("Give only one of --base, --encoder, and --vectors or --teacher.")
     for option, needed in _NEEDS.items():
-        if option in given and needed not in given:
-            raise click.UsageError(f"--{option} goes with --{needed}.")
+        if option in given and given.isdisjoint(needed):
+            raise click.UsageError(f"--{option} goes with --{' or --'.join(needed)}.")

@@ -2,13 +2,19 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from moodtide.cli.querying import QueryContext, query_command
 from moodtide.cli.tables.base import COLOURS, show_line, show_table, sparkline, width
-from moodtide.queries.catalog.trend import TrendRow, trend
+from moodtide.queries.catalog.trend import TrendRow, buckets_of, trend
 from moodtide.queries.request import Request
+from moodtide.queries.results import Results
 from moodtide.terminal import clock, counted, percent, signed
-from streams.core.grid import Grain, Grid
+from streams.core.grid import Grain
 from streams.core.labels import EMOTIONS
+from streams.emotion.series.estimator import known
+from streams.emotion.series.smoothing import ratio
+from streams.emotion.series.totals import DOCUMENTS, MEANS, TOTALS
 
 _BESIDE_A_SPARKLINE = 30
 
@@ -18,7 +24,7 @@ def command(context: QueryContext) -> None:
     def table(rows: Sequence[TrendRow]) -> None:
         _show_buckets(rows, request.grain)
         show_line()
-        show_sparklines(rows, context.results.grid(request))
+        show_sparklines(context.results, request, rows)
 
     request = context.request(Request)
     context.show(trend(context.results, request), table)
@@ -42,29 +48,29 @@ def _show_buckets(rows: Sequence[TrendRow], grain: Grain) -> None:
     )
 
 
-def show_sparklines(rows: Sequence[TrendRow], grid: Grid) -> None:
-    """Where the buckets outnumber the columns, neighbours share one."""
-    numbers = [grid.number(int(row.time.timestamp())) for row in rows]
-    length = numbers[-1] - numbers[0] + 1
+def show_sparklines(results: Results, request: Request, rows: Sequence[TrendRow]) -> None:
+    """Where the buckets outnumber the columns, neighbours share one, and are estimated as one."""
+    grid = results.grid(request)
+    start, end = (int(row.time.timestamp()) for row in (rows[0], rows[-1]))
+    length = grid.number(end) - grid.number(start) + 1
     together = -(-length // max(10, min(width(), 130) - _BESIDE_A_SPARKLINE))
-    columns: list[list[TrendRow]] = [[] for _ in range(0, length, together)]
-    for number, row in zip(numbers, rows, strict=True):
-        columns[(number - numbers[0]) // together].append(row)
+    totals = np.zeros((-(-length // together), len(TOTALS)), np.int64)
+    sizes = np.zeros(len(totals), np.int64)
+    shown = Request.like(request, start=start, end=end + 1, limit=None)
+    for bucket in results.in_order(shown, buckets_of, lambda bucket: bucket.start):
+        column = (grid.number(bucket.start) - grid.number(start)) // together
+        totals[column] += bucket.totals
+        sizes[column] += 1
 
     first, last = (clock(row.time, grid.grain) for row in (rows[0], rows[-1]))
     documents = counted(sum(row.documents for row in rows), "document")
     show_line(f"{first} to {last}, every {grid.grain}: {documents}", "bold")
-    volume = [sum(row.documents for row in some) / len(some) if some else None for some in columns]
-    show_line(f"{'volume':9} {sparkline(volume)}  up to {max(filter(None, volume)):,.0f}")
-    for name in ("polarity", *EMOTIONS):
-        means = [_mean(some, name) for some in columns]
-        if known := [mean for mean in means if mean is not None]:
+    volume = known(ratio(totals[:, DOCUMENTS], sizes))
+    most = max(filter(None, volume), default=0)
+    show_line(f"{'volume':9} {sparkline(volume)}  up to {most:,.0f}")
+    estimates = results.estimator(request.watch).means(totals)
+    for name, means in zip(MEANS, map(known, estimates.T), strict=True):
+        if found := [mean for mean in means if mean is not None]:
             as_text = signed if name == "polarity" else percent
-            spread = f"{as_text(min(known))} to {as_text(max(known))}"
+            spread = f"{as_text(min(found))} to {as_text(max(found))}"
             show_line(f"{name:9} {sparkline(means)}  {spread}", COLOURS.get(name, ""))
-
-
-def _mean(rows: Sequence[TrendRow], name: str) -> float | None:
-    known = [row for row in rows if getattr(row, name) is not None]
-    scored = sum(row.scored for row in known)
-    return sum(getattr(row, name) * row.scored for row in known) / scored if scored else None

@@ -11,16 +11,20 @@ from moodtide.queries.catalog.features import FeatureRow
 from moodtide.queries.catalog.hot import WordRow
 from moodtide.queries.catalog.posts import PostRow, post_row
 from moodtide.queries.catalog.trend import buckets_of
-from moodtide.queries.catalog.turns import Extremum, why_no_turns
+from moodtide.queries.catalog.turns import Extremum, extrema, why_no_turns
 from moodtide.queries.registry import Answer, Row, query
 from moodtide.queries.request import Request
 from moodtide.queries.results import Results
 from moodtide.queries.types import Moment, Series
 from streams.emotion.series.turns import Direction
+from streams.events.bursts.event import Event
+from streams.events.bursts.reading import events_of, turns_after
 from streams.events.episodes import EPISODE_REACH, Episode, find_episodes
 from streams.events.explanations import Explainer, PhaseSummary
+from streams.watches.selection import Selection
 
 _FEATURES_OF_A_TURN = 6
+_EVENTS_TRIED = 3  # those with the most documents in an episode
 
 
 class SubjectRow(Row, frozen=True, kw_only=True):
@@ -32,6 +36,11 @@ class SubjectRow(Row, frozen=True, kw_only=True):
     words: Sequence[str]
     hashtags: Sequence[str]
     post: PostRow | None
+
+
+class EventName(Row, frozen=True, kw_only=True):
+    id: str
+    headline: str
 
 
 class PhaseRow(Row, frozen=True, kw_only=True):
@@ -48,6 +57,7 @@ class EpisodeRow(Row, frozen=True, kw_only=True):
     end: Moment
     confirmed: bool
     turns: list[Extremum]  # the leading one first
+    events: list[EventName]  # that account for any of its turns
     background_days: int
     subjects: list[SubjectRow]
     features: list[FeatureRow]
@@ -99,15 +109,10 @@ def _explained(
             start=results.moment(episode.start),
             end=results.moment(episode.end),
             confirmed=episode.confirmed,
-            turns=[
-                Extremum(
-                    time=results.moment(time),
-                    series=turn.series,
-                    kind=turn.kind,
-                    value=turn.value,
-                    prominence=turn.prominence,
-                )
-                for time, turn in episode.turns
+            turns=extrema(results, episode.turns),
+            events=[
+                EventName(id=one.id, headline=one.headline)
+                for one in _events_behind(results, request.selection, episode)
             ],
             background_days=found.background_days,
             subjects=[
@@ -126,6 +131,26 @@ def _explained(
             ],
             **{name: _phase_row(results, phase) for name, phase in found.phases.items()},
         )
+
+
+def _events_behind(results: Results, selection: Selection, episode: Episode) -> list[Event]:
+    """Only a whole watch's events are stored, and have ids that can be followed."""
+    if selection != Selection(selection.watch):
+        return []
+    generation, start, end = results.generation, episode.start, episode.end
+    moves = {(turn.series, turn.kind) for _, turn in episode.turns}
+    near = sorted(
+        events_of(generation, selection, (start, end)),
+        key=lambda event: -sum(start <= time < end for time, _ in event.documents),
+    )
+    return [
+        event
+        for event in near[:_EVENTS_TRIED]
+        if any(
+            start <= time < end and (turn.series, turn.kind) in moves
+            for time, turn in turns_after(generation, selection, event)
+        )
+    ]
 
 
 def _phase_row(results: Results, phase: PhaseSummary) -> PhaseRow:

@@ -17,7 +17,7 @@ class GapRow(Row, frozen=True, kw_only=True):
     reason: str
 
 
-@query(Request, GapRow)
+@query(Request, GapRow, without=("event",))
 def gaps(results: Results, request: Request) -> Answer[GapRow]:
     found = results.gaps(request)[-(request.limit or 0) :]
     return Answer(

@@ -53,7 +53,7 @@ class LeadRow(Row, frozen=True, kw_only=True):
     reach: int
 
 
-@query(LeadRequest, LeadRow)
+@query(LeadRequest, LeadRow, without=("event",))
 def lead(results: Results, request: LeadRequest) -> Answer[LeadRow]:
     against, series = request.against, request.series
     answer = Answer(LeadRow, watches=[request.watch, against])

@@ -85,7 +85,7 @@ class Likenesses(Answer[MatchRow]):
     search: Comparison | None = None
 
 
-@query(SimilarRequest, MatchRow, most_served=100)
+@query(SimilarRequest, MatchRow, most_served=100, without=("event",))
 def similar(results: Results, request: SimilarRequest) -> Likenesses:
     own = request.selection
     other = replace(own, watch=own.watch if request.within is None else request.within)
@@ -193,7 +193,7 @@ def _around(episode: Episode, grid: Grid, stored: range) -> range:
 
 def _documents(buckets: Sequence[Bucket], span: Span) -> int:
     first, end = (bisect_left(buckets, time, key=lambda bucket: bucket.start) for time in span)
-    return sum(bucket.totals[0] for bucket in buckets[first:end])
+    return sum(bucket.documents for bucket in buckets[first:end])
 
 
 def _shape(course: NormalizedSeries, row: int, series: Sequence[str]) -> list[float | None]:

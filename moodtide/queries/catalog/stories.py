@@ -1,4 +1,4 @@
-"""List the events of a range: by default, the 24 hours up to the newest document.
+"""List the stories of a range: by default, the 24 hours up to the newest document.
 
 A story gathers rising words and hashtags that occur in the same documents. `every` sets the
 range's length, unless both its ends are given.
@@ -73,14 +73,16 @@ def stories(results: Results, request: StoriesRequest) -> Ranking[StoryRow]:
     answer.span, answer.documents = found.span, found.documents
     answer.background_days = found.background_days
     pairs = zip(found.stories, found.ids if request.ids else repeat([]), strict=False)
-    answer.rows = [_row(results, story, ids) for story, ids in pairs]
-    if found.narrowed:
+    estimator = results.estimator(request.watch)
+    answer.rows = [_row(results, story.adjusted(estimator), ids) for story, ids in pairs]
+    if found.one_in > 1:
         answer.warnings.append(
-            "The range holds too many documents for stories, so only its end is used."
+            f"The range is large, so its stories come from one document in {found.one_in}. Their "
+            "counts are estimates, their ids are those of the sample, and small ones may be missed."
         )
     if found.documents and not found.background_days:
         answer.warnings.append(
-            "No earlier day is stored to compare with, so lasting topics may pass for events."
+            "No earlier day is stored to compare with, so lasting topics may pass for stories."
         )
     return answer
 

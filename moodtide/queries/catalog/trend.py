@@ -1,18 +1,23 @@
 """Show volume, polarity and each emotion's share over time.
 
 Buckets are hours unless told, and one with no documents has no row. Polarity runs from -1 to +1.
-A limit keeps the latest rows. JSON and CSV also hold every moving average, and the standard errors.
+A limit keeps the latest rows. JSON and CSV also hold every moving average, the standard errors,
+and the 95% bands.
 """
 
 from collections.abc import Iterator, Sequence
 
 from moodtide.queries.caveats import NONE_SCORED, nothing_found
+from moodtide.queries.corrections import correction_notices
 from moodtide.queries.registry import Answer, Row, query
 from moodtide.queries.request import Request
 from moodtide.queries.results import Results
 from moodtide.queries.types import Moment
-from streams.emotion.series.buckets import MEANS, Bucket, error_of, mean_of
+from streams.core.arrays import Floats
+from streams.emotion.series.buckets import Bucket
+from streams.emotion.series.estimator import Estimate, known
 from streams.emotion.series.refresh import series_of
+from streams.emotion.series.totals import MEANS
 from streams.store.overview import count_buckets
 
 
@@ -48,6 +53,20 @@ class TrendRow(Row, frozen=True, kw_only=True):
     fear_smooth_error: float | None
     surprise_smooth_error: float | None
     neutral_smooth_error: float | None
+    polarity_low: float | None
+    polarity_high: float | None
+    joy_low: float | None
+    joy_high: float | None
+    anger_low: float | None
+    anger_high: float | None
+    sadness_low: float | None
+    sadness_high: float | None
+    fear_low: float | None
+    fear_high: float | None
+    surprise_low: float | None
+    surprise_high: float | None
+    neutral_low: float | None
+    neutral_high: float | None
 
 
 @query(Request, TrendRow, most_served=20_000)
@@ -62,6 +81,8 @@ def trend(results: Results, request: Request) -> Answer[TrendRow]:
             yield nothing_found(results, request.selection)
         elif not any(row.scored for row in rows):
             yield NONE_SCORED
+        else:
+            yield from correction_notices(results, request.watch)
 
     buckets = results.in_order(request, buckets_of, lambda bucket: bucket.start)
     rows = (trend_row(results, bucket) for bucket in buckets)
@@ -78,15 +99,21 @@ def buckets_of(results: Results, request: Request, margin: int = 0) -> list[Buck
 
 
 def trend_row(results: Results, bucket: Bucket) -> TrendRow:
-    figures = {}
-    for name, smooth, error in zip(MEANS, bucket.smooth, bucket.smooth_errors, strict=True):
-        figures[name] = mean_of(bucket, name)
-        figures[f"{name}_error"] = error_of(bucket, name)
-        figures[f"{name}_smooth"] = smooth
-        figures[f"{name}_smooth_error"] = error
     return TrendRow(
         time=results.moment(bucket.start),
-        documents=bucket.totals[0],
-        scored=bucket.totals[1],
-        **{name: None if value is None else round(value, 6) for name, value in figures.items()},
+        documents=bucket.documents,
+        scored=bucket.scored,
+        **figures_of(bucket.own),
+        **_named("_smooth", bucket.smooth.means),
+        **_named("_smooth_error", bucket.smooth.errors),
     )
+
+
+def figures_of(estimate: Estimate) -> dict[str, float | None]:
+    low, high = estimate.band
+    suffixes = {"": estimate.means, "_error": estimate.errors, "_low": low, "_high": high}
+    return {key: value for pair in suffixes.items() for key, value in _named(*pair).items()}
+
+
+def _named(suffix: str, figures: Floats) -> dict[str, float | None]:
+    return {name + suffix: one for name, one in zip(MEANS, known(figures.round(6)), strict=True)}

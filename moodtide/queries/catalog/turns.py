@@ -4,7 +4,7 @@ Buckets are hours unless told. A turning point is provisional until enough later
 A limit keeps the latest.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 from moodtide.queries.catalog.trend import buckets_of, trend
@@ -15,7 +15,7 @@ from moodtide.queries.results import Results
 from moodtide.queries.types import Moment, Series
 from moodtide.terminal import counted
 from streams.emotion.series.contrast import FEWEST_DOCUMENTS
-from streams.emotion.series.turns import Direction
+from streams.emotion.series.turns import Direction, Turn
 from streams.events.episodes import EPISODE_REACH, find_episodes
 
 
@@ -77,3 +77,16 @@ def why_no_turns(results: Results, request: Request, rows: Sequence[Row]) -> Ite
         if request.grain != "1d":
             sentences.append("A longer --every may show more.")
     yield " ".join(sentences)
+
+
+def extrema(results: Results, turns: Iterable[tuple[int, Turn]]) -> list[Extremum]:
+    return [
+        Extremum(
+            time=results.moment(time),
+            series=turn.series,
+            kind=turn.kind,
+            value=turn.value,
+            prominence=turn.prominence,
+        )
+        for time, turn in turns
+    ]

@@ -21,8 +21,8 @@ from schemas.errors import InputError
 from schemas.formats.folding import simplify
 from schemas.settings.vocabulary import canonical
 from streams.core.grid import Grain
-from streams.emotion.series.buckets import MEANS
 from streams.emotion.series.refresh import unsmoothed_series_of
+from streams.emotion.series.totals import MEANS
 from streams.hotwords.ranking import BACKGROUND_DAYS
 from streams.hotwords.word_history import companions_of, pattern_of, ranks_of
 from streams.text.cleaning import HASHTAG
@@ -127,7 +127,7 @@ def _history(results: Results, request: WordRequest, held: _Holding) -> list[Wor
     generation, grid = results.generation, results.grid(held)
     buckets = unsmoothed_series_of(generation, held.selection, held.grain, held.span)
     buckets = buckets[-(request.limit or 0) :]
-    totals = {one.start: one.totals[0] for one in buckets_of(results, Request.like(held))}
+    totals = {one.start: one.documents for one in buckets_of(results, Request.like(held))}
     spans = [grid.span(grid.number(bucket.start)) for bucket in buckets]
     # Ranking it means counting every other word of those buckets.
     ranks = ranks_of(generation, held.selection, request.spelling, spans) if request.ranks else []

@@ -6,9 +6,12 @@ from dataclasses import replace
 from msgspec import structs
 
 from moodtide.queries.catalog.episodes import ExplanationRequest, PhaseRow, episodes_of, explanation
+from moodtide.queries.catalog.events import InLanguage
+from moodtide.queries.catalog.trend import buckets_of
+from moodtide.queries.catalog.viewpoints import ViewpointRow, ViewpointsRequest, viewpoints
 from moodtide.queries.caveats import nothing_found
 from moodtide.queries.digest.counting import moods_of, periods_of
-from moodtide.queries.digest.events import events_of, find_stories, main_events
+from moodtide.queries.digest.events import opinion_of, tell_events
 from moodtide.queries.digest.moods import Mood
 from moodtide.queries.digest.periods import Frame
 from moodtide.queries.digest.quoting import Quoter
@@ -17,6 +20,7 @@ from moodtide.queries.digest.rows import (
     Doubts,
     Facet,
     HashtagTimeline,
+    Opinion,
     Phase,
     Quote,
     Subject,
@@ -29,8 +33,10 @@ from moodtide.queries.results import Results
 from schemas.errors import InputError
 from schemas.formats.folding import fold
 from schemas.settings.watches import ALL, Watch
-from streams.emotion.series.buckets import Totals, roll_up
+from streams.emotion.series.buckets import Bucket, roll_up
 from streams.emotion.series.sql import count_totals
+from streams.emotion.series.totals import MEANS, Totals
+from streams.emotion.series.turns import Turn
 from streams.events.episodes import Episode
 from streams.events.sql import first_under
 from streams.events.stories import LOOKING_BACK
@@ -39,15 +45,19 @@ from streams.hotwords.sql.hashtags import main_hashtags
 from streams.watches.coverage import count_undated
 from streams.watches.selection import Selection
 
-LISTED = 5  # episodes, stories and salient posts
+LISTED = 5  # events, episodes and salient posts
 MOST_LISTED = 50
 _HASHTAGS = 6
 _WORDS = 15
 _QUOTES_OF_A_PHASE = {"before": 1, "during": 2, "after": 1}
 
 
-@query(Request, Digest)
-def digest(results: Results, request: Request) -> Answer[Digest]:
+class DigestRequest(Request, frozen=True, kw_only=True):
+    language: InLanguage = "zh"
+
+
+@query(DigestRequest, Digest, without=("event", "language"))
+def digest(results: Results, request: DigestRequest) -> Answer[Digest]:
     """One row."""
     selection, limit = request.selection, request.limit or LISTED
     if limit > MOST_LISTED:
@@ -61,9 +71,10 @@ def digest(results: Results, request: Request) -> Answer[Digest]:
 
 
 class _Collector:
-    def __init__(self, results: Results, request: Request, frame: Frame, limit: int) -> None:
+    def __init__(self, results: Results, request: DigestRequest, frame: Frame, limit: int) -> None:
         selection = request.selection
         self.results, self.selection, self.frame, self.limit = results, selection, frame, limit
+        self.language = request.language
         self.span, self.database = frame.span, results.generation.database
         self.request = Request.like(
             request, start=frame.span[0], end=frame.span[1], every=frame.grid.grain, limit=None
@@ -72,6 +83,7 @@ class _Collector:
         self.watch = next((one for one in self.watches if one.name == selection.watch), None)
         sources = selection.sources or (self.watch.sources if self.watch else ())
         self.drawn_on = Selection(sources=sources)
+        self.estimator = results.estimator(selection.watch)
         self.quoter = Quoter(results, frame.span)
 
     def digest(self) -> Digest:
@@ -90,6 +102,7 @@ class _Collector:
             selection=selection,
             watch=self.watch,
             model=results.generation.model,
+            estimator=self.estimator,
             frame=self.frame,
             now=now,
             before=before,
@@ -101,20 +114,17 @@ class _Collector:
     def _with_contents(self, facts: Digest) -> Digest:
         results, selection = self.results, self.selection
         first = self.quoter.first(selection)
-        found = find_stories(results.generation, selection, self.span)
-        events = events_of(self.database, selection, self.frame, found, self.quoter, self.limit)
-        phrases = {*_phrases(self.watch), *(w for e in main_events(events) for w in e.words[:3])}
+        events, all_events = tell_events(
+            results, selection, self.span, self.language, self.quoter, self.limit
+        )
+        phrases = {*_phrases(self.watch), *(w for e in events if e.is_main for w in e.words[:3])}
         ranked = words_of(results.generation, selection, self.span, _WORDS)
         rising = ranked.rising if ranked.background_days else []
         hot_words = [hot for hot in rising or ranked.top if hot.df > 1]
         words = [hot.word for hot in hot_words]
         episodes = episodes_of(results, self.request)
         is_first_period = any(hole.cause == "earlier" for hole in facts.before.holes)
-        doubts = replace(
-            facts.doubts,
-            no_background=is_first_period and not ranked.background_days,
-            stories_from=found.span[0] if found.narrowed else None,
-        )
+        doubts = replace(facts.doubts, no_background=is_first_period and not ranked.background_days)
         # In the order of the page, since the brief should have the pick of the posts.
         return structs.replace(
             facts,
@@ -124,6 +134,8 @@ class _Collector:
             first=first,
             timelines=self._timelines(),
             events=events,
+            all_events=all_events,
+            opinion=None if any(one.opinion for one in events) else self._opinion(),
             typical=None if events else self.quoter.account(selection, words),
             words=[(hot.word, hot.df) for hot in hot_words],
             words_rise=bool(rising),
@@ -135,13 +147,18 @@ class _Collector:
         )
 
     def _elsewhere(self) -> Mood:
-        return moods_of(self.database, self.drawn_on, self.span)[0]
+        return moods_of(self.results.generation, self.drawn_on, self.span)[0]
+
+    def _opinion(self) -> Opinion | None:
+        rows = viewpoints(self.results, ViewpointsRequest.like(self.request)).rows
+        return opinion_of([row for row in rows if isinstance(row, ViewpointRow)])
 
     def _totals(self) -> dict[str, Totals]:
-        grid = self.frame.grid
+        grid, correction = self.frame.grid, self.estimator.correction
+        counted = count_totals(self.database, correction, self.selection, [self.span])
         return {
             kind: {grid.start(n): row for n, row in roll_up(totals, grid).items() if row[0]}
-            for kind, totals in count_totals(self.database, self.selection, [self.span]).items()
+            for kind, totals in counted.items()
         }
 
     def _timelines(self) -> list[HashtagTimeline]:
@@ -167,7 +184,7 @@ class _Collector:
 
     def _facet(self, watch: Watch) -> Facet:
         selection = replace(self.selection, watch=watch.name)
-        people, news = moods_of(self.database, selection, self.span)
+        people, news = moods_of(self.results.generation, selection, self.span)
         posts = people.documents + news.documents
         quote = self.quoter.example(selection, _phrases(watch)) if posts else None
         return Facet(watch.name, posts, people, quote)
@@ -178,6 +195,7 @@ class _Collector:
         rows = explanation(
             self.results, ExplanationRequest.like(self.request, episodes=chosen)
         ).rows
+        buckets = {one.start: one for one in buckets_of(self.results, self.request)}
         return [
             Swing(
                 (episode.start, episode.end),
@@ -185,6 +203,7 @@ class _Collector:
                 episode.confirmed,
                 [Subject(s.series, s.share, s.hashtags, s.words) for s in row.subjects],
                 [self._phase(name, one) for name, one in row.phases.items() if one.documents],
+                {turn: _band(buckets[at], turn) for at, turn in episode.turns if at in buckets},
             )
             for episode, row in zip(chosen, rows, strict=True)
         ]
@@ -196,6 +215,15 @@ class _Collector:
         )
         span = int(row.start.timestamp()), int(row.end.timestamp())
         return Phase(name, span, row.documents, words, quotes)
+
+
+def _band(bucket: Bucket, turn: Turn) -> tuple[float, float] | None:
+    """A turn's figure is the moving average, or that of a day which stands out alone."""
+    if turn.series not in MEANS:
+        return None
+    place = MEANS.index(turn.series)
+    nearer = min(bucket.smooth, bucket.own, key=lambda one: abs(one.means[place] - turn.value))
+    return nearer.band_of(turn.series)
 
 
 def _parent(watch: Watch) -> str:

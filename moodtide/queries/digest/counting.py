@@ -1,6 +1,5 @@
 """Reads the figures of a report's two periods."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -12,10 +11,12 @@ from moodtide.queries.digest.rows import Period
 from moodtide.queries.request import Request
 from moodtide.queries.results import Results
 from streams.core.grid import Span
-from streams.emotion.series.buckets import MoodSums
-from streams.emotion.series.sql import moods_by_kind
+from streams.emotion.series.sql import totals_by_kind
+from streams.emotion.series.stored_estimators import estimator_of
+from streams.emotion.series.totals import NO_DOCUMENTS
 from streams.hotwords.sql.batches import plan_batches, read_batches
 from streams.store.clickhouse import Database
+from streams.store.generations import Generation
 from streams.text.batch import TextBatch
 from streams.text.near_copies import copy_groups
 from streams.watches.coverage import collected_hours, documents_by_source
@@ -38,7 +39,7 @@ def periods_of(
     )
 
     def period(span: Span) -> Period:
-        people, news = moods_of(database, selection, span)
+        people, news = moods_of(results.generation, selection, span)
         if not (people.documents or news.documents):
             return Period(span, people, news, 0, {}, holes_in(span, collected))
         sources = documents_by_source(database, selection, span)
@@ -56,12 +57,13 @@ def periods_of(
     return beside(now, before), beside(before, now)
 
 
-def moods_of(
-    database: Database, selection: Selection, span: Span, ids: Sequence[str] = ()
-) -> tuple[Mood, Mood]:
+def moods_of(generation: Generation, selection: Selection, span: Span) -> tuple[Mood, Mood]:
     """Of people, and of news."""
-    sums = moods_by_kind(database, selection, span, ids)
-    people, news = (mood_of(sums.get(kind, MoodSums())) for kind in ("personal", "news"))
+    estimator = estimator_of(generation, selection.watch)
+    found = totals_by_kind(generation.database, estimator.correction, selection, span)
+    people, news = (
+        mood_of(*found.get(kind, (NO_DOCUMENTS, 0)), estimator) for kind in ("personal", "news")
+    )
     return people, news
 
 

@@ -1,145 +1,114 @@
-"""Reads what happened: the range's largest events, each with a post that tells it."""
+"""Reads what happened, as `events` and `event` tell it, and what people are saying."""
 
-import collections
-from collections.abc import Collection, Mapping, Sequence
-from itertools import chain, combinations
+from bisect import bisect_left
+from collections.abc import Sequence
 
-from moodtide.queries.digest.counting import moods_of
-from moodtide.queries.digest.periods import Frame
-from moodtide.queries.digest.quoting import MOST_HASHTAGS, Quoter
-from moodtide.queries.digest.rows import Event
-from streams.core.grid import Grid, Span
-from streams.events.stories import Stories, stories_of
-from streams.events.story_facts import Story
-from streams.hotwords.counter import Counter
-from streams.hotwords.counts import History
-from streams.hotwords.sql.hashtags import hashtag_sets
-from streams.store.clickhouse import Database, in_parameters
-from streams.store.generations import Generation
-from streams.watches.coverage import earliest
+from msgspec.structs import asdict
+
+from moodtide.queries.catalog.event import EventRequest, FullEventRow, event
+from moodtide.queries.catalog.events import EventRow, event_rows
+from moodtide.queries.catalog.viewpoints import ViewpointRow
+from moodtide.queries.digest.excerpts import masked, quotable
+from moodtide.queries.digest.periods import HOUR
+from moodtide.queries.digest.quoting import Quoter, web_link
+from moodtide.queries.digest.rows import Opinion, Stage, Telling, Viewpoint
+from moodtide.queries.results import Results
+from schemas.settings.alerts import Language
+from streams.core.grid import Key, Span
+from streams.events.bursts.event import Event
+from streams.events.bursts.reading import events_of, newest_time
 from streams.watches.selection import Selection
 
 _FEWEST_OF_AN_EVENT = 5
-_SAMPLE = 1000  # of an event's documents, for its mood and its account
-_STORIES_WEIGHED = 20  # of those that rose most, the largest are told
-_THINNEST_BACKGROUND = 5000  # voices of words, which some 200 posts have
-_MOST_EVENTS = 3
-_LESSER_EVENT = 0.1  # of the largest one's documents: a smaller one is left to the details
-_FEWEST_AT_A_PEAK = 5
-_FEWEST_SHARED = 3
-_LEAST_SHARED = 0.1  # of the posts under the smaller story's hashtags
+_MOST_MAIN = 3
+_LESSER_EVENT = 0.1  # of the largest one's voices: a smaller one is left to the details
+_MOST_STAGES = 6
+_APART = HOUR // 2
 
 
-class _Counter(Counter):
-    """A few earlier posts say nothing of what is usual, so `stand_in` takes their place."""
-
-    stand_in: Counter | None = None
-    is_thin = False
-
-    def history(self, days: range) -> list[History]:
-        own = super().history(days)
-        self.is_thin = sum(day.voices["word"].total for day in own) < _THINNEST_BACKGROUND
-        if not self.is_thin:
-            return own
-        return self.stand_in.history(days) if self.stand_in else []
-
-
-def find_stories(generation: Generation, selection: Selection, span: Span) -> Stories:
-    """For a watch that slept until its event, they are told apart by their words' rarity.
-
-    Where one event fills the watch, none of its words is rare, but they rise against all documents.
-    That comes second, since the watch's own words rise too, and can tie two events into one.
-    """
-    counter = _Counter(generation, selection)
-    found = stories_of(counter, span, _STORIES_WEIGHED)
-    untold = found.documents - sum(map(len, found.ids))
-    if not counter.is_thin or untold < max(_FEWEST_OF_AN_EVENT, found.documents / 2):
-        return found
-    counter.stand_in = Counter(generation, Selection())
-    again = stories_of(counter, span, _STORIES_WEIGHED)
-    return max(found, again, key=lambda stories: sum(map(len, stories.ids)))
-
-
-def events_of(
-    database: Database,
+def tell_events(
+    results: Results,
     selection: Selection,
-    frame: Frame,
-    found: Stories,
+    span: Span,
+    language: Language,
     quoter: Quoter,
     limit: int,
-) -> list[Event]:
-    """The largest first."""
-    if not found.stories:
-        return []
-    hashtags = [tag.hashtag for story in found.stories for tag in story.hashtags]
-    tagged = hashtag_sets(database, selection, found.span, hashtags, MOST_HASHTAGS)
-    hours = Grid("1h", frame.grid.zone)
+) -> tuple[list[Telling], int]:
+    """Those with the most voices in the range, the largest first, and how many there are."""
 
-    def event(stories: Sequence[Story], ids: Sequence[str]) -> Event:
-        keys = [
-            key
-            for some in in_parameters(ids)
-            for key in earliest(database, selection, frame.span, len(some), some)
-        ]
-        busiest = peak_of(collections.Counter(hours.start(hours.number(t)) for t, _ in keys))
-        sample = next(in_parameters(ids[:: -(-len(ids) // _SAMPLE)]))
-        tags = sorted(chain(*(story.hashtags for story in stories)), key=lambda t: -t.documents)
-        words = list(dict.fromkeys(chain(*(story.words for story in stories))))
-        account = quoter.account(selection, words, sample)
-        firsts = [story.first.posted_at for story in stories]
-        return Event(
-            hashtags=list(dict.fromkeys(tag.hashtag for tag in tags)),
-            words=words,
-            documents=len(ids),
-            first_at=min([*firsts, account.posted_at] if account else firsts),
-            peak_at=busiest[0] if busiest else None,
-            people=moods_of(database, selection, frame.span, sample)[0],
-            account=account,
+    def voices(one: Event) -> int:
+        return one.voices_at(span[1] - 1) - one.voices_at(span[0] - 1)
+
+    found = events_of(results.generation, selection, span)
+    found = [one for one in found if len(_during(one, span)) >= _FEWEST_OF_AN_EVENT]
+    chosen = sorted(found, key=lambda one: -voices(one))[:limit]
+    rows = event_rows(results, selection.watch, chosen, language, newest_time(results.generation))
+    is_stored = selection == Selection(selection.watch)
+
+    def telling(place: int, one: Event, row: EventRow) -> Telling:
+        keys = _during(one, span)
+        is_main = place < _MOST_MAIN and voices(one) >= _LESSER_EVENT * voices(chosen[0])
+        told = Telling(
+            id=row.id if is_stored else "",
+            headline=masked(row.headline or " ".join(row.words[:4])),
+            summary=masked(row.summary),
+            documents=len(keys),
+            voices=voices(one),
+            goes_beyond=len(keys) < row.documents,
+            is_main=is_main,
+            words=row.words,
+            account=quoter.account_among(keys, row.words) if is_main else None,
+        )
+        if not (is_main and is_stored):
+            return told
+        (full,) = event(results, EventRequest(id=row.id, language=language)).rows
+        return told._replace(
+            timeline=_timeline(one, full, span),
+            opinion=opinion_of(full.viewpoints),
+            copies=row.copies,
+            copied=quoter.quote(asdict(full.copied)) if full.copied else None,
         )
 
-    groups = (
-        ([found.stories[at] for at in group], [id_ for at in group for id_ in found.ids[at]])
-        for group in joined(found.stories, tagged)[:limit]
+    pairs = enumerate(zip(chosen, rows, strict=True))
+    return [telling(place, *pair) for place, pair in pairs], len(found)
+
+
+def opinion_of(rows: Sequence[ViewpointRow]) -> Opinion | None:
+    def viewpoint(row: ViewpointRow) -> Viewpoint:
+        texts = (quotable("", text) for text in row.quotes)
+        quotes = list(zip(texts, map(web_link, row.quote_urls), strict=True))
+        label = masked(row.label)
+        return Viewpoint(label, row.share, row.voices, row.emotion, row.target, quotes, row.asks)
+
+    if not rows:
+        return None
+    return Opinion(list(map(viewpoint, rows)), rows[0].left_over, rows[0].all_voices)
+
+
+def _timeline(one: Event, row: FullEventRow, span: Span) -> list[Stage]:
+    """Its beginning, and the developments that drew most voices, those of the range first."""
+
+    def weight(stage: Stage) -> tuple[bool, int]:
+        drawn = one.voices_at(stage.detected_at + HOUR) - one.voices_at(stage.detected_at - HOUR)
+        return span[0] <= stage.detected_at < span[1], drawn
+
+    first, *later = (
+        Stage(
+            int(stage.began_at.timestamp()),
+            int(stage.detected_at.timestamp()),
+            masked(stage.headline),
+        )
+        for stage in row.timeline
     )
-    return [event(stories, ids) for stories, ids in groups if len(ids) >= _FEWEST_OF_AN_EVENT]
+    kept = [first]
+    for stage in sorted(later, key=weight, reverse=True):
+        # One piece of news brings several hashtags within minutes.
+        is_apart = all(abs(stage.detected_at - other.detected_at) > _APART for other in kept[1:])
+        if stage.headline and is_apart and len(kept) < _MOST_STAGES:
+            kept.append(stage)
+    return sorted(kept) if len(kept) > 1 else []
 
 
-def main_events(events: Sequence[Event]) -> list[Event]:
-    """`events` come the largest first."""
-    return [
-        event
-        for event in events[:_MOST_EVENTS]
-        if event.documents >= _LESSER_EVENT * events[0].documents
-    ]
-
-
-def peak_of(counts: Mapping[int, int]) -> tuple[int, int] | None:
-    """The busiest bucket and its documents. Of equals, the earliest."""
-    start = min(counts, key=lambda start: (-counts[start], start), default=0)
-    return (start, counts[start]) if counts.get(start, 0) >= _FEWEST_AT_A_PEAK else None
-
-
-def joined(
-    stories: Sequence[Story], tagged: Sequence[tuple[Collection[str], int]]
-) -> list[list[int]]:
-    """Groups of places in `stories`. The largest group comes first, and its largest story.
-
-    In a narrow watch each hashtag of a scandal makes a story of its own, and a reader needs one.
-    `tagged` has each set of hashtags that posts carry, with the number of those posts.
-    """
-    owners = {tag.hashtag: at for at, story in enumerate(stories) for tag in story.hashtags}
-    touched = [({owners[tag] for tag in tags if tag in owners}, posts) for tags, posts in tagged]
-
-    def posts_of(*places: int) -> int:
-        return sum(posts for theirs, posts in touched if theirs.issuperset(places))
-
-    groups = {at: {at} for at in range(len(stories))}
-    sizes = [posts_of(at) for at in groups]
-    for one, other in combinations(range(len(stories)), 2):
-        least = max(_FEWEST_SHARED, _LEAST_SHARED * min(sizes[one], sizes[other]))
-        if posts_of(one, other) >= least:
-            both = groups[one] | groups[other]
-            groups.update(dict.fromkeys(both, both))
-    distinct = [group for at, group in groups.items() if at == min(group)]
-    distinct.sort(key=lambda group: -sum(stories[at].documents for at in group))
-    return [sorted(group, key=lambda at: (-stories[at].documents, at)) for group in distinct]
+def _during(one: Event, span: Span) -> list[Key]:
+    first, end = (bisect_left(one.documents, (edge, "")) for edge in span)
+    return one.documents[first:end]

@@ -28,6 +28,11 @@ def quotable(title: str, text: str) -> str:
     return " ".join(_as_written(kept, plain, written).replace("@", _MASK).split())
 
 
+def masked(text: str) -> str:
+    """For words that were taken from posts, and are not a quotation."""
+    return _ACCOUNT.sub(_MASK, text)
+
+
 def excerpt(text: str, phrases: Collection[str] = (), length: int = LENGTH) -> str:
     """From its start, or from shortly before the first of the phrases if it would lose that."""
     if len(text) <= length:

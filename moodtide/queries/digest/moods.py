@@ -1,12 +1,12 @@
 """Names the mood of a set of posts, or says why it has none."""
 
 from dataclasses import dataclass, field
-from math import sqrt
 from typing import Literal
 
-from streams.core.labels import SCALE
-from streams.emotion.series.buckets import MoodSums
+from streams.core.arrays import Integers
 from streams.emotion.series.contrast import FEWEST_DOCUMENTS
+from streams.emotion.series.estimator import BAND, Estimator, by_name
+from streams.emotion.series.totals import DOCUMENTS, MEANS, SCORED
 
 FEWEST_SPEAKERS = 10
 # The live page names a polarity by the same two limits.
@@ -25,8 +25,9 @@ class Mood:
     documents: int
     scored: int
     polarity: float | None = None
-    margin: float = 0.0  # two standard errors
+    margin: float = 0.0  # of its 95% band, to each side
     shares: dict[str, float] = field(default_factory=dict)  # none from a polarity-only scorer
+    bands: dict[str, tuple[float, float]] = field(default_factory=dict)  # of those, at 95%
 
     @property
     def is_known(self) -> bool:
@@ -45,27 +46,29 @@ class Mood:
         return [emotion for emotion in ranked[:2] if self.shares[emotion] >= least]
 
 
-def mood_of(sums: MoodSums) -> Mood:
-    documents, scored = sums.documents, sums.scored
-    if lack := _lack(sums):
+def mood_of(totals: Integers, speakers: int, estimator: Estimator) -> Mood:
+    documents, scored = int(totals[DOCUMENTS]), int(totals[SCORED])
+    if lack := _lack(documents, scored, speakers):
         return Mood(lack, documents, scored)
-    shares = {name: mean for name, mean in sums.means.items() if mean is not None}
-    polarity = shares.pop("polarity")
-    spread = (scored * sums.polarity_squares - sums.polarity**2) / (scored - 1)
-    margin = 2 * sqrt(spread) / scored / SCALE
-    tone = _tone(polarity, margin, shares.get("neutral", 0))
-    return Mood(tone, documents, scored, polarity, margin, shares)
+    estimate = estimator.estimate(totals)
+    shares = {name: mean for name, mean in by_name(estimate.means).items() if mean is not None}
+    polarity, margin = shares.pop("polarity"), BAND * float(estimate.errors[0])
+    edges = zip(MEANS, *(edge.tolist() for edge in estimate.band), strict=True)
+    bands = {name: (low, high) for name, low, high in edges if name in shares}
+    tone = _tone(polarity, BAND * float(estimate.sampling_errors[0]), shares.get("neutral", 0))
+    return Mood(tone, documents, scored, polarity, margin, shares, bands)
 
 
-def _lack(sums: MoodSums) -> Lack | None:
-    if not sums.scored:
-        return "unscored" if sums.documents else "no_posts"
-    if sums.scored < FEWEST_DOCUMENTS:
+def _lack(documents: int, scored: int, speakers: int) -> Lack | None:
+    if not scored:
+        return "unscored" if documents else "no_posts"
+    if scored < FEWEST_DOCUMENTS:
         return "too_few"
-    return "one_voice" if sums.speakers < FEWEST_SPEAKERS else None
+    return "one_voice" if speakers < FEWEST_SPEAKERS else None
 
 
 def _tone(polarity: float, margin: float, neutral: float) -> Tone:
+    """`margin` is of sampling alone. With the model's error, most moods would be called even."""
     if abs(polarity) < max(_SLIGHT, margin):
         return "neutral" if neutral >= _MOSTLY else "even"
     if abs(polarity) - margin >= _STRONG:

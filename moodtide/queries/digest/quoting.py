@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from moodtide.queries.digest.excerpts import LENGTH, comparable, excerpt, quotable
 from moodtide.queries.digest.rows import Quote
 from moodtide.queries.results import Results
-from streams.core.grid import Span
+from streams.core.grid import Key, Span
 from streams.emotion.evidence.cue_places import cue_places
 from streams.emotion.evidence.posts import Post
 from streams.text.cleaning import HASHTAG
@@ -22,7 +22,7 @@ from streams.watches.selection import Selection
 _CANDIDATES = 40
 _CANDIDATE_ACCOUNTS = 60  # the earliest: later posts take the facts as known, and give advice
 TELLING_LENGTH = 220
-MOST_HASHTAGS = 4  # a post with more rides on hot topics, and is seldom about any of them
+_MOST_HASHTAGS = 4  # a post with more rides on hot topics, and is seldom about any of them
 _RUN = re.compile(r"(?=([\w\u0f00-\u0fff]{3}))")
 _SHORTEST_OPINION = 12
 _SHORTEST_ACCOUNT = 50
@@ -42,11 +42,13 @@ class Quoter:
         found = self._earliest(selection, 1)
         return self.quote(found[0]) if found else None
 
-    def account(
-        self, selection: Selection, words: Collection[str], ids: Sequence[str] = ()
-    ) -> Quote | None:
-        """Of these documents, or else of all, the one that says what happened."""
-        found = self._earliest(selection, _CANDIDATE_ACCOUNTS, ids)
+    def account(self, selection: Selection, words: Collection[str]) -> Quote | None:
+        """The post that says what happened."""
+        keys = earliest(self._database, selection, self._span, _CANDIDATE_ACCOUNTS)
+        return self.account_among(keys, words)
+
+    def account_among(self, keys: Sequence[Key], words: Collection[str]) -> Quote | None:
+        found = posts_at(self._database, keys[:_CANDIDATE_ACCOUNTS])
         post = account([one for one in found if one["id"] not in self._quoted], words)
         return self.quote(post, length=TELLING_LENGTH) if post else None
 
@@ -85,8 +87,8 @@ class Quoter:
             counts={key: post[key] for key in ("likes", "comments", "reposts") if post[key]},
         )
 
-    def _earliest(self, selection: Selection, limit: int, ids: Sequence[str] = ()) -> list[Post]:
-        keys = earliest(self._database, selection, self._span, limit, ids)
+    def _earliest(self, selection: Selection, limit: int) -> list[Post]:
+        keys = earliest(self._database, selection, self._span, limit)
         return posts_at(self._database, keys)
 
 
@@ -140,7 +142,7 @@ def _own_words(post: Post) -> str:
 
 
 def _rides(post: Post) -> bool:
-    return len(set(HASHTAG.findall(post["text"]))) > MOST_HASHTAGS
+    return len(set(HASHTAG.findall(post["text"]))) > _MOST_HASHTAGS
 
 
 def _spread(post: Post) -> int:

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
+from typing import NamedTuple
 
 from moodtide.queries.digest.holes import Hole
 from moodtide.queries.digest.moods import Mood
@@ -12,7 +13,8 @@ from moodtide.queries.registry import Row
 from schemas.settings.watches import Kind, Watch
 from streams.core.grid import Span
 from streams.emotion.evidence.cue_places import Place
-from streams.emotion.series.buckets import Totals
+from streams.emotion.series.estimator import Estimator
+from streams.emotion.series.totals import Totals
 from streams.emotion.series.turns import Turn
 from streams.watches.selection import Selection
 
@@ -62,17 +64,44 @@ class HashtagTimeline:
         return starts[bisect_left(list(accumulate(map(self.counts.__getitem__, starts))), half)]
 
 
-@dataclass(frozen=True)
-class Event:
-    """A story, or several that are angles of one."""
+class Viewpoint(NamedTuple):
+    label: str
+    share: float
+    voices: int
+    emotion: str | None
+    target: str | None
+    quotes: Sequence[tuple[str, str]]  # each with its link, which may be empty
+    asks: bool
 
-    hashtags: Sequence[str]
+
+class Opinion(NamedTuple):
+    viewpoints: Sequence[Viewpoint]
+    left_over: float  # the share of the voices that is in none
+    voices: int
+
+
+class Stage(NamedTuple):
+    began_at: int
+    detected_at: int
+    headline: str
+
+
+class Telling(NamedTuple):
+    """An event. It is told whole, even where the range holds only a part of it."""
+
+    id: str  # empty where the commands would not know it
+    headline: str
+    summary: str
+    documents: int  # in the range, as are the voices
+    voices: int
+    goes_beyond: bool
+    is_main: bool  # the others have nothing of what follows their words
     words: Sequence[str]
-    documents: int
-    first_at: int  # perhaps before the range
-    peak_at: int | None  # the start of its busiest hour, if that was busy at all
-    people: Mood
-    account: Quote | None
+    account: Quote | None = None
+    timeline: Sequence[Stage] = ()
+    opinion: Opinion | None = None
+    copies: int = 0
+    copied: Quote | None = None
 
 
 @dataclass(frozen=True)
@@ -111,6 +140,7 @@ class Swing:
     confirmed: bool
     subjects: Sequence[Subject] = ()
     phases: Sequence[Phase] = ()
+    bands: Mapping[Turn, tuple[float, float] | None] = field(default_factory=dict)  # at 95%
 
 
 @dataclass(frozen=True)
@@ -122,13 +152,13 @@ class Doubts:
     backlog: bool = False
     only_imported: bool = False
     no_background: bool = False
-    stories_from: int | None = None  # where the range was too large to find stories in all of it
 
 
 class Digest(Row, frozen=True, kw_only=True):
     selection: Selection
     watch: Watch | None  # None for `all`
     model: str
+    estimator: Estimator
     frame: Frame
     now: Period
     before: Period
@@ -138,7 +168,9 @@ class Digest(Row, frozen=True, kw_only=True):
     first: Quote | None = None
     previous_at: int | None = None  # the time of the last post before the range
     timelines: Sequence[HashtagTimeline] = ()
-    events: Sequence[Event] = ()  # the largest first
+    events: Sequence[Telling] = ()  # the largest first
+    all_events: int = 0
+    opinion: Opinion | None = None  # of the whole range, where no event has one
     typical: Quote | None = None  # of the talk, where no event stands out
     words: Sequence[tuple[str, int]] = ()  # each with its documents
     words_rise: bool = False  # or else they are merely the commonest

@@ -2,11 +2,14 @@
 
 import os
 import sys
+from pathlib import Path
+from threading import Lock
 from urllib.parse import urlencode
 
 from chdb.state import connect
 
-from moodtide.runtime.local.protocol import QueryError, Statement
+from moodtide.runtime.local.definitions import Definitions
+from moodtide.runtime.local.protocol import Code, QueryError, Statement
 
 _MACHINE_BYTES = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
 _SERVER_SETTINGS = {
@@ -34,6 +37,9 @@ _FAILED_WRITES = (
 
 class Engine:
     def __init__(self) -> None:
+        self._definitions = Definitions(Path(_FOLDER))
+        self._defining = Lock()
+        self._definitions.undo_unfinished()
         # The engine runs for as long as any connection is open.
         self._anchor = connect(f"{_FOLDER}?{urlencode(_SERVER_SETTINGS)}")
 
@@ -54,6 +60,19 @@ class Engine:
 
     def run(self, statement: Statement) -> bytes:
         """Safe in any thread. Each has a connection of its own, so no setting outlives it."""
+        if statement.verb == "DROP":  # it cannot be undone, so it must not fall within a change
+            with self._defining:
+                return self._run_checked(statement)
+        if statement.verb not in ("CREATE", "ALTER"):
+            return self._run_checked(statement)
+        named = f"{statement.database} {statement.sql.decode(errors='replace')}"
+        try:
+            with self._defining, self._definitions.changing(named):
+                return self._run_checked(statement)
+        except OSError as error:
+            raise QueryError.of(Code.NOT_ENOUGH_SPACE, str(error)) from error
+
+    def _run_checked(self, statement: Statement) -> bytes:
         answer = b""
         try:
             answer = self._run(statement)

@@ -94,7 +94,7 @@ def main() -> None:
     status = Home(Path()).read_status()
     try:
         engine = Engine()
-    except RuntimeError as error:
+    except (RuntimeError, OSError) as error:
         # The keeper quotes the last line of the log.
         sys.exit(" ".join(str(error).partition(", Stack trace")[0].split()))
     front = Front(engine, status.password)

@@ -12,6 +12,7 @@ class Code(IntEnum):
 
     NOT_IMPLEMENTED = 48
     SYNTAX_ERROR = 62
+    NOT_ENOUGH_SPACE = 243
     AUTHENTICATION_FAILED = 516
     UNKNOWN_EXCEPTION = 1002
 
@@ -41,6 +42,7 @@ _TRANSPORT = {
 _COMMENT = rb"--[^\n]*+|/\*.*?\*/"
 _QUOTED = rb"""'(?:[^'\\]|\\.)*+'|`(?:[^`\\]|\\.)*+`|"(?:[^"\\]|\\.)*+"|""" + _COMMENT
 _START = re.compile(rb"(?>\s|" + _COMMENT + rb")*+(?=[A-Za-z(])", re.DOTALL)
+_WORD = re.compile(rb"[A-Za-z]+")
 # An INSERT up to its data. One that reads from a query or lists values has none.
 _INSERT = re.compile(
     rb"(?P<sql>INSERT\s+INTO\b(?>" + _QUOTED + rb"|(?!\b(?:SELECT|VALUES)\b).)*?)"
@@ -57,6 +59,13 @@ class Statement:
     database: str
     settings: dict[str, str]
     parameters: dict[str, str]
+
+    @property
+    def verb(self) -> str:
+        """Its first word, in capitals."""
+        start = _START.match(self.sql)
+        word = start and _WORD.match(self.sql, start.end())
+        return word[0].decode().upper() if word else ""
 
 
 def read_statement(arguments: Mapping[str, str], body: bytes) -> Statement:

@@ -40,6 +40,8 @@ class Child:
         self.finished = False  # it was to run once, and has
         self.incomplete = False  # it finished with `INCOMPLETE_STATUS`
         self.failure = ""  # why it was given up
+        self.deaths = 0  # however it died, and however long it had lived
+        self.last_status = 0
         self._command = command
         self._once = once
         self._lock = Lock()
@@ -90,7 +92,9 @@ class Child:
                     self.failure = f"{self.name} could not be started again: {error}"
 
     def _handle_exit(self, status: int, now: float) -> None:
-        factor = BUG_LIFE_FACTOR if status == os.EX_SOFTWARE else 1
+        self.last_status = status
+        self.deaths += status != 0
+        factor = BUG_LIFE_FACTOR if status == os.EX_SOFTWARE or self._once else 1
         if now - self._started_at >= SHORT_LIFE_SECONDS * factor:
             self._short_lives = 0
         elif status not in _BLAMELESS:

@@ -1,6 +1,10 @@
 // The page's state lives in its query string, so every view is a link and Back always works.
 
-const NO_DETAIL = { turn: null, word: null, bucket: null, q: null, emotion: null, order: null, limit: null };
+const OPENING_KEYS = ["event", "viewpoint", "turn", "word", "bucket", "q", "show"];
+const NO_DETAIL = Object.fromEntries([...OPENING_KEYS, "during", "emotion", "order", "limit"].map((key) => [key, null]));
+
+/** Whether anything is open in the detail panel. */
+export const isOpen = (state) => OPENING_KEYS.some((key) => state[key]);
 
 /** An empty value is no value. */
 export function readState() {

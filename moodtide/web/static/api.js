@@ -9,6 +9,8 @@ const POLL_PATIENCE = 20_000;
 // While results keep changing, a query rests this many times as long as it took.
 const REST = 5;
 const LONGEST_REST = 30_000;
+// These are worked out on each request, and their wording should hold still while it is read.
+const SLOW_TO_CHANGE = /^(event|viewpoints)\?/;
 // A worker that dies changes no result, so only the clock can bring that news.
 const STATUS_LIFE = 60_000;
 
@@ -49,6 +51,10 @@ export async function rows(name, parameters) {
   return (await ask(name, parameters)).rows;
 }
 
+export function forget(name) {
+  for (const path of kept.keys()) if (path.startsWith(`${name}?`)) kept.delete(path);
+}
+
 /** The project as it is now. Forgets the replies that it has made stale. */
 export async function pollProject() {
   const project = await request("project", POLL_PATIENCE);
@@ -71,8 +77,9 @@ function begin(path) {
   const began = Date.now();
   const entry = { stamp: stampOf(path), restsUntil: Infinity };
   entry.reply = request(path, PATIENCE);
+  const rest = () => (SLOW_TO_CHANGE.test(path) ? LONGEST_REST : Math.min(REST * (Date.now() - began), LONGEST_REST));
   entry.reply
     .catch((error) => (entry.worthRetrying = error.status !== 400))
-    .then(() => (entry.restsUntil = Date.now() + Math.min(REST * (Date.now() - began), LONGEST_REST)));
+    .then(() => (entry.restsUntil = Date.now() + rest()));
   return entry;
 }

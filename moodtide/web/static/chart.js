@@ -4,6 +4,7 @@ import { Cursor } from "./cursor.js";
 import { el, patch } from "./dom.js";
 import { t } from "./language.js";
 import { MARGIN, TITLE_HEIGHT, across, draw, erase, figureOf, stacked } from "./plot.js";
+import { stretchRows } from "./stretches.js";
 import { bucketEnd } from "./time.js";
 
 const DARK = matchMedia("(prefers-color-scheme: dark)");
@@ -11,7 +12,7 @@ const DARK = matchMedia("(prefers-color-scheme: dark)");
 /**
  * `spec` has a `label`, a range from `start` to `end`, the grain `every`, `buckets`, `lanes` and
  * `gaps`. `describe(bucket)` gives a bucket's figures and `hrefOf(bucket)` its address. It may
- * have `markers`, a `picked` time, and `zoomHref(from, to)`.
+ * have `markers`, `stretches` to name above the lanes, a `picked` time, and `zoomHref(from, to)`.
  */
 export function chart(spec) {
   return Object.assign(document.createElement("mood-chart"), { spec });
@@ -21,6 +22,8 @@ class Chart extends HTMLElement {
   #spec;
   #drawn = "";
   #plot = el("div.plot", { "aria-hidden": "true" });
+  #above = el("div.stretches");
+  #frame = el("div.frame");
   #under = el("div.layer");
   #over = el("div.layer");
   #cursor = new Cursor();
@@ -37,8 +40,12 @@ class Chart extends HTMLElement {
   }
 
   connectedCallback() {
+    this.#above.style.margin = `0 ${MARGIN.right}px 0 ${MARGIN.left}px`;
     this.style.setProperty("--inset", `0 ${MARGIN.right}px ${MARGIN.bottom}px ${MARGIN.left}px`);
-    if (!this.firstChild) this.append(this.#under, this.#plot, this.#cursor.element, this.#over);
+    if (!this.firstChild) {
+      this.#frame.append(this.#under, this.#plot, this.#cursor.element, this.#over);
+      this.append(this.#above, this.#frame);
+    }
     this.#resizing.observe(this);
     DARK.addEventListener("change", this.#redraw);
     this.#update();
@@ -55,7 +62,8 @@ class Chart extends HTMLElement {
     const spec = this.#spec;
     const { lanes, height } = stacked(spec.lanes);
     const { picked, markers = [] } = spec;
-    this.style.height = `${height + MARGIN.bottom}px`;
+    this.#frame.style.height = `${height + MARGIN.bottom}px`;
+    patch(this.#above, stretchRows(spec));
     patch(this.#under,
       shaded(spec.gaps).map(([from, to]) => from < spec.end && el("div.gap", { style: across(spec, from, to) })),
       picked && el("div.picked", { style: across(spec, picked, bucketEnd(picked, spec.every)) }),

@@ -1,13 +1,16 @@
-// The panel that shows whatever was clicked: a turning point, a word, a bucket or a search.
+// The panel that shows whatever was clicked: an event, a turning point, a word, a bucket or a search.
 
-import { opening } from "./address.js";
+import { href, isOpen, opening } from "./address.js";
 import { watchName } from "./controls.js";
 import { el } from "./dom.js";
+import { event } from "./event.js";
+import { allEvents } from "./events.js";
 import { explanation } from "./explanation.js";
 import { t } from "./language.js";
 import { heading } from "./parts.js";
 import { posts } from "./posts.js";
 import { said } from "./text.js";
+import { viewpointPosts, viewpoints } from "./viewpoints.js";
 import { word } from "./word.js";
 
 const element = document.getElementById("detail");
@@ -15,15 +18,29 @@ const element = document.getElementById("detail");
 let shown = null;
 let opener = null;
 
-export const isOpen = (state) => Boolean(state.turn || state.word || state.bucket || state.q);
+function partOf({ turn, state }) {
+  if (turn) return explanation;
+  if (state.word) return word;
+  if (state.viewpoint) return viewpointPosts;
+  if (state.event) return state.show || state.q ? posts : event;
+  return state.show === "events" ? allEvents : state.show === "viewpoints" ? viewpoints : posts;
+}
 
-const partOf = (view) => (view.turn ? explanation : view.state.word ? word : posts);
-const subject = ({ turn, bucket, state }) => JSON.stringify([turn, state.word ?? [bucket, state.q]]);
+const subject = ({ turn, bucket, state }) =>
+  JSON.stringify([turn, state.word ?? [bucket, state.q, state.event, state.viewpoint, state.show, state.during]]);
+
+/** A range or a bucket can be read as posts or as viewpoints. */
+function otherReading(view) {
+  if (view.state.event || view.state.q) return null;
+  const show = partOf(view) === posts ? "viewpoints" : partOf(view) === viewpoints && "posts";
+  return show && el("a.onward", { href: href({ show, emotion: null, order: null, limit: null }) }, t.readAs[show]);
+}
 
 export const detail = {
   subject,
   head: (view) => [
     heading(partOf(view).title(view)),
+    otherReading(view),
     isOpen(view.state) && el("span.note.whose", null, said(watchName(view.name))),
     isOpen(view.state) && el("a.close", { href: opening(), "aria-label": t.close, title: t.close }, "×"),
   ],

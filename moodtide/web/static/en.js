@@ -1,8 +1,10 @@
 // The page's words in English. zh.js has the same keys.
 
 const counted = (number, noun) => `${number} ${noun}${String(number) === "1" ? "" : "s"}`;
+const listed = (items) => items.map((item, place) => [place ? (place < items.length - 1 ? ", " : " and ") : "", item]);
 
 export default {
+  language: "en",
   tag: "en",
   locale: "en-GB",
 
@@ -43,7 +45,57 @@ export default {
   searchPosts: "Search the posts of this range",
   search: "Search",
 
-  // The four answers
+  // Events
+  whatHappened: "What happened",
+  ofWholeWatch: "In the whole watch, unfiltered",
+  noEvent: "No event",
+  noEventHelp: "No subject or feeling burst out in this range.",
+  seeViewpoints: "See what people are saying",
+  leadSentence: (since, voices, says, asks) => [
+    `Since ${since}, `, voices, " have spoken of this",
+    says.length > 0 && [", most often saying ", says],
+    asks.length > 0 && [says.length ? ", and asking " : ", asking ", listed(asks)],
+    ".",
+  ],
+  wholeStory: "The whole story →",
+  event: "Event",
+  events: "Events",
+  otherEvents: "Other events",
+  allEvents: "All events",
+  eventsOrder: "Emerging and growing events come first, and then the largest.",
+  untitled: "An event with no headline",
+  noSuchEvent: "This event is no longer listed. Late posts may have moved its beginning, or joined it to another.",
+  lives: { emerging: "Emerging", growing: "Growing", fading: "Fading", over: "Over" },
+  voiceCount: (number) => counted(number, "voice"),
+  eventParts: {
+    viewpoints: "What people are saying", feeling: "How people feel", course: "How it unfolded", copying: "Organised copying",
+    copied: "The most copied text", earliest: "The earliest post", furthest: "Spread furthest", words: "Its words",
+  },
+  feelingOf: {
+    personal: (number) => `Shares of ${number} posts by people, with their 95% bands.`,
+    news: (number) => `Shares of ${number} news items, with their 95% bands. People hardly spoke.`,
+  },
+  eventChart: "The event over time. Arrow keys move, and Enter opens a bucket's posts.",
+  detectedAt: (number) => `Detected, at ${counted(number, "voice")}`,
+  moreStages: (number) => `${number} more`,
+  copies: (number, share) => `This text was posted ${number} times, which is ${share} of the event.`,
+  partOfEvent: "Part of the event ",
+
+  // Viewpoints
+  viewpoints: "Viewpoints",
+  readAs: { viewpoints: "Sum up as viewpoints", posts: "Show the posts" },
+  quoted: (text) => ["“", text, "”"],
+  aside: (text) => ` (${text})`,
+  band: "95% band",
+  aimedAt: (target) => ["about ", target],
+  asks: "a request",
+  leftOver: (share, number) => `Left over: ${share} of the ${counted(number, "voice")} read fit none of these.`,
+  leftOverTitle: "In no viewpoint",
+  sampled: "from a sample",
+  noViewpoints: "No one thing is said by enough people. Only their own posts in Chinese count.",
+  regrouped: "New posts have regrouped the viewpoints, and this one is no longer among them.",
+
+  // The mood and the data
   moodNow: "Mood now",
   moodLatest: "Latest mood",
   moodAtEnd: "Mood at the end of the range",
@@ -52,14 +104,6 @@ export default {
     slightlyNegative: "Slightly negative", negative: "Negative", veryNegative: "Very negative", unclear: "Too few to tell",
   },
   noneScored: "No document here has an emotion. Only Chinese text is scored.",
-  latestTurn: "Latest turn",
-  noTurn: "None",
-  noTurnHelp: "Any change here is within the noise, or rests on too few documents.",
-  earlierTurns: (number) => counted(number, "earlier turn"),
-  largerTurn: (time) => `A far larger one: ${time}`,
-  why: "Why it turned",
-  behindTurn: (share, series, kind) => `About ${share} of the ${kind === "peak" ? "rise" : "fall"} in ${series.toLowerCase()}`,
-  nothingToExplain: "There is no turn to explain.",
   noOneStory: "No one story accounts for this turn.",
   silenceHasNoWords: "A fall in volume leaves no words to explain it.",
   completeness: "Is the data complete?",
@@ -88,7 +132,7 @@ export default {
   lanes: { polarity: "Polarity, −1 (negative) to +1 (positive)", emotions: "Share of each emotion", volume: "Documents" },
   key: { average: "Moving average, 95% band", raw: "One bucket", turn: "Turning point", provisional: "Provisional", gap: "Gap in collection" },
   chart: "Mood over time. Arrow keys move, and Enter opens a bucket's posts.",
-  chartHint: "Click a turning point for its explanation, or anywhere else for the posts of that time. Drag to zoom.",
+  chartHint: "Click an event or a turning point to open it, or anywhere else for the posts of that time. Drag to zoom.",
   singleOut: "Single out an emotion",
   noChart: "The chart could not be drawn.",
   documents: "Documents",
@@ -119,16 +163,14 @@ export default {
 
   // Words
   words: "Words",
-  lists: { rising: "Rising", top: "Top", hashtags: "Hashtags", stories: "Stories" },
+  lists: { rising: "Rising", top: "Top", hashtags: "Hashtags" },
   listHelp: {
     rising: "by rise over the days before; figures count documents",
     top: "figures count documents",
     hashtags: "figures count documents",
-    stories: "one entry an event",
   },
   lastDayOfData: "The last 24 hours of data",
   noWords: "Nothing stands out in this range.",
-  storyFacts: (number, time) => `${counted(number, "document")} · peak at ${time}`,
   wordChart: "The word over time. Arrow keys move, and Enter opens a bucket's posts.",
   wordUnused: "No document of this range has this word.",
   documentCount: (number) => counted(number, "document"),
@@ -145,7 +187,7 @@ export default {
   onlyEmotion: "Only posts of one emotion",
   noPosts: "No post fits.",
   more: "Show more",
-  mostPosts: (number) => `These are the first ${number}. Narrow the range to see others.`,
+  mostShown: (number) => `These are the first ${number}. Narrow the range to see others.`,
   unscored: "Not scored",
   undated: "No date",
   cues: "Cues: ",

@@ -1,10 +1,12 @@
 // Why the mood turned: an episode's turns, its subjects, and the words and posts around it.
 
 import { opening } from "./address.js";
+import { rows } from "./api.js";
 import { el } from "./dom.js";
 import { loadExplanation, turnChange, turnLabel, withoutEchoes } from "./episodes.js";
-import { clock, count, day, moment, percent, span } from "./format.js";
-import { noSubject } from "./glance.js";
+import { eventHref, headlineOf } from "./events.js";
+import { band, clock, count, day, moment, percent, span } from "./format.js";
+import { BAND } from "./lanes.js";
 import { t } from "./language.js";
 import { empty, hashtagLink, seriesLabel, wordLinks } from "./parts.js";
 import { postList } from "./post.js";
@@ -17,23 +19,28 @@ const HASHTAGS_SHOWN = 3;
 
 export const explanation = {
   title: ({ turn, every }) => t.turnAt(moment(turn, every)),
-  load: async (view) => ({ episode: await loadExplanation(view, view.turn) }),
-  body({ episode }, view) {
+  async load(view) {
+    const [episode, trend] = await Promise.all([loadExplanation(view, view.turn), rows("trend", { ...view.query, every: view.every })]);
+    const turns = episode && withoutEchoes(episode.turns).map((turn) => ({ ...turn, band: bandAt(turn, trend) }));
+    return { episode, turns };
+  },
+  body({ episode, turns }, view) {
     if (!episode) {
       return [empty(t.noEpisode), el("a.more", { href: opening({ bucket: shortIso(view.turn) }) }, t.postsOfThen)];
     }
     return [
       el("p.note", null, span(episode.start, episode.end), unsettled(episode)),
+      episode.events.map((one) => el("p.lead.part-of", null, t.partOfEvent, el("a", { href: eventHref(one) }, headlineOf(one)))),
       el("div.moves", null,
-        withoutEchoes(episode.turns).map((turn) =>
+        turns.map((turn) =>
           el("p.move", null,
             turnLabel(turn),
             el("span.note", null, timeBeside(turn, view)),
-            el("span.figures", null, turnChange(turn, view.every)),
+            el("span.figures", null, turnChange(turn, view.every), turn.band && el("span.note", { title: t.band }, t.aside(turn.band))),
           ),
         ),
       ),
-      !episode.subjects.some(({ series }) => series === episode.turns[0].series) && el("p.note", null, noSubject(episode)),
+      !episode.events.length && !episode.subjects.some(({ series }) => series === episode.turns[0].series) && el("p.note", null, noSubject(episode)),
       episode.subjects.map(subject),
       features(episode.features),
       PHASES.map((name) => phase(name, episode[name])),
@@ -41,6 +48,19 @@ export const explanation = {
     ];
   },
 };
+
+function noSubject({ turns: [{ series, kind }] }) {
+  return series === "volume" && kind === "trough" ? t.silenceHasNoWords : t.noOneStory;
+}
+
+/** The 95% band of a share at its turn, which is that of the moving average or of the one bucket. */
+function bandAt({ time, series, value }, trend) {
+  const row = EMOTIONS.includes(series) && trend.find((one) => one.time === time);
+  if (!row) return null;
+  if (Math.abs(row[series] - value) < Math.abs(row[`${series}_smooth`] - value)) return band(row[`${series}_low`], row[`${series}_high`]);
+  const margin = BAND * row[`${series}_smooth_error`];
+  return band(Math.max(0, value - margin), Math.min(1, value + margin));
+}
 
 /** Its turns may be confirmed well before it is known where the episode ends. */
 function unsettled({ confirmed }) {

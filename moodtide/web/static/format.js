@@ -7,6 +7,7 @@ const formats = new Map();
 
 export const count = (value) => Math.round(value).toLocaleString("en");
 export const percent = (value) => `${Math.round(value * 100)}%`;
+export const band = (low, high) => `${Math.round(low * 100)}–${percent(high)}`;
 
 export function signed(value) {
   const digits = Math.abs(value).toFixed(2);

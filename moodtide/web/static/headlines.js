@@ -1,4 +1,4 @@
-// A few words on what each turning point was about. They are dear, so the list does not wait for them.
+// The event of each turning point, or a few words on it. They are dear, so the list does not wait for them.
 
 import { loadExplanation } from "./episodes.js";
 
@@ -24,7 +24,7 @@ async function learn(episodes, keyOf, view) {
   for (const episode of episodes) {
     const explained = await loadExplanation(view, Date.parse(episode.time)).catch(() => null);
     if (explained === null) break; // the other panels say what is wrong
-    known.set(keyOf(episode), { at: Date.now(), text: headlineOf(explained?.subjects[0]) });
+    known.set(keyOf(episode), { at: Date.now(), text: explained?.events[0]?.headline || headlineOf(explained?.subjects[0]) });
   }
   busy = false;
 }

@@ -8,7 +8,7 @@ import { t } from "./language.js";
 import { bucketEnd } from "./time.js";
 import { EMOTIONS } from "./view.js";
 
-const BAND = 2; // standard errors to each side: about 95%
+export const BAND = 1.96; // standard errors to each side: 95%
 const FEW = 5; // an average of fewer scored documents is drawn faint
 
 /** Rows with the `start`, `middle` and `end` of their buckets. */

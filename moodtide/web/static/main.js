@@ -1,14 +1,16 @@
 // Wires the panels to the address, and polls the project to keep them live.
 
-import { go, href, onAddress, opening, readState } from "./address.js";
+import { go, href, isOpen, onAddress, opening, readState } from "./address.js";
 import { ApiError, pollProject } from "./api.js";
 import { closeDates, controls, listenToControls, searchForm, session, watchName } from "./controls.js";
-import { detail, followDetail, isOpen } from "./detail.js";
+import { detail, followDetail } from "./detail.js";
 import { el, patch } from "./dom.js";
+import { otherEvents } from "./events.js";
 import { moment } from "./format.js";
-import { completeness, mood, when, why } from "./glance.js";
+import { completeness, mood } from "./glance.js";
 import { health } from "./health.js";
 import { setLanguage, t } from "./language.js";
+import { lead } from "./lead.js";
 import { Panel } from "./panel.js";
 import { problem } from "./parts.js";
 import { message, prose, said } from "./text.js";
@@ -23,7 +25,7 @@ const POLL_INTERVAL = 3000;
 
 const byId = (id) => document.getElementById(id);
 const main = document.querySelector("main");
-const parts = { timeline, mood, when, turns, completeness, detail, why, words, health };
+const parts = { lead, events: otherEvents, timeline, mood, turns, completeness, detail, words, health };
 const panels = Object.entries(parts).map(([id, part]) => new Panel(byId(id), part));
 
 let project = null;

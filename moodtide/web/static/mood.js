@@ -1,6 +1,8 @@
 // The mood of the latest documents, in figures and in a word.
 
-import { EMOTIONS } from "./view.js";
+import { rows } from "./api.js";
+import { BAND } from "./lanes.js";
+import { bucketEnd } from "./time.js";
 
 const ENOUGH = 50; // scored documents
 const FEWEST = 10;
@@ -12,28 +14,22 @@ const STRONG = 0.5;
  * Pools the last buckets until they hold enough. The moving average would not do: in a sparse
  * watch it may end on a single post. Null where nothing is scored.
  */
-export function latestMood(trend) {
-  const rows = [];
+export async function latestMood(trend, query, every) {
+  const pooled = [];
   let scored = 0;
   for (const row of trend.filter((one) => one.scored).reverse()) {
-    rows.push(row);
+    pooled.push(row);
     scored += row.scored;
     if (scored >= ENOUGH) break;
   }
   if (!scored) return null;
-  const sum = (valueOf) => rows.reduce((total, row) => total + row.scored * valueOf(row), 0);
-  const mean = (key) => (rows[0][key] == null ? null : sum((row) => row[key]) / scored);
-  const polarity = mean("polarity");
-  // The spread within the buckets, and that between them.
-  const squares = sum((row) => (row.scored - 1) * (row.polarity_error ?? 0) ** 2 + (row.polarity - polarity) ** 2);
-  const margin = scored > 1 ? 2 * Math.sqrt(squares / (scored - 1) / scored) : null;
-  return {
-    scored, polarity, margin,
-    name: scored < FEWEST ? "unclear" : nameOf(polarity, margin),
-    shares: Object.fromEntries(EMOTIONS.map((one) => [one, mean(one)])),
-    first: Date.parse(rows.at(-1).time),
-    last: Date.parse(rows[0].time),
-  };
+  const [first, last] = [pooled.at(-1), pooled[0]].map((row) => Date.parse(row.time));
+  const to = new Date(bucketEnd(last, every)).toISOString();
+  const [mood] = await rows("mood", { ...query, every, from: pooled.at(-1).time, to });
+  if (!mood?.scored) return null;
+  // With the model's error in the word too, most moods would be called even.
+  const name = mood.scored < FEWEST ? "unclear" : nameOf(mood.polarity, BAND * mood.polarity_sampling_error);
+  return { ...mood, name, first, last, margin: Math.min(BAND * mood.polarity_error, 1 + Math.abs(mood.polarity)) };
 }
 
 function nameOf(polarity, margin) {

@@ -2,7 +2,7 @@
 
 import { href, opening } from "./address.js";
 import { el } from "./dom.js";
-import { percent } from "./format.js";
+import { band, percent } from "./format.js";
 import { t } from "./language.js";
 import { message, said } from "./text.js";
 import { EMOTIONS } from "./view.js";
@@ -54,13 +54,26 @@ export function hashtagLink(hashtag) {
   return el("a.hashtag", { href: opening({ q: hashtag }), "data-key": hashtag }, said(`#${hashtag}#`));
 }
 
-/** `shareOf(emotion)` is null where the scorer knows polarity only. */
-export function shareBar(shareOf) {
-  if (shareOf("joy") == null) return null;
-  const told = (emotion) => `${t.series[emotion]} ${percent(shareOf(emotion))}`;
+/** An emotion's share of a row, with its 95% band. */
+export function shareOf(row, emotion) {
+  return el("span.figures", null,
+    seriesLabel(emotion), " ", percent(row[emotion]),
+    el("span.note", { title: t.band }, bandOf(row, emotion)),
+  );
+}
+
+export function bandOf(row, emotion) {
+  const [low, high] = [row[`${emotion}_low`], row[`${emotion}_high`]];
+  return low == null ? "" : t.aside(band(low, high));
+}
+
+/** Null where the scorer knows polarity only. */
+export function shareBar(row) {
+  if (row.joy == null) return null;
+  const told = (emotion) => `${t.series[emotion]} ${percent(row[emotion])}${bandOf(row, emotion)}`;
   return el("div.shares", { role: "img", "aria-label": EMOTIONS.map(told).join(", ") },
     EMOTIONS.map((emotion) =>
-      el("span", { "data-series": emotion, title: told(emotion), style: { flexGrow: shareOf(emotion) } }),
+      el("span", { "data-series": emotion, title: told(emotion), style: { flexGrow: row[emotion] } }),
     ),
   );
 }

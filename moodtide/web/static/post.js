@@ -54,6 +54,6 @@ function passage(text, marks, sought) {
   );
 }
 
-function webLink(url) {
+export function webLink(url) {
   return /^https?:\/\//i.test(url ?? "") ? url : null;
 }

@@ -16,6 +16,11 @@ export function said(text) {
   return el("bdi", { lang: HAN.test(text) && "zh-Hans" }, scripts(text));
 }
 
+/** The server's sentences, in the page's language, which may quote a post. */
+export function sentences(text) {
+  return text.split(/(?<=“)([^”]+)(?=”)/).map((run, place) => (place % 2 ? said(run) : scripts(run)));
+}
+
 /** Tibetan needs a font and a line height of its own, even inside a Chinese sentence. */
 function scripts(text) {
   return text.split(TIBETAN_RUN).map((run, place) => (place % 2 ? el("span", { lang: "bo" }, run) : run));

@@ -1,14 +1,15 @@
-// The main chart: polarity, the emotions and volume, with turning points and gaps.
+// The main chart: polarity, the emotions and volume, with events, turning points and gaps.
 
 import { opening } from "./address.js";
 import { rows } from "./api.js";
 import { chart } from "./chart.js";
 import { el } from "./dom.js";
 import { episodeHref, isAt, loadEpisodes, turnName, withoutEchoes } from "./episodes.js";
+import { emotionOf, eventHref, headlineOf, loadEvents } from "./events.js";
 import { count, moment, percent, signed, span } from "./format.js";
-import { emotionLane, polarityLane, timed, volumeLane } from "./lanes.js";
+import { BAND, emotionLane, polarityLane, timed, volumeLane } from "./lanes.js";
 import { t } from "./language.js";
-import { emotionPicker, empty, heading } from "./parts.js";
+import { bandOf, emotionPicker, empty, heading } from "./parts.js";
 import { shortIso } from "./time.js";
 import { EMOTIONS, oneOf } from "./view.js";
 
@@ -18,8 +19,11 @@ export const timeline = {
     emotionPicker(t.singleOut, "series", view.state.series),
   ],
   load: (view) =>
-    Promise.all([rows("trend", { ...view.query, every: view.every }), loadEpisodes(view), rows("gaps", view.query)]),
-  body([trend, episodes, gaps], view) {
+    Promise.all([
+      rows("trend", { ...view.query, every: view.every }), loadEpisodes(view), rows("gaps", view.query),
+      loadEvents(view).catch(() => ({ others: [] })), // their own panels say what is wrong
+    ]),
+  body([trend, episodes, gaps, { lead, others }], view) {
     if (!trend.length && !gaps.length) {
       const { first, last } = view.watch;
       return [
@@ -36,6 +40,7 @@ export const timeline = {
       chart({
         label: t.chart, start, end: endOf(view, buckets, gaps), every, buckets, gaps, markers, describe,
         lanes: lanes.filter(Boolean),
+        stretches: [lead, ...others].filter(Boolean).map((one) => stretchOf(one, view)),
         picked: view.bucket,
         hrefOf: (bucket) => opening({ bucket: shortIso(bucket.start) }),
         zoomHref: (from, to) => opening({ from: shortIso(from), to: shortIso(to), last: null, every: null }),
@@ -55,6 +60,13 @@ function endOf({ start, end, follows }, buckets, gaps) {
   return follows && missed > last ? Math.min(missed, last + (last - start) / 10) : last;
 }
 
+function stretchOf(event, { state }) {
+  return {
+    key: event.id, from: Date.parse(event.began_at), to: Date.parse(event.last_at), label: headlineOf(event),
+    series: emotionOf(event) ?? "volume", href: eventHref(event), current: event.id === state.event,
+  };
+}
+
 function markersOf(episode, single, view) {
   const turns = single
     ? episode.turns.filter(({ series }) => series === single || !EMOTIONS.includes(series))
@@ -68,11 +80,11 @@ function markersOf(episode, single, view) {
 }
 
 function describe(row) {
-  const margin = row.polarity_smooth_error == null ? "" : ` ± ${(2 * row.polarity_smooth_error).toFixed(2)}`;
+  const margin = row.polarity_smooth_error == null ? "" : ` ± ${(BAND * row.polarity_smooth_error).toFixed(2)}`;
   return [
     [t.documents, count(row.documents)],
     row.polarity != null && [t.series.polarity, signed(row.polarity)],
     row.polarity != null && [t.movingAverage, signed(row.polarity_smooth) + margin],
-    ...EMOTIONS.map((one) => row[one] != null && [t.series[one], percent(row[one]), one]),
+    ...EMOTIONS.map((one) => row[one] != null && [t.series[one], percent(row[one]) + bandOf(row, one), one]),
   ].filter(Boolean);
 }

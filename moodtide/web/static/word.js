@@ -9,7 +9,7 @@ import { polarityLane, timed, volumeLane } from "./lanes.js";
 import { t } from "./language.js";
 import { empty, wordLinks } from "./parts.js";
 import { postList } from "./post.js";
-import { moreLink, postQuery } from "./posts.js";
+import { limitOf, moreLink, scopeOf } from "./scope.js";
 import { said } from "./text.js";
 import { bucketEnd, bucketStart, iso, shortIso } from "./time.js";
 
@@ -19,7 +19,7 @@ export const word = {
     const asks = { every: view.every, word: view.state.word };
     const [history, found, gaps] = await Promise.all([
       rows("word", { ...view.query, ...asks, ranks: "false" }),
-      rows("word", { ...postQuery(view), ...asks, show: "posts" }),
+      rows("word", { ...scopeOf(view), ...asks, limit: limitOf(view), show: "posts" }),
       rows("gaps", view.query),
     ]);
     if (!history.length) return { history };

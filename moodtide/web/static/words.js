@@ -1,20 +1,19 @@
-// What people talk about: rising and top words, hashtags and stories.
+// What people talk about: rising and top words, and hashtags.
 
 import { opening } from "./address.js";
 import { ask } from "./api.js";
 import { el } from "./dom.js";
-import { count, moment, span } from "./format.js";
+import { count, span } from "./format.js";
 import { t } from "./language.js";
-import { empty, hashtagLink, heading, shareBar, switcher, wordLinks } from "./parts.js";
+import { empty, heading, switcher } from "./parts.js";
 import { message, said } from "./text.js";
 import { oneOf } from "./view.js";
 
 // `recent` lists are about what is new, so with an open range they take the last 24 hours.
 const LISTS = {
-  rising: { name: "hot", asks: { rising: true, limit: 20 }, recent: true },
-  top: { name: "hot", asks: { limit: 20 } },
-  hashtags: { name: "hot", asks: { hashtags: true, limit: 10 } },
-  stories: { name: "stories", asks: { limit: 5, ids: "false" }, recent: true },
+  rising: { asks: { rising: true, limit: 20 }, recent: true },
+  top: { asks: { limit: 20 } },
+  hashtags: { asks: { hashtags: true, limit: 10 } },
 };
 // The chart and the crawl's health tell of these already.
 const TOLD_ELSEWHERE = /^(Gap in |Not counted: |[\d,]+ earlier gap)/;
@@ -29,13 +28,12 @@ export const words = {
     switcher(t.words, "list", listOf(view), Object.keys(LISTS).map((list) => [list, t.lists[list]])),
   ],
   load(view) {
-    const { name, asks } = LISTS[listOf(view)];
-    return ask(name, { ...(isRecent(view) ? view.filters : view.query), ...asks });
+    return ask("hot", { ...(isRecent(view) ? view.filters : view.query), ...LISTS[listOf(view)].asks });
   },
   body({ rows, warnings }, view) {
     const list = listOf(view);
     const most = Math.max(...rows.map((row) => row.score));
-    const item = (row) => (list === "stories" ? story(row) : term(row, most, list === "hashtags", view));
+    const item = (row) => term(row, most, list === "hashtags", view);
     return [
       el("p.note", null, isRecent(view) ? t.lastDayOfData : span(view.start, view.end), " · ", t.listHelp[list]),
       warnings.filter((one) => !TOLD_ELSEWHERE.test(one)).map((one) => el("p.note", null, message(one))),
@@ -52,14 +50,5 @@ function term({ word, score, df }, most, isHashtag, { state }) {
       el("span.figures", null, count(df)),
       el("span.bar", { style: { width: `${(100 * score) / most || 0}%` } }),
     ),
-  );
-}
-
-function story(row) {
-  return el("li.story", { "data-key": row.first_id },
-    row.hashtags.length > 0 && el("p.lead", null, hashtagLink(row.hashtags[0])),
-    wordLinks(row.words.slice(0, 5)),
-    shareBar((emotion) => row[emotion]),
-    el("p.note", null, t.storyFacts(count(row.documents), moment(row.peak_at))),
   );
 }

@@ -1,6 +1,7 @@
 // The page's words in Chinese. en.js has the same keys.
 
 export default {
+  language: "zh",
   tag: "zh-Hans",
   locale: "zh-CN",
 
@@ -41,7 +42,57 @@ export default {
   searchPosts: "搜索此范围内的帖子",
   search: "搜索",
 
-  // The four answers
+  // Events
+  whatHappened: "发生了什么",
+  ofWholeWatch: "取自整个主题，未经筛选",
+  noEvent: "没有事件",
+  noEventHelp: "此范围内没有突然爆发的话题或情绪。",
+  seeViewpoints: "看看大家在说什么",
+  leadSentence: (since, voices, says, asks) => [
+    `自 ${since} 起，已有 `, voices, "谈及此事",
+    says.length > 0 && ["，说得最多的是", says],
+    asks.length > 0 && ["，提出的诉求有", asks.map((one, place) => [place ? "、" : "", one])],
+    "。",
+  ],
+  wholeStory: "来龙去脉 →",
+  event: "事件",
+  events: "事件",
+  otherEvents: "其他事件",
+  allEvents: "全部事件",
+  eventsOrder: "刚出现和仍在上升的事件在前，其余按规模排序。",
+  untitled: "没有标题的事件",
+  noSuchEvent: "这个事件已不在列表中。迟到的帖子可能改变了它的起点，或使它并入了另一个事件。",
+  lives: { emerging: "刚出现", growing: "上升中", fading: "回落中", over: "讨论已停" },
+  voiceCount: (number) => `${number} 个独立声音`,
+  eventParts: {
+    viewpoints: "大家在说什么", feeling: "情绪分布", course: "事件经过", copying: "批量复制",
+    copied: "被复制最多的文字", earliest: "最早的帖子", furthest: "传播最广的帖子", words: "关键词",
+  },
+  feelingOf: {
+    personal: (number) => `${number} 条个人帖子中的占比及 95% 区间。`,
+    news: (number) => `个人发言很少，这是 ${number} 条新闻中的占比及 95% 区间。`,
+  },
+  eventChart: "该事件的走势。用方向键移动，按回车查看该时段的帖子。",
+  detectedAt: (number) => `发现事件，当时有 ${number} 个独立声音`,
+  moreStages: (number) => `另有 ${number} 项`,
+  copies: (number, share) => `这段文字被发了 ${number} 次，占该事件的 ${share}。`,
+  partOfEvent: "所属事件：",
+
+  // Viewpoints
+  viewpoints: "观点",
+  readAs: { viewpoints: "归纳为观点", posts: "查看帖子" },
+  quoted: (text) => ["“", text, "”"],
+  aside: (text) => ` (${text})`,
+  band: "95% 区间",
+  aimedAt: (target) => ["涉及：", target],
+  asks: "诉求",
+  leftOver: (share, number) => `所分析的 ${number} 个独立声音中，有 ${share} 未归入下列观点。`,
+  leftOverTitle: "未归入观点的帖子",
+  sampled: "取自抽样",
+  noViewpoints: "还没有哪种说法有足够多的人提到。只统计个人发的中文帖子。",
+  regrouped: "新帖子改变了观点的分组，这个观点已不在其中。",
+
+  // The mood and the data
   moodNow: "当前情绪",
   moodLatest: "最近的情绪",
   moodAtEnd: "所选范围末尾的情绪",
@@ -50,14 +101,6 @@ export default {
     slightlyNegative: "略偏负面", negative: "负面", veryNegative: "非常负面", unclear: "样本太少",
   },
   noneScored: "这些内容没有情绪评分：只有中文会被评分。",
-  latestTurn: "最近的拐点",
-  noTurn: "没有拐点",
-  noTurnHelp: "此范围内的变化属于正常波动，或数据太少而无法判断。",
-  earlierTurns: (number) => `此前还有 ${number} 个`,
-  largerTurn: (time) => `幅度大得多的一次：${time}`,
-  why: "拐点原因",
-  behindTurn: (share, series, kind) => `约占${series}${kind === "peak" ? "上升" : "下降"}的 ${share}`,
-  nothingToExplain: "没有需要解释的拐点。",
   noOneStory: "没有哪一个事件能单独解释这个拐点。",
   silenceHasNoWords: "声量下降无法用词语来解释。",
   completeness: "数据是否完整",
@@ -86,7 +129,7 @@ export default {
   lanes: { polarity: "情感倾向：−1 为负面，+1 为正面", emotions: "各情绪占比", volume: "声量（条）" },
   key: { average: "移动平均及 95% 区间", raw: "单个时段", turn: "拐点", provisional: "待确认", gap: "采集缺口" },
   chart: "情绪走势。用方向键移动，按回车查看该时段的帖子。",
-  chartHint: "点击拐点查看原因，点击其他位置查看当时的帖子，拖动可放大。",
+  chartHint: "点击事件或拐点查看详情，点击其他位置查看当时的帖子，拖动可放大。",
   singleOut: "突出显示一种情绪",
   noChart: "图表绘制失败。",
   documents: "条数",
@@ -117,16 +160,14 @@ export default {
 
   // Words
   words: "热词",
-  lists: { rising: "飙升", top: "最热", hashtags: "话题", stories: "事件" },
+  lists: { rising: "飙升", top: "最热", hashtags: "话题" },
   listHelp: {
     rising: "按相对前几天的涨幅排序，数字为条数",
     top: "数字为条数",
     hashtags: "数字为条数",
-    stories: "每项是一个事件",
   },
   lastDayOfData: "数据的最后 24 小时",
   noWords: "此范围内没有突出的内容。",
-  storyFacts: (number, time) => `${number} 条 · 高峰在 ${time}`,
   wordChart: "该词的走势。用方向键移动，按回车查看该时段的帖子。",
   wordUnused: "此范围内没有内容用到这个词。",
   documentCount: (number) => `${number} 条`,
@@ -143,7 +184,7 @@ export default {
   onlyEmotion: "只看一种情绪",
   noPosts: "没有符合条件的帖子。",
   more: "显示更多",
-  mostPosts: (number) => `只显示前 ${number} 条，缩小范围可查看其余。`,
+  mostShown: (number) => `只显示前 ${number} 条，缩小范围可查看其余。`,
   unscored: "未评分",
   undated: "无日期",
   cues: "线索词：",
@@ -188,9 +229,7 @@ export default {
     [/^older posts lie beyond max_pages$/, "更早的帖子超出了 max_pages"],
     [/^a post's comments were cut short$/, "帖子的评论被截断"],
     [/^a post's reposts were cut short$/, "帖子的转发被截断"],
-    [/^The range holds too many documents for stories.*/, "此范围内容太多，事件只取自最后一段。"],
     [/^No earlier day is stored .* the top \w+\.$/, "没有更早的数据可供对比，这里显示的是最热的内容。"],
-    [/^No earlier day is stored.*/, "没有更早的数据可供对比，长期话题可能被当成新事件。"],
     [/^The last run or import was stopped.*/, "上次运行或导入中途停止，结果可能不全。运行 `moodtide run --until-idle` 可补齐。"],
   ],
 };

@@ -1,7 +1,8 @@
 """A page without what has been erased. Its other documents parse as they did."""
 
+import html
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -24,6 +25,8 @@ UNREAD = "erased before it could be read"
 
 _MID = re.compile(r"(?<!\d)\d{10,20}(?!\d)")
 _LIST_OF_OTHERS = re.compile("comment|repost", re.IGNORECASE)
+# No encoding that a site may use has these bytes inside another character.
+_BETWEEN_STRINGS = r"""([<>"'\n])"""
 _UNREADABLE = Parsed(Verdict.UNRECOGNISED)
 
 
@@ -59,6 +62,8 @@ class Redactor:
                 return (page if context == page.context else replace(page, context=context)), []
             if not self._has_traces(page, parsed):
                 return page, []
+            if mended := self._without_headlines(page, parsed):
+                return mended, []
         # A response repeats a text in many fields and spellings, so none of it is kept.
         rejections = [(one.item, one.reason, "") for one in parsed.rejections]
         remains = Remains(left, rejections if parsed.verdict.usable else [("", UNREAD, "")])
@@ -72,6 +77,31 @@ class Redactor:
             is_unread = bool(parsed.rejections) or not parsed.verdict.usable
             return is_unread and self.erased.is_in(left.body.decode(errors="replace"))
         return self._is_anothers_unread(left, parsed) and self._has_traces(left, parsed)
+
+    def _without_headlines(self, page: FetchedPage, parsed: Parsed) -> FetchedPage | None:
+        """Another's article keeps its body, for a mended rule, if the text can be cut out of it."""
+        if page.layout != "site_article" or not parsed.documents:
+            return None
+        erased = self.erased
+        raws = re.split(_BETWEEN_STRINGS.encode(), page.body)
+        texts = [html.unescape(one).strip() for one in re.split(_BETWEEN_STRINGS, self._text(page))]
+        if len(raws) != len(texts):
+            return None
+
+        def without(gone: Set[str]) -> FetchedPage:
+            body = b"".join(raw for raw, text in zip(raws, texts, strict=True) if text not in gone)
+            return replace(page, body=body, context=redact_context(page.context, page.url, erased))
+
+        strings = set(texts) - {""}
+        whole = {text for text in strings if not erased.quotation(text) and erased.is_in(text)}
+        if self._has_traces(without(whole), parsed):  # in pieces, of which some could be missed
+            return None
+        teasers = {text for text in strings if erased.is_in(f"{text}…")}
+        own = "\n".join(f"{one.title}\n{one.text}" for one in parsed.documents)
+        left = without({text for text in whole | teasers if text not in own})
+        if left == page:
+            return page
+        return left if self._parse(left, True).documents == parsed.documents else None
 
     def _is_anothers_unread(self, page: FetchedPage, parsed: Parsed) -> bool:
         """Its body is the only copy of what a mended rule may yet read."""
@@ -96,7 +126,10 @@ class Redactor:
             return False
         if redact_context(page.context, page.url, erased) != page.context:
             return True
-        if not parsed.documents and canonical_url(page.url) in erased.ids:
+        links = [canonical_url(page.url)]
+        if page.layout == "site_list":  # which may reword a headline, and add a summary
+            links += [request.url for request in parsed.requests]
+        if not parsed.documents and not erased.ids.isdisjoint(links):
             return True
         text = self._text(page)
         if page.layout != "weibo":

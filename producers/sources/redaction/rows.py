@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from producers.sources.erased import Erased
 from producers.sources.parsed import Parsed, Rejection
-from producers.sources.rows.pages import cells_of, columns_read, parse_rows
+from producers.sources.rows.pages import cells_of, columns_read, narrowed, parse_rows
 from producers.sources.values import UnusableError, read_json, read_text
 from schemas.formats.cells import guard
 from schemas.messages.documents import Document
@@ -76,11 +76,13 @@ def _read(raw: bytes, columns: dict[str, str]) -> tuple[Cells | None, bool]:
     except UnusableError:
         return None, False
     used = {columns[key]: cell for key, cell in cells.items()}
+    if any(cell and isinstance(cell, list | dict) for cell in used.values()):
+        return cells_of(read_json(narrowed(row, columns)), columns), True
     return cells, row.keys() != used.keys() and _values_in(row) > _values_in(used)
 
 
 def _values_in(value: object) -> int:
-    return sum(map(_values_in, value.values())) if isinstance(value, dict) else 1
+    return sum(map(_values_in, value.values())) if value and isinstance(value, dict) else 1
 
 
 def _redact_row(

@@ -3,10 +3,13 @@
 import json
 import re
 import unicodedata
+from collections.abc import Iterator
 from datetime import datetime
 from itertools import chain, repeat
 from typing import Any
 from zoneinfo import ZoneInfo
+
+from msgspec.structs import replace
 
 from producers.sources.dates import LATEST, read_time, without_midnight, year_first
 from producers.sources.markup import element_text, post_text, read_html
@@ -56,9 +59,7 @@ def parse_rows(page: ImportedPage, zone: ZoneInfo, latest: int = LATEST) -> Pars
     """A row dated after `latest` is rejected."""
     columns = columns_read(page.columns)
     parsed = Parsed()
-    for line, raw in zip(chain(page.lines, repeat("?")), page.body.split(b"\n"), strict=False):
-        if not raw or raw.isspace():
-            continue
+    for line, raw in _rows(page):
         try:
             cells = cells_of(read_json(raw), columns)
             if page.dialect.guarded:
@@ -70,6 +71,26 @@ def parse_rows(page: ImportedPage, zone: ZoneInfo, latest: int = LATEST) -> Pars
         except UnusableError as error:
             parsed.rejections.append(Rejection(f"{page.place} {line}", error.reason, error.detail))
     return parsed
+
+
+def single_rows(page: ImportedPage) -> list[tuple[str, ImportedPage]]:
+    """Each row's item, such as "line 12", and a page of that row alone."""
+    return [
+        (f"{page.place} {line}", replace(page, lines=[] if line == "?" else [int(line)], body=raw))
+        for line, raw in _rows(page)
+    ]
+
+
+def span_of(page: ImportedPage) -> str:
+    """Names the rows of a page that has some, which also tells a file's pages apart."""
+    return f"{page.place} {page.lines[0]} to {page.lines[-1]}"
+
+
+def _rows(page: ImportedPage) -> Iterator[tuple[int | str, bytes]]:
+    lines: Iterator[int | str] = chain(page.lines, repeat("?"))
+    for line, raw in zip(lines, page.body.split(b"\n"), strict=False):
+        if raw and not raw.isspace():
+            yield line, raw
 
 
 def in_the_future(document: Document, latest: int, zone: ZoneInfo) -> UnusableError | None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from producers.sources.sandbox.deadline import HANG_SIGNALS
 
-CRASH, HANG = "crash", "hang"
+FAULTS = CRASH, HANG = "crash", "hang"
 # An operator sends these too, and a long freeze ends in the last.
 _DOUBTFUL_SIGNALS = (signal.SIGKILL, signal.SIGHUP, signal.SIGALRM)
 _QUOTATION = re.compile(r"""(['"]).*\1""")
@@ -21,6 +21,11 @@ class Fault:
     summary: str  # one line
     traceback: str
     doubtful: bool = False  # whether it may have come from outside
+    fatal: bool = False  # whether it ended the process
+
+    @property
+    def detail(self) -> str:
+        return f"{self.summary}\n{self.traceback}".strip()
 
 
 def raised(error: BaseException) -> Fault:
@@ -38,6 +43,6 @@ def died(status: int, dump: str) -> Fault:
     frames = "\n".join(["Traceback (most recent call last):", *reversed(lines)]) if lines else ""
     doubtful = -status in _DOUBTFUL_SIGNALS
     if -status in HANG_SIGNALS:
-        return Fault(HANG, "reading it did not end in the time allowed", frames, doubtful)
+        return Fault(HANG, "reading it did not end in the time allowed", frames, doubtful, True)
     ending = f"was killed by signal {-status}" if status < 0 else f"ended with status {status}"
-    return Fault(CRASH, f"the process that read it {ending}", frames, doubtful)
+    return Fault(CRASH, f"the process that read it {ending}", frames, doubtful, True)

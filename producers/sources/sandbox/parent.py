@@ -3,7 +3,7 @@
 import os
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from multiprocessing import Pipe
 from threading import Event
 from typing import Any, Generic, TypeVar
@@ -30,16 +30,18 @@ class Sandbox(Generic[A, T]):
         self._make, self._stop = make, stop
         self._child: _Child | None = None
 
-    def call(self, argument: A) -> T | Fault:
-        """Returns a fault only if it comes again in a fresh process."""
+    def call(self, argument: A, known: Container[Fault] = ()) -> T | Fault:
+        """Returns a fault only if it comes again in a fresh process, as the `known` ones have."""
         tries = 0
         while True:
             answer: T | Fault = self.open().ask(argument)
             if not isinstance(answer, Fault):
                 return answer
-            self.close()
+            is_known = not answer.doubtful and answer in known
+            if answer.fatal or not is_known:
+                self.close()
             tries += 1
-            if tries >= (DOUBTFUL_TRIES if answer.doubtful else TRIES):
+            if is_known or tries >= (DOUBTFUL_TRIES if answer.doubtful else TRIES):
                 return answer
 
     def open(self) -> "_Child":

@@ -10,6 +10,7 @@ from producers.sources.weibo.endpoints import Address, Routes
 from schemas.messages.crawl import Request
 from schemas.messages.documents import Document
 
+CONTROL_WORD = "微博"
 _LONGEST_CURSOR = 100
 
 
@@ -37,6 +38,10 @@ class Context(msgspec.Struct, frozen=True, omit_defaults=True):
 
     def request(self, address: Address, label: str = "") -> Request:
         return Request(address.url, "weibo", label=label, context=self.encoded)
+
+
+def control_search(routes: Routes) -> Request:
+    return Context(control=True).request(routes.mixed_search(CONTROL_WORD))
 
 
 def read_context(encoded: str) -> Context:

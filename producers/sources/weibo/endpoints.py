@@ -115,10 +115,11 @@ class Routes:
         """Newest first, so that a poll can stop at the posts that it knows."""
         if self.via == "desktop":
             return self._at(Endpoint.LATEST_SEARCH, q=query, rd="realtime", tw="realtime")
-        container = f"{SEARCH_CONTAINER}type=61&q={query.translate(_CONTAINER_ESCAPES)}"
-        return self._at(Endpoint.MOBILE_CARDS, containerid=container, page_type="searchall")
+        return self._mobile_search(query, kind=61)
 
     def mixed_search(self, query: str) -> Address:
+        if self.via == "mobile":
+            return self._mobile_search(query, kind=1)
         return self._at(Endpoint.SEARCH, q=query, typeall=1, suball=1)
 
     def dated_search(self, query: str, start: int, end: int) -> Address:
@@ -176,6 +177,10 @@ class Routes:
             "desktop": self._at(Endpoint.AJAX_REPOSTS, id=mid, page=1, moduleID="feed", count=10),
             "api": self._at(Endpoint.API_REPOSTS, id=mid, count=200),
         }[self.via]
+
+    def _mobile_search(self, query: str, kind: int) -> Address:
+        container = f"{SEARCH_CONTAINER}type={kind}&q={query.translate(_CONTAINER_ESCAPES)}"
+        return self._at(Endpoint.MOBILE_CARDS, containerid=container, page_type="searchall")
 
     def _at(self, endpoint: Endpoint, **query: object) -> Address:
         return Address(self.base, endpoint).changed(**query)

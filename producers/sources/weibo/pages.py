@@ -12,6 +12,8 @@ from producers.sources.weibo.search_page import parse_search_page
 from schemas.formats.addresses import origin
 from schemas.messages.pages import FetchedPage
 
+_EMPTY_CONTROL = Parsed(Verdict.THROTTLED, "even a common word finds nothing; check the cookie")
+
 
 def is_weibo_url(url: str) -> bool:
     return host_of(url) in (*HOSTS, *refusals.LOGIN_HOSTS) or locate(url) is not None
@@ -43,6 +45,8 @@ def parse_weibo(page: FetchedPage, url: str) -> Parsed:
         parsed = _parse(request, payload, page.body)
     except UnusableError as error:
         return Parsed(Verdict.UNRECOGNISED, ": ".join(filter(None, (error.reason, error.detail))))
+    if request.context.control and parsed.verdict.usable:  # its posts are not the source's
+        return Parsed() if parsed.documents or parsed.rejections else _EMPTY_CONTROL
     is_end = parsed.verdict == Verdict.END_OF_LIST
     return EMPTY_HOT_LIST if is_end and is_hot_list(address) else parsed
 

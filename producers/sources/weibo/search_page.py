@@ -30,16 +30,12 @@ def parse_search_page(request: WeiboRequest, body: bytes) -> Parsed:
     page = read_html(body.decode(errors="replace"))
     # First, since unrelated posts follow this card.
     if page.css_first(".card-no-result"):
-        if request.context.control:
-            return Parsed(Verdict.THROTTLED, "even a common word finds nothing; check the cookie")
         return Parsed(Verdict.END_OF_LIST)
     cards = page.css("div.card-wrap[mid]")
     if not cards:
         return strange_page(body, "the page has neither posts nor the notice that there are none")
     if len(cards) > MAX_POSTS:
         raise UnusableError("too many posts", f"the limit is {MAX_POSTS}")
-    if request.context.control:
-        return Parsed()
     has_next = page.css_first("a.next") and request.address.page < LAST_PAGE
     following = request.address.next_page() if has_next else None
     pages = len(page.css("ul.s-scroll > li"))

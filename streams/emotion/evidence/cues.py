@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from streams.core.labels import SCALE
 from streams.emotion.scoring.scorer import Score, Scorer
+from streams.text.grammar import is_exclamation, is_readable
 from streams.text.words import Segmenter
 
 MOST_CUES = 5
@@ -26,13 +27,6 @@ _INTENSIFIERS = (
 _MODIFIERS = frozenset(_NEGATIONS + _INTENSIFIERS)
 _EMPHASIS = re.compile(rf"^(?:{'|'.join(_INTENSIFIERS)})+(?=..)")
 _DRAWN_OUT = re.compile(r"(.)\1{2,}")
-# A model leans on these, and they tell a reader nothing. Alone, 好 is praise.
-_NEVER_CUES = _MODIFIERS - {"好"} | {
-    *("我们", "你们", "他们", "她们", "咱们", "自己", "大家", "别人", "人家", "人", "有些", "某些"),
-    *("这个", "那个", "这些", "那些", "这种", "那种", "这样", "那样", "这是", "一个", "什么"),
-    *("就是", "还是", "还有", "因为", "所以", "如果", "然后", "而且", "的话", "时候", "今天"),
-    *("已经", "现在", "可以"),
-}
 
 
 class Word(NamedTuple):
@@ -101,20 +95,30 @@ def _strongest(text: str, words: Sequence[Word], segmenter: Segmenter) -> list[s
     pushes: dict[str, float] = {}
     for start, end, push in _with_modifiers(text, words, segmenter):
         cue = text[start:end]
-        if not _says_nothing(cue, segmenter):
-            # Rounded, since the order of a sum differs between processors.
-            pushes[cue] = max(round(push, 6), pushes.get(cue, 0))
+        # Rounded, since the order of a sum differs between processors.
+        pushes[cue] = max(round(push, 6), pushes.get(cue, 0))
     least = _LEAST_SHARE * max(pushes.values(), default=0)
     ranked = sorted(pushes, key=lambda cue: -pushes[cue])
     return [cue for cue in ranked[:MOST_CUES] if pushes[cue] >= least and pushes[cue] > 0]
 
 
-def _says_nothing(word: str, segmenter: Segmenter) -> bool:
-    return word in _NEVER_CUES or (len(word) == 1 and segmenter.is_stop_word(word))
+def _is_telling(text: str, place: Word, segmenter: Segmenter) -> bool:
+    """A model also leans on function words and scraps, which tell a reader nothing."""
+    start, end, _ = place
+    word = text[start:end].lower()
+    if not word[0].isalnum():  # an emoticon or an emoji
+        return True
+    if len(word) > 1:
+        return segmenter.is_term(word) or is_exclamation(word)
+    # Alone, 好 is praise.
+    if word.isascii() or (word in _MODIFIERS and word != "好"):
+        return False
+    around = word, text[max(start - 1, 0) : end], text[start : end + 1]  # 热搜 is cut in two
+    return not any(map(segmenter.is_stop_word, around)) and is_readable(word)
 
 
 def _with_modifiers(text: str, words: Sequence[Word], segmenter: Segmenter) -> list[Word]:
-    """A word takes in the modifiers just before it, for as long as they push the same way."""
+    """Returns the telling words. Each takes in the modifiers before it that push the same way."""
     joined: list[Word] = []
     for word in reversed(words):
         if (
@@ -123,9 +127,8 @@ def _with_modifiers(text: str, words: Sequence[Word], segmenter: Segmenter) -> l
             and word.end == joined[-1].start
             and text[word.start : word.end] in _MODIFIERS
             and text[word.end].isalpha()
-            and not _says_nothing(text[word.end : joined[-1].end], segmenter)
         ):
             joined[-1] = Word(word.start, joined[-1].end, word.push + joined[-1].push)
-        else:
+        elif _is_telling(text, word, segmenter):
             joined.append(word)
     return joined[::-1]

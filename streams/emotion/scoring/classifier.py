@@ -3,17 +3,20 @@
 import json
 import re
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 
+import msgspec
 import numpy as np
-import torch
 import xxhash
 from numpy.typing import NDArray
 
 from schemas.errors import InputError
 from streams.core.arrays import Reals
 from streams.core.labels import EMOTIONS, LABELS_BY_NAME, SCALE
+from streams.emotion.scoring.correction import Correction
 from streams.emotion.scoring.encoder import Encoder
+from streams.emotion.scoring.inference import Inference
 from streams.emotion.scoring.scorer import LABEL_SIGNS, Score, towards
 from streams.emotion.scoring.shares import NEVER, fixed, log_softmax, scores_of
 
@@ -32,18 +35,20 @@ class Classifier:
         calibration = getattr(config, "moodtide", {})
         self._temperature = calibration.get("temperature", 1)
         self._head_start = fixed(np.array(calibration.get("head_start", 0)))
+        self.correction = msgspec.convert(calibration.get("correction", {}), Correction)
 
         digest = xxhash.xxh3_64(json.dumps([self._labels, calibration], sort_keys=True).encode())
         for values in self.encoder.model.state_dict().values():
             digest.update(values.cpu().contiguous().numpy())
         self.name = "encoder-" + digest.hexdigest()[:12]
 
+    @cached_property
+    def inference(self) -> Inference:
+        """Made on demand, since teaching and cues need only the encoder as it was loaded."""
+        return Inference(self.encoder)
+
     def score(self, texts: Sequence[str]) -> list[Score]:
-        """Scores one text at a time, since a batch's padding changes how floats are rounded."""
-        logits = np.empty((len(texts), len(self._labels)))
-        with torch.no_grad():
-            for place, text in enumerate(texts):
-                logits[place] = self.encoder.forward(self.encoder.tokens([text]))[0].cpu().numpy()
+        logits = self.inference.logits(texts)
         if self.knows_emotions:
             return scores_of(fixed(np.log(self.chances(logits).clip(NEVER))), self._head_start)
         polarities = self._by_label(logits) @ [LABEL_SIGNS[label] for label in self._labels]

@@ -1,148 +1,226 @@
-"""The half of the small model that knows which characters are alike: a convolution over them.
+"""The half of the small model that knows which words are alike, and reads them in their clause.
 
-Each channel looks for one pattern of WIDTH characters, and gives its best match in the text. What
-a character adds to each channel from each place is worked out once, so scoring only looks up rows
-of integers and adds them.
+Each channel of the first layer looks for one pattern of WIDTH characters, and of the word that
+starts in their middle. What these add to each channel is worked out once, so that layer only looks
+up rows of integers and adds them. The second layer reads the matches of a whole clause together.
+A channel of either layer gives its best match in the text.
+
+Every product is of whole numbers that floats hold exactly, so no sum depends on its order.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from streams.core.arrays import Reals
 from streams.core.labels import EMOTIONS
 from streams.emotion.scoring.shares import LOGIT_ONE
+from streams.emotion.scoring.vocabulary import ALPHABET, PADDING, REACH, Vocabulary
 
-ALPHABET = 5120
-DIMENSIONS = 128
+DIMENSIONS = 128  # of a character
+WORD_DIMENSIONS = 192
+WORD_LEVELS = 7  # a word's numbers go this far either way, which keeps the file small
 WIDTH = 5
 CHANNELS = 256
-REACH = 160  # characters of one text; the rest is left to the n-grams
-PADDING, UNKNOWN = 0, 1  # their rows of the alphabet
+STRIDE = 4  # places, whose best matches make one step of a clause
+CLAUSE_STEPS = 3
+CLAUSE_CHANNELS = 128
 HEAD_ONE = 1 << 16  # the fixed point of `head`
 
 _LARGEST_TAP = 2000
-# Below any sum of real taps, even with their help, and still within 16 bits against them.
+_LARGEST_WORD_TAP = 2 * _LARGEST_TAP
+# Below any sum of real taps that could count, and still within 16 bits against them.
 _NO_MATCH = -2 * WIDTH * _LARGEST_TAP
-_LAST_CHARACTER = 0x20000  # past the emoji
+_EXACT = 1 << 24  # the whole numbers that 32-bit floats hold
+_MATCH_UNIT = 16  # of the matches that the second layer reads
+_LARGEST_MATCH = _EXACT // (CHANNELS * 128) - 1
 _TOGETHER = 8  # texts, whose matches then fit the processor's cache
 _BLOCK = 128  # rows of the alphabet
 _CACHE_LINE = 64  # bytes
 
+_Singles = NDArray[np.float32]
+
+
+class Trained(NamedTuple):
+    """A network's numbers, in the shapes of `Convolution`. Its word vectors are whole already."""
+
+    embeddings: Reals
+    filters: Reals
+    offsets: Reals
+    word_vectors: Reals
+    word_filters: Reals
+    clause_filters: Reals
+    clause_offsets: Reals
+    head: Reals
+
 
 @dataclass(frozen=True, eq=False)
 class Convolution:
-    alphabet: NDArray[np.uint32]  # the code point of each row of `embeddings`
+    vocabulary: Vocabulary
     embeddings: NDArray[np.int8]  # ALPHABET by DIMENSIONS
     filters: NDArray[np.int8]  # WIDTH by DIMENSIONS by CHANNELS
-    offsets: NDArray[np.int32]  # added to each channel's best match, which then counts if above 0
-    head: NDArray[np.int32]  # CHANNELS by emotions
+    offsets: NDArray[np.int32]  # added to a channel's match, which then counts if above 0
+    word_vectors: NDArray[np.int8]  # WORDS by WORD_DIMENSIONS
+    word_filters: NDArray[np.int16]  # WORD_DIMENSIONS by CHANNELS
+    clause_filters: NDArray[np.int8]  # CHANNELS by CLAUSE_STEPS by CLAUSE_CHANNELS
+    clause_offsets: NDArray[np.int32]
+    head: NDArray[np.int32]  # CHANNELS and then CLAUSE_CHANNELS, by emotions
 
     @classmethod
-    def rounded(
-        cls,
-        alphabet: NDArray[np.uint32],
-        embeddings: NDArray[np.floating],
-        filters: NDArray[np.floating],
-        offsets: NDArray[np.floating],
-        head: NDArray[np.floating],
-    ) -> "Convolution":
-        """Rounds a trained network's numbers to integers."""
-        steps = [float(np.abs(each).max()) / 127 for each in (embeddings, filters)]
-        rows, columns = (np.rint(embeddings / steps[0]), np.rint(filters / steps[1]))
-        tap = steps[0] * steps[1] * _divisor(rows @ columns)
+    def rounded(cls, vocabulary: Vocabulary, trained: Trained) -> "Convolution":
+        embeddings, embedding_unit = _bytes(trained.embeddings)
+        filters, filter_unit = _bytes(trained.filters)
+        clause_filters, clause_unit = _bytes(trained.clause_filters)
+        product = embedding_unit * filter_unit
+        tap = product * _divisor(embeddings.astype(np.float32) @ filters.astype(np.float32))
+        most = _EXACT // (WORD_LEVELS * WORD_DIMENSIONS)
+        clause_unit *= tap * _MATCH_UNIT
+        units = np.repeat([tap, clause_unit], [CHANNELS, CLAUSE_CHANNELS])
         return cls(
-            alphabet,
-            rows.astype(np.int8),
-            columns.astype(np.int8),
-            np.rint(offsets / tap).astype(np.int32),
-            np.rint(head * tap * LOGIT_ONE * HEAD_ONE).astype(np.int32),
+            vocabulary,
+            embeddings,
+            filters,
+            np.rint(trained.offsets / tap).astype(np.int32),
+            trained.word_vectors.astype(np.int8),
+            np.rint(trained.word_filters / product).clip(-most, most).astype(np.int16),
+            clause_filters,
+            np.rint(trained.clause_offsets / clause_unit).astype(np.int32),
+            np.rint(trained.head * units[:, None] * LOGIT_ONE * HEAD_ONE).astype(np.int32),
         )
 
     def logits(self, texts: Sequence[str]) -> NDArray[np.int64]:
         """Returns the fixed-point logits of `marked` texts."""
         if not self.head.any():
             return np.zeros((len(texts), len(EMOTIONS)), np.int64)
-        lengths = np.array([min(len(text), REACH) for text in texts], np.intp)
-        order = np.argsort(lengths)
-        rows = self._rows(texts)[order].T
-        best = np.empty((len(texts), CHANNELS), np.int16)
+        steps = np.array([_steps(text) for text in texts], np.intp)
+        order = np.argsort(steps)
+        characters, words = self._rows([texts[place] for place in order])
+        best = np.empty((len(texts), len(self.head)))
         for start in range(0, len(texts), _TOGETHER):
             some = slice(start, start + _TOGETHER)
-            longest = lengths[order[some][-1]]
-            best[order[some]] = self._matches(rows[: longest + WIDTH - 1, some]).max(axis=0)
-        # Whole numbers this small are exact in floats, in any order. `@` would wake BLAS's
-        # threads, which then spin on every core until the next batch.
-        found = np.maximum(best + self.offsets, 0).astype(float)
-        sums = np.einsum("tc,ec->te", found, np.ascontiguousarray(self.head.T, float))
-        logits: NDArray[np.int64] = np.rint(sums / HEAD_ONE).astype(np.int64)
+            its_steps = steps[order[some]]
+            matches = self._matches(characters[:, some], words[: STRIDE * its_steps[-1], some])
+            patterns = self._patterns(matches)
+            clauses = self._clauses(patterns)
+            clauses[np.arange(len(clauses))[:, None] >= its_steps] = 0
+            best[order[some], :CHANNELS] = patterns.max(axis=0)
+            best[order[some], CHANNELS:] = clauses.max(axis=0).clip(0)
+        logits: NDArray[np.int64] = np.rint(best @ self.head / HEAD_ONE).astype(np.int64)
         return logits
 
     def pushes(self, text: str, towards: NDArray[np.float64]) -> NDArray[np.float64]:
-        """Shares out each channel's part in `logits @ towards` among the characters it matched."""
-        pushes = np.zeros(len(text) + WIDTH - 1)
+        """Shares out each match's part in `logits @ towards` among the characters that made it."""
+        pushes = np.zeros(len(text) + STRIDE + WIDTH)
         if self.head.any():
-            [rows] = self._rows([text])
-            matches = self._matches(rows[: len(pushes)])
-            parts = np.maximum(matches.max(axis=0) + self.offsets, 0) * (self.head @ towards)
-            places = matches.argmax(axis=0) + np.arange(WIDTH)[:, None]
-            taps = self._taps[np.arange(WIDTH)[:, None], rows[places], np.arange(CHANNELS)].clip(0)
-            np.add.at(pushes, places, parts * taps / taps.sum(axis=0).clip(1))
-        return pushes[WIDTH // 2 : -(WIDTH // 2)] / (LOGIT_ONE * HEAD_ONE)
+            characters, words = self._rows([text])
+            characters, words = characters[:, 0], words[:, 0]
+            matches = self._matches(characters, words[: STRIDE * _steps(text)])
+            patterns = self._patterns(matches)
+            parts = patterns * self._gains(patterns, self.head @ towards)
+            steps, channels = np.nonzero(parts)
+            starts = STRIDE * steps + _by_step(matches).argmax(axis=1)[steps, channels]
+            places = starts + np.arange(WIDTH)[:, None]
+            taps, word_taps = self._taps
+            made = taps[np.arange(WIDTH)[:, None], characters[places], channels].clip(0)
+            made[WIDTH // 2] += word_taps[words[starts], channels].clip(0)
+            np.add.at(pushes, places, parts[steps, channels] * made / made.sum(axis=0).clip(1))
+        return pushes[WIDTH // 2 :][: len(text)] / (LOGIT_ONE * HEAD_ONE)
 
-    def _rows(self, texts: Sequence[str]) -> NDArray[np.intp]:
-        return np.pad(rows_of(texts, self._index), [(0, 0), (WIDTH // 2, WIDTH // 2)])
+    def _gains(self, patterns: _Singles, head: NDArray[np.float64]) -> NDArray[np.float64]:
+        """Returns how fast the lead grows with each of one text's patterns."""
+        gains = np.zeros((len(patterns) + CLAUSE_STEPS - 1, CHANNELS))
+        inside = gains[CLAUSE_STEPS // 2 :][: len(patterns)]
+        inside[patterns.argmax(axis=0), np.arange(CHANNELS)] = head[:CHANNELS]
+        clauses = self._clauses(patterns)
+        leads = head[CHANNELS:] * (clauses.max(axis=0) > 0) / _MATCH_UNIT
+        steps = clauses.argmax(axis=0) + np.arange(CLAUSE_STEPS)[:, None]
+        np.add.at(gains, steps, (self.clause_filters * leads).transpose(1, 2, 0))
+        return inside
 
-    def _matches(self, rows: NDArray[np.intp]) -> NDArray[np.int16]:
-        """Returns every channel's match at each place along the first axis."""
-        places = len(rows) - WIDTH + 1
-        matches: NDArray[np.int16] = self._taps[0].take(rows[:places], axis=0)
-        for place in range(1, WIDTH):
-            matches += self._taps[place].take(rows[place : place + places], axis=0)
+    def _rows(self, texts: Sequence[str]) -> tuple[NDArray[np.intp], NDArray[np.uint16]]:
+        """Returns characters and words by place and text. The characters have a margin."""
+        characters = self.vocabulary.characters_in(texts)
+        words = self.vocabulary.words_in(characters)
+        return np.pad(characters.T, [(WIDTH // 2, WIDTH // 2), (0, 0)]), words.T
+
+    def _matches(
+        self, characters: NDArray[np.intp], words: NDArray[np.uint16]
+    ) -> NDArray[np.int16]:
+        """Returns every channel's match at each of the words' places."""
+        taps, word_taps = self._taps
+        matches: NDArray[np.int16] = word_taps.take(words, axis=0)
+        for place in range(WIDTH):
+            matches += taps[place].take(characters[place : place + len(words)], axis=0)
         return matches
 
-    @cached_property
-    def _index(self) -> NDArray[np.intp]:
-        return index_of(self.alphabet)
+    def _patterns(self, matches: NDArray[np.int16]) -> _Singles:
+        """Returns what counts of each channel's best match in each step."""
+        patterns: _Singles = _by_step(matches).max(axis=1).astype(np.float32)
+        patterns += self.offsets.astype(np.float32)
+        np.maximum(patterns, 0, out=patterns)
+        return patterns
+
+    def _clauses(self, patterns: _Singles) -> _Singles:
+        """Returns each channel's match of the clause around each step."""
+        read = np.minimum(np.rint(patterns / _MATCH_UNIT), _LARGEST_MATCH)
+        products = read.reshape(-1, CHANNELS) @ self._clause_filters
+        before, here, after = np.moveaxis(products.reshape(*read.shape[:-1], 3, -1), -2, 0)
+        clauses: _Singles = here + self.clause_offsets.astype(np.float32)
+        clauses[1:] += before[:-1]
+        clauses[:-1] += after[1:]
+        return clauses
 
     @cached_property
-    def _taps(self) -> NDArray[np.int16]:
-        """Holds what a character adds to a channel from each place in the pattern.
+    def _clause_filters(self) -> _Singles:
+        return self.clause_filters.reshape(CHANNELS, -1).astype(np.float32)
 
-        The products are exact in 32 bits.
-        """
+    @cached_property
+    def _taps(self) -> tuple[NDArray[np.int16], NDArray[np.int16]]:
+        """Holds what a character adds to a channel from each place, and what a word adds."""
         embeddings, filters = self.embeddings.astype(np.float32), self.filters.astype(np.float32)
         # All the products at once would take 26 MB, so each block is multiplied twice.
-        blocks = [slice(start, start + _BLOCK) for start in range(0, ALPHABET, _BLOCK)]
-        divisor = max(_divisor(embeddings[some] @ filters) for some in blocks)
-        taps = _aligned(WIDTH * ALPHABET * CHANNELS).reshape(WIDTH, ALPHABET, CHANNELS)
-        for some in blocks:
+        divisor = max(_divisor(embeddings[some] @ filters) for some in _blocks(ALPHABET))
+        taps = _aligned(WIDTH, ALPHABET, CHANNELS)
+        for some in _blocks(ALPHABET):
             taps[:, some] = embeddings[some] @ filters / divisor
         taps[:, PADDING] = 0
         taps[WIDTH // 2, PADDING] = _NO_MATCH
-        return taps
+
+        word_taps = _aligned(len(self.word_vectors), CHANNELS)
+        filters = self.word_filters.astype(np.float32)
+        for some in _blocks(len(word_taps)):
+            products = self.word_vectors[some].astype(np.float32) @ filters / divisor
+            word_taps[some] = products.clip(-_LARGEST_WORD_TAP, _LARGEST_WORD_TAP)
+        return taps, word_taps
 
 
-def index_of(alphabet: NDArray[np.uint32]) -> NDArray[np.intp]:
-    """Returns the row of the alphabet for each code point."""
-    index = np.full(_LAST_CHARACTER + 1, UNKNOWN, np.intp)
-    index[alphabet.clip(max=_LAST_CHARACTER)] = np.arange(len(alphabet))
-    index[[0, _LAST_CHARACTER]] = PADDING, UNKNOWN
-    return index
+def _steps(text: str) -> int:
+    return -(-min(len(text), REACH) // STRIDE)
 
 
-def rows_of(texts: Sequence[str], index: NDArray[np.intp]) -> NDArray[np.intp]:
-    """REACH rows of the alphabet for each text, which is cut or padded to that."""
-    characters = np.array(texts, f"<U{REACH}").view(np.uint32).reshape(-1, REACH)
-    return index.take(characters, mode="clip")
+def _by_step(matches: NDArray[np.int16]) -> NDArray[np.int16]:
+    return matches.reshape(-1, STRIDE, *matches.shape[1:])
 
 
-def _aligned(size: int) -> NDArray[np.int16]:
+def _bytes(values: Reals) -> tuple[NDArray[np.int8], float]:
+    """Returns the values as bytes, and what 1 stands for."""
+    unit = float(np.abs(values).max()) / 127
+    return np.rint(values / unit).astype(np.int8), unit
+
+
+def _blocks(rows: int) -> list[slice]:
+    return [slice(start, start + _BLOCK) for start in range(0, rows, _BLOCK)]
+
+
+def _aligned(*shape: int) -> NDArray[np.int16]:
     """Starts on a line of the cache, so that no row of taps reaches into one more."""
+    size = int(np.prod(shape))
     spare = np.empty(size + _CACHE_LINE, np.int16)
-    return spare[-spare.ctypes.data % _CACHE_LINE // spare.itemsize :][:size]
+    return spare[-spare.ctypes.data % _CACHE_LINE // spare.itemsize :][:size].reshape(shape)
 
 
 def _divisor(products: NDArray[np.floating]) -> int:

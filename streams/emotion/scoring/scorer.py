@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from streams.core.labels import EMOTIONS
+from streams.emotion.scoring.correction import Correction
 
 # How each emotion counts towards polarity.
 SIGNS = {"joy": 1, "anger": -1, "sadness": -1, "fear": -1, "surprise": 0, "neutral": 0}
@@ -29,6 +30,7 @@ class Scorer(Protocol):
     name: str  # identifies the exact model, and is stored with every row
     knows_emotions: bool  # or else only polarity
     quick: bool  # microseconds a text, and not tens of milliseconds
+    correction: Correction  # turns its mean probabilities into shares
 
     def score(self, texts: Sequence[str]) -> list[Score]:
         """`texts` have been through `simplify`. No score depends on the rest of the batch."""

@@ -20,6 +20,7 @@ class SmallScorer:
     def __init__(self, model: Model) -> None:
         self.name = model.name
         self.model = model
+        self.correction = model.correction
         self._rows = np.pad(model.weights, [(0, 0), (0, 2)])  # numpy copies 16 bytes quickest
 
     def score(self, texts: Sequence[str]) -> list[Score]:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from schemas.errors import InputError
 from streams.core.labels import SCALE
+from streams.emotion.scoring.correction import UNCORRECTED
 from streams.emotion.scoring.features import MAX_CHARACTERS
 from streams.emotion.scoring.scorer import Score
 
@@ -15,6 +16,7 @@ from streams.emotion.scoring.scorer import Score
 class SnowScorer:
     knows_emotions = False
     quick = False
+    correction = UNCORRECTED
 
     def __init__(self) -> None:
         try:

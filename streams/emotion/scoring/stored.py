@@ -3,7 +3,10 @@
 from base64 import b64decode, b64encode
 from pathlib import Path
 
+import msgspec
+
 from schemas.errors import SettingsError
+from streams.emotion.scoring.correction import UNCORRECTED, Correction
 from streams.emotion.scoring.loading import builtin_scorer, load_scorer
 from streams.emotion.scoring.model import Model
 from streams.emotion.scoring.scorer import Scorer
@@ -18,6 +21,15 @@ def keep_model(project: Database, scorer: Scorer) -> None:
     if isinstance(scorer, SmallScorer) and not project.rows(f"SELECT 1 {_NAMED}", name=scorer.name):
         file = b64encode(scorer.model.to_bytes()).decode()
         project.insert("models", ["name", "file"], [[scorer.name, file]])
+    keep_correction(project, scorer.name, scorer.correction)
+
+
+def keep_correction(project: Database, model: str, correction: Correction) -> None:
+    """The first stays, since stored figures come from it."""
+    kept = "SELECT 1 FROM corrections WHERE model = {model:String}"
+    if correction != UNCORRECTED and not project.rows(kept, model=model):
+        row = [model, msgspec.json.encode(correction).decode()]
+        project.insert("corrections", ["model", "correction"], [row])
 
 
 def stored_scorer(project: Database, generation: Generation, folder: Path) -> Scorer:

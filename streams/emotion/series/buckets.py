@@ -1,69 +1,55 @@
 """From the totals of buckets to a smoothed series with its turning points."""
 
 import math
-from collections.abc import Container, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple
+from collections.abc import Container, Mapping
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from streams.core.arrays import Integers
 from streams.core.grid import Grain, Grid
-from streams.core.labels import EMOTIONS, SCALE
 from streams.emotion.series import smoothing, turns
-from streams.emotion.series.contrast import mean_contrasts, mean_reach, standard_error
-from streams.emotion.series.estimator import estimate_means, known
+from streams.emotion.series.contrast import mean_contrasts, mean_reach
+from streams.emotion.series.estimator import Estimate, Estimator
+from streams.emotion.series.lone_days import with_lone_days
+from streams.emotion.series.totals import DOCUMENTS, LABELLED, MEANS, NO_DOCUMENTS, SCORED, SUMS
 from streams.emotion.series.turns import Turn
 from streams.emotion.series.volume import volume_contrast, volume_reach
-
-MEANS = ("polarity", *EMOTIONS)
-
-# What a bucket's documents add up to. `labelled` ones have a score for each emotion too.
-TOTALS = (
-    "documents",
-    "scored",
-    "labelled",
-    *(f"{name}_{moment}" for name in MEANS for moment in ("sum", "squares")),
-)
-NO_DOCUMENTS: Integers = np.zeros(len(TOTALS), np.int64)
 
 # A bucket's row depends on this many buckets after it, and on `reach_back` buckets before it.
 REACH_FORWARD = turns.SURROUNDINGS + smoothing.WIDEST_HALF_WIDTH
 
 # The buckets in which life repeats itself: a day, or for days a week.
 _CYCLE: dict[Grain, int] = {"5m": 288, "1h": 24, "1d": 7}
-# For each of MEANS, where its count, sum and sum of squares are in TOTALS.
-MOMENTS = {
-    name: [
-        TOTALS.index(column)
-        for column in (
-            "scored" if name == "polarity" else "labelled",
-            f"{name}_sum",
-            f"{name}_squares",
-        )
-    ]
-    for name in MEANS
-}
+_UNKNOWN = Estimate(*np.full((len(Estimate._fields), len(MEANS)), np.nan))
 
 
-Totals = dict[int, Integers]  # by the start of a bucket
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Bucket:
     start: int
-    totals: list[int]
-    smooth: list[float | None]  # in the order of MEANS
-    smooth_errors: list[float | None]  # their standard errors
+    totals: Integers
+    own: Estimate
+    smooth: Estimate
     turns: list[Turn]
     settles_at: int  # once data reaches this time, later buckets cannot move these turns
 
-    @cached_property
-    def means(self) -> dict[str, float | None]:
-        """The bucket's own polarity and shares, by their names in MEANS."""
-        _, scored, labelled, *moments = self.totals
-        return dict(zip(MEANS, known(estimate_means(scored, labelled, moments[::2])), strict=True))
+    @property
+    def documents(self) -> int:
+        return int(self.totals[DOCUMENTS])
+
+    @property
+    def scored(self) -> int:
+        return int(self.totals[SCORED])
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Bucket) and self._key() == other._key()
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+    def _key(self) -> tuple[object, ...]:
+        figures = np.nan_to_num([self.own, self.smooth], nan=np.inf).ravel().tolist()
+        return self.start, *self.totals.tolist(), *figures, *self.turns, self.settles_at
 
 
 def reach_back(grid: Grid) -> int:
@@ -72,7 +58,7 @@ def reach_back(grid: Grid) -> int:
 
 
 def empty(start: int) -> Bucket:
-    return Bucket(start, NO_DOCUMENTS.tolist(), [None] * len(MEANS), [None] * len(MEANS), [], start)
+    return Bucket(start, NO_DOCUMENTS, _UNKNOWN, _UNKNOWN, [], start)
 
 
 def roll_up(finer: Mapping[int, Integers], grid: Grid) -> dict[int, Integers]:
@@ -88,78 +74,82 @@ def build_series(
     totals: Mapping[int, Integers],
     grid: Grid,
     length: int | None,
+    estimator: Estimator,
     only: Container[int] | None = None,
 ) -> list[Bucket]:
     """Returns the buckets that hold documents, or those of them whose numbers are in `only`.
 
-    `length` fixes the moving average's, in buckets.
+    `length` fixes the moving average's, in buckets. The figures are `adjusted` later.
     """
     numbers = np.array(sorted(number for number, row in totals.items() if row[0]), np.int64)
     if not len(numbers):
         return []
     table = np.array([totals[number] for number in numbers.tolist()], np.int64)
-    moments = table[:, list(MOMENTS.values())]
-    polarity = table[:, MOMENTS["polarity"]]
+    estimator = estimator.unadjusted
+    polarity = smoothing.ratio(table[:, SUMS][:, 0], table[:, SCORED])
     half_widths = (
-        np.full(len(numbers), length // 2)
-        if length
-        else smoothing.half_widths(numbers, smoothing.ratio(polarity[:, 1], polarity[:, 0]))
+        np.full(len(numbers), length // 2) if length else smoothing.half_widths(numbers, polarity)
     )
     cycle = _CYCLE[grid.grain]
-    means = mean_contrasts(numbers, moments, half_widths, cycle)
-    volume = volume_contrast(numbers, table[:, 0], half_widths, cycle)
+    contrasts = mean_contrasts(numbers, table, half_widths, cycle, estimator)
+    contrasts.append(volume_contrast(numbers, table[:, DOCUMENTS], half_widths, cycle))
+    if grid.grain == "1d":
+        contrasts = with_lone_days(contrasts, numbers, table, cycle, estimator)
     found: list[list[Turn]] = [[] for _ in numbers]
-    for name, contrast in zip((*MEANS, "volume"), (*means, volume), strict=True):
+    for name, contrast in zip((*MEANS, "volume"), contrasts, strict=True):
         for position, turn in turns.find_turns(name, numbers, contrast):
             found[position].append(turn)
-    smooth = np.column_stack([contrast.smooth for contrast in means]).round(6)
-    near = smoothing.moving_sum(numbers, moments, -half_widths, half_widths)
-    errors = (standard_error(near) / SCALE).round(6)
+    wanted = [at for at, number in enumerate(numbers.tolist()) if only is None or number in only]
+    near = smoothing.moving_sum(numbers, table, -half_widths, half_widths)
+    own, smooth = (estimator.estimate(rows[wanted]).rounded() for rows in (table, near))
     return [
         Bucket(
             start=grid.start(number),
-            totals=table[position].tolist(),
-            smooth=known(smooth[position]),
-            smooth_errors=known(errors[position]),
+            totals=table[position],
+            own=own.at(place),
+            smooth=smooth.at(place),
             turns=found[position],
             settles_at=grid.start(number + REACH_FORWARD + 1),
         )
-        for position, number in enumerate(numbers.tolist())
-        if only is None or number in only
+        for place, (position, number) in enumerate(
+            zip(wanted, numbers[wanted].tolist(), strict=True)
+        )
     ]
+
+
+def adjusted(buckets: list[Bucket], estimator: Estimator) -> list[Bucket]:
+    """Applies a watch's adjustment. It moves a turn and its baseline alike."""
+    if not (estimator.adjustment and buckets):
+        return buckets
+    own, smooth = (
+        estimator.adjusted(Estimate(*np.stack(some, axis=1))).rounded()
+        for some in ([one.own for one in buckets], [one.smooth for one in buckets])
+    )
+    return [
+        replace(
+            bucket,
+            own=own.at(at),
+            smooth=smooth.at(at),
+            turns=[_adjusted(turn, bucket, own.at(at), smooth.at(at)) for turn in bucket.turns],
+        )
+        for at, bucket in enumerate(buckets)
+    ]
+
+
+def _adjusted(turn: Turn, bucket: Bucket, own: Estimate, smooth: Estimate) -> Turn:
+    """The value of a lone day's turn is the day's own, and that of any other is the average."""
+    if turn.series not in MEANS:
+        return turn
+    at = MEANS.index(turn.series)
+    is_lone = abs(turn.value - bucket.own.means[at]) < abs(turn.value - bucket.smooth.means[at])
+    return turn._replace(value=float((own if is_lone else smooth).means[at]))
 
 
 def count_of(bucket: Bucket, name: str) -> int:
     """Returns the number of documents that this one of MEANS is taken over."""
-    return bucket.totals[MOMENTS[name][0]]
+    return int(bucket.totals[SCORED if name == "polarity" else LABELLED])
 
 
 def mean_of(bucket: Bucket, name: str) -> float | None:
-    return bucket.means[name]
-
-
-def error_of(bucket: Bucket, name: str) -> float | None:
-    """The standard error of `mean_of`. One document shows no spread, and has none."""
-    count, total, squares = (bucket.totals[column] for column in MOMENTS[name])
-    if count < 2:
-        return None
-    return math.sqrt((count * squares - total**2) / (count - 1)) / count / SCALE
-
-
-class MoodSums(NamedTuple):
-    """Scores are in the fixed point of `labels.SCALE`."""
-
-    documents: int = 0
-    scored: int = 0
-    labelled: int = 0  # those with a score for each emotion too
-    speakers: int = 0  # of the scored: their distinct authors or wordings, whichever are fewer
-    polarity: int = 0
-    polarity_squares: int = 0
-    shares: Sequence[int] = ()
-
-    @property
-    def means(self) -> dict[str, float | None]:
-        """The mean polarity and each emotion's share, by their names in MEANS."""
-        sums = [self.polarity, *(self.shares or [0] * len(EMOTIONS))]
-        means = estimate_means(self.scored, self.labelled, sums)
-        return dict(zip(MEANS, known(means), strict=True))
+    mean = float(bucket.own.means[MEANS.index(name)])
+    return None if math.isnan(mean) else mean

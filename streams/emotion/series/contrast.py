@@ -5,14 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from streams.core.arrays import Floats, Integers
-from streams.core.labels import SCALE
-from streams.emotion.series.estimator import estimate_means
+from streams.core.arrays import Flags, Floats, Integers
+from streams.emotion.series.estimator import BAND, Estimator, plain_means, plain_spreads, spreads
 from streams.emotion.series.smoothing import WIDEST_HALF_WIDTH, moving_sum, ratio
+from streams.emotion.series.totals import MEANS, NAMED, SCORED
+from streams.emotion.series.voices import repetition
 
 BASELINE_BUCKETS = 48
 FEWEST_DOCUMENTS = 20
-STANDARD_ERRORS = 3.75
+STANDARD_ERRORS = 3.85
 # In standard deviations of the documents' scores. A floor in points would be too high for a rare
 # emotion, too low for polarity, and wrong for the next model.
 SMALLEST_EFFECT = 0.15
@@ -31,6 +32,26 @@ class Contrast:
     baseline: Floats
     threshold: Floats  # NaN where there is too little to judge by
     usual: tuple[tuple[Floats, Floats], ...]  # a level, NaN where unknown, and a margin
+    # The figures that a reader sees for `smooth` and `baseline`, which are the ones tested.
+    shown: Floats
+    shown_baseline: Floats
+    upheld: Floats  # the direction in which the corrected scores surely moved: 1, -1 or 0
+
+    def stands_out(self, sign: int) -> Flags:
+        """Flags the buckets that lie far enough above their baseline, or with -1 below it."""
+        standing = sign * (self.smooth - self.baseline) >= self.threshold
+        for usual, margin in self.usual:
+            standing &= ~(sign * (self.smooth - usual) < margin)
+        standing &= sign * (self.shown - self.shown_baseline) >= SMALLEST_CHANGE
+        standing &= self.upheld == sign
+        return standing
+
+    def figures(self, at: int) -> list[float]:
+        """Returns the value, the prominence and the significance of a turn there."""
+        prominence = abs(self.shown[at] - self.shown_baseline[at])
+        significance = abs(self.smooth[at] - self.baseline[at]) / self.threshold[at]
+        figures: list[float] = np.round([self.shown[at], prominence, significance], 6).tolist()
+        return figures
 
 
 def mean_reach(cycle: int) -> int:
@@ -38,49 +59,54 @@ def mean_reach(cycle: int) -> int:
 
 
 def mean_contrasts(
-    numbers: Integers, moments: Integers, half_widths: Integers, cycle: int
+    numbers: Integers, totals: Integers, half_widths: Integers, cycle: int, estimator: Estimator
 ) -> list[Contrast]:
-    """Returns a contrast for each of the means over documents.
+    """Returns a contrast for each of MEANS. `cycle` is the length of the rhythm in buckets.
 
-    `moments` is by bucket, series, and count, sum or sum of squares.
-
-    `cycle` is the length of the rhythm in buckets.
+    The mean probabilities find a change, and the corrected scores must uphold it, or it may be
+    another emotion's. The model's error on the topic is in both sides, and so in neither test.
     """
 
-    def near_and_before(ago: int) -> tuple[Integers, Integers]:
+    def near_and_before(columns: Integers, ago: int) -> tuple[Integers, Integers]:
         first = -ago - half_widths
         return (
-            moving_sum(numbers, moments, first, half_widths - ago),
-            moving_sum(numbers, moments, first - BASELINE_BUCKETS, first - 1),
+            moving_sum(numbers, columns, first, half_widths - ago),
+            moving_sum(numbers, columns, first - BASELINE_BUCKETS, first - 1),
         )
 
-    near, before = near_and_before(0)
-    smooth, baseline = estimates(near), estimates(before)
-    steady = variance(before) / SCALE**2
-    # A few documents that happen to lack a rare emotion must not look certain of it.
-    spread = np.maximum(variance(near) / SCALE**2, steady)
-    error = np.sqrt(ratio(spread, near[..., 0]) + ratio(steady, before[..., 0]))
+    near, before = near_and_before(totals, 0)
+    counts = near[:, [SCORED]], before[:, [SCORED]]
+    repeated = repetition(near, before)[:, None]
+
+    def sampling(spread: Floats, steady: Floats) -> Floats:
+        """A few documents that happen to lack a rare emotion must not look certain of it."""
+        return repeated * (ratio(np.maximum(spread, steady), counts[0]) + ratio(steady, counts[1]))
+
+    change = estimator.linear(near) - estimator.linear(before)
+    doubt = np.sqrt(sampling(spreads(near), spreads(before)) + estimator.leaked(change))
+    upheld = np.where(np.abs(change) >= BAND * doubt, np.sign(change), 0)
+
+    smooth, baseline, steady = plain_means(near), plain_means(before), plain_spreads(before)
     least = np.maximum(SMALLEST_EFFECT * np.sqrt(steady), SMALLEST_CHANGE)
-    threshold = np.maximum(STANDARD_ERRORS * error, least)
-    threshold[np.minimum(near[..., 0], before[..., 0]) < FEWEST_DOCUMENTS] = np.nan
+    threshold = np.maximum(STANDARD_ERRORS * np.sqrt(sampling(plain_spreads(near), steady)), least)
+    threshold[np.minimum(*counts)[:, 0] < FEWEST_DOCUMENTS] = np.nan
     margin = np.maximum(threshold / 2, least)
 
     # News comes by day and confessions by night: what rises at this hour every day is no turn.
+    sums = totals[:, : len(NAMED)]
     rises = []
     for days in range(1, CYCLES + 1):
-        then, earlier = near_and_before(days * cycle)
-        known = np.minimum(then[..., 0], earlier[..., 0]) >= FEWEST_DOCUMENTS // 2
-        rises.append(np.where(known, mean(then) - mean(earlier), np.nan))
-    by_the_clock = baseline + _median(rises) / SCALE
+        then, earlier = near_and_before(sums, days * cycle)
+        known = np.minimum(then[:, [SCORED]], earlier[:, [SCORED]]) >= FEWEST_DOCUMENTS // 2
+        rises.append(np.where(known, plain_means(then) - plain_means(earlier), np.nan))
+    by_the_clock = baseline + _median(rises)
 
     # An incident's documents swamp the baseline, and the calm after it is no turn either.
-    parts = [
-        mean(
-            moving_sum(numbers, moments, -half_widths - ago - _PART_BUCKETS, -half_widths - ago - 1)
-        )
-        for ago in range(0, _LONG_RUN_BUCKETS, _PART_BUCKETS)
-    ]
-    mostly = _median(parts) / SCALE
+    lasts = [-half_widths - ago - 1 for ago in range(0, _LONG_RUN_BUCKETS, _PART_BUCKETS)]
+    mostly = _median(
+        [plain_means(moving_sum(numbers, sums, last + 1 - _PART_BUCKETS, last)) for last in lasts]
+    )
+    shown, shown_baseline = estimator.means(near), estimator.means(before)
     return [
         Contrast(
             smooth[:, at],
@@ -90,27 +116,12 @@ def mean_contrasts(
                 (by_the_clock[:, at], margin[:, at]),
                 (mostly[:, at], _LONG_RUN_MARGIN * threshold[:, at]),
             ),
+            shown[:, at],
+            shown_baseline[:, at],
+            upheld[:, at],
         )
-        for at in range(moments.shape[1])
+        for at in range(len(MEANS))
     ]
-
-
-def estimates(moments: Integers) -> Floats:
-    """Returns each bucket's polarity and shares. Polarity is the first series of `moments`."""
-    return estimate_means(moments[:, 0, 0], moments[:, 1, 0], moments[..., 1])
-
-
-def mean(moments: Integers) -> Floats:
-    return ratio(moments[..., 1], moments[..., 0])
-
-
-def variance(moments: Integers) -> Floats:
-    return np.maximum(ratio(moments[..., 2], moments[..., 0]) - mean(moments) ** 2, 0)
-
-
-def standard_error(moments: Integers) -> Floats:
-    """Returns the standard error of the mean, or NaN for fewer than two documents."""
-    return np.sqrt(ratio(variance(moments), moments[..., 0] - 1))
 
 
 def lower_median(layers: Sequence[Floats]) -> Floats:

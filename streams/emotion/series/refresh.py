@@ -4,21 +4,24 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Container, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice, product
 
 from streams.core.grid import GRAINS, Grain, Grid, Span
 from streams.emotion.series import sql as store
 from streams.emotion.series.buckets import (
-    NO_DOCUMENTS,
     REACH_FORWARD,
     Bucket,
-    Totals,
+    adjusted,
     build_series,
     empty,
     reach_back,
     roll_up,
 )
+from streams.emotion.series.estimator import Estimator
 from streams.emotion.series.sql import SERIES_KINDS, Row
+from streams.emotion.series.stored_estimators import estimator_of
+from streams.emotion.series.totals import NO_DOCUMENTS, Totals
 from streams.store.clickhouse import Database
 from streams.store.generations import Generation
 from streams.watches.documents import ever_matched
@@ -52,48 +55,58 @@ def series_of(
     generation: Generation, selection: Selection, grain: Grain, span: Span
 ) -> list[Bucket]:
     """Returns the buckets with documents that start in `span`."""
+    estimator = estimator_of(generation, selection.watch)
     if selection == Selection(selection.watch, selection.kind):
-        return store.read_buckets(generation.database, selection, grain, span)
+        return adjusted(store.read_buckets(generation.database, selection, grain, span), estimator)
     settings = generation.analysis
     grid = Grid(grain, settings.zone)
-    totals = store.count_totals(generation.database, selection, [_inputs(grid, span)])[EVERY_KIND]
-    buckets = build_series(roll_up(totals, grid), grid, settings.emotion.smoothing)
-    return [bucket for bucket in buckets if span[0] <= bucket.start < span[1]]
+    spans = [_inputs(grid, span)]
+    totals = store.count_totals(generation.database, estimator.correction, selection, spans)
+    buckets = build_series(
+        roll_up(totals[EVERY_KIND], grid), grid, settings.emotion.smoothing, estimator
+    )
+    return adjusted([one for one in buckets if span[0] <= one.start < span[1]], estimator)
 
 
 def unsmoothed_series_of(
     generation: Generation, selection: Selection, grain: Grain, span: Span
 ) -> list[Bucket]:
-    """Returns buckets with totals alone, reading nothing outside `span`.
+    """Returns buckets with their own figures alone, reading nothing outside `span`.
 
     The span must hold whole buckets.
     """
     grid = Grid(grain, generation.analysis.zone)
-    totals = store.count_totals(generation.database, selection, [span])[EVERY_KIND]
-    return [
-        replace(empty(grid.start(number)), totals=row.tolist())
-        for number, row in sorted(roll_up(totals, grid).items())
+    estimator = estimator_of(generation, selection.watch)
+    totals = store.count_totals(generation.database, estimator.correction, selection, [span])
+    buckets = [
+        replace(empty(grid.start(n)), totals=row, own=estimator.unadjusted.estimate(row).rounded())
+        for n, row in sorted(roll_up(totals[EVERY_KIND], grid).items())
         if row[0]
     ]
+    return adjusted(buckets, estimator)
 
 
 def _rewritten(generation: Generation, watch: str, starts: Collection[int]) -> Iterator[Row]:
     """The longer buckets are added up from the 5-minute ones, as those go by."""
     database, settings = generation.database, generation.analysis
+    estimator = estimator_of(generation, watch)
+    rows = partial(_rows, settings.emotion.smoothing, estimator)
     fine, *longer = (Grid(grain, settings.zone) for grain in GRAINS)
     changed = {grid: set(map(grid.number, starts)) for grid in (fine, *longer)}
     sums: dict[Grid, dict[str, Totals]] = {grid: defaultdict(dict) for grid in longer}
 
     for chunk, near in _chunks(fine, changed[fine]):
-        counted = store.count_totals(database, Selection(watch), fine.spans(near))
+        counted = store.count_totals(
+            database, estimator.correction, Selection(watch), fine.spans(near)
+        )
         totals = _updated(database, watch, fine, chunk, near, counted)
         for grid, kind in product(longer, SERIES_KINDS):
             sums[grid][kind] |= _added_up(totals[kind], grid, changed[grid], chunk)
-        yield from _rows(settings.emotion.smoothing, fine, chunk, near, totals)
+        yield from rows(fine, chunk, near, totals)
     for grid in longer:
         for chunk, near in _chunks(grid, changed[grid]):
             totals = _updated(database, watch, grid, chunk, near, sums[grid])
-            yield from _rows(settings.emotion.smoothing, grid, chunk, near, totals)
+            yield from rows(grid, chunk, near, totals)
 
 
 def _chunks(grid: Grid, changed: Collection[int]) -> Iterator[tuple[Span, list[int]]]:
@@ -142,6 +155,7 @@ def _added_up(totals: Totals, grid: Grid, wanted: Container[int], chunk: Span) -
 
 def _rows(
     smoothing: int | None,
+    estimator: Estimator,
     grid: Grid,
     chunk: Span,
     changed: Sequence[int],
@@ -152,6 +166,6 @@ def _rows(
     starts = [grid.start(number) for number in changed if number in wanted]
     for kind, by_start in totals.items():
         numbered = {grid.number(start): row for start, row in by_start.items()}
-        built = {b.start: b for b in build_series(numbered, grid, smoothing, wanted)}
+        built = {b.start: b for b in build_series(numbered, grid, smoothing, estimator, wanted)}
         emptied = (empty(start) for start in starts if start not in built)
         yield from ((grid.grain, kind, bucket) for bucket in (*built.values(), *emptied))

@@ -25,7 +25,7 @@ def moving_sum(
     return sums
 
 
-def ratio(sums: Integers | Floats, counts: Integers) -> Floats:
+def ratio(sums: Integers | Floats | int, counts: Integers) -> Floats:
     """NaN where there is nothing to average."""
     means: Floats = sums / np.where(counts > 0, counts, np.nan)
     return means

@@ -12,6 +12,7 @@ from streams.emotion.series.contrast import BASELINE_BUCKETS, Contrast
 SURROUNDINGS = 3  # an extremum beats every bucket this near
 MEMORY = BASELINE_BUCKETS  # by then a lasting change has become the baseline
 _FADED = 1 / 3  # of its prominence: a rise that has sunk below this is over
+_TIE_BREAK = 1e-7
 
 Direction = Literal["peak", "trough"]
 SIGN: dict[Direction, int] = {"peak": 1, "trough": -1}
@@ -20,20 +21,19 @@ SIGN: dict[Direction, int] = {"peak": 1, "trough": -1}
 class Turn(NamedTuple):
     series: str  # "polarity", "volume" or an emotion
     kind: Direction
-    value: float  # of the smoothed series
+    value: float  # of the smoothed series, or of a day that stands out alone
     prominence: float  # its distance from the baseline
-    significance: float = 1.0  # the prominence, over the least that would have made a turn
+    significance: float = 1.0  # the change, over the least that would have made a turn
 
 
 def find_turns(series: str, numbers: Integers, contrast: Contrast) -> Iterator[tuple[int, Turn]]:
     """Yields each turning point, with its position in `numbers`."""
     for kind, sign in SIGN.items():
         height = sign * contrast.smooth
+        # Where the shown figure rests at its floor or ceiling, the mean probability still moves.
+        drawn = sign * contrast.shown.round(6) + _TIE_BREAK * height
         rise = height - sign * contrast.baseline
-        standing = (rise >= contrast.threshold) & _highest_nearby(numbers, height)
-        for usual, margin in contrast.usual:
-            standing &= ~(height - sign * usual < margin)
-        extrema = np.flatnonzero(standing)
+        extrema = np.flatnonzero(contrast.stands_out(sign) & _highest_nearby(numbers, drawn))
         for at in extrema.tolist():
             recent = extrema[(extrema < at) & (numbers[extrema] >= numbers[at] - MEMORY)]
             # A plateau has many little tops. Only one that climbs clear of the others is news.
@@ -42,8 +42,7 @@ def find_turns(series: str, numbers: Integers, contrast: Contrast) -> Iterator[t
                 and np.nanmin(height[top:at]) >= height[top] - (1 - _FADED) * rise[top]
                 for top in recent.tolist()
             ):
-                figures = contrast.smooth[at], rise[at], rise[at] / contrast.threshold[at]
-                yield at, Turn(series, kind, *np.round(figures, 6).tolist())
+                yield at, Turn(series, kind, *contrast.figures(at))
 
 
 def _highest_nearby(numbers: Integers, values: Floats) -> NDArray[np.bool_]:

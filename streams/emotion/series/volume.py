@@ -3,15 +3,8 @@
 import numpy as np
 
 from streams.core.arrays import Floats, Integers
-from streams.emotion.series.contrast import (
-    CYCLES,
-    FEWEST_DOCUMENTS,
-    Contrast,
-    lower_median,
-    mean,
-    variance,
-)
-from streams.emotion.series.smoothing import WIDEST_HALF_WIDTH, moving_sum
+from streams.emotion.series.contrast import CYCLES, FEWEST_DOCUMENTS, Contrast, lower_median
+from streams.emotion.series.smoothing import WIDEST_HALF_WIDTH, moving_sum, ratio
 
 SPREADS = 4
 # Silence after this many buckets in a row with documents is a gap in collection, not a quiet spell.
@@ -47,7 +40,8 @@ def volume_contrast(
     by_the_clock = lower_median(same_hours)
     chance = np.sqrt((smooth + by_the_clock) / widths)
     margin = np.maximum(threshold / 2, SPREADS * chance)
-    return Contrast(smooth, baseline, threshold, ((by_the_clock, margin),))
+    usual, moved = ((by_the_clock, margin),), np.sign(smooth - baseline)
+    return Contrast(smooth, baseline, threshold, usual, smooth, baseline, moved)
 
 
 def _earlier_cycles(
@@ -71,10 +65,18 @@ def _earlier_cycles(
         first = -ago - half_widths
         whole, then = moments(first, first + cycle - 1), moments(first, half_widths - ago)
         seen = observed.between(np.maximum(numbers - ago, origin), numbers - ago) > 0
-        levels.append(np.where(seen, mean(whole), np.nan))
-        variances.append(np.where(seen, variance(whole), np.nan))
-        same_hours.append(np.where(seen, mean(then), np.nan))
+        levels.append(np.where(seen, _mean(whole), np.nan))
+        variances.append(np.where(seen, _variance(whole), np.nan))
+        same_hours.append(np.where(seen, _mean(then), np.nan))
     return levels, variances, same_hours
+
+
+def _mean(moments: Integers) -> Floats:
+    return ratio(moments[:, 1], moments[:, 0])
+
+
+def _variance(moments: Integers) -> Floats:
+    return np.maximum(ratio(moments[:, 2], moments[:, 0]) - _mean(moments) ** 2, 0)
 
 
 class _Observed:

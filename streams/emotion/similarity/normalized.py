@@ -10,6 +10,8 @@ from streams.core.arrays import Floats
 from streams.core.grid import SECONDS, Grid
 from streams.core.labels import EMOTIONS
 from streams.emotion.series.buckets import Bucket, mean_of
+from streams.emotion.series.estimator import CALM_DOCUMENTS, spreads
+from streams.emotion.series.totals import MEANS, NO_DOCUMENTS
 
 SERIES = ("polarity", *EMOTIONS, "volume")
 # Neutral is what the others leave, and polarity is their sum, so neither would add anything.
@@ -18,7 +20,7 @@ MOOD = tuple(emotion for emotion in EMOTIONS if emotion != "neutral")
 DOUBLING = 0.1  # twice the volume counts like this much of a share
 FEWEST_DAYS_OF_RHYTHM = 4
 _HARMONICS = 4
-# How much one document varies, in each series' own unit.
+# How much one document's uncorrected score varies, in each series' own unit.
 _VARIANCES = dict.fromkeys(EMOTIONS, 0.06) | {"polarity": 0.3, "volume": 0.02}
 # Real series vary more than sampling explains, so a very full bucket is not trusted for it.
 _MOST_TRUSTED = 100
@@ -62,7 +64,8 @@ def normalize(
     for bucket in buckets:
         values = [value_of(bucket, name) for name in series]
         if None not in values and (number := grid.number(bucket.start)) in numbers:
-            counts[number - numbers.start] = bucket.totals[tuple(series) != ("volume",)]
+            of_volume = tuple(series) == ("volume",)
+            counts[number - numbers.start] = bucket.documents if of_volume else bucket.scored
             raw[:, number - numbers.start] = values
     if "volume" in series:
         volume = raw[series.index("volume")]
@@ -74,12 +77,22 @@ def normalize(
     return NormalizedSeries(
         smooth - _rhythm(smooth, near > 0, SECONDS["1d"] // SECONDS[grid.grain]),
         near > 0,
-        sum(_VARIANCES[name] for name in series) / documents,
+        _variance(buckets, series, counts) / documents,
     )
 
 
+def _variance(buckets: Sequence[Bucket], series: Sequence[str], counts: Floats) -> Floats:
+    """Of one document. The correction widens it, as far as a bucket of that size is corrected."""
+    totals = sum((bucket.totals for bucket in buckets), NO_DOCUMENTS)
+    seen = dict(zip(MEANS, np.nan_to_num(spreads(totals)).tolist(), strict=True))
+    plain = sum(_VARIANCES[name] for name in series)
+    widened = sum(max(_VARIANCES[name], seen.get(name, 0)) for name in series)
+    variance: Floats = plain + (counts / (counts + CALM_DOCUMENTS)) ** 2 * (widened - plain)
+    return variance
+
+
 def value_of(bucket: Bucket, series: str) -> float | None:
-    return bucket.totals[0] if series == "volume" else mean_of(bucket, series)
+    return bucket.documents if series == "volume" else mean_of(bucket, series)
 
 
 def in_own_unit(values: Floats, series: str) -> Floats:

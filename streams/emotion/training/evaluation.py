@@ -8,7 +8,10 @@ from statistics import fmean
 import numpy as np
 
 from streams.core.labels import EMOTIONS, SCALE
+from streams.emotion.scoring.correction import UNCORRECTED, Correction
 from streams.emotion.scoring.scorer import LABEL_SIGNS, Score
+from streams.emotion.series.estimator import Estimator
+from streams.emotion.series.totals import totals_of
 
 POLARITIES = ("positive", "negative")
 CALIBRATION_BINS = 10
@@ -70,7 +73,9 @@ class Evaluation:
     polarity: Confusion | None
 
 
-def evaluate(labels: Sequence[str], scores: Sequence[Score]) -> Evaluation:
+def evaluate(
+    labels: Sequence[str], scores: Sequence[Score], correction: Correction = UNCORRECTED
+) -> Evaluation:
     """`labels` are emotions or polarities. Surprise and neutral have no polarity to get right."""
     rows = list(zip(labels, scores, strict=True))
     emotions = [(label, score) for label, score in rows if label in EMOTIONS]
@@ -79,7 +84,7 @@ def evaluate(labels: Sequence[str], scores: Sequence[Score]) -> Evaluation:
             EMOTIONS, ((label, score.emotion) for label, score in emotions if score.emotion)
         ),
         calibration=_calibration(
-            [(label, score.shares) for label, score in emotions if score.shares]
+            [(label, score) for label, score in emotions if score.shares], correction
         ),
         polarity=_confusion(
             POLARITIES,
@@ -101,16 +106,17 @@ def _confusion(labels: tuple[str, ...], pairs: Iterable[tuple[str, str]]) -> Con
     return Confusion(labels, counts) if counts else None
 
 
-def _calibration(rows: Sequence[tuple[str, tuple[int, ...]]]) -> Calibration | None:
+def _calibration(rows: Sequence[tuple[str, Score]], correction: Correction) -> Calibration | None:
     if not rows:
         return None
     truth = np.array([EMOTIONS.index(label) for label, _ in rows])
-    shares = np.array([row for _, row in rows])
+    shares = np.array([score.shares for _, score in rows])
+    totals = totals_of([score for _, score in rows], correction).sum(axis=0)
     top = shares.max(axis=1)
     bins = np.minimum(top * CALIBRATION_BINS // SCALE, CALIBRATION_BINS - 1)
     gaps = np.bincount(bins, top / SCALE - (shares.argmax(axis=1) == truth))
     return Calibration(
         error=float(np.abs(gaps).sum() / len(rows)),
         true_shares=tuple((np.bincount(truth, minlength=len(EMOTIONS)) / len(rows)).tolist()),
-        mean_shares=tuple((shares.mean(axis=0) / SCALE).tolist()),
+        mean_shares=tuple(Estimator(correction).means(totals)[1:].tolist()),
     )

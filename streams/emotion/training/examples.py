@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from schemas.errors import InputError
 from streams.core.labels import EMOTIONS
 from streams.emotion.scoring.shares import NEVER
+from streams.text.cleaning import own_words
 
 HOLD_OUT_ONE_IN = 10
 FEWEST_HELD_OUT = 50  # fewer rows say nothing about calibration
@@ -23,6 +24,7 @@ class Example:
     text: str  # has been through `simplify`
     emotion: str
     weight: float = 1.0
+    source: str = ""  # its file or its topic, which has a mix of emotions of its own
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ class Dataset:
     texts: list[str]
     targets: NDArray[np.floating]  # a row for each text, a column for each emotion
     weights: NDArray[np.floating]
+    sources: list[str]
 
     @classmethod
     def of(cls, examples: Sequence[Example]) -> "Dataset":
@@ -42,6 +45,7 @@ class Dataset:
             [example.text for example in examples],
             np.eye(len(EMOTIONS))[labels],
             weights / weights.max(),
+            [example.source for example in examples],
         )
 
     def __add__(self, other: "Dataset") -> "Dataset":
@@ -49,7 +53,11 @@ class Dataset:
             self.texts + other.texts,
             np.vstack([self.targets, other.targets]),
             np.concatenate([self.weights, other.weights]),
+            self.sources + other.sources,
         )
+
+    def first(self, rows: int) -> "Dataset":
+        return Dataset(*(column[:rows] for column in vars(self).values()))
 
     @property
     def prior(self) -> NDArray[np.floating]:
@@ -58,8 +66,9 @@ class Dataset:
 
 
 def wording(text: str) -> str:
-    """What copies of a simplified text share, whatever their case, spacing and punctuation."""
-    return re.sub(r"[\W_]", "", text.casefold()) or "".join(text.split())
+    """What copies of a simplified text share, whatever their hashtags, case and punctuation."""
+    said = own_words(text) or text
+    return re.sub(r"[\W_]", "", said.casefold()) or "".join(said.split())
 
 
 def split(

@@ -6,10 +6,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from streams.core.arrays import Reals
+from streams.emotion.scoring.correction import UNCORRECTED, Correction
 from streams.emotion.scoring.model import WEIGHT_ONE, Model
 from streams.emotion.scoring.shares import LOGIT_ONE, NEVER, fixed
 from streams.emotion.scoring.small import SmallScorer
-from streams.emotion.training.calibration import factors_for, head_start_for
+from streams.emotion.training.calibration import (
+    bias_for,
+    correction_for,
+    factors_for,
+    head_start_for,
+)
 from streams.emotion.training.examples import Dataset, Example, split
 from streams.emotion.training.ngram_fitting import Linear, fit_ngrams
 
@@ -28,34 +34,45 @@ class Trained:
 def train(examples: Iterable[Example]) -> Trained:
     """The same examples, in any order, give the same model."""
     learnt, held_out = split(examples, ONE_IN)
-    factor = 1.0
+    factor, correction = 1.0, UNCORRECTED
     if held_out:
         checks = Dataset.of(held_out)
-        [factor] = factors_for([fit_ngrams(Dataset.of(learnt)).logits(checks.texts)], checks)
+        logits = fit_ngrams(Dataset.of(learnt)).logits(checks.texts)
+        [factor] = factors_for([logits], checks)
+        correction = correction_for(factor * logits, checks)
     dataset = Dataset.of(learnt + held_out)
     blank = replace(Model.blank(), head_start=fixed(head_start_for(dataset, RARITY_POWER)))
-    return Trained(mixed(blank, 0, fit_ngrams(dataset), factor), bool(held_out))
+    model = mixed(blank, 0, fit_ngrams(dataset), factor)
+    return Trained(replace(model, correction=correction), bool(held_out))
 
 
 def adapt(base: Model, examples: Iterable[Example]) -> Trained:
-    """Learns what `base` gets wrong. Held-out rows decide how far to trust each of the two."""
+    """Learns what `base` gets wrong. Held-out rows decide how far to trust each of the two.
+
+    The rows' mix of emotions says how they were picked, and nothing of later posts. So the base is
+    told that mix while it learns, and the new model does not keep it.
+    """
     learnt, held_out = split(examples, ONE_IN)
     dataset = Dataset.of(learnt + held_out)
     given = SmallScorer(base).logits(dataset.texts) / LOGIT_ONE
-    head_start = head_start_for(dataset, RARITY_POWER)
+    told = given + bias_for(given, dataset)
     factors, accuracies = [1, UNCHECKED_FACTOR], None
+    # Too few rows to measure a correction also change the model little. Its errors stay unmeasured.
+    correction = Correction(weights=base.correction.weights)
     if held_out:
         checks, present = Dataset.of(held_out), dataset.prior > NEVER
-        trial = fit_ngrams(Dataset.of(learnt), given[: len(learnt)])
-        parts = given[len(learnt) :], trial.logits(checks.texts)
-        among_present = replace(checks, targets=checks.targets[:, present])
-        factors = factors_for([part[:, present] for part in parts], among_present)
-        accuracies = (
-            _accuracy(parts[0] + base.head_start / LOGIT_ONE, checks),
-            _accuracy(np.tensordot(factors, parts, 1) + head_start, checks),
+        added = fit_ngrams(Dataset.of(learnt), told[: len(learnt)]).logits(checks.texts)
+        factors = factors_for(
+            [part[:, present] for part in (told[len(learnt) :], added)],
+            replace(checks, targets=checks.targets[:, present]),
+            first_is_calibrated=True,
         )
-    model = mixed(base, factors[0], fit_ngrams(dataset, given), factors[1])
-    return Trained(replace(model, head_start=fixed(head_start)), bool(held_out), accuracies)
+        before, head_start = given[len(learnt) :], base.head_start / LOGIT_ONE
+        after = factors[0] * before + factors[1] * added
+        correction = correction_for(after, checks, base.correction)
+        accuracies = _accuracy(before + head_start, checks), _accuracy(after + head_start, checks)
+    model = mixed(base, factors[0], fit_ngrams(dataset, told), factors[1])
+    return Trained(replace(model, correction=correction), bool(held_out), accuracies)
 
 
 def mixed(model: Model, its_factor: float, linear: Linear, factor: float) -> Model:

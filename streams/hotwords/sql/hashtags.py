@@ -51,17 +51,3 @@ def main_hashtags(
         **selection.parameters,
     )
     return {hashtag: dict(zip(*counts, strict=True)) for hashtag, counts, _ in rows}
-
-
-def hashtag_sets(
-    database: Database, selection: Selection, span: Span, hashtags: Sequence[str], most: int
-) -> list[tuple[list[str], int]]:
-    """Which of these go together, and in how many of the documents that have at most `most`."""
-    rows = database.rows(
-        "SELECT arraySort(arrayIntersect(hashtags, {hashtags:Array(String)})) AS together, count() "
-        f"FROM {selection.merged_during(span)} "
-        f"AND length(hashtags) <= {most:d} AND notEmpty(together) GROUP BY together",
-        hashtags=list(hashtags),
-        **selection.parameters,
-    )
-    return [(together, documents) for together, documents in rows]

@@ -95,7 +95,7 @@ def test_grafanas_user_may_read_just_what_the_queries_name():
     user = ElementTree.parse(FOLDER.parent / "clickhouse/users.d/grafana.xml").find("users/grafana")
     granted = {one.text.removeprefix("GRANT SELECT ON moodtide.") for one in user.find("grants")}
     named = {name for q in queries().values() for name in re.findall(r"FROM (\w+)", q.sql)}
-    assert granted == named
+    assert granted == named | {"series_during"}  # which copies of an earlier rule read
     # Any other view would read the generation's database with the rights of this user.
     script = (files("schemas") / "dashboard_views.sql").read_text("utf-8")
     defined = set(re.findall(r"\.(\w+) SQL SECURITY DEFINER", script))

@@ -25,7 +25,10 @@ ODD = [
     post(START, "he said so", 9002),
     post(START, "新的 AI芯片 #iPhone 17# བོད་ཀྱི་ལོ་གསར།", 9003),
 ]
-FIRE = [post(END - HOUR + n, f"#仓库起火# 消防员第{n}次到了仓库", n, author=n) for n in range(40)]
+FIRE = [
+    post(END - HOUR + n, f"#仓库起火# #消防员赶到<b>仓库救火# 消防员第{n}次到了仓库", n, author=n)
+    for n in range(40)
+]
 
 
 class Grafana:
@@ -149,6 +152,36 @@ def test_the_panels_agree_with_the_commands(grafana, ask):
     rising = ask.rows("hot", "--rising", "--from", "2025-03-04", "--to", "2025-03-05", "--limit", 5)
     listed = grafana.rows("Hot words/Rising words", day)
     assert [row["word"] for row in listed[:5]] == [row["word"] for row in rising]
+
+
+def test_a_turn_has_the_band_of_its_moving_average(grafana):
+    turns = {
+        row["series"]: row
+        for row in grafana.rows("Emotion/Turning points")
+        if row["kind"] == "peak"
+    }
+    averages = grafana.rows("Emotion/Moving averages of emotions")
+    (bucket,) = (row for row in averages if row["time"] == turns["anger"]["time"])
+    assert turns["anger"]["95% band"] == f"{bucket['anger low']:.0%} to {bucket['anger high']:.0%}"
+    of_phones = grafana.rows("Emotion/Turning points", watch=HOSTILE)
+    assert {row["95% band"] for row in of_phones if row["series"] == "volume"} == {""}
+
+
+def test_events_are_those_of_the_command(grafana, ask):
+    keys = "id", "headline", "state", "voices", "documents"
+    listed, told = grafana.rows("Emotion/Events"), ask.rows("events", "--order", "size")
+    assert [[row[key] for key in keys] for row in listed] == [
+        [row[key] for key in keys] for row in told
+    ]
+    for row, event in zip(listed, told, strict=True):
+        emotion = event["emotion"]
+        assert row["feeling"] == (emotion if event[emotion] >= 0.1 else "neutral")
+    (fire,) = grafana.rows("Emotion/Events", (END - 2 * HOUR, END))
+    (mark,) = grafana.rows("Emotion/Events, marked", (END - 2 * HOUR, END))
+    assert mark["time"] == fire["detected"]
+    assert "<" in fire["headline"]
+    assert "<" not in mark["text"]  # which Grafana shows as HTML
+    assert html.unescape(mark["text"]) == fire["headline"]
 
 
 @pytest.mark.parametrize("word", ["爆炸", "#仓库起火#", "AI", "iPhone 17", "ལོ་གསར"])

@@ -126,6 +126,7 @@ def test_rejected_rows_are_counted_and_the_rest_are_stored(new_cluster, tmp_path
     assert "A flood of dead letters: 60 from flood" in moodtide.inline("status").stdout
 
 
+@pytest.mark.long
 def test_with_no_worker_it_loses_nothing_and_it_starts_as_many_as_it_is_told(
     new_cluster, tmp_path, monkeypatch
 ):
@@ -145,6 +146,7 @@ def test_with_no_worker_it_loses_nothing_and_it_starts_as_many_as_it_is_told(
         assert f"holds {1 + len(rows):,} documents" in run.communicate()[1]
 
 
+@pytest.mark.long
 def test_an_import_that_is_cut_off_is_named_beside_the_results_until_it_is_done(tmp_path):
     moodtide = Moodtide(tmp_path)
     path = write_rows(tmp_path / "one.jsonl", [post(START, "你好")])

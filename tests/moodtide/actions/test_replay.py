@@ -48,6 +48,7 @@ def live(new_cluster):
     return moodtide
 
 
+@pytest.mark.long
 def test_replays_while_pages_keep_arriving(live, clickhouse):
     send(live, imported(ROWS))
     settle(live)
@@ -97,6 +98,7 @@ def test_replays_while_pages_keep_arriving(live, clickhouse):
     )
 
 
+@pytest.mark.long
 def test_history_that_left_the_log_is_carried_and_erased_documents_stay_gone(live, clickhouse):
     cut = ROWS[5] | {"text": "截断", "whole": False, "fetched_at": NOW, "likes": 8}
     old = [imported(ROWS[:1000]), article("2025-03-04 08:00"), article("", source="other")]

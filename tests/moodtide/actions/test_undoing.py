@@ -88,6 +88,7 @@ def test_a_file_never_imported_is_answered_with_those_that_were(tmp_path):
 
 
 @pytest.mark.timeout(600)
+@pytest.mark.long
 def test_an_import_is_taken_back_and_made_again_beside_a_running_worker(new_cluster, monkeypatch):
     moodtide = new_cluster()
     moodtide.start("worker", "--quiet")

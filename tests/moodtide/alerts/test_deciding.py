@@ -1,19 +1,25 @@
 """Invented histories, shown to the deciding as they unfold."""
 
+from dataclasses import replace
+
 import msgspec
 import numpy as np
 import pytest
 
 from moodtide.alerts.coverage import PATIENCE_SECONDS, Coverage
 from moodtide.alerts.deciding import Scene, decide
-from moodtide.alerts.triggers import Mark, Memory
+from moodtide.alerts.routing import as_heard
+from moodtide.alerts.triggers import Lobby, Mark, Memory
+from moodtide.queries.recent import RecentEvent
 from schemas.messages.health import CrawlHealth, Gap, SourceHealth
-from schemas.settings.alerts import EVENT_KINDS, AlertSettings, Threshold
+from schemas.settings.alerts import EVENT_KINDS, AlertSettings, Route, Threshold
 from streams.core.grid import Grid
-from streams.core.labels import EMOTIONS, SCALE
-from streams.emotion.series.buckets import TOTALS, build_series
+from streams.core.labels import SCALE
+from streams.emotion.series.buckets import build_series
+from streams.emotion.series.estimator import Estimator
+from streams.emotion.series.totals import NO_DOCUMENTS, TOTALS
+from streams.events.bursts.event import Event
 from streams.events.onsets import Hours
-from streams.events.story_facts import Hashtag, Post, Story
 from tests.support.invented import DAY, HOUR, START, ZONE
 
 GRID = Grid("1h", ZONE)
@@ -28,7 +34,7 @@ def hour(documents=100, angry=0.1, emotions=True):
         row["labelled"] = documents
         for name, count in (("anger", anger), ("joy", joy), ("neutral", documents - anger - joy)):
             row |= {f"{name}_sum": count * SCALE, f"{name}_squares": count * SCALE**2}
-    return list(row.values())
+    return [row[name.replace("_corrected", "")] for name in TOTALS]
 
 
 def history(during, usual=None, at=EVENT):
@@ -36,15 +42,20 @@ def history(during, usual=None, at=EVENT):
     return [usual] * at + during + [usual] * 48
 
 
-def scene(rows, hours, stories=(), whole=True, now=None):
+def scene(rows, hours, events=(), whole=True, now=None):
     totals = np.array(rows[:hours], np.int64)
     return Scene(
+        settings=AlertSettings(),
         watch="phones",
         now=START + (now or hours) * HOUR,
-        hours=Hours(START + hours * HOUR, np.arange(-hours, 0), totals),
+        hours=Hours(START + hours * HOUR, np.arange(-hours, 0), totals, Estimator()),
         grid=GRID,
-        series=build_series(dict(enumerate(totals, GRID.number(START))), GRID, None),
-        stories=stories,
+        series=build_series(dict(enumerate(totals, GRID.number(START))), GRID, None, Estimator()),
+        events=[
+            until(one, START + hours * HOUR)
+            for one in events
+            if one.event.began_at < START + hours * HOUR
+        ],
         watched={"手机"},
         is_whole=lambda _: whole,
     )
@@ -54,14 +65,24 @@ class Reader:
     """One route. Its memory goes through JSON before each look, as in a restart."""
 
     def __init__(self, events=EVENT_KINDS, **settings):
-        self.events, self.settings, self.stored = events, AlertSettings(**settings), b"[]"
+        self.route = Route(name="team", type="wecom", url_env="URL", events=tuple(events))
+        self.settings, self.stored = AlertSettings(**settings), b"[]"
 
     def look(self, shown):
         memory = Memory(msgspec.json.decode(self.stored, type=list[Mark]), shown.now)
-        found = (event for event in decide(shown, self.settings) if event.kind in self.events)
-        new = [event for event in found if memory.admit(event)]
+        found = decide(replace(shown, settings=self.settings))
+        heard = [as_heard(self.route, one) for one in found if one.kind in self.route.events]
+        new = list(filter(None, map(memory.admit, heard)))
         self.stored = msgspec.json.encode(memory.marks)
         return new
+
+    def hears(self, rows, events, hours):
+        """Each alert's hour, kind and event, and whether it is of that event's growth."""
+        return [
+            (after, one.kind, one.event and one.event.event.id, *["grown"][: one.has_grown])
+            for after in hours
+            for one in self.look(scene(rows, EVENT + after, events))
+        ]
 
     def follow(self, rows, whole=True, hours=(0, 1, 2, 3, 5, 8, 12, 18, 24)):
         """What it is told, and how many hours after the event began."""
@@ -77,16 +98,30 @@ BOTH = history([hour(300, share) for share in (0.1, 0.3, 0.5, 0.6, 0.5, 0.3)])
 LULL = history([hour(count) for count in (30, 20, 10, 10, 20, 30)])
 
 
-def story(
-    words=("电池", "爆炸", "手机"), hashtags=("电池爆炸",), peak=EVENT, busiest=10, **changes
-):
-    first = Post("1", START + (peak - 2) * HOUR, "", "")
-    tags = [Hashtag(tag, first.posted_at, 9) for tag in hashtags]
-    shares = [1 / len(EMOTIONS)] * len(EMOTIONS)
-    whole = Story(
-        30, list(words), tags, 40, 30, 0, shares, first, first, START + peak * HOUR, busiest
-    )
-    return whole._replace(**changes)
+CALM = history([])
+
+
+def event(hourly, name="fire", at=EVENT, **means):
+    """`hourly` has its voices in each hour from `at`."""
+    times = [
+        START + (at + later) * HOUR + (2 * n + 1) * HOUR // (2 * count)
+        for later, count in enumerate(hourly)
+        for n in range(count)
+    ]
+    documents = [(time, f"{name}{time}") for time in times]
+    words = ["手机", *(f"{name}{n}" for n in range(5))]
+    totals = NO_DOCUMENTS, NO_DOCUMENTS
+    whole = Event(name, times[0], times[0], name, words, 0, "", documents, times, *totals, [])
+    return RecentEvent(whole, means, times[-1])
+
+
+def changed(one, **changes):
+    return one._replace(event=replace(one.event, **changes))
+
+
+def until(one, time):
+    count = one.event.voices_at(time - 1)
+    return changed(one, documents=one.event.documents[:count], heard_at=one.event.heard_at[:count])
 
 
 def test_anger_alerts_at_its_onset_and_not_again_when_it_is_confirmed():
@@ -134,8 +169,8 @@ def test_an_episode_that_late_data_shifts_is_the_same_alert(kind):
 
 def test_a_backfill_of_old_events_alerts_nothing():
     reader = Reader(thresholds=(Threshold(watch="phones", series="anger", above=0.4),))
-    assert reader.look(scene(BOTH, EVENT + 48, [story()])) == []
-    assert reader.look(scene(BOTH, EVENT + 3, [story()], now=EVENT + 48)) == []
+    assert reader.look(scene(BOTH, EVENT + 48, [event([200] * 6)])) == []
+    assert reader.look(scene(BOTH, EVENT + 3, [event([200] * 6)], now=EVENT + 48)) == []
 
 
 def test_a_fall_in_volume_is_told_only_if_collection_was_whole():
@@ -171,29 +206,122 @@ def test_a_floor_waits_for_late_documents_and_for_whole_collection():
     assert Reader(thresholds=floor).follow(LULL, whole=False, hours=(3, 8)) == []
 
 
-def test_a_story_alerts_once_however_it_is_redrawn():
-    reader, calm = Reader(), history([])
-
-    def told(*stories):
-        return [event.story for event in reader.look(scene(calm, EVENT + 2, stories))]
-
-    assert told(story(voices=19)) == []
-    assert told(story()) == [story()]
-    assert told(story(words=("召回",)), story(words=("电池", "爆炸", "道歉"), hashtags=())) == []
-    other = story(words=("手机", "涨价"), hashtags=())
-    assert told(story(), other) == [other]
+def test_an_event_alerts_as_it_emerges_and_again_at_five_times_the_size():
+    fire = event([10, 15, 30, 30, 45, 45, 45, 45])
+    told = Reader().hears(CALM, [fire], range(1, 12))
+    assert told == [(1, "story", "fire"), (5, "story", "fire", "grown")]
+    assert Reader(story_voices=20).hears(CALM, [fire], [1, 2]) == [(2, "story", "fire")]
 
 
-def test_a_story_that_fills_the_watch_is_its_episode():
-    for busiest, kinds in ((200, ["onset"]), (20, ["onset", "story"])):
-        found = Reader().look(scene(BOTH, EVENT + 1, [story(busiest=busiest)]))
-        assert [event.kind for event in found] == kinds
+def test_an_event_that_wakes_a_watch_is_its_onset_however_small():
+    hourly = [7, 20, 20]
+    rows = history([hour(count) for count in hourly], usual=hour(0))
+    (onset,) = Reader().look(scene(rows, EVENT + 1, [event(hourly)]))
+    assert (onset.kind, onset.figures[0].turn[:4]) == ("onset", ("volume", "peak", 7, 7))
+    assert Reader().hears(rows, [event(hourly)], (1, 2, 3, 18)) == [(1, "onset", "fire")]
+    assert Reader(["story"]).hears(rows, [event(hourly)], (1, 2, 3)) == [(1, "story", "fire")]
 
 
-def test_a_lasting_topic_is_no_new_story():
-    old = story(first=Post("1", START, "", ""))
-    assert Reader().look(scene(history([]), EVENT + 2, [old])) == []
-    assert Reader().look(scene(history([]), 20, [story(peak=18)])) == []
+def test_late_data_that_renames_and_enlarges_an_event_repeats_nothing():
+    reader = Reader()
+    assert reader.hears(CALM, [event([25])], [1]) == [(1, "story", "fire")]
+    earlier = event([40, 40, 40, 25, 40], at=EVENT - 3)
+    renamed = changed(earlier, id="other", words=["别的"])
+    assert Reader().hears(CALM, [renamed], [2]) == [(2, "story", "other")]
+    assert reader.hears(CALM, [renamed], [1, 2]) == []
+    split_off = changed(event([30], "offshoot"), words=earlier.event.words)
+    assert reader.hears(CALM, [renamed, split_off], [1]) == []
+
+
+def test_a_surge_its_event_and_its_turn_are_one_alert():
+    fire = event([200, 200, 200, 100, 100, 100], anger=0.6)
+    assert Reader().hears(BOTH, [fire], (1, 2, 3, 5, 8, 18, 24)) == [(1, "onset", "fire")]
+    assert Reader(["story", "turn"]).hears(BOTH, [fire], (1, 18, 24)) == [(1, "story", "fire")]
+    assert [one[1:] for one in Reader(["turn"]).hears(BOTH, [fire], (1, 18, 24))] == [
+        ("turn", "fire")
+    ]
+
+
+def test_a_surge_that_was_told_before_its_event_showed_is_not_told_again():
+    reader = Reader()
+    assert reader.hears(BOTH, [], [1]) == [(1, "onset", None)]
+    assert reader.hears(BOTH, [event([200] * 3)], [2, 3]) == []
+
+
+def test_a_second_event_in_the_midst_of_a_surge_is_news():
+    events = [event([200, 200, 20, 20]), event([180, 180], "recall", at=EVENT + 2)]
+    told = Reader().hears(BOTH, events, (1, 2, 3, 4))
+    assert [(after, id_) for after, _, id_ in told] == [(1, "fire"), (3, "recall")]
+
+
+def test_a_threshold_that_stays_crossed_hides_no_event():
+    reader = Reader(thresholds=(Threshold(watch="phones", series="volume", above=50),))
+    told = reader.hears(BOTH, [event([200] * 3)], range(-8, 3))
+    assert told == [(-8, "threshold", None), (1, "onset", "fire")]
+
+
+def test_a_busy_watch_tells_its_fastest_events_and_its_fastest_troubled_ones():
+    earlier = [event([50 + n], f"show{n}", at=EVENT - 10 + n) for n in range(3)]
+    small = [event([21 + n], f"fans{n}") for n in range(20)]
+    events = [*earlier, *small, event([60], "gala"), event([20], "fraud", polarity=-0.6)]
+    rows = history([], usual=hour(1000))
+    assert [id_ for *_, id_ in Reader().hears(rows, events, [1])] == ["gala", "fraud"]
+    assert len(Reader(top_events=10).hears(rows, events, [1])) == 8
+
+
+@pytest.mark.parametrize(
+    ("hourly", "at", "hours_ago", "is_told"),
+    [
+        pytest.param([40], -1, 1, True, id="under way where a file ends, an hour ago"),
+        pytest.param([40], -1, 2, False, id="under way where an older file ends"),
+        pytest.param([40, 40], -6, 0, False, id="over before the import"),
+        pytest.param([90, 60, 20, 10, 10, 12], -6, 0, False, id="fading"),
+        pytest.param([90, *[0] * 46, 5, 25], -49, 0, False, id="an echo of an old one"),
+    ],
+)
+def test_an_event_that_is_first_seen_late_alerts_only_if_it_is_under_way(
+    hourly, at, hours_ago, is_told
+):
+    shown = scene(CALM, EVENT, [event(hourly, at=EVENT + at)], now=EVENT + hours_ago)
+    assert len(Reader().look(shown)) == is_told
+
+
+def test_a_crawl_that_catches_up_tells_the_last_hours_and_an_import_does_not():
+    level = (Threshold(watch="phones", series="anger", above=0.4),)
+    for after, kinds in ((10, ["threshold"]), (24, ["turn"])):
+        crawled = scene(ANGER, EVENT + after)
+        assert [one.kind for one in Reader(thresholds=level).look(crawled)] == kinds
+        assert Reader(thresholds=level).look(replace(crawled, history_until=crawled.now)) == []
+
+
+def test_an_onset_is_never_about_an_event_that_has_ended():
+    fire, recall = event([300], anger=0.9), event([200], "recall", at=EVENT + 5)
+    rows = history([hour(400, 0.7), *[hour()] * 4, hour(300)])
+    assert Reader().hears(rows, [fire], [3]) == []
+    shown = scene(rows, EVENT + 6, [fire, recall])
+    told = Reader().look(replace(shown, history_until=shown.now))
+    assert [one.event.event.id for one in told] == ["recall"]
+
+
+def test_an_onset_waits_a_moment_for_its_event_to_be_found():
+    def kinds(lobby, now, *events):
+        return {one.kind for one in lobby.ready(decide(scene(BOTH, EVENT + 1, events)), now)}
+
+    lobby = Lobby()
+    assert [kinds(lobby, now) for now in (0, 60, 90)] == [set(), set(), {"onset"}]
+    assert "onset" in kinds(Lobby(), 0, event([200]))
+
+
+def test_results_are_history_up_to_when_they_were_first_seen(outbox):
+    looks = ("g1", 10), ("g1", 20), ("g2", 30), ("g2", 40)
+    assert [outbox.first_seen(*look) for look in looks] == [10, 10, 30, 30]
+
+
+def test_a_share_comes_with_its_band():
+    for kind, after in (("onset", 1), ("turn", 18)):
+        (told,) = Reader([kind]).look(scene(ANGER, EVENT + after))
+        _, turn, (low, high) = told.figures[0]
+        assert low < turn.value < high
 
 
 FIRST = START // HOUR
@@ -263,3 +391,12 @@ def test_a_gap_a_silence_and_a_stopped_crawl_each_leave_collection_in_doubt():
     ):
         assert not doubtful.is_whole(None, span)
         assert doubtful.is_whole(None, (NOW - DAY, NOW - DAY + HOUR))
+
+
+@pytest.mark.parametrize("hours", [ALWAYS[:-30], ALWAYS[-33:-30]], ids=["long", "short"])
+def test_a_finished_import_leaves_only_the_next_day_in_doubt(hours):
+    crawl = coverage()
+    both = Coverage(NOW, 0, crawl.crawled, crawl.health, {**crawl.activity, "file": hours})
+    assert (both.imported_until(None), both.imported_until({"weibo"})) == (NOW - 29 * HOUR, 0)
+    assert not both.is_whole(None, (NOW - 12 * HOUR, NOW - 11 * HOUR))
+    assert both.is_whole(None, (NOW - 4 * HOUR, NOW - 3 * HOUR))

@@ -1,5 +1,8 @@
+from types import SimpleNamespace
+
 import pytest
 
+from moodtide.alerts.evidence import main_labels
 from moodtide.alerts.message import Line, Move, Payload, safe_link
 from moodtide.alerts.triggers import Mark, Stoppage, Trigger
 from moodtide.alerts.wording import worded
@@ -69,3 +72,15 @@ def test_a_stoppage_says_that_it_is_no_calm(state):
     assert "数量减少不代表热度下降" in text_of(event, "zh")
     assert "验证码" in text_of(event, "zh")
     assert "says nothing of the topic" in text_of(event, "en")
+
+
+@pytest.mark.parametrize(
+    ("voices", "demand", "told"),
+    [([9, 8, 7, 3], 3, "013"), ([9, 8, 7, 3], 1, "012"), ([3, 2, 2], 2, "0")],
+)
+def test_an_alert_names_a_demand_and_nothing_that_only_two_people_say(voices, demand, told):
+    found = [
+        SimpleNamespace(label=str(place), voices=count, asks=place == demand)
+        for place, count in enumerate(voices)
+    ]
+    assert main_labels(found) == list(told)

@@ -4,6 +4,7 @@ import json
 import random
 import subprocess
 import time
+from itertools import count
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -82,14 +83,22 @@ def look(bench, folder, outbox, now, settings):
     return waiting
 
 
-def test_an_alert_names_the_words_and_links_the_posts(bench, tmp_path, outbox, now):
+def test_an_alert_tells_the_event_and_links_the_posts(bench, tmp_path, outbox, now):
     routes = route() + route("english", more='language = "en"')
     routes += route("stories", more='events = ["story"]')
     told = look(bench, tmp_path, outbox, now, routes)
     assert set(told) == {("team", "onset"), ("english", "onset"), ("stories", "story")}
     assert told["team", "onset"].facts.id == told["english", "onset"].facts.id
     assert "is rising" in told["english", "onset"].title
-    assert "新事件 #手机电池爆炸#" in told["stories", "story"].title
+    assert "新事件｜手机电池爆炸" in told["stories", "story"].title
+    ask = Asker(bench, tmp_path, SETTINGS)
+    for name, language in (("team", "zh"), ("english", "en")):
+        alert = told[name, "onset"]
+        (row,) = ask.rows("event", alert.facts.event.id, "--language", language)
+        assert alert.lines[1].text == row["summary"]
+        assert parse_qs(urlsplit(alert.facts.page).query)["event"] == [row["id"]]
+        assert alert.facts.posts[0].id == row["examples"][0]["id"]
+        assert row["examples"][0]["emotion"] == "anger"
     for alert in told.values():
         facts, text = alert.facts, alert.text(2048)
         assert any("爆炸" in word or "电池" in word for word in facts.words)
@@ -166,17 +175,45 @@ def test_a_kill_between_send_and_record_repeats_only_that_alert(bench, tmp_path,
 
 
 @pytest.mark.long
-def test_run_alerts_on_posts_that_came_through_kafka(page, tmp_path, hook):
-    moodtide = Moodtide(tmp_path, {"TEAM": hook.url})
-    moodtide.configure(SETTINGS + route() + "[web]\nport = 0\n")
+def test_run_tells_an_event_from_kafka_once_and_again_when_it_has_grown(tmp_path, hook):
+    moodtide, now, chance = (
+        Moodtide(tmp_path, {"TEAM": hook.url}),
+        int(time.time()),
+        random.Random(2),
+    )
+    moodtide.configure(SETTINGS + route(type_="webhook") + "[web]\nport = 0\n")
+    serials = count()
+
+    def send(agos, tag="", texts=("",)):
+        said = (f"{tag} {chance.choice(texts)}，{chatter(chance)}" for _ in agos)
+        rows = [
+            post(now - ago, text, n, author=f"user{n}")
+            for ago, text, n in zip(agos, said, serials, strict=False)
+        ]
+        moodtide("import", "-", stdin=imported(rows).body.decode())
+        time.sleep(2)  # a few looks, of which most must send nothing
+
     with moodtide.start("run") as run:
         try:
-            moodtide("import", "-", stdin=page.body.decode())
+            send(range(300, 3 * DAY, 600))
+            send(
+                range(7 * HOUR, 8 * HOUR, 90), "#手机仓库起火#", ["仓库起火了，浓烟滚滚，太可怕了"]
+            )
+            assert len(moodtide.rows("events", "--watch", WATCH)) == 1
+            assert not hook.received
+            send(range(1800, 3000, 50), "#手机电池爆炸#", ANGRY)
             eventually(lambda: hook.received)
+            send(range(3000, 6000, 150), "#手机电池爆炸#", ANGRY)
+            assert len(hook.received) == 1
+            send(range(0, 1800, 7), "#手机电池爆炸#", ANGRY)
+            eventually(lambda: len(hook.received) > 1)
         finally:
             run.terminate()
-    assert "爆炸" in hook.received[0].text
-    assert (len(hook.shown), run.returncode) == (1, 0)
+    first, second = (one.json["event"] for one in hook.received)
+    assert (first["headline"], first["voices"], first["has_grown"]) == ("手机电池爆炸", 24, False)
+    assert second["has_grown"]
+    assert second["began_at"] < first["began_at"]
+    assert run.returncode == 0
 
 
 def test_a_test_goes_along_each_route_and_says_which_fail(tmp_path, new_hook):

@@ -17,6 +17,7 @@ from moodtide.actions.importing.tally import Tally
 from moodtide.cli import main
 from producers.importing.files import ImportFile
 from producers.importing.names import path_in
+from tests.support.poison import poisoned
 from tests.support.samples import BEIJING, row
 from tests.support.saving import as_csv, as_lines, workbook
 
@@ -205,6 +206,10 @@ def test_a_files_name_keeps_its_folder_but_not_the_home(tmp_path, monkeypatch):
     assert names == ["b/x.csv", "~/Downloads/x.csv", "/data/x.csv"]
 
 
-def test_a_page_that_crashes_the_parser_is_counted_as_rejected(dry_run, save, monkeypatch):
-    monkeypatch.setattr("moodtide.actions.importing.tally.admit", lambda *_: 1 / 0)
-    assert "ZeroDivisionError" in dry_run(save(as_lines([row()])), status=1)[1]
+def test_a_page_that_crashes_the_parser_is_counted_as_rejected(
+    dry_run, save, monkeypatch, tmp_path
+):
+    poisoned(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path / "planted")
+    monkeypatch.setenv("POISON_ROWS", "1")
+    assert "ValueError" in dry_run(save(as_lines([row(text="POISON-raise")])), status=1)[1]

@@ -5,6 +5,7 @@ import io
 
 import pytest
 
+from tests.support import plain
 from tests.support.bench import Asker, Bench, imported
 from tests.support.events import CAMPAIGN, THIRD, events
 from tests.support.invented import START, post
@@ -49,7 +50,8 @@ def test_a_word_has_its_history_companions_and_posts(ask):
 
     posts = ask.rows("word", " 仓库 ", "--show", "posts", "--from", "2025-03-03", "--limit", "99")
     assert {row["id"] for row in posts} == IDS["fire"]
-    assert day["fear"] == pytest.approx(sum(row["fear"] for row in posts) / 60, abs=1e-6)
+    shown = plain.shown({0: [post | plain.corrected(post) for post in posts]}, 0, 0)
+    assert {name: day[name] for name in shown} == pytest.approx(shown, abs=2e-4)
 
     hours = ask.rows("word", "仓库", "--every", "1h", "--from", "2025-03-03")
     assert (sum(row["documents"] for row in hours), hours[0]["documents"]) == (60, 40)

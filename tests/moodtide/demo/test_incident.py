@@ -7,7 +7,6 @@ from itertools import count
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-import numpy as np
 import pytest
 
 from moodtide.demo import weibo
@@ -17,7 +16,9 @@ from schemas.messages.pages import FetchedPage
 from schemas.settings.watches import Watch
 from streams.core.grid import Grid
 from streams.emotion.scoring.loading import load_scorer
-from streams.emotion.series.buckets import NO_DOCUMENTS, build_series
+from streams.emotion.series.buckets import build_series
+from streams.emotion.series.estimator import Estimator
+from streams.emotion.series.totals import NO_DOCUMENTS, totals_of
 from streams.enrich.analyzer import Analyzer
 
 MIDNIGHT = 1_790_006_400  # in Asia/Shanghai
@@ -53,21 +54,18 @@ def documents(now):
 def series(now):
     """Each watch's buckets, by their hour counted from `now`."""
     found = list(documents(now))
-    readings = Analyzer(load_scorer("builtin", Path()), WATCHES).read(found)
+    scorer = load_scorer("builtin", Path())
+    readings = Analyzer(scorer, WATCHES).read(found)
     totals = defaultdict(dict)
     for document, reading in zip(found, readings, strict=True):
-        row = NO_DOCUMENTS.copy()
-        row[0] = 1
-        if score := reading.score:
-            values = np.array([score.polarity, *score.shares])
-            row[1:] = 1, 1, *np.column_stack([values, values**2]).ravel()
+        (row,) = totals_of([reading.score], scorer.correction)
         number = GRID.number(document.posted_at)
         for watch in reading.watches:
             totals[watch][number] = totals[watch].get(number, NO_DOCUMENTS) + row
     return {
         watch: {
             GRID.number(bucket.start) - GRID.number(now): bucket
-            for bucket in build_series(rows, GRID, None)
+            for bucket in build_series(rows, GRID, None, Estimator(scorer.correction))
         }
         for watch, rows in totals.items()
     }
@@ -78,7 +76,7 @@ def turns(now, watch):
 
 
 def test_the_mood_falls_and_partly_recovers(now):
-    quiet, worst, latest = (series(now)["phone"][hour].smooth[0] for hour in (-48, -11, 0))
+    quiet, worst, latest = (series(now)["phone"][hour].smooth.means[0] for hour in (-48, -11, 0))
     assert quiet > 0
     assert worst < -0.6
     assert worst + 0.3 < latest < quiet

@@ -96,6 +96,12 @@ def test_an_episode_is_told_by_what_carried_it(episode, story):
     assert any("垃圾" in one["cue"] for one in episode["features"] if one["emotion"] == "anger")
 
 
+def test_an_episode_names_its_event_and_not_another_of_those_hours(ask, episode):
+    (event,) = episode["events"]
+    assert "充电宝爆炸" in event["headline"]
+    assert event in [{key: row[key] for key in event} for row in ask.rows("events")]
+
+
 def test_copies_and_one_author_take_one_place_each(ask, episode):
     for posts in (ask.rows("posts", "--order", "salience"), episode["during"]["posts"]):
         assert [post["likes"] for post in posts[:3]] == [900, 99, None]

@@ -30,6 +30,11 @@ def test_a_request_may_have_any_usual_field():
         read(bounded="-5")
 
 
+def test_what_is_not_text_is_refused():
+    with pytest.raises(InputError, match="maybe: not UTF-8"):
+        read(maybe="\ud800")
+
+
 def test_an_enum_of_names_gives_its_value():
     assert read(watch=Enum("Watches", {"LOVE": "love"}, type=str).LOVE) == {"watch": "love"}
 

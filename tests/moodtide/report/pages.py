@@ -11,7 +11,10 @@ from moodtide.queries.digest.periods import Frame
 from moodtide.queries.digest.rows import Digest, Doubts, Period
 from moodtide.report.page import render
 from streams.core.labels import EMOTIONS, SCALE
-from streams.emotion.series.buckets import TOTALS, MoodSums
+from streams.emotion.scoring.correction import UNCORRECTED
+from streams.emotion.scoring.scorer import Score
+from streams.emotion.series.estimator import Estimator
+from streams.emotion.series.totals import TOTALS, totals_of
 from streams.watches.selection import Selection
 from tests.support.invented import DAY, HOUR, START, ZONE
 
@@ -27,12 +30,11 @@ ELEMENTS = {
 
 def mood(posts, polarity=-0.4, speakers=None, **shares):
     """Of posts that all have these scores. With no shares, the scorer knows only polarity."""
-    value = round(polarity * SCALE)
-    sums = [round(shares.get(emotion, 0) * SCALE) * posts for emotion in EMOTIONS]
-    labelled = posts if shares else 0
-    return mood_of(
-        MoodSums(posts, posts, labelled, speakers or posts, value * posts, value**2 * posts, sums)
+    scores = tuple(round(shares.get(emotion, 0) * SCALE) for emotion in EMOTIONS)
+    (one,) = totals_of(
+        [Score(None, scores if shares else None, round(polarity * SCALE))], UNCORRECTED
     )
+    return mood_of(posts * one, speakers or posts, Estimator())
 
 
 def period(posts, span=FRAME.span, **more):
@@ -55,6 +57,7 @@ def facts(now=100, before=50, **more):
         selection=Selection(),
         watch=None,
         model="model",
+        estimator=Estimator(),
         frame=FRAME,
         now=periods[0],
         before=periods[1],

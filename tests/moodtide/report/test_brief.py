@@ -5,17 +5,27 @@ from string import Formatter
 import pytest
 from msgspec.structs import replace
 
-from moodtide.queries.digest.events import joined
 from moodtide.queries.digest.holes import Hole
 from moodtide.queries.digest.moods import mood_of
 from moodtide.queries.digest.periods import Frame
-from moodtide.queries.digest.rows import Doubts, Event, Facet, HashtagTimeline, Quote, Swing
-from moodtide.report.brief import Change, change, leads_of
-from moodtide.report.wording import LANGUAGES, phrases_of
+from moodtide.queries.digest.rows import (
+    Doubts,
+    Facet,
+    HashtagTimeline,
+    Opinion,
+    Quote,
+    Stage,
+    Swing,
+    Telling,
+    Viewpoint,
+)
+from moodtide.report.brief import Change, change
+from moodtide.wording import LANGUAGES, phrases_of
 from schemas.settings.watches import Watch
-from streams.emotion.series.buckets import MoodSums
+from streams.emotion.scoring.correction import UNCORRECTED
+from streams.emotion.series.estimator import Estimator
+from streams.emotion.series.totals import totals_of
 from streams.emotion.series.turns import Turn
-from streams.events.story_facts import Hashtag, Story
 from streams.watches.selection import Selection
 from tests.moodtide.report.pages import FRAME, TODAY, Page, facts, mood, period, totals
 from tests.support.invented import DAY, HOUR, START, ZONE
@@ -101,7 +111,7 @@ def test_the_first_post_is_only_the_first_seen():
     [
         (mood(3, anger=1), "too_few", []),
         (mood(200, speakers=2, anger=1), "one_voice", []),
-        (mood_of(MoodSums(documents=50)), "unscored", []),
+        (mood_of(totals_of([None] * 50, UNCORRECTED).sum(axis=0), 0, Estimator()), "unscored", []),
         (mood(20, -0.7, anger=0.4, fear=0.3, neutral=0.3), "very_negative", ["anger", "fear"]),
         (mood(20, 0.3, joy=0.4, anger=0.1, neutral=0.5), "positive", ["joy"]),
         (mood(20, 0.05, joy=0.05, neutral=0.95), "neutral", []),
@@ -118,7 +128,6 @@ def test_three_posts_have_no_mood_and_no_peak():
     assert "too few to tell (3 posts scored)" in page["mood"]
     assert "%" not in page["mood"]
     assert "too few posts at any one time" in page["when"]
-    assert "No hashtag" in page["when"]
     assert "facets" not in page
 
 
@@ -126,7 +135,7 @@ def test_a_scorer_of_polarity_alone_names_no_emotion():
     made = facts(before=0, totals=totals({9: 50, 10: 45, 20: 5}))
     page = Page.of(replace(made, now=period(100, people=mood(100))))
     assert "mood was negative." in page["summary"]
-    assert "polarity −0.40 ± 0.00" in page["mood"]
+    assert "polarity −0.40 ± 0.31" in page["mood"]
     assert "anger" not in page["mood"] + page["charts"]
     (bars,) = page.tree.xpath("//path[@class='polarity']/@d")
     assert bars.count(" 50.0h") == bars.count("M") == 2  # down from the middle; none at 20:00
@@ -146,21 +155,47 @@ def test_months_are_drawn_by_day_in_a_small_file():
     assert len(page.source) < 40_000
 
 
-def test_a_hashtag_leads_once_and_not_by_a_tie_or_a_stray_post():
-    timelines = [
-        HashtagTimeline("late", 0, {0: 2, 2: 5, 3: 9}),
-        HashtagTimeline("early", 0, {0: 1, 1: 6, 2: 5, 4: 4}),
-    ]
-    assert list(leads_of(timelines)) == [("early", 1), ("late", 3)]
+def telling(text="仓库起火", **more):
+    views = [Viewpoint(text, 0.3, 24, "anger", "物业", [(text, "https://example.org/1")], True)]
+    timeline = [Stage(START + 9 * HOUR, 0, text), Stage(NOON, 0, text)]
+    told = Telling(
+        "id", text, text, 90, 80, True, True, [text], None, timeline, Opinion(views, 0.7, 80)
+    )
+    return told._replace(**more)
 
 
-def test_stories_whose_hashtags_go_together_are_one_event():
-    blank = Story._make([None] * len(Story._fields))
-    sizes = {"race": 90, "fire": 40, "recall": 60, "refund": 10}
-    stories = [blank._replace(hashtags=[Hashtag(t, 0, n)], documents=n) for t, n in sizes.items()]
-    tagged = [([tag], n) for tag, n in sizes.items()]
-    tagged += [(["fire", "recall"], 8), (["recall", "refund"], 3), (["race", "fire"], 3)]
-    assert joined(stories, tagged) == [[2, 1, 3], [0]]
+def test_a_main_event_is_told_in_full_and_a_lesser_one_in_the_details():
+    lesser = Telling("", "停水", "小区停水了。", 5, 5, False, False, [])
+    main = telling(copies=12, copied=Quote(NOON, "请大家一起转发", ""))
+    page = Page.of(facts(events=[main, lesser], all_events=7))
+    assert "Most of them (90%) were about one event: “仓库起火”." in page["summary"]
+    for told in (
+        "In this period: 90 posts (90%) from 80 voices",
+        "1 Mar 09:00仓库起火 2 Mar 12:00仓库起火",
+        "24 voices (30%) · anger · about 物业 · a request",
+        "70% of the 80 voices that were read fit none of these.",
+        "One text was posted 12 times 请大家一起转发",
+    ):
+        assert told in page["what"]
+    assert "停水" not in page["what"]
+    assert "2 largest of 7 events. 停水" in page["events"]
+
+
+def test_with_no_event_it_names_a_hashtag_only_if_that_is_much_of_the_talk():
+    def what(posts):
+        return Page.of(facts(timelines=[HashtagTimeline("停水", NOON, {NOON: posts})]))["what"]
+
+    assert "The main hashtag was #停水#, on 60% of the posts." in what(60)
+    assert "No event stands out." in what(6)
+
+
+def test_a_share_in_a_sentence_has_its_band():
+    turn = Turn("anger", "peak", 0.4, 0.3)
+    swing = Swing((NOON, NOON + HOUR), [(NOON, turn)], True, bands={turn: (0.25, 0.55)})
+    page = Page.of(facts(swings=[swing], episodes=1))
+    assert "anger rose to 40% (likely 25% to 55%), from 10%" in page["episodes"]
+    low, high = period(100).people.bands["anger"]
+    assert f"anger (40%, likely {low:.0%} to {high:.0%})" in page["summary"]
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -173,7 +208,7 @@ def test_others_text_stays_text_wherever_it_stands(language):
         model=odd,
         first=quote,
         timelines=[HashtagTimeline(odd, NOON, {NOON: 9})],
-        events=[Event([odd], [odd], 90, NOON, NOON, mood(0), quote)],
+        events=[telling(odd, id=odd, account=quote, copies=3, copied=quote)],
         words=[(odd, 3)],
         opinions=[quote],
         facets=[Facet(odd, 5, mood(0), quote)],

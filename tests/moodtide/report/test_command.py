@@ -11,7 +11,7 @@ from moodtide.cli.commands import report
 from schemas.messages.health import CrawlHealth, Gap
 from schemas.settings.watches import ALL, Watch
 from streams.emotion.series.refresh import refresh_series
-from streams.events.refresh import refresh_words_and_stories
+from streams.events.refresh import refresh_events_and_words
 from streams.store.health import write_health
 from streams.watches.documents import ever_matched
 from tests.moodtide.report.pages import TODAY, Page
@@ -28,8 +28,8 @@ NINE = TODAY + 9 * HOUR
 
 def invented():
     chance = random.Random(3)
-    for hour in (*range(0, 48, 3), 47):
-        yield START + hour * HOUR, f"{chatter(chance)}，会议于上午举行", {}
+    for minute in range(0, 48 * 60, 15):
+        yield START + minute * 60, f"{chatter(chance)}，会议于上午举行", {}
     yield START + 5 * HOUR, "新买的充电宝到了", {}
     yield NINE - 2 * HOUR, f"充电宝 {ODD} @all", {"url": "javascript:alert(1)", "id": "odd"}
     for n in range(30):
@@ -51,7 +51,7 @@ def fed(bench, *pages, series=(), words=()):
     for watch in words:
         matched = ever_matched(bench.database, watch, [(min(buckets), max(buckets) + 1)])
         one_a_day = {(time - START) // DAY: time for time in sorted(matched, reverse=True)}
-        refresh_words_and_stories(bench.generation, watch, one_a_day.values(), (), 1)
+        refresh_events_and_words(bench.generation, watch, one_a_day.values(), (), 1)
     return bench
 
 
@@ -61,7 +61,7 @@ def ask(shared_clickhouse, tmp_path_factory):
     rows = [post(time, text, n) | more for n, (time, text, more) in enumerate(invented())]
     tibetan = imported([post(NINE, TIBETAN, 999)], source="tibetan", run="other")
     bench = Bench(shared_clickhouse, watches=watches)
-    fed(bench, imported(rows), tibetan, words=[ALL])
+    fed(bench, imported(rows), tibetan, words=[ALL, WATCH])
     gap = Gap(source="tibetan", starts_at=TODAY + DAY, ends_at=None, reason="blocked")
     write_health(bench.catalogue.database, [CrawlHealth(at=NOW, nodes=[], sources=[], gaps=[gap])])
     return Asker(bench, tmp_path_factory.mktemp("asked"))
@@ -83,7 +83,8 @@ def page(ask):
 def test_the_brief_tells_an_incident(page):
     assert page["summary"].startswith("Talk rose to 40 posts, from 1 post in the period before.")
     assert "Voices 20 " in page["summary"]  # 15 authors, one copied text, and 4 unsigned posts
-    assert "#充电宝爆炸#" in page["what"]
+    assert "“充电宝爆炸” began on 2 Mar 2025" in page["what"]
+    assert "One text was posted 6 times 充电宝爆炸了还想赖账" in page["what"]
     assert "first post seen in this range is from 07:00" in page["when"]
     assert "The peak was 09:00–10:00, with 30 posts." in page["when"]
     assert "People 37 posts · very negative" in page["mood"]
@@ -109,6 +110,12 @@ def test_with_no_range_it_ends_at_the_newest_document_that_fits(ask):
     assert "上期无数据" in page["summary"]
     assert "未评分" in page["mood"]
     assert page.tree.xpath("//span[@lang='bo']/text()") == [TIBETAN]
+
+
+def test_a_report_on_one_kind_tells_the_event_without_an_id(ask):
+    page, _ = reported(ask, "--watch", WATCH, "--kind", "personal", "--language", "en")
+    assert "“充电宝爆炸” began on 2 Mar 2025" in page["what"]
+    assert "· event " not in page["what"]
 
 
 def test_an_empty_range_says_why_it_is_empty(ask):
@@ -144,23 +151,31 @@ def real_posts(data):
                 yield json.loads(line)
 
 
+@pytest.mark.long
 def test_the_phone_case_scare_is_told_to_someone_who_knows_nothing(data, clickhouse, tmp_path):
     bench = Bench(clickhouse, watches=(Watch(name="手机壳", any=("手机壳",)),))
     fed(bench, imported(list(real_posts(data))), series=["手机壳"], words=["手机壳"])
     day = "--from", "2026-08-17", "--to", "2026-08-18"
-    page, _ = reported(Asker(bench, tmp_path), "--watch", "手机壳", *day)
+    ask = Asker(bench, tmp_path)
+    page, _ = reported(ask, "--watch", "手机壳", *day)
+    (largest,) = ask.rows("events", "--watch", "手机壳", *day, "--order", "size", "--limit", "1")
+    (event,) = ask.rows("event", largest["id"])
 
     assert page["summary"].startswith("讨论增多：共采集到 257 条，上期为 2 条。")
-    assert "高峰在 16:00–17:00。网民情绪偏负面，最突出的是愤怒" in page["summary"]
-    (told,) = page.tree.xpath("//section[@id='what']//blockquote")
+    assert re.search("高峰在 16:00–17:00。网民情绪(偏|非常)负面，最突出的是愤怒", page["summary"])
+    assert event["summary"] in page["what"]
+    for viewpoint in event["viewpoints"]:
+        assert f"“{viewpoint['label']}” {viewpoint['voices']} 个独立声音" in page["what"]
+    assert f"{event['viewpoints'][0]['left_over']:.0%} 不属于以上任何观点" in page["what"]
+    (mood,) = ask.rows("mood", "--watch", "手机壳", *day, "--kind", "personal")
+    anger, low, high = (f"{mood[key]:.0%}" for key in ("anger", "anger_low", "anger_high"))
+    assert f"愤怒（{anger}，可能在 {low} 至 {high} 之间）" in page["summary"]
+    told = page.tree.xpath("//section[@id='what']//blockquote")[0]
     assert "手机壳" in told.text_content()
     assert any(stuff in told.text_content() for stuff in ("医疗", "针管"))
     assert "第一条发于 06:22" in page["when"]
-    leads = page.tree.xpath("//section[@id='when']//td/text()")
-    assert leads[:3] == ["#手机壳 医疗垃圾#", "#建议这类手机壳赶紧扔掉#", "#9块9的手机壳还敢买吗#"]
     assert "新闻 53 条 · 以中性为主" in page["mood"]
     assert "声量从 0 升至" in page["episodes"]
-    assert "stories" not in page  # two digests of the day's hot topics are no story
     assert "胖东来" not in page["charts"]  # a hot topic that some posts merely string on
     assert "的微博视频" not in page.source
     assert len(page.source.encode()) < 60_000

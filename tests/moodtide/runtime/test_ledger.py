@@ -11,7 +11,7 @@ from moodtide.runtime.pipeline import Pipeline
 from schemas.errors import ServiceError
 from schemas.retry import StoppedError
 from schemas.settings.project import Settings
-from streams.store.erasures import erased_so_far, record_erasure
+from streams.store.erasures import Erasures, erased_so_far, record_erasure, record_texts
 from streams.store.generations import Catalogue
 from tests.support.commands import Moodtide, write_rows
 from tests.support.invented import START, post
@@ -36,13 +36,16 @@ def switch(pipeline, withdrawn):
     catalogue.switch(catalogue.pointer(), made)
 
 
+@pytest.mark.long
 def test_the_lists_and_the_salt_outlive_clickhouse_again_and_again(opened):
     ids = {f"https://news.example/文章/{number}" for number in range(20_000)} | {"123"}
+    digests = [*range(2**63 - 5000, 2**63 + 5000), 2**64 - 1]
     with opened() as pipeline:
         pipeline.ready()
         salt = pipeline.catalogue.salt()
         switch(pipeline, {"a", "b"})
         record_erasure(pipeline.catalogue.database, ids, START)
+        record_texts(pipeline.catalogue.database, [*digests, digests[0]])
 
     with suppress(ServiceError), opened(unique_name()) as pipeline:
         assert pipeline.ready().withdrawn == {"a", "b"}
@@ -55,6 +58,7 @@ def test_the_lists_and_the_salt_outlive_clickhouse_again_and_again(opened):
         project = pipeline.catalogue.database
         assert {id_ for (id_,) in project.rows("SELECT id FROM erased_ids")} == ids
         assert erased_so_far(project) == (len(ids), START)
+        assert list(Erasures(project).current().digests) == digests
         record_erasure(project, ["later"], None)
 
     with opened() as pipeline:  # an older copy of ClickHouse is put back

@@ -1,5 +1,7 @@
+import os
 import socket
 import subprocess
+import sys
 from http import HTTPStatus
 from threading import Event, Thread
 
@@ -65,6 +67,31 @@ def test_a_loop_that_waits_for_a_service_is_healthy_and_says_so(port, monkeypatc
         back.set()
         waiter.join()
     assert samples(port)["moodtide_waiting"] == {("ClickHouse",): 0, ("Kafka",): 0}
+
+
+def test_a_role_ends_when_it_is_stuck_but_not_while_it_starts_works_or_waits():
+    code = """
+import threading, types
+from moodtide.runtime import roles
+from schemas.pulse import PULSE
+from schemas.retry import awaited
+
+def life():
+    for state in ("starts", "works", "waits", "hangs"):
+        print(state, flush=True)
+        awaited.add("Kafka") if state == "waits" else awaited.clear()
+        for _ in range(2 * roles.STUCK_LOOKS):
+            yield PULSE.beat() if state == "works" else None
+    print("outlived it", flush=True)
+
+minutes = life()
+roles.time = types.SimpleNamespace(sleep=lambda _: next(minutes))
+roles.exit_when_stuck()
+threading.Event().wait(60)
+"""
+    ended = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert (ended.returncode, ended.stdout.split()[-1]) == (os.EX_SOFTWARE, "hangs")
+    assert "Stuck for 15 minutes" in ended.stderr
 
 
 def test_names_in_metrics_stay_text(port):

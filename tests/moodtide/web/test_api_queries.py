@@ -72,6 +72,8 @@ def unmarked(value):
         ("episodes", "limit=1", "turns --explain --limit 1"),
         ("hot", "hashtags=true&rising=false", "hot --hashtags"),
         ("stories", "", "stories"),
+        ("events", "language=en&order=size", "events --language en --order size"),
+        ("viewpoints", "posts=0", "viewpoints --posts 0"),
         ("word", "word=爆炸", "word 爆炸"),
         ("word", "word=仓库&show=companions", "word 仓库 --show companions"),
         ("posts", "source=odd", "posts --source odd"),
@@ -209,7 +211,7 @@ def test_it_starts_with_nothing_stored_and_follows_every_change(shared_clickhous
         project.run("RENAME TABLE hidden TO switches")
         for query in QUERIES:
             needed = {one.name: "all" for one in query.options if one.required}
-            if query.name != "lead":
+            if query.name not in ("lead", "event"):
                 assert api(query.name, **needed) == {"rows": [], "warnings": []}
         seen.append(api("project"))
 

@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from moodtide.alerts.evidence import page_link
+from moodtide.alerts.evidence import _page_link
 from moodtide.alerts.triggers import Figure, Mark, Trigger
 from moodtide.project import ProjectFolder
 from moodtide.queries.catalog.episodes import episodes_of
@@ -21,13 +21,26 @@ from tests.moodtide.web.api_client import served
 from tests.moodtide.web.browser import PHONE, sideways_scroll, watched_page
 from tests.support.bench import Bench, imported
 from tests.support.invented import DAY, HOUR, INCIDENT, START, ZONE, post, story
+from tests.support.remarks import REMARKS
 
 HOSTILE = "<script>alert(1)</script><img src=x>'\"\\@all&x=#"
-ODD_POST = f"😀𠮷 {HOSTILE} 奇怪的手机太可怕了"
+ODD_POST = f"😀𠮷 {HOSTILE} 奇怪手机好可怕，吓死我了"
 TIBETAN = "བོད་ཀྱི་ལོ་གསར་ལ་བཀྲ་ཤིས་བདེ་ལེགས།"
 LAST_DAY = START + 4 * DAY
 LONG_AFTER = START + 200 * DAY
 TOKEN = "s3cret"
+RISE = START + 2 * DAY + 12 * HOUR
+HEADLINE = "青禾食堂<img>宣布饭菜涨价"
+PLANTED = "青禾食堂用心做好每一餐，我们全班同学永远支持"
+
+
+def canteen():
+    """One event: three things that people say, and a text that six accounts post."""
+    texts = [text for remarks in REMARKS.values() for text in remarks] + [PLANTED] * 6
+    return [
+        post(RISE + 200 * n, f"#{HEADLINE}# {text}", n, author=f"student{n}", likes=n)
+        for n, text in enumerate(texts)
+    ]
 
 
 @pytest.fixture(scope="module")
@@ -41,10 +54,11 @@ def bench(shared_clickhouse):
     watches = (
         Watch(name="phone", any=("手机",)),
         Watch(name=HOSTILE, within="phone", any=("奇怪",)),
+        Watch(name="canteen", any=("食堂",)),
     )
     bench = Bench(shared_clickhouse, watches=watches)
     on_phones = [row for row in story(a_day=300) if "手机" in row["text"]]
-    bench.feed(imported(on_phones), imported(odd, HOSTILE))
+    bench.feed(imported(on_phones + canteen()), imported(odd, HOSTILE))
     report_gap(bench, START + DAY, START + 2 * DAY)
     return bench
 
@@ -117,7 +131,7 @@ def test_every_view_is_an_address_and_back_returns_to_it(page, url):
     expect(page.locator("#timeline h2")).to_have_text("1 Mar 2025 – 5 Mar 2025")
     assert state_of(page) == {"watch": "phone"}
 
-    page.locator("#why .chips a").first.click()
+    page.locator("#words .term").first.click()
     word = state_of(page)["word"]
     expect(title).to_have_text(word)
     expect(page.locator("#detail .cursor")).to_have_attribute("aria-valuetext", re.compile("Share"))
@@ -161,16 +175,16 @@ def test_the_keyboard_reaches_a_turn_and_a_bucket(page, url):
     def tab_to(selector):
         target = page.locator(selector)
         expect(target).to_be_visible()
-        for _ in range(40):
+        for _ in range(60):
             page.keyboard.press("Tab")
             if target.evaluate("(one) => one === document.activeElement"):
                 return target
         pytest.fail(f"Tab never reaches {selector}")
 
     visit(page, url, watch="phone")
-    expect(page.locator("#when [aria-busy]")).to_have_count(0)
+    expect(page.locator("main [aria-busy]")).to_have_count(0)
     page.locator("h1").click()  # Tab starts from here
-    turn = tab_to("#when a")
+    turn = tab_to("#turns li:first-child a")
     page.keyboard.press("Enter")
     expect(page.locator("#detail h2")).to_be_focused()
     expect(page.locator("#detail h2")).to_contain_text("The turn of 4 Mar")
@@ -179,6 +193,7 @@ def test_the_keyboard_reaches_a_turn_and_a_bucket(page, url):
     assert state_of(page) == {"watch": "phone"}
 
     expect(page.locator("#timeline [aria-busy]")).to_have_count(0)
+    page.locator("#timeline h2").click()
     chart = tab_to("#timeline .cursor")
     for key in ("Home", "ArrowRight"):
         page.keyboard.press(key)
@@ -191,6 +206,56 @@ def test_the_keyboard_reaches_a_turn_and_a_bucket(page, url):
     expect(page.locator("#detail h2")).to_have_text("Search: 垃圾")
 
 
+def test_an_event_leads_the_page_and_its_figures_lead_to_posts(page, url):
+    visit(page, url, watch="canteen")
+    expect(page.locator("#lead .answer")).to_have_text(HEADLINE)
+    expect(page.locator("#lead .sentence")).to_contain_text(re.compile("太贵.*asking.*公开账目"))
+    page.locator("#timeline .stretch", has_text=HEADLINE).click()
+    detail, posts = page.locator("#detail"), page.locator("#detail .post")
+    expect(detail.locator(".summary")).to_contain_text(f"“{HEADLINE}” began on 3 Mar 2025 12:00")
+    expect(detail.locator(".feeling").first).to_contain_text(re.compile(r"\d+–\d+%"))
+    expect(detail.locator("[data-key=earliest]")).to_contain_text(REMARKS["dear"][0])
+    assert page.locator("main img").count() == 0
+    opened = state_of(page)
+
+    for link, said, number in [
+        ("公开账目”", "公开账目", len(REMARKS["accounts"])),
+        ("posted 6 times", PLANTED, 6),
+    ]:
+        detail.get_by_role("link", name=link).click()
+        expect(detail.locator(".back")).to_have_text(HEADLINE)
+        expect(posts).to_contain_text([said] * number)
+        expect(posts).to_have_count(number)
+        page.go_back()
+        assert state_of(page) == opened
+
+    detail.get_by_role("link", name="Left over").click()
+    expect(posts.filter(has_text=REMARKS["other"][0])).to_have_count(1)
+    detail.locator(".back").click()
+    detail.locator(".feeling[data-series=joy]").click()
+    expect(detail.locator(".picker [aria-current]")).to_have_text("Joy")
+    expect(posts.first).to_contain_text(HEADLINE)
+    expect(detail.locator(".post:not([data-series=joy])")).to_have_count(0)
+
+    visit(page, url, **opened, lang="zh")
+    expect(detail.locator(".summary")).to_contain_text("3月3日")
+
+
+def test_any_range_has_viewpoints_and_a_lost_event_is_only_a_note(page, url):
+    visit(page, url, watch="canteen")
+    page.get_by_role("link", name="Sum up as viewpoints").click()
+    expect(page.locator("#detail .viewpoint")).to_contain_text(["太贵", "好吃", "公开账目"])
+
+    visit(page, url, watch="canteen", event="20250303-00000000")
+    expect(page.locator("#detail")).to_contain_text("no longer listed")
+    expect(page.locator("#lead .answer")).to_have_text(HEADLINE)
+    assert ["400" in problem for problem in page.problems] == [True]
+    page.problems.clear()
+
+    visit(page, url, watch="canteen", to="2025-03-02")
+    expect(page.locator("#lead .answer")).to_have_text("No event")
+
+
 @pytest.mark.parametrize("watch", ["phone", "all"], ids=["fresh", "half a year old"])
 def test_an_alerts_link_opens_its_turn(page, url, bench, tmp_path, watch):
     results = Results(ProjectFolder.open(tmp_path), bench.catalogue, bench.generation)
@@ -199,11 +264,12 @@ def test_an_alerts_link_opens_its_turn(page, url, bench, tmp_path, watch):
     mark = Mark(topic="turn", watch=watch, start=episode.start, end=episode.end)
     event = Trigger(kind="turn", mark=mark, figures=(Figure((time, time + HOUR), turn),))
 
-    page.goto(page_link(str(url), "zh", event, results))
+    page.goto(_page_link(str(url), "zh", event, results))
     expect(page.locator("#detail h2")).to_have_text(
         f"2025年3月4日 {results.moment(time):%H:%M} 的拐点"
     )
-    expect(page.locator("#detail .moves")).to_contain_text("愤怒达到高峰")
+    peak = re.compile(r"愤怒达到高峰.*\(\d+–\d+%\)")
+    expect(page.locator("#detail .moves")).to_contain_text(peak)
     expect(page.locator("#timeline h2")).to_contain_text("2025年3月3日")
     expect(page.locator("#timeline .marker[aria-current][data-series=anger]")).to_be_visible()
     expect(page.locator("[name=watch]")).to_have_value(watch)
@@ -290,26 +356,38 @@ def test_both_languages_have_the_same_keys(page, url):
 
 
 def test_the_answers_neither_overstate_a_mood_nor_hide_a_crisis(page, url):
-    def turn(day, prominence):
-        time = f"2025-03-0{day}T12:00:00+08:00"
-        figures = {"value": prominence + 1, "prominence": prominence, "confirmed": True}
-        return {"time": time, "episode": time, "series": "volume", "kind": "peak", **figures}
+    def event(state, voices):
+        times = {"began_at": "2025-03-04T12:00:00+08:00", "last_at": "2025-03-05T12:00:00+08:00"}
+        name = f"{state} {voices}"
+        return {"id": name, "headline": name, "state": state, "voices": voices, **times}
 
+    live = [event("growing", 40), *(event("emerging", voices) for voices in (12, 11, 10))]
+    past = [event("over", 900), event("fading", 500), event("fading", 300), event("over", 20)]
     shares = {"joy": 0.02, "anger": 0.14, "sadness": 0, "fear": 0, "surprise": 0, "neutral": 0.84}
     last_hour = {"time": "2025-03-05T23:00:00+08:00", "documents": 60, "scored": 60}
+    errors = {"polarity_error": 0.1, "polarity_sampling_error": 0.02}
     replies = {
-        "trend": [last_hour | shares | {"polarity": -0.12, "polarity_error": 0.02}],
-        "turns": [turn(1, 12), turn(2, 30), turn(3, 5)],
+        "trend": [last_hour | shares | {"polarity": -0.12}],
+        "mood": [last_hour | shares | {"polarity": -0.12} | errors],
+        "viewpoints": [{"label": "a pair", "voices": 2, "share": 0.1, "asks": True, "quotes": []}],
     }
     for name, rows in replies.items():
         reply = {"rows": rows, "warnings": []}
         page.route(f"**/{name}?*", lambda route, _, reply=reply: route.fulfill(json=reply), times=1)
 
-    visit(page, url, watch="phone", kind="personal")
-    for told in ("Slightly negative", "−0.12 ± 0.04", "Neutral 84%", "23:00–24:00"):
+    def events(route):
+        rows = [one for one in live + past if f"state={one['state']}" in route.request.url]
+        route.fulfill(json={"rows": rows, "warnings": []})
+
+    page.route("**/events?*", events, times=3)
+    visit(page, url, watch="phone", kind="personal", to="2025-03-06")
+    for told in ("Slightly negative", "−0.12 ± 0.20", "Neutral 84%", "23:00–24:00"):
         expect(page.locator("#mood")).to_contain_text(told)
-    larger = page.get_by_role("link", name="A far larger one: 2 Mar 2025 12:00")
-    assert "turn=2025-03-02T12:00" in larger.get_attribute("href")
+    expect(page.locator("#lead .answer")).to_have_text("fading 500")
+    expect(page.locator("#lead .sentence")).not_to_contain_text("a pair")
+    expect(page.locator("#events .headline")).to_have_text(
+        ["emerging 12", "emerging 11", "growing 40", "over 900", "fading 300"]
+    )
 
 
 def test_new_posts_and_a_new_gap_appear_by_themselves(page, url, bench):

@@ -1,10 +1,12 @@
 """One run of `moodtide demo`: from the practice site, through Kafka and ClickHouse, to the page."""
 
+import re
 from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect
 
+from tests.moodtide.web.test_page_demo_hours import DEMAND, FAULT, expect_fault_and_demand
 from tests.support.commands import Moodtide, eventually
 
 ANNOUNCEMENT = "The page is at "
@@ -41,16 +43,19 @@ def demo(tmp_path_factory):
 def test_the_demo_finds_the_incident_and_keeps_to_its_own_folder(demo):
     assert "invented" in demo.said
     assert "-C" in demo.said
-    # The posts differ with the time of day, and so do the words that follow the leading ones.
-    for expected in ("node-1", "node-2", "polarity ▼ trough", "过热"):
+    # The posts differ with the time of day, and so do the headline and the viewpoints.
+    assert re.match(f"What happened: .*({FAULT})", demo.shown.strip())
+    assert re.search(f"People ask .*({DEMAND})", demo.shown)
+    for expected in ("node-1", "node-2", "polarity"):
         assert expected in demo.shown
     assert [path.name for path in demo.folder.iterdir()] == ["moodtide-demo"]
     turns = Moodtide(demo.folder / "moodtide-demo").rows("turns", "--watch", "nanke")
     assert ("anger", "peak") in {(turn["series"], turn["kind"]) for turn in turns}
 
 
-def test_its_turning_point_leads_to_a_post(demo, page):
+def test_its_page_says_what_went_wrong_and_a_turning_point_leads_to_a_post(demo, page):
     page.goto(demo.url)
+    expect_fault_and_demand(page)
     expect(page.locator("#health")).to_contain_text("nanke-phone")
     for band_line_and_bar in (".js-fill", ".js-line", ".bars .point"):
         expect(page.locator(f"#timeline {band_line_and_bar}").first).to_be_attached()
@@ -65,3 +70,7 @@ def test_its_turning_point_leads_to_a_post(demo, page):
     # The practice site is another server, so the page itself must not have asked it.
     original = page.request.get(post.get_by_role("link", name="Original").get_attribute("href"))
     assert post.locator("mark").first.inner_text() in original.text()
+
+    page.locator("#detail .part-of a").first.click()
+    expect(page.locator("#detail .summary")).to_contain_text("was detected")
+    expect(page.locator("#detail .course .turn").first).to_be_attached()

@@ -10,7 +10,7 @@ from producers.sources.parsing import parse
 from schemas.formats.mids import read_mid
 from schemas.messages.crawl import Finding, Outcome
 from tests.producers.scheduler.rig import BASE, Rig
-from tests.support.samples import BEIJING, cards
+from tests.support.samples import BEIJING, cards, post
 from tests.support.weibo_samples import NO_RESULT, search_card, search_page
 
 PAGE, LAST_PAGE = 5, 50
@@ -115,6 +115,8 @@ class PretendWeibo:
         if container.startswith("107603"):
             shown, cursor = self._from(self.posts, query.get("since_id"))
             return cards(*([] if "since_id" in query else self.pinned), *shown, since_id=cursor)
+        if container.endswith("q=微博"):
+            return cards(post())
         shown = self._page(self._matching(dict(parse_qsl(container))["q"]), page)
         return cards(*shown) if shown else NOTHING
 

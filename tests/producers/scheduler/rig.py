@@ -1,13 +1,15 @@
 """The scheduler's decisions under a clock that the test turns. Nothing here reaches a network."""
 
 from producers.scheduler.crawl import Crawl
-from schemas.messages.crawl import Finding, Heartbeat, Outcome, Report, Request, Task
+from schemas.messages.crawl import Finding, Heartbeat, Outcome, Report, Request, Sighting, Task
 from schemas.settings.sources.sites import Site
 from schemas.settings.sources.weibo import WeiboSearch
 
 BASE = "http://127.0.0.1:1"
 START = 1_800_000_000.0
 FINE = Finding(Outcome.FETCHED)
+# An empty search could be throttling, and would be checked with further requests.
+ONE_OLD_POST = Finding(Outcome.FETCHED, sightings=(Sighting("1", int(START) - 86_400),))
 
 
 def site(**changes):
@@ -69,6 +71,8 @@ class Rig:
 
     def report(self, task, finding=FINE):
         self.holding.pop(task.lease, None)
+        if finding is FINE and "getIndex" in task.url:
+            finding = ONE_OLD_POST
         self.crawl.hear(Report(node=task.node, lease=task.lease, finding=finding), self.now)
 
     def run(self, answers, seconds=20):

@@ -10,7 +10,7 @@ import msgspec
 import pytest
 
 from producers.crawler.node import run_node
-from producers.scheduler.frontier_file import open_frontier
+from producers.scheduler.frontier_file import open_frontier, store_offset
 from producers.scheduler.loop import run_scheduler
 from schemas.messages.health import decode_health
 from schemas.messages.pages import MAX_PAGE_BYTES, decode_page
@@ -28,7 +28,7 @@ def crawl(kafka, tmp_path, caplog, monkeypatch):
     monkeypatch.setattr("producers.crawler.node.POLL_SECONDS", 0.05)
     monkeypatch.setattr("producers.crawler.node.HEARTBEAT_SECONDS", 0.1)
 
-    def run(concurrencies, **values):
+    def run(concurrencies, kafka=kafka, **values):
         settings = msgspec.structs.replace(msgspec.convert(values, Settings), kafka=kafka)
         monkeypatch.setenv("COOKIE", f"SUB={SECRET}; lang=zh")
         stop = Event()
@@ -92,6 +92,20 @@ def test_a_paced_host_is_never_hurried_by_several_nodes(crawl):
     times = [at for at, _, _ in server.requests]
     assert len(times) == 8
     assert min(later - earlier for earlier, later in pairwise(times)) >= 0.1
+
+
+def test_a_frontier_skips_only_the_pages_that_its_own_log_has(crawl, kafka, tmp_path):
+    other = msgspec.structs.replace(kafka, prefix=f"{kafka.prefix}-other")
+    with serving(lambda path: news(path, 1)) as server:
+
+        def fetches(log):
+            crawl([1], log, sources=[source(server)])
+            return server.paths.count("/article/1")
+
+        assert [fetches(kafka), fetches(kafka), fetches(other)] == [1, 1, 2]
+        with open_frontier(tmp_path / "frontier") as frontier, frontier:
+            store_offset(frontier, Topics(other).reports.name, 10**6)  # Kafka has lost its latest
+        assert fetches(other) == 3
 
 
 def test_a_cookie_reaches_its_own_host_and_nothing_else(crawl, kafka, caplog):

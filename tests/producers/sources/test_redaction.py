@@ -152,14 +152,43 @@ def test_a_post_leaves_its_reposts_and_comments_and_their_requests():
     assert "zqxmark" not in redact_context(context, "", erased)
 
 
-def test_an_article_leaves_its_page_its_hint_and_the_pages_that_list_it():
+def test_an_article_leaves_its_page_and_its_hint():
     page = fetched(ARTICLE, ARTICLE_URL, "site_article")
     assert documents(redacted(page, erasing(ids=[ARTICLE_URL]))) == []
     assert documents(redacted(page, erasing(before=NOW))) == []
-    left = redacted(page, erasing("地铁二号线下月开始试运行"))
-    assert (left.body, documents(left)) == (b"", documents(page))
     hint = redact_context(write_hint(Hint("新闻", 5)), ARTICLE_URL, erasing(ids=[ARTICLE_URL]))
     assert read_hint(hint) == Hint("", 5)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gb18030"])
+def test_another_article_loses_only_the_headline_and_teaser_in_its_sidebar(encoding):
+    def page(headline, teaser):
+        aside = f'<aside><a title="{headline}">{headline}</a><p>{teaser}</p></aside></body>'
+        markup = ARTICLE.replace("</body>", aside).replace(
+            "<head>", f"<head><meta charset={encoding}>"
+        )
+        return replace(fetched("", ARTICLE_URL, "site_article"), body=markup.encode(encoding))
+
+    erased = erasing(SECRET, LONG)
+    assert redacted(page(SECRET, LONG[:50]), erased) == page("", "")
+    # A text in several pieces cannot be cut out with certainty.
+    left = redacted(page(SECRET, f"{LONG[:170]}</p><p>{LONG[170:]}"), erased)
+    assert (left.body, documents(left)) == (b"", documents(page("", "")))
+
+
+def test_an_article_whose_own_words_include_the_text_keeps_its_page():
+    page = fetched(
+        ARTICLE.replace("<script>", f"<p>{SECRET}</p><script>"), ARTICLE_URL, "site_article"
+    )
+    assert SECRET in documents(page)[0].text
+    assert redacted(page, erasing(SECRET)) == page
+
+
+def test_a_feed_that_words_an_erased_article_differently_is_emptied():
+    item = f"<title>张三丰患病</title><link>{ARTICLE_URL}</link><description>zqxmark</description>"
+    page = fetched(f"<rss><item>{item}</item></rss>", f"{ARTICLE_URL}/feed", "site_list")
+    assert redacted(page, erasing(SECRET, ids=[OTHER])) == page
+    assert b"zqxmark" not in encode(redacted(page, erasing(SECRET, ids=[ARTICLE_URL])))
 
 
 @pytest.mark.parametrize("readable", [True, False])
@@ -217,6 +246,16 @@ def test_the_other_rows_keep_their_ids_and_lines(dialect):
     assert documents(left) == list(map(erased.unquoted, others))
     items = [[one.item for one in parse(each, BEIJING).rejections] for each in (page, left)]
     assert items[1] == items[0][1:]
+
+
+@pytest.mark.parametrize(
+    "cell", [{"quoted": {"text": SECRET}}, {"comments": [SECRET]}, {"author": [{"bio": SECRET}]}]
+)
+def test_a_list_or_an_object_in_a_column_that_is_read_loses_the_text(cell):
+    page = imported(row() | cell)
+    left = redacted(page, erasing(SECRET, ids=[OTHER]))
+    assert b"zqxmark" not in encode(left)
+    assert documents(left) == documents(page)
 
 
 def test_a_page_of_other_rows_is_left_as_it_is():

@@ -104,12 +104,15 @@ def test_an_empty_file_adds_nothing(load):
         ("青禾\n" + "禾" * 101, FILES, "词典.txt: line 2 has over 100 characters"),
         (b"PK\x03\x04\x14\0\0\0\x08\0\xff", FILES, "词典.txt: it is not plain text"),
         ("鄒市明\n王一博".encode("big5"), FILES, "save it as UTF-8"),
+        ("曝光".encode("big5"), FILES, "and '曝光' as cp950: save it as UTF-8"),
+        ("小米".encode("big5"), FILES, "save it as UTF-8"),
+        ("谢谢".encode("gbk"), FILES, "a few characters of GB can do by chance"),
         ("青禾,nt,5", FILES, "词典.txt: line 1: give only word, frequency and tag"),
         ("\n1\t青禾\tnt", FILES, "词典.txt: line 2: give only word, frequency and tag"),
         (b"a\n" * (MAX_WORDS + 1), FILES, "words.dictionary: there may be 100,000"),
         (b"a" * (MAX_FILE_BYTES + 1), FILES, "词典.txt: a list of words may have 4 MB"),
     ],
-    ids=range(14),
+    ids=range(17),
 )
 def test_a_mistake_is_named(load, content, table, expected):
     with pytest.raises(SettingsError) as caught:

@@ -9,8 +9,10 @@ import pytest
 
 from schemas.errors import SettingsError
 from streams.core.labels import EMOTIONS, SCALE
+from streams.emotion.scoring.correction import UNCORRECTED
 from streams.emotion.scoring.loading import load_scorer
 from streams.emotion.scoring.shares import LOGIT_ONE
+from streams.emotion.scoring.vocabulary import REACH
 from streams.emotion.training.examples import Dataset, Example
 
 torch = pytest.importorskip("torch", reason="needs the encoder extra")
@@ -118,23 +120,47 @@ def test_a_teacher_passes_on_what_only_it_knows(tuned, moodtide, labelled, tmp_p
     assert [score.emotion for score in scores] == ["fear", "joy", "sadness"]
 
 
-def test_the_integer_convolution_is_the_network_that_was_trained(tuned, monkeypatch):
+def test_the_integer_convolution_is_the_network_that_was_trained(tuned):
     from streams.emotion.scoring.features import marked
     from streams.emotion.scoring.small import SmallScorer
-    from streams.emotion.training.neural import network
+    from streams.emotion.training.neural.network import fit_networks
+    from streams.emotion.training.neural.vectors import source_of, vectors_for
 
-    made, original = [], network._Network
-    monkeypatch.setattr(network, "_Network", lambda *a: made.append(original(*a)) or made[0])
-    monkeypatch.setattr(network, "DROPOUT", 0)
-    monkeypatch.setattr(network, "HIDDEN_CHARACTERS", 0)
+    def untracked(steps, _):
+        return steps
+
     dataset = Dataset.of([Example(*row) for row in rows(300, 5)])
-    encoder = load_scorer(tuned.name, tuned.parent).encoder
-    model = network.fit_convolution(dataset, encoder, lambda steps, _: steps)
-    texts = ["", "未见过", *dataset.texts[:30]]
-    ids = network.rows_of([*map(marked, texts)], network.index_of(model.convolution.alphabet))
-    expected = made[0](torch.from_numpy(ids)).detach().numpy()
+    vectors = vectors_for(dataset.texts, [source_of(tuned, 1)], untracked)
+    _, network = fit_networks(dataset, 250, vectors, untracked)
+    texts = ["", "未见过", "今天" * 99, *dataset.texts[:30]]
+    expected = network([marked(text)[:REACH] for text in texts]).detach().numpy()
     assert np.abs(expected).max() > 1
-    assert SmallScorer(model).logits(texts) / LOGIT_ONE == pytest.approx(expected, abs=0.05)
+    assert vectors.words.any()
+    logits = SmallScorer(network.rounded()).logits(texts) / LOGIT_ONE
+    # Rounding to 8 bits errs in proportion to the largest logit, and not to each one.
+    assert logits == pytest.approx(expected, abs=0.02 * float(np.abs(expected).max()))
+
+
+def test_vectors_make_a_small_model_that_other_topics_calibrate(
+    tuned, moodtide, labelled, tmp_path
+):
+    lines = (
+        json.dumps({"text": text, "label": label, "topic": f"topic {place % 6}"})
+        for place, (text, label) in enumerate(rows(120, 9))
+    )
+    (tmp_path / "topics.jsonl").write_text("\n".join(lines))
+    words = "--vectors", tuned, 0, "--calibrate", "topics.jsonl", "--output", "small"
+    result = moodtide("train", labelled("rows", rows(300, 8)), *words)
+    assert result.exit_code == 0, result.output
+    scorer = load_scorer("small", tmp_path)
+    assert [score.emotion for score in scorer.score([f"有人{cue}在看" for cue in CUES])] == [
+        *EMOTIONS
+    ]
+    assert scorer.correction != UNCORRECTED
+
+
+def test_a_tuned_encoder_carries_its_correction(tuned):
+    assert load_scorer(tuned.name, tuned.parent).correction != UNCORRECTED
 
 
 def test_another_classifiers_labels_are_added_up_by_emotion(tmp_path):
@@ -178,6 +204,7 @@ def test_frozen_layers_stay_as_they_were(moodtide, labelled, tmp_path):
         (["--encoder", "base", "--output", "base"], "exists. Name a new folder"),
         (["--encoder", "base", "--freeze", "2", "--output", "new"], "leaves none to tune"),
         (["--encoder", "./no/such/folder", "--output", "new"], "cannot be loaded"),
+        (["--vectors", "base", "3", "--output", "new"], "has only 2 layers"),
         (["--teacher", "builtin", "--output", "new"], "is no encoder of emotions"),
     ],
 )

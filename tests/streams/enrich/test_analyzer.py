@@ -45,7 +45,7 @@ def test_traditional_characters_read_as_simplified_ones(read):
     assert read("圖書館太讓人開心了") == read("图书馆太让人开心了")
 
 
-@pytest.mark.xfail(reason="the built-in model sees only five characters at a time", strict=True)
+@pytest.mark.xfail(reason="the built-in model misses about one negation in seven", strict=True)
 def test_a_negated_complaint_is_positive(read):
     assert read("快递小哥当面拆封，没有任何问题，客服和物流都让人满意").score.polarity > 0
 

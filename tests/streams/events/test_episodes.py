@@ -50,7 +50,7 @@ def test_endless_turns_make_bounded_episodes_that_do_not_depend_on_what_was_read
     buckets = [
         replace(
             empty(at(hour)),
-            totals=series[FIRST + hour].tolist(),
+            totals=series[FIRST + hour],
             turns=[Turn(*kinds[chance.integers(3)], 0.02, chance.random())]
             * int(chance.random() < (0.9 if hour // 100 % 2 else 0.25)),
         )

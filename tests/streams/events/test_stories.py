@@ -5,13 +5,15 @@ import random
 import pytest
 
 from benchmarks.snapshot import mismatches
+from streams.emotion.series.sql import totals_by_kind
+from streams.emotion.series.stored_estimators import estimator_of
 from streams.events import stories
 from streams.hotwords import counter as counting
 from streams.hotwords.refresh import words_of
 from streams.watches.selection import Selection
 from tests.support.bench import Bench, imported
 from tests.support.events import CAMPAIGN, THIRD, events
-from tests.support.invented import DAY, HOUR, START
+from tests.support.invented import DAY, HOUR
 
 
 @pytest.fixture(scope="module")
@@ -36,22 +38,27 @@ def test_each_event_is_one_story_with_its_timeline(eventful):
     assert fire.first.text == "#城东仓库起火# 好像有火光"
     assert (fire.peak_at, fire.peak_documents) == (THIRD + 9 * HOUR, 40)
     assert fire.typical.id in ids["fire"]
-    ((polarity, fear),) = eventful.select(
-        f"SELECT avg(polarity), avg(fear) FROM documents WHERE id IN {tuple(ids['fire'])}"
-    )
-    assert (fire.polarity, fire.shares[3]) == pytest.approx((polarity, fear), abs=1e-6)
+    estimator, day = estimator_of(eventful.generation, "all"), (THIRD, THIRD + DAY)
+    counted = totals_by_kind(eventful.database, estimator.correction, Selection(), day, ids["fire"])
+    expected = estimator.means(sum(totals for totals, _ in counted.values()))
+    assert [fire.polarity, *fire.shares] == pytest.approx(expected, abs=1e-6)
     assert eventful.select("SELECT place, words, documents, first_at FROM stories") == [
         (place, story.words, story.documents, story.first.posted_at)
         for place, story in enumerate(found.stories, 1)
     ]
 
 
-def test_a_range_with_too_much_in_it_is_narrowed_to_its_end(eventful, monkeypatch):
-    monkeypatch.setattr(stories, "MOST_BYTES", 70_000)
-    found = stories_on(eventful, (START, THIRD + DAY))
-    assert found.narrowed
-    assert START + DAY < found.span[0] <= THIRD
-    assert events()[1]["boxer"] in map(set, found.ids)
+def test_a_range_with_too_much_in_it_is_sampled_from_end_to_end(eventful, monkeypatch):
+    span, ids = (THIRD, THIRD + DAY), events()[1]
+    whole = stories_on(eventful, span)
+    monkeypatch.setattr(stories, "MOST_BYTES", 40_000)
+    found = stories_on(eventful, span)
+    assert (whole.one_in, found.one_in, found.span) == (1, 2, span)
+    assert found == stories_on(eventful, span)
+    assert found.documents == pytest.approx(whole.documents, rel=0.15)
+    for story, some, name in zip(found.stories, found.ids, ("fire", "boxer"), strict=True):
+        assert set(some) < ids[name]
+        assert story.documents == 2 * len(some) == pytest.approx(len(ids[name]), rel=0.3)
 
 
 def test_a_campaign_tag_is_ranked_but_neither_it_nor_its_words_rise(eventful):

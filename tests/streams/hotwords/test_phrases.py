@@ -37,6 +37,11 @@ def test_a_hashtag_that_all_repeat_is_no_evidence_for_a_phrase():
     assert df.keys() - set(NOUNS) == {"恋情"}
 
 
+def test_a_rare_guess_is_dropped_only_if_it_always_has_the_same_neighbour():
+    assert "邹市" not in measure("df", ["给邹市明加油", "邹市明回应了"])
+    assert measure("df", ["他又摆烂了", "今天摆烂一天"])["摆烂"] == 2
+
+
 def test_a_guessed_name_that_stands_alone_is_kept():
     assert measure("df", [f"#星澜# {text}" for text in everyday(40)])["星澜"] == 40
 

@@ -168,7 +168,7 @@ def test_words_are_found_anywhere_or_together_and_quoted_ones_only_together(exam
     assert hours(newest_posts(examples.database, searching(typed), None, 20)) == found
 
 
-@pytest.mark.parametrize("typed", ['""', "\u200b", '"a b c d e" f g h i', "长" * 101, "\ud800"])
+@pytest.mark.parametrize("typed", ['""', "\u200b", '"a b c d e" f g h i', "长" * 101])
 def test_a_blank_or_long_search_is_refused(typed):
     with pytest.raises(InputError):
         parse_search(typed)

@@ -29,15 +29,15 @@ groups:
                 intervalMs: 60000
                 maxDataPoints: 43200
               rawSql: |
-                WITH s.time >= $__fromTime AS recent
-                SELECT $__toTime AS time, watch,
-                  sumIf(anger * scored, recent) / sumIf(scored, recent)
-                    - sumIf(anger * scored, NOT recent) / sumIf(scored, NOT recent) AS rise
-                FROM series_during(
-                  since = toUInt32($__fromTime) - 86400, until = toUInt32($__toTime)
-                ) AS s
-                WHERE kind = 'personal' AND anger IS NOT NULL GROUP BY watch
-                HAVING sumIf(scored, recent) >= 30 AND sumIf(scored, NOT recent) >= 30
+                SELECT $__toTime AS time, watch, recent.anger - earlier.anger AS rise
+                FROM mood_during(
+                  since = toUInt32($__fromTime), until = toUInt32($__toTime)
+                ) AS recent
+                JOIN mood_during(
+                  since = toUInt32($__fromTime) - 86400, until = toUInt32($__fromTime) - 1
+                ) AS earlier USING (watch, kind)
+                WHERE kind = 'personal' AND rise IS NOT NULL
+                  AND recent.scored >= 30 AND earlier.scored >= 30
           - &last
             refId: B
             datasourceUid: __expr__

@@ -1,8 +1,10 @@
 """Scans Weibo's lists, newest first, back to where the last scan began."""
 
 from collections.abc import Callable
+from typing import Literal
 
 import msgspec
+from msgspec.structs import replace
 
 from producers.scheduler.progress import MAX_STRIKES, Poll
 from producers.sources.weibo.context import Branch
@@ -67,6 +69,9 @@ class Scan(msgspec.Struct, omit_defaults=True):
     newest: int = 0
     oldest: int = 0
     last_id: str = ""
+    full_url: str = ""  # of the latest page that had documents
+    blank_url: str = ""  # of the empty page that is in doubt
+    doubt: Literal["", "checking", "checked"] = ""
 
     @property
     def branch(self) -> str:
@@ -84,6 +89,10 @@ def next_page(finding: Finding) -> Request | None:
     return next((link for link in finding.links if not link.label), None)
 
 
+def _page_of(scan: Scan, url: str) -> Request:
+    return replace(scan.first, url=url, label="")
+
+
 class ListScanner:
     def __init__(
         self, source: WeiboSource, poll: Poll, memory: ListMemory, gaps: GapRecorder
@@ -94,6 +103,9 @@ class ListScanner:
         self._max_pages = source.max_pages
         self._revisits = source.comments or source.reposts
         self._ends_truly = isinstance(source, WeiboTimeline)  # its last page has its first post
+        self._hides_throttling = source.via != "api"  # the open platform states its limits
+        # A search that always has results, where the source's own list may truly have none.
+        self.control: Request | None = None
         # Another way to the interval that a scan of the source's own list did not reach.
         self.fill: Callable[[int, Scan, float], None] | None = None
 
@@ -128,6 +140,11 @@ class ListScanner:
 
     def follow(self, url: str, finding: Finding, now: float) -> None:
         scan = self._memory.scans.pop(url)
+        if scan.doubt == "checking":
+            self._checked(url, scan, finding, now)
+            return
+        if finding.sightings:
+            scan.full_url, scan.doubt = url, ""
         # Weibo has been seen to give one page again and again, whichever is asked for.
         repeats = finding.sightings and finding.sightings[-1].id == scan.last_id
         following = None if repeats else next_page(finding)
@@ -135,7 +152,10 @@ class ListScanner:
         if scan.old > STRAY_POSTS:
             self._close(scan)
         elif not following or scan.blanks >= BLANK_PAGES or self._poll.find(following):
-            self._end(scan, now, is_capped=False)
+            if self._is_doubtful(scan):
+                self._check(url, scan, now)
+            else:
+                self._end(scan, now, is_capped=False)
         elif scan.pages >= self._max_pages:
             self._end(scan, now, is_capped=True)
         else:
@@ -166,6 +186,37 @@ class ListScanner:
             # A post dated in the future would hide all that comes before its date.
             scan.newest, scan.oldest = max(scan.newest, min(time, int(now))), time
             scan.last_id = sighting.id
+
+    def _is_doubtful(self, scan: Scan) -> bool:
+        """Whether the list ends at an empty page, and nothing else says if that is too soon."""
+        if not (self._hides_throttling and scan.blanks) or scan.doubt or scan.known:
+            return False
+        may_have_more = scan.seen < scan.count if scan.count else not scan.since
+        return may_have_more and not self._is_short(scan, is_capped=False)
+
+    def _check(self, url: str, scan: Scan, now: float) -> None:
+        """An empty page is believed if a control then has posts, and it is still empty after that.
+
+        The control is the page before it, if there is one.
+        """
+        control = _page_of(scan, scan.full_url) if scan.full_url else self.control
+        if control:
+            scan.blank_url, scan.doubt = url, "checking"
+            self._queue(control, scan)
+        else:
+            self._disbelieve(url, scan, now)
+
+    def _checked(self, url: str, scan: Scan, finding: Finding, now: float) -> None:
+        # A control search lists no posts. If it had found none, the source would be paused.
+        if finding.sightings or url != scan.full_url:
+            scan.doubt, scan.pages, scan.blanks = "checked", scan.pages - 1, scan.blanks - 1
+            self._queue(_page_of(scan, scan.blank_url), scan)
+        else:
+            self._disbelieve(scan.blank_url, scan, now)
+
+    def _disbelieve(self, url: str, scan: Scan, now: float) -> None:
+        if not self._tries_again(scan, _BLANK.format(url=url), now):
+            self._lose(scan, now)
 
     def _end(self, scan: Scan, now: float, is_capped: bool) -> None:
         """Ends the scan of a list that gives no more pages before the floor is reached."""
@@ -217,7 +268,7 @@ class ListScanner:
         # Where a list is read whole, what it left out may be of any time.
         end = 0 if scan.count and not scan.known else scan.oldest
         reason = f"a post's {scan.branch} were" if scan.count else "the list was"
-        start = scan.known or scan.since
+        start = scan.known or scan.since or scan.oldest
         self._gaps.record(start, end or int(now), f"{reason} cut short", now)
         self._close(scan, self.bookmark(scan.first.label).doubts)
 

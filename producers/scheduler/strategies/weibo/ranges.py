@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from producers.scheduler.progress import Poll
 from producers.scheduler.strategies.weibo.lists import GapRecorder, Interval, Scan, next_page
-from producers.sources.weibo.context import Context
+from producers.sources.weibo.context import Context, control_search
 from producers.sources.weibo.endpoints import Routes
 from schemas.messages.crawl import Finding, Request
 from schemas.settings.sources.weibo import WeiboSearch
@@ -18,7 +18,6 @@ DAY = 86_400
 _BEIJING_OFFSET = 8 * HOUR
 # Weibo shows 50 pages at most, but a search that it has capped may list only 40-odd.
 FULL_PAGES = 40
-CONTROL_WORD = "微博"
 _FULL_HOUR = "an hour has more posts than a search shows"
 # A window that is begun is finished before the next, and a doubt is settled before anything.
 _FIRST_PAGE, _LATER_PAGE, _DOUBT = 0, 1, 9
@@ -49,7 +48,7 @@ class DateRanges:
         self._poll = poll
         self._windows = windows  # those not finished, by the URL of the page that each waits for
         self._gaps = gaps
-        self._control = Context(control=True).request(routes.mixed_search(CONTROL_WORD))
+        self._control = control_search(routes)
 
     def begin(self) -> None:
         """Goes on at the pages that an earlier poll gave up."""

@@ -17,7 +17,7 @@ from producers.scheduler.strategies.weibo.lists import (
     ListScanner,
 )
 from producers.scheduler.strategies.weibo.ranges import DAY, DateRanges, Window
-from producers.sources.weibo.context import Branch, Context
+from producers.sources.weibo.context import Branch, Context, control_search
 from producers.sources.weibo.endpoints import HOSTS, Routes, base_of
 from producers.sources.weibo.posts import BEIJING
 from schemas.formats.addresses import host
@@ -144,6 +144,7 @@ class ListStrategy(WeiboStrategy):
     def __init__(
         self, source: WeiboSearch | WeiboTimeline | WeiboHome, poll: Poll, memory: str
     ) -> None:
+        self._is_search = isinstance(source, WeiboSearch)
         super().__init__(source, poll, memory)
         match source:
             case WeiboSearch():
@@ -155,6 +156,11 @@ class ListStrategy(WeiboStrategy):
         self.starts = [self.context.request(address, OWN_LIST)]
         self.since = _midnight(source.first_day) if source.first_day else 0
         self.reach = [self.starts, source.max_pages, source.threshold, self.since]
+
+    def restore(self, memory: Memory) -> None:
+        super().restore(memory)
+        if self._is_search:
+            self.lists.control = control_search(self.routes)
 
     def queue_starts(self, now: float) -> None:
         if now >= self.since:

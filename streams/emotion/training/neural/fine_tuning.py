@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from itertools import takewhile
 from pathlib import Path
 
+import msgspec
 import numpy as np
 import torch
 from numpy.typing import NDArray
@@ -11,8 +12,9 @@ from transformers import get_linear_schedule_with_warmup
 
 from schemas.errors import InputError
 from streams.core.labels import EMOTIONS
+from streams.emotion.scoring.correction import UNCORRECTED
 from streams.emotion.scoring.encoder import Encoder, Tracker, half_precision
-from streams.emotion.training.calibration import factors_for, head_start_for
+from streams.emotion.training.calibration import correction_for, factors_for, head_start_for
 from streams.emotion.training.examples import Dataset, Example, batches_by_length, split
 
 BATCH = 32
@@ -50,13 +52,16 @@ def fine_tune(encoder: Encoder, examples: Iterable[Example], epochs: int, track:
     """Changes the encoder. Returns whether there were enough rows to calibrate it."""
     learnt, held_out = split(examples)
     _fit(encoder, Dataset.of(learnt), epochs, track)
-    factor = 1.0
+    factor, correction = 1.0, UNCORRECTED
     if held_out:
         checks = Dataset.of(held_out)
-        [factor] = factors_for([encoder.rough_logits(checks.texts, track)], checks)
+        logits = encoder.rough_logits(checks.texts, track)
+        [factor] = factors_for([logits], checks)
+        correction = correction_for(factor * logits, checks)
     encoder.model.config.moodtide = {
         "temperature": 1 / factor,
         "head_start": head_start_for(Dataset.of(learnt)).tolist(),
+        "correction": msgspec.to_builtins(correction),
     }
     return bool(held_out)
 

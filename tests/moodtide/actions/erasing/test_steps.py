@@ -3,15 +3,20 @@
 import json
 import subprocess
 import sys
+from concurrent.futures import Future
 from contextlib import contextmanager
 from types import SimpleNamespace
 
 import pytest
+from confluent_kafka import KafkaError, KafkaException
+from confluent_kafka.admin import AdminClient
 from msgspec import defstruct
 
 from benchmarks.snapshot import mismatches, snapshot
+from moodtide.actions.erasing import nodes
 from moodtide.actions.erasing.local_log import edit_local_log
 from moodtide.actions.erasing.remote_log import moved_from, note_scanned
+from moodtide.actions.importing import storing
 from moodtide.project import ProjectFolder
 from moodtide.runtime.local.home import Home, Status
 from moodtide.runtime.local.services import connected
@@ -20,13 +25,16 @@ from producers.kafka.publisher import publish
 from producers.kafka.scanning import scan
 from producers.sources.erased import Erased, digests_of
 from producers.sources.parsing import parse
+from producers.sources.sandbox.faults import HANG
 from schemas.errors import ServiceError
+from schemas.messages.crawl import Farewell, Heartbeat
 from schemas.messages.topics import ROLLING, Topics
 from streams.enrich.unquoting import unquoted_letters
+from streams.store.erased_letters import unreadable_pages
 from tests.moodtide.actions.erasing.disk import holders
 from tests.moodtide.actions.support import send
 from tests.support import invented
-from tests.support.bench import imported
+from tests.support.bench import Bench, imported
 from tests.support.commands import Moodtide, eventually, write_rows
 from tests.support.loopback import serving
 from tests.support.samples import BEIJING, MID, cards, post
@@ -68,6 +76,7 @@ def posts_of(moodtide):
     return {row["id"]: row for row in moodtide.rows("posts", "--limit", 5000)}
 
 
+@pytest.mark.long
 def test_nothing_is_left_in_a_project_that_the_first_release_wrote(tmp_path):
     record, moodtide = record_of("12f1a61"), Moodtide(tmp_path / "舆情 监测")
     with archive_of("12f1a61") as tar:
@@ -141,6 +150,72 @@ def test_on_a_users_own_servers_the_log_is_moved_and_what_is_pending_is_said(
 
 
 @pytest.mark.long
+def test_a_kafka_that_refuses_to_alter_configs_loses_nothing(new_cluster, monkeypatch):
+    def refuse(_client, changes, **_options):
+        (answer := Future()).set_exception(
+            KafkaException(KafkaError(KafkaError.TOPIC_AUTHORIZATION_FAILED))
+        )
+        return {changes[0]: answer}
+
+    moodtide = new_cluster()
+    moodtide.inline("migrate")
+    pages = Topics(moodtide.kafka).pages
+    send(moodtide, imported(marked_rows()))
+    moodtide.start("worker", "--quiet")
+    eventually(lambda: len(posts_of(moodtide)) == 4)
+    logged = log_of(moodtide.kafka, pages)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(AdminClient, "incremental_alter_configs", refuse)
+        said = " ".join(moodtide.inline("erase", LINK).stderr.split())
+
+    assert f"Still pending: The topic {pages.name} still holds the text, in partition 0" in said
+    assert "refuses us" in said
+    assert log_of(moodtide.kafka, pages) == logged
+    assert MARK not in json.dumps(posts_of(moodtide))
+    assert "still holds" not in moodtide.inline("erase", LINK).stderr
+    assert not [one for one in log_of(moodtide.kafka, pages) if MARK.encode() in one.value]
+    assert len(posts_of(moodtide)) == 3
+
+
+def test_an_erasure_waits_for_the_leases_that_nodes_held_when_it_began(kafka, monkeypatch):
+    def beat(node, *leases):
+        fields = {"concurrency": 2, "partition": 0, "clock": 0, "holding": frozenset(leases)}
+        return reports, 0, Heartbeat(node=node, name=node, **fields)
+
+    monkeypatch.setattr(nodes, "FRESH_SECONDS", 0)
+    monkeypatch.setattr(nodes, "LEASE_SECONDS", 0)
+    admin, topics = KafkaAdmin(kafka), Topics(kafka)
+    admin.create_missing([reports := topics.reports])
+    publish(kafka, [beat("long dead", 1)])
+    settings = SimpleNamespace(kafka=kafka)
+    waiting = nodes.Nodes(
+        SimpleNamespace(admin=admin, topics=topics, settings=settings, retry=lambda ask: ask())
+    )
+    publish(kafka, [beat("a", 2), beat("b", 3, 4), beat("c", 5), beat("a", 6), beat("b", 4)])
+    assert "may yet log the text: b, c." in waiting.wait()[0]
+    publish(kafka, [beat("b", 7), (reports, 0, Farewell(node="c"))])
+    assert waiting.wait() == []
+
+
+@pytest.mark.long
+def test_an_import_clears_a_page_that_was_on_its_way_during_an_erasure(tmp_path, monkeypatch):
+    def held_up(*args):
+        page = redacted(*args)
+        moodtide("erase", LINK)
+        return page
+
+    moodtide, redacted = Moodtide(tmp_path / "project"), storing._redacted
+    moodtide.configure("")
+    with services(moodtide):
+        moodtide("import", write_rows(tmp_path / "first.jsonl", marked_rows()[:1]))
+        monkeypatch.setattr(storing, "_redacted", held_up)
+        moodtide.inline("import", write_rows(tmp_path / "late.jsonl", marked_rows()[:3]))
+        assert holders(moodtide.folder, MARK) == []
+        assert len(posts_of(moodtide)) == 2
+
+
+@pytest.mark.long
 def test_a_quotation_stays_until_every_document_with_its_text_is_erased(new_cluster):
     moodtide = new_cluster()
     moodtide.inline("migrate")
@@ -170,6 +245,14 @@ def test_a_keeper_that_gives_up_ends_the_wait(tmp_path):
     pipeline = SimpleNamespace(project=SimpleNamespace(state_folder=tmp_path))
     with pytest.raises(ServiceError, match="No space left"):
         edit_local_log(pipeline, None, None)
+
+
+def test_an_imported_page_with_a_row_that_hung_is_not_parsed_as_it_was(clickhouse):
+    database = Bench(clickhouse).generation.database
+    kinds = [("", "", "captcha"), ("run", "line 2", HANG), ("run", "line 2", "no text")]
+    rows = [[offset, *kind] for offset, kind in enumerate(kinds)]
+    database.insert("rejections", ["offset", "run", "item", "reason"], rows)
+    assert unreadable_pages(database) == {(0, 0), (0, 1)}
 
 
 def test_a_late_dead_letter_is_stored_without_the_text():

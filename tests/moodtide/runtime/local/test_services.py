@@ -133,6 +133,7 @@ def test_a_frozen_server_is_stopped_too(project):
     assert processes_in(project.folder) == []
 
 
+@pytest.mark.long
 def test_a_half_made_folder_of_any_name_is_mended_and_can_be_moved_after_a_kill(tmp_path):
     """One story, since Kafka is slow to start."""
     first, second = tmp_path / "舆情 监测, 好吗?", tmp_path / "搬家%20#1 'b'"

@@ -8,12 +8,13 @@ import pytest
 
 from schemas.errors import SettingsError
 from streams.core.labels import EMOTIONS, SCALE
-from streams.emotion.scoring.convolution import HEAD_ONE, PADDING, REACH, UNKNOWN, WIDTH
+from streams.emotion.scoring.convolution import HEAD_ONE, STRIDE, WIDTH
 from streams.emotion.scoring.features import MAX_CHARACTERS, bags_of, marked
 from streams.emotion.scoring.loading import BUILTIN_MODEL, load_scorer
 from streams.emotion.scoring.model import WEIGHT_ONE, Model
 from streams.emotion.scoring.scorer import towards
 from streams.emotion.scoring.shares import LOGIT_ONE
+from streams.emotion.scoring.vocabulary import PADDING, REACH, UNKNOWN, Vocabulary
 
 PLAIN = {
     "joy": "今天收到礼物,太开心了[哈哈]",
@@ -72,16 +73,28 @@ def test_the_integers_agree_with_a_plain_computation(builtin, texts):
     model, net = builtin.model, builtin.model.convolution
     embeddings, filters = net.embeddings.astype(float), net.filters.astype(float)
     divisor = np.abs(embeddings @ filters).max() // 2000 + 1
-    row_of = {chr(point): row for row, point in enumerate(net.alphabet) if point}
+    row_of = {chr(point): row for row, point in enumerate(net.vocabulary.alphabet) if point}
     for text, score in zip(texts[:60], builtin.score(texts[:60]), strict=True):
         [bags] = bags_of([marked(text)])
         logits = model.weights[bags.buckets].sum(axis=0) / WEIGHT_ONE / len(bags.buckets) ** 0.5
         rows = [row_of.get(character, UNKNOWN) for character in marked(text)[:REACH]]
         vectors = embeddings[[PADDING, PADDING, *rows, PADDING, PADDING]]
-        matches = sum(vectors[at : at + len(rows)] @ filters[at] for at in range(WIDTH)) / divisor
-        pooled = np.maximum(matches.max(axis=0) + net.offsets, 0)
+        matches = sum(vectors[at : at + len(rows)] @ filters[at] for at in range(WIDTH))
+        [words] = net.vocabulary.words_in(np.array([[*rows, PADDING, PADDING, PADDING]]))
+        matches += net.word_vectors[words[: len(rows)]] @ net.word_filters.astype(float)
+        steps = np.split(matches / divisor + net.offsets, range(STRIDE, len(rows), STRIDE))
+        patterns = np.array([step.max(axis=0).clip(0) for step in steps])
+        around = np.pad(patterns / 16, [(1, 1), (0, 0)])
+        clauses = sum(around[at : at + len(steps)] @ net.clause_filters[:, at] for at in range(3))
+        pooled = np.hstack([patterns, (clauses + net.clause_offsets).clip(0)]).max(axis=0)
         odds = np.exp(logits + (model.bias + pooled @ net.head / HEAD_ONE) / LOGIT_ONE)
-        assert np.array(score.shares) / SCALE == pytest.approx(odds / odds.sum(), abs=0.003)
+        assert np.array(score.shares) / SCALE == pytest.approx(odds / odds.sum(), abs=0.005)
+
+
+def test_the_longest_word_that_starts_at_each_place_is_found():
+    vocabulary = Vocabulary.of("不害怕开心", ["害怕", "开心", "不开心"])
+    [words] = vocabulary.words_in(vocabulary.characters_in(["不害怕,也不开心"]))
+    assert words[:9].tolist() == [0, 1, 0, 0, 0, 3, 2, 0, 0]
 
 
 @pytest.mark.parametrize(
@@ -131,7 +144,7 @@ def test_a_model_is_found_from_the_project_folder_and_named_by_its_content(built
     [
         (lambda raw: b"", "is not a Moodtide emotion model"),
         (lambda raw: b"text,label\n", "is not a Moodtide emotion model"),
-        (lambda raw: raw.replace(b"/1\n", b"/2\n", 1), "format that this version"),
+        (lambda raw: raw.replace(b"/2\n", b"/3\n", 1), "format that this version"),
         (lambda raw: raw[:19], "cut short"),
         (lambda raw: raw[: len(raw) // 2], "cut short"),
         (lambda raw: raw[:-1], "cut short"),

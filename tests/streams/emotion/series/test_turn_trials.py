@@ -6,6 +6,9 @@ import pytest
 from benchmarks import turns_trials as trials
 from streams.core.grid import Grid
 from streams.core.labels import EMOTIONS
+from streams.emotion.scoring.correction import UNCORRECTED
+from streams.emotion.series.estimator import Estimator
+from streams.emotion.series.totals import totals_of
 
 
 @pytest.fixture(scope="module")
@@ -25,7 +28,9 @@ def test_a_rise_of_twenty_points_is_found_inside_its_span(labelled, emotion):
 
 @pytest.mark.parametrize("posts", [5, 100])
 def test_shuffled_posts_turn_at_most_once_in_a_thousand_buckets(labelled, posts):
-    turns = trials.shuffled_turns(np.random.default_rng(0), labelled.totals, posts, 5000)
+    turns = trials.shuffled_turns(
+        np.random.default_rng(0), labelled.totals, labelled.estimator, posts, 5000
+    )
     assert max(turns.values(), default=0) <= 5
 
 
@@ -39,7 +44,7 @@ def test_a_daily_rhythm_is_no_turn_of_volume(a_day, grain, days):
 
 def test_the_surges_over_phone_cases_are_found(august):
     posts = [post for post in august if "手机壳" in post.text]
-    episodes = trials.episodes_of(posts, trials.totals_of([None] * len(posts)))
+    episodes = trials.episodes_of(posts, totals_of([None] * len(posts), UNCORRECTED), Estimator())
     days = Grid("1d", trials.ZONE)
     assert [days.number(e.time) - days.number(august[0].time) + 12 for e in episodes][:2] == [
         13,
@@ -48,7 +53,7 @@ def test_the_surges_over_phone_cases_are_found(august):
 
 
 def test_the_ragged_ends_of_a_real_collection_are_no_trough(august):
-    episodes = trials.episodes_of(august, trials.totals_of([None] * len(august)))
+    episodes = trials.episodes_of(august, totals_of([None] * len(august), UNCORRECTED), Estimator())
     assert [
         turn for episode in episodes for _, turn in episode.turns if turn.kind == "trough"
     ] == []

@@ -7,10 +7,13 @@ import pytest
 
 from streams.core.grid import Grid
 from streams.core.labels import SCALE
-from streams.emotion.series.buckets import REACH_FORWARD, build_series, reach_back
+from streams.emotion.series.buckets import REACH_FORWARD, adjusted, build_series, reach_back
+from streams.emotion.series.estimator import Adjustment, Estimator
+from streams.emotion.series.totals import CORRECTED, CORRECTED_SQUARES, NAMED, SQUARES, SUMS, TOTALS
 from streams.events.episodes import find_episodes
 
 HOURS = Grid("1h", ZoneInfo("Asia/Shanghai"))
+PLAIN = Estimator()
 FIRST = 480_000
 USUAL = [0.3, 0.2, 0.1, 0.03, 0.05, 0.32]
 ANGRY = [0.2, 0.45, 0.1, 0.03, 0.05, 0.17]
@@ -24,7 +27,9 @@ def totals(chance, documents, mix=USUAL):
     joy, negative = counts[0], sum(counts[1:4])
     moments = [(joy - negative, joy + negative), *((count, count) for count in counts)]
     sums = (value for total, squares in moments for value in (total * SCALE, squares * SCALE**2))
-    return np.array([documents] * 3 + list(sums))
+    row = np.pad([documents] * 3 + list(sums), (0, len(TOTALS) - len(NAMED)))
+    row[CORRECTED], row[CORRECTED_SQUARES] = row[SUMS], row[SQUARES]
+    return row
 
 
 def steady(seed, hours, documents=lambda hour: 100, mix=lambda hour: USUAL):
@@ -37,7 +42,7 @@ def steady(seed, hours, documents=lambda hour: 100, mix=lambda hour: USUAL):
 def turns_in(series):
     return [
         (HOURS.number(bucket.start) - FIRST, turn.series, turn.kind)
-        for bucket in build_series(series, HOURS, None)
+        for bucket in build_series(series, HOURS, None, PLAIN)
         for turn in bucket.turns
     ]
 
@@ -47,7 +52,7 @@ def hours_of(series, name, kind="peak"):
 
 
 def episodes_in(series, head=10**6):
-    return find_episodes(build_series(series, HOURS, None), HOURS, at(head))
+    return find_episodes(build_series(series, HOURS, None, PLAIN), HOURS, at(head))
 
 
 def at(hour):
@@ -77,6 +82,43 @@ def test_three_angry_posts_at_night_are_no_turn():
 def test_a_burst_of_volume_is_a_turn():
     _, series = steady(3, 120, lambda hour: 900 if hour in (90, 91) else 100)
     assert [(name, kind) for _, name, kind in turns_in(series)] == [("volume", "peak")]
+
+
+def daily_turns(series, estimator=PLAIN):
+    days = Grid("1d", HOURS.zone)
+    return {
+        (days.number(bucket.start) - FIRST, turn.series, turn.kind): turn.value
+        for bucket in adjusted(build_series(series, days, None, PLAIN), estimator)
+        for turn in bucket.turns
+    }
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_one_day_event_is_a_turn_of_that_day_at_its_full_height(seed):
+    chance, series = steady(seed, 60, lambda day: 200)
+    series[FIRST + 50] = totals(chance, 200, ANGRY)
+    own = series[FIRST + 50][SUMS][2] / (200 * SCALE)
+    assert daily_turns(series)[50, "anger", "peak"] == pytest.approx(own, abs=1e-6)
+    audited = Estimator(adjustment=Adjustment((-0.02, 0.02, 0, 0, 0, 0), (0.01,) * 7))
+    assert daily_turns(series, audited)[50, "anger", "peak"] == pytest.approx(own + 0.02, abs=1e-6)
+
+
+def test_crowded_days_do_not_hide_a_mood_that_only_their_average_shows():
+    risen = [0.25, 0.3, 0.1, 0.03, 0.05, 0.27]
+    chance, series = steady(5, 60, lambda day: 40)
+    series |= {FIRST + day: totals(chance, 160, risen) for day in range(48, 55)}
+    assert {("anger", "peak"), ("volume", "peak")} <= {key[1:] for key in daily_turns(series)}
+
+
+def test_one_crowded_day_of_a_quiet_watch_is_a_turn_of_that_day():
+    _, series = steady(3, 60, lambda day: 60 if day == 50 else 4 + day % 3)
+    assert daily_turns(series) == {(50, "volume", "peak"): 60}
+
+
+def test_the_first_hours_of_a_day_are_no_one_day_event():
+    chance, series = steady(4, 60, lambda day: 3000)
+    series[FIRST + 60] = totals(chance, 300, ANGRY)
+    assert daily_turns(series) == {}
 
 
 def test_news_by_day_is_no_turn_but_a_day_with_far_more_of_it_is():
@@ -141,14 +183,14 @@ def test_a_bucket_depends_only_on_its_stated_neighbourhood(grain, seed):
         first + n: totals(chance, chance.poisson(stages[n // 9][0]), stages[n // 9][1])
         for n in range(630)
     }
-    whole = build_series(series, grid, None)
+    whole = build_series(series, grid, None, PLAIN)
     turning = [bucket for bucket in whole if bucket.turns]
     assert len(turning) > 10
     for bucket in turning + whole[::15]:
         number = grid.number(bucket.start)
         near = range(number - reach_back(grid), number + REACH_FORWARD + 1)
         part = {n: series[n] for n in near if n in series}
-        assert build_series(part, grid, None, [number]) == [bucket]
+        assert build_series(part, grid, None, PLAIN, [number]) == [bucket]
 
 
 def test_a_fixed_length_is_obeyed_and_an_empty_bucket_is_a_gap():
@@ -156,4 +198,22 @@ def test_a_fixed_length_is_obeyed_and_an_empty_bucket_is_a_gap():
     joyful, angry = [1, 0, 0, 0, 0, 0], [0, 1, 0, 0, 0, 0]
     series = {FIRST: totals(chance, 3, joyful), FIRST + 1: totals(chance, 1, angry)}
     series[FIRST + 3] = totals(chance, 1, angry)
-    assert [bucket.smooth[0] for bucket in build_series(series, HOURS, 3)] == [0.5, 0.5, -1]
+    assert [one.smooth.means[0] for one in build_series(series, HOURS, 3, PLAIN)] == [0.5, 0.5, -1]
+
+
+@pytest.mark.parametrize(
+    ("sketch", "turns"), [("authors", 0), ("long_wordings", 0), ("short_wordings", 1)]
+)
+def test_one_voice_makes_no_turn_unless_it_is_a_crowds_few_words(sketch, turns):
+    chance, series = steady(13, 120)
+    flood = totals(chance, 100, [0, 0, 1, 0, 0, 0])
+    flood[TOTALS.index(f"{sketch}_7")] = 100
+    series |= {FIRST + hour: series[FIRST + hour] + flood for hour in range(80, 86)}
+    assert len(hours_of(series, "sadness")) == turns
+
+
+def test_a_voice_that_was_always_there_hides_no_turn():
+    _, series = steady(14, 120, mix=lambda hour: ANGRY if 80 <= hour < 86 else USUAL)
+    for row in series.values():
+        row[TOTALS.index("authors_7")] = 100
+    assert len(hours_of(series, "anger")) == 1

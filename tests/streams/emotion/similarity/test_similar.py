@@ -1,3 +1,4 @@
+from dataclasses import replace
 from functools import cache
 from itertools import combinations
 
@@ -7,7 +8,9 @@ import pytest
 from benchmarks.similar import first_result, lead_found
 from benchmarks.similar_histories import FIRST_HOUR, GRID, Posts
 from streams.core.labels import SCALE
-from streams.emotion.series.buckets import TOTALS, Bucket
+from streams.emotion.series.buckets import empty
+from streams.emotion.series.estimator import Estimate
+from streams.emotion.series.totals import SUMS, TOTALS
 from streams.emotion.similarity.leads import find_lead
 from streams.emotion.similarity.normalized import MOOD, normalize
 from streams.emotion.similarity.similar import Target, find_similar
@@ -42,8 +45,9 @@ def course(documents=1000, series=MOOD, seed=None, **rises):
 
 
 def bucket(hour, totals):
-    blank = dict.fromkeys(Bucket.__dataclass_fields__)
-    return Bucket(**blank | {"start": GRID.start(FIRST_HOUR + hour), "totals": totals})
+    means = np.array(totals[SUMS]) / totals[0] / SCALE
+    own = Estimate(means, 0 * means, 0 * means)
+    return replace(empty(GRID.start(FIRST_HOUR + hour)), totals=np.array(totals), own=own)
 
 
 def like(history, start=50, length=20, limit=20):
@@ -189,6 +193,7 @@ def test_there_is_no_lead_without_movement_or_shared_time():
     assert find_lead(course(early, **episodes()), course(1000 - early, **episodes())) is None
 
 
+@pytest.mark.long
 def test_planted_episodes_and_leads_are_found_among_real_posts(data):
     posts = Posts(data / "emotion" / "smp2020_usual_eval.jsonl.gz")
     firsts = [first_result(posts, seed, 300, 0.3, look_alikes=False) for seed in range(20)]

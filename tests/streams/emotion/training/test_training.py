@@ -5,10 +5,12 @@ from statistics import fmean
 
 import pytest
 
+from moodtide.training.labelled_files import read_labelled
 from moodtide.training.training_files import TrainingFiles
 from streams.core.labels import EMOTIONS, SCALE
 from streams.emotion.scoring.loading import load_scorer
 from streams.emotion.scoring.small import SmallScorer
+from streams.emotion.training.evaluation import evaluate
 from streams.emotion.training.examples import Example
 from streams.emotion.training.fitting import adapt, train
 
@@ -42,6 +44,46 @@ def test_probabilities_are_as_sure_as_the_labels_allow(builtin, adapting):
     right = fmean(s.emotion == e.emotion for s, e in zip(scores, fresh, strict=True))
     assert right > 0.75
     assert fmean(max(score.shares) for score in scores) / SCALE == pytest.approx(right, abs=0.04)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    "picked",
+    [
+        {"anger": 40, "joy": 1},
+        {"anger": 200, "joy": 200, "sadness": 2, "fear": 2, "surprise": 2, "neutral": 2},
+    ],
+    ids=["tiny", "lopsided"],
+)
+def test_adapting_to_rows_that_teach_nothing_new_spoils_no_label_or_share(data, builtin, picked):
+    rows = read_labelled(data / "emotion/smp2020_usual_eval.jsonl.gz", EMOTIONS).rows
+    examples, rest = [], []
+    for emotion in EMOTIONS:
+        some, count = [row for row in rows if row[1] == emotion], picked.get(emotion, 0)
+        examples += [Example(*row) for row in some[:count]]
+        rest += some[count:]
+    texts, labels = zip(*rest, strict=True)
+    adapted = SmallScorer(adapt(builtin.model, examples).model)
+    before, after = (evaluate(labels, s.score(texts), s.correction) for s in (builtin, adapted))
+    assert after.emotion.macro_f1 > before.emotion.macro_f1 - 0.015
+    assert after.calibration.mean_shares == pytest.approx(before.calibration.mean_shares, abs=0.04)
+
+
+def test_a_one_sided_list_of_mistakes_is_learnt(builtin):
+    places = [
+        start + end for start in "东南西北中新老大" for end in ("门店", "街店", "区店", "城店")
+    ]
+    said = [f"{place}又上新苹果了,真不错" for place in places]
+    examples = [*(Example(text, "anger") for text in said[1:]), Example("太开心了", "joy")]
+    adapted = SmallScorer(adapt(builtin.model, examples).model)
+    assert [s.score(said[:1])[0].emotion for s in (builtin, adapted)] == ["joy", "anger"]
+    assert adapted.score(["今天玩得好开心"])[0].emotion == "joy"
+
+
+def test_adapting_keeps_what_a_few_rows_cannot_measure(builtin):
+    model = adapt(builtin.model, noisy(600, seed=3)).model
+    assert model.correction.weights == builtin.correction.weights
+    assert (model.head_start == builtin.model.head_start).all()
 
 
 def test_a_repeat_is_found_whatever_its_case_spacing_and_punctuation(labelled):

@@ -1,14 +1,22 @@
 """Searches, timelines and the hot list, poll after poll."""
 
 from datetime import date
+from itertools import count
 
 import pytest
 
 from producers.scheduler.progress import MAX_STRIKES
-from schemas.settings.sources.weibo import WeiboHome, WeiboHot, WeiboSearch, WeiboTimeline
+from schemas.settings.sources.weibo import (
+    WeiboHome,
+    WeiboHot,
+    WeiboPosts,
+    WeiboSearch,
+    WeiboTimeline,
+)
 from tests.producers.scheduler.pretend_weibo import NOTHING, source
 from tests.producers.scheduler.rig import Rig
 from tests.support.samples import at, cards
+from tests.support.weibo_samples import NO_RESULT
 
 NOW, HOUR = at("2026-08-20 12:00"), 3600
 T, DAY = NOW - 1000, date(2026, 8, 19)
@@ -32,7 +40,7 @@ def new_documents(weibo):
 @pytest.mark.parametrize("name", LISTS)
 def test_a_later_poll_stops_at_known_posts(weibo, name):
     weibo.add(*range(T, T + 40))
-    assert len(weibo.poll(LISTS[name], NOW)) == 8 + (name == "mobile search")
+    assert len(weibo.poll(LISTS[name], NOW)) == 8 + 3 * (name == "mobile search")
     assert {task.sends_token for task in weibo.tasks} == {name.startswith("api")}
     assert (len(weibo.poll(LISTS[name], NOW + HOUR)), new_documents(weibo)) == (1, 0)
     weibo.add(*range(T + 40, T + 51))
@@ -134,6 +142,66 @@ def test_a_search_that_never_found_anything_says_so(weibo):
     weibo.poll(SEARCH, NOW)
     weibo.poll(SEARCH, NOW + HOUR)
     assert "check the cookie" in weibo.rig.source.advice
+    assert (weibo.rig.source.state, weibo.gaps, weibo.collected) == ("waiting", [], {})
+
+
+def throttle(weibo, after, requests=10**6):
+    """Weibo's silent way: every page is empty."""
+    asked = count()
+    weibo.intercept = lambda url: (
+        0 <= next(asked) - after < requests
+        and (NO_RESULT if "/weibo?" in url or "/realtime?" in url else NOTHING)
+    )
+
+
+@pytest.mark.parametrize("after", [0, 2])
+@pytest.mark.parametrize("name", [name for name in LISTS if not name.startswith("api")])
+def test_throttling_of_a_first_poll_is_a_gap_until_the_list_is_read(weibo, name, after):
+    weibo.add(*range(T, T + 30))
+    throttle(weibo, after)
+    weibo.poll(LISTS[name], NOW)
+    assert [end for _, end, _ in weibo.gaps] == [0]
+    assert "cookie" in weibo.rig.source.advice
+    weibo.intercept = lambda url: None
+    weibo.poll(LISTS[name], NOW + HOUR)
+    assert (weibo.missing, len(weibo.collected)) == (set(), 30)
+    assert all(end for _, end, _ in weibo.gaps)
+
+
+@pytest.mark.parametrize("after", [0, 2])
+@pytest.mark.parametrize("name", ["mobile search", "desktop search"])
+def test_one_empty_page_does_not_end_a_first_poll(weibo, name, after):
+    weibo.add(*range(T, T + 30))
+    throttle(weibo, after, requests=1)
+    weibo.poll(LISTS[name], NOW)
+    assert (weibo.missing, len(weibo.collected), weibo.gaps) == (set(), 30, [])
+
+
+def test_a_first_poll_that_is_always_throttled_is_given_up_as_a_gap(weibo):
+    weibo.add(*range(T, T + 30))
+    for hour in range(MAX_STRIKES):
+        throttle(weibo, after=2)
+        weibo.poll(SEARCH, NOW + hour * HOUR)
+    assert weibo.gaps[0] == (T + 20, T + 20, "the list was cut short")
+
+
+def test_throttling_of_a_new_hot_topic_is_a_gap(weibo):
+    weibo.topics = ["茶"]
+    weibo.add(*range(T, T + 10))
+    throttle(weibo, after=1)
+    weibo.poll(source(WeiboHot), NOW)
+    assert [end for _, end, _ in weibo.gaps] == [0]
+
+
+def test_throttling_late_in_a_list_of_comments_is_made_up_for(weibo):
+    named = source(WeiboPosts, posts=[mid := weibo.add(T)])
+    weibo.add(*range(T + 1, T + 21), to=mid)
+    throttle(weibo, after=4)
+    weibo.poll(named, NOW)
+    assert weibo.missing
+    weibo.intercept = lambda url: None
+    weibo.poll(named, NOW + HOUR)
+    assert weibo.missing == set()
 
 
 def test_a_capped_search_is_a_gap(weibo):

@@ -1,4 +1,4 @@
-"""A language's phrases, numbers and times. All of it is plain text, which the page escapes."""
+"""A language's phrases, numbers and times. All of it is plain text, which a page must escape."""
 
 import tomllib
 from collections.abc import Iterable
@@ -7,23 +7,22 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from moodtide.queries.digest.periods import DAY, Frame
-from streams.core.grid import Span
+from streams.core.grid import SECONDS, Grid, Span
 
 LANGUAGES = ("zh", "en")
 
 
 @cache
 def phrases_of(language: str) -> dict[str, Any]:
-    return tomllib.loads((files("moodtide.report") / f"{language}.toml").read_text("utf-8"))
+    return tomllib.loads((files(__name__) / f"{language}.toml").read_text("utf-8"))
 
 
 class Wording:
-    """A time is written as briefly as the report's range allows."""
+    """A time is written as briefly as `span` allows."""
 
-    def __init__(self, language: str, frame: Frame) -> None:
-        self._phrases, self._frame = phrases_of(language), frame
-        start, end = frame.span
+    def __init__(self, language: str, span: Span, grid: Grid) -> None:
+        self._phrases, self._grid = phrases_of(language), grid
+        start, end = span
         self._first_day, self._last_day = self._moment(start).date(), self._moment(end - 1).date()
 
     def __call__(self, key: str, /, **values: object) -> str:
@@ -71,7 +70,7 @@ class Wording:
         return f"{self.day(at, full=full)} {self.clock(at)}"
 
     def bucket_start(self, at: int) -> str:
-        return self.day(at) if self._frame.grid.grain == "1d" else self.time(at)
+        return self.day(at) if self._grid.grain == "1d" else self.time(at)
 
     def span(self, span: Span, *, full: bool = False) -> str:
         start, end = span
@@ -79,7 +78,7 @@ class Wording:
         if self.is_midnight(start) and self.is_midnight(end):
             first, last = self.day(start, full=full), self.day(end - 1, full=full)
             return first if is_one_day else self("times.span", start=first, end=last)
-        if is_one_day and end - start < DAY:
+        if is_one_day and end - start < SECONDS["1d"]:
             closing = "24:00" if self.is_midnight(end) else self.clock(end)
             return f"{self.time(start, full=full)}–{closing}"
         first, last = (f"{self.day(edge, full=full)} {self.clock(edge)}" for edge in span)
@@ -89,4 +88,4 @@ class Wording:
         return self._moment(at).time() == time()
 
     def _moment(self, at: int) -> datetime:
-        return datetime.fromtimestamp(at, self._frame.grid.zone)
+        return datetime.fromtimestamp(at, self._grid.zone)

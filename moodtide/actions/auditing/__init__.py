@@ -1,0 +1,1 @@
+"""`moodtide audit`: `drawing` a sample, `checking` the shares by its labels, `correcting` them."""

@@ -1,0 +1,87 @@
+"""Draws a random sample of a watch's scored documents, and remembers it."""
+
+from typing import Annotated, NamedTuple
+
+from msgspec import Meta
+
+from moodtide.queries.caveats import nothing_found
+from moodtide.queries.request import Request, options_of
+from moodtide.queries.results import Results
+from schemas.errors import InputError
+from streams.emotion.audit import sql
+from streams.emotion.audit.samples import Sample, definition_of
+from streams.store.documents import rows_at
+from streams.watches.selection import Selection
+
+SIZE = 400
+
+
+class DrawRequest(Request, frozen=True, kw_only=True):
+    size: Annotated[
+        int,
+        Meta(
+            ge=1,
+            le=20_000,
+            description="How many documents to draw. 100 labels give each share to within 10 "
+            "points, 400 to within 5, and 1,000 to within 3.",
+        ),
+    ] = SIZE
+    seed: Annotated[
+        int, Meta(ge=0, le=10**9, description="Another number draws another sample.")
+    ] = 0
+
+
+OPTIONS = [
+    option for option in options_of(DrawRequest) if option.name not in ("event", "every", "limit")
+]
+
+
+class SheetRow(NamedTuple):
+    """Nothing in it tells how the model read the document."""
+
+    item: str
+    text: str
+    label: str
+    quoted: str
+    id: str
+    url: str
+
+
+class Drawn(NamedTuple):
+    sample: Sample
+    rows: list[SheetRow]
+
+
+def draw(results: Results, request: DrawRequest) -> Drawn:
+    results.check(selection := request.selection)
+    generation, database = results.generation, results.generation.database
+    documents, span = sql.count_scored(database, selection, request.span)
+    if not documents:
+        raise InputError(
+            f"There is no scored document to draw. {nothing_found(results, selection)}"
+        )
+    keys = sql.draw_keys(database, selection, span, request.size, request.seed)
+    found = rows_at(database, "documents", f"{sql.MARK}, title, text, quoted, url", keys)
+    ids = [id_ for _, id_ in keys if id_ in found]
+    sample = Sample(
+        watch=request.watch,
+        definition=definition_of(generation.analysis, request.watch),
+        kind=request.kind,
+        sources=request.source,
+        span=span,
+        model=generation.model,
+        documents=documents,
+        in_watch=count_watch(results, request.watch),
+        marks=tuple(found[id_][0] for id_ in ids),
+    )
+    sql.keep_sample(generation.project, sample)
+    rows = []
+    for item, id_ in zip(sample.items(), ids, strict=True):
+        _, title, text, quoted, url = found[id_]
+        rows.append(SheetRow(item, f"{title}\n{text}".strip(), "", quoted, id_, url))
+    return Drawn(sample, rows)
+
+
+def count_watch(results: Results, watch: str) -> int:
+    """Counts all of its scored documents."""
+    return sql.count_scored(results.generation.database, Selection(watch), Request().span)[0]

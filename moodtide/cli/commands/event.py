@@ -1,0 +1,14 @@
+"""`moodtide event`"""
+
+from moodtide.cli.querying import QueryContext, query_command
+from moodtide.cli.tables.events import show_event
+from moodtide.queries.catalog.event import EventRequest, event
+from moodtide.terminal import say
+
+
+@query_command(event)
+def command(context: QueryContext) -> None:
+    answer = event(context.results, context.request(EventRequest))
+    (row,) = context.show(answer, lambda rows: show_event(rows[0], context.results.segmenter))
+    if context.form == "table":
+        say(f"`moodtide posts --event {row.id}` lists its posts.")

@@ -1,0 +1,1 @@
+"""Finds events from the past alone, and keeps them. Start at `event`, then `detector`."""

@@ -1,0 +1,98 @@
+"""The events of any selection: stored for a watch, and else computed by the same code."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date
+
+from streams.core.grid import SECONDS, Grid, Span
+from streams.emotion.series.refresh import series_of, unsmoothed_series_of
+from streams.emotion.series.stored_estimators import estimator_of
+from streams.emotion.series.totals import NO_DOCUMENTS
+from streams.emotion.series.turns import Turn
+from streams.events.bursts import sql as store
+from streams.events.bursts.chains import LONGEST_DAYS, events_from
+from streams.events.bursts.days import Day
+from streams.events.bursts.detector import PAST_DAYS
+from streams.events.bursts.event import Event
+from streams.events.bursts.parts import LINKED_DAYS, Part
+from streams.events.bursts.refresh import detector_for
+from streams.events.moves import Move
+from streams.store.generations import Generation
+from streams.watches.selection import Selection
+
+_ID = re.compile(r"(\d{8})-[0-9a-f]{8}")
+_LONGEST_SECONDS = (LONGEST_DAYS + 2) * SECONDS["1d"]
+_AROUND = 2  # hours to each side of a turning point
+_LEAST_PART = 0.2  # of its move
+
+
+def events_of(generation: Generation, selection: Selection, span: Span) -> list[Event]:
+    """Returns the events that have a document in the span, whole, in the order of detection."""
+    around = span[0] - _LONGEST_SECONDS, span[1] + _LONGEST_SECONDS
+    if selection == Selection(selection.watch):
+        return events_from(store.parts_during(generation.database, selection.watch, span, around))
+    events = events_from(_computed(generation, selection, around, span[1]))
+    return [one for one in events if any(span[0] <= time < span[1] for time, _ in one.documents)]
+
+
+def event_by_id(generation: Generation, id_: str) -> tuple[str, Event] | None:
+    """Returns a stored event with its watch."""
+    try:
+        day = date.fromisoformat(named[1] if (named := _ID.fullmatch(id_)) else "")
+    except ValueError:
+        return None
+    start = (day - date(1970, 1, 1)).days * SECONDS["1d"] - SECONDS["1d"]  # in any time zone
+    watch, parts = store.parts_named(generation.database, id_, (start, start + _LONGEST_SECONDS))
+    return next(((watch, event) for event in events_from(parts)), None)
+
+
+def newest_time(generation: Generation) -> int:
+    """That of the newest document that events were sought in, for `Event.state`."""
+    return store.newest_read(generation.database)
+
+
+def turns_after(
+    generation: Generation, selection: Selection, event: Event
+) -> list[tuple[int, Turn]]:
+    """The hourly turning points that a stored event accounts for, each after its bucket's start."""
+    hours = Grid("1h", generation.analysis.zone)
+    first, last = hours.number(event.began_at), hours.number(event.last_at)
+    span = hours.start(first - _AROUND), hours.start(last + 2 * _AROUND + 1)
+    whole = series_of(generation, selection, "1h", span)
+    own = unsmoothed_series_of(generation, replace(selection, event=event.id), "1h", span)
+    estimator = estimator_of(generation, selection.watch)
+
+    def is_own(time: int, turn: Turn) -> bool:
+        (near,) = hours.spans([hours.number(time)], _AROUND, _AROUND)
+        totals = (
+            sum((one.totals for one in buckets if near[0] <= one.start < near[1]), NO_DOCUMENTS)
+            for buckets in (own, whole)
+        )
+        return Move(turn, near, estimator).part_of(*totals) >= _LEAST_PART
+
+    later = (bucket for bucket in whole if bucket.start >= hours.start(first))
+    return [(one.start, turn) for one in later for turn in one.turns if is_own(one.start, turn)]
+
+
+def _computed(
+    generation: Generation, selection: Selection, span: Span, needed_until: int
+) -> Iterator[Part]:
+    """Goes past `needed_until` only while an event that had begun by then may go on."""
+    database, grid = generation.database, Grid("1d", generation.analysis.zone)
+    detector = detector_for(generation, selection)
+    since = span[0] - (PAST_DAYS + LINKED_DAYS + 2) * SECONDS["1d"]
+    numbers = sorted(set(map(grid.number, store.collected_times(database, (since, span[1])))))
+    begun: set[str] = set()
+    for number, posts, stream in store.read_days(database, selection, grid, numbers):
+        is_needed = grid.start(number - 1) < needed_until
+        recent = (part for parts in detector.parts.values() for part in parts)
+        if not (is_needed or any(part.event in begun for part in recent)):
+            return
+        day = Day.of(posts, stream, detector.teller.segmenter)
+        if grid.start(number + LINKED_DAYS + 1) < span[0]:
+            detector.note(number, day)
+            continue
+        parts = detector.detect(number, day)
+        begun.update(part.event for part in parts if is_needed)
+        yield from parts

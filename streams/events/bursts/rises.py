@@ -1,0 +1,405 @@
+"""Finds, at each document of a day, the subjects that have more voices than their past explains."""
+
+import math
+import re
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from streams.core.arrays import Flags, Floats, Integers, Places
+from streams.core.grid import SECONDS
+from streams.events.bursts.days import Day, Past, Posts, Sort, hash_of
+from streams.text.runs import changes_in, kinds_of, places_in, sizes_of
+
+_HOUR, _DAY = SECONDS["1h"], SECONDS["1d"]
+WINDOWS = (_HOUR // 4, _HOUR, 3 * _HOUR, _DAY)
+FEWEST_VOICES = 6
+# A busier watch gives chance more tries, so the surprise must exceed the log of its daily voices.
+_LEAST_SURPRISE, _SURPRISE_MARGIN = 13, 8
+# One article's uses of a word are no independent voices. It needs more, or more rising words.
+_LEAST_OF_ONE_ARTICLE, _WORDS_OF_ONE_ARTICLE = 26, 3
+_LEAST_LINGERING = 12  # for a word that has burst, against the rate that it had before
+_LEAST_RISE = np.array([3, 3, 3, 2])  # by `Sort`. A common feeling has no room to triple
+_REST_OF_A_WEEK = 5  # days before yesterday
+_RETRY_GROWTH = 1.4
+_NIGHT, _LEAST_RISE_AFTER_A_NIGHT = 6 * _HOUR, 6  # the first hours collected may be the quietest
+_PART_OF_THE_WORLD = 0.02  # that a stream with one subject is taken to be
+_SERIAL = re.compile(r"[\d\W_]+")
+
+
+class Rise(NamedTuple):
+    time: int
+    subject: int
+    window: int  # seconds
+    voices: int
+    document: int  # the last that holds the subject
+
+    @property
+    def opened(self) -> int:
+        """The documents after this time show it."""
+        return self.time - self.window
+
+
+def surprise(voices: ArrayLike, stream: ArrayLike, before: ArrayLike, earlier: ArrayLike) -> Floats:
+    """The log-likelihood ratio that `voices` in `stream` is not the rate of `before` in `earlier`.
+
+    A short past is as uncertain as a short window, so the start of collection surprises no one.
+    """
+    counts = np.array([voices, before], float)
+    sizes = np.maximum(np.array([stream, earlier], float), 1e-9)
+    expected = sizes * (counts.sum(axis=0) / sizes.sum(axis=0))
+    ratios = np.divide(counts, expected, out=np.ones_like(counts), where=counts > 0)
+    found: Floats = (counts * np.log(ratios)).sum(axis=0) * (counts[0] > expected[0])
+    return found
+
+
+class Scene:
+    """A day, and the day before into which its windows reach, as one index of mentions."""
+
+    def __init__(self, yesterday: Day, today: Day, pasts: Sequence[Past], is_all: bool) -> None:
+        """`pasts` are of the days before, the latest first. `is_all` if nothing is left out."""
+        days = yesterday, today
+        self.today = today
+        self.first_of_today = first = len(yesterday.times)
+        self.times = np.concatenate([day.times for day in days])
+        self.authors = np.concatenate([day.authors for day in days])
+        self.wordings = np.concatenate([yesterday.wordings, today.wordings + first])
+        self.posts = Posts(
+            [*yesterday.posts.documents, *today.posts.documents],
+            [*yesterday.posts.emotions, *today.posts.emotions],
+            [*yesterday.posts.sources, *today.posts.sources],
+            np.concatenate([day.posts.moods for day in days]),
+        )
+        self._articles = np.array([one.cut.article for one in self.posts.documents], bool)
+        self.has_articles = bool(self._articles.any())
+
+        hashes = np.concatenate([day.hashes for day in days])
+        numbers, firsts = kinds_of(hashes)
+        self.hashes = hashes[firsts]
+        self.sorts = np.concatenate([day.sorts for day in days])[firsts]
+        self.names = np.concatenate([day.names for day in days])[firsts]
+        old, new = yesterday.mentions, today.mentions
+        subjects = numbers[np.concatenate([old.subjects, new.subjects + len(yesterday.hashes)])]
+        order = subjects.argsort(kind="stable")
+        self.subjects = subjects[order]
+        self.documents = np.concatenate([old.documents, new.documents + first])[order]
+        self.weights = np.concatenate([old.weights, new.weights])[order]
+        self.heard = np.concatenate([old.heard, new.heard])[order]
+        self.starts = self.subjects.searchsorted(np.arange(len(self.hashes) + 1))
+        self._keys = self.subjects << 32 | self.times[self.documents]
+        self._sums = np.concatenate([[0], self.heard.cumsum()])
+        self._by_document = np.sort(self.documents << 32 | np.arange(len(order))) & 0xFFFFFFFF
+        self._sizes = np.bincount(self.documents, minlength=len(self.times))
+        self._offsets = self._sizes.cumsum() - self._sizes
+
+        own = np.concatenate([day.heard_at for day in days])
+        stream = np.concatenate([own, *(day.stream.others for day in days)])
+        # The voices heard by each second, in the stream and in the watch.
+        self._zero, seconds = int(stream.min()) - 1, int(np.ptp(stream)) + 2
+        heard = [np.bincount(times - self._zero, minlength=seconds) for times in (stream, own)]
+        self._heard_by = np.cumsum(heard, axis=1)
+        pasts, watch = [past for past in pasts if past.stream], hash_of(Sort.WATCH, "")
+        self._past_began = np.array([min(past.sources.values(), default=0) for past in pasts])
+        self._past_voices = np.array([past.voices.of(self.hashes) for past in pasts], np.int32)
+        self._past_voices = self._past_voices.reshape(len(pasts), len(self.hashes))
+        self.past_voices = self._past_voices.sum(axis=0)
+        self._own = self._past_voices[:, self.hashes.searchsorted(np.uint64(watch))].astype(
+            np.int64
+        )
+        self._stream = np.array([past.stream for past in pasts], np.int64)
+        self._busiest = max((past.busiest for past in pasts), default=0)
+        self._is_all = is_all
+        daily = max(len(yesterday.heard_at), int(self._own.max(initial=1)))
+        self._least = max(_LEAST_SURPRISE, _SURPRISE_MARGIN + math.log(max(daily, 1)))
+        weighty = self.times[self.documents[self.weights > 1]]
+        self._weighted_from = int(weighty.min(initial=self.times[-1] + 1))
+        # Among few articles, a story can build up over a week with no day that stands out.
+        self._is_thin = today.stream.article_worth > 1 and 2 * self._articles[:first].sum() > first
+        self._began: dict[str, int] = {}
+        for past in (today.past, yesterday.past, *pasts):
+            self._began |= past.sources
+
+        self.rises, self.rising = self._find_rises()
+
+    def mentions_of(self, subject: int, since: int, until: int) -> slice:
+        """Those after `since`, and up to `until` itself."""
+        keys = subject << 32 | max(since, 0), subject << 32 | until
+        return slice(*self._keys.searchsorted(keys, "right").tolist())
+
+    def numbers_of(self, subjects: Sequence[tuple[Sort, str]]) -> list[int]:
+        """-1 for one that these days lack."""
+        hashes = np.array([hash_of(*subject) for subject in subjects], np.uint64)
+        at = self.hashes.searchsorted(hashes).clip(max=len(self.hashes) - 1)
+        numbers: list[int] = np.where(self.hashes[at] == hashes, at, -1).tolist()
+        return numbers
+
+    def holders_today(self, subject: int) -> Places:
+        holders: Places = self.documents[self.starts[subject] : self.starts[subject + 1]]
+        return holders[holders.searchsorted(self.first_of_today) :]
+
+    def mentions_in(self, documents: Places) -> Places:
+        places = places_in(self._offsets[documents], self._sizes[documents])
+        mentions: Places = self._by_document[places]
+        return mentions
+
+    def rates_at(self, subjects: Places, time: int) -> Floats:
+        """The part of the stream that each subject had up to this time."""
+        voices = self._voices_until(subjects, time) + self.past_voices[subjects]
+        stream = self._stream.sum() + self._heard_by[0, self._second_of(time)]
+        rates: Floats = ((voices + 0.5) / (stream + 1)).round(10)
+        return rates
+
+    def rarities_at(self, subjects: Places, opened: int, time: int) -> Floats:
+        """Their rates, for telling stories apart. A search's own word still says what is told."""
+        rates = self.rates_at(subjects, opened)
+        if self._ubiquitous and self._has_one_subject(np.array([opened]), np.array([time]))[0]:
+            return rates * _PART_OF_THE_WORLD
+        return rates
+
+    def voices_of(self, mentions: Places) -> int:
+        """Counts each wording once and then each author, however many hours they span."""
+        documents = self.documents[mentions]
+        wordings, authors = self.wordings[documents].tolist(), self.authors[documents].tolist()
+        weights = self.weights[mentions].tolist()
+        firsts = {wordings[at]: at for at in reversed(range(len(wordings)))}
+        voices: dict[int, int] = {}
+        for at in firsts.values():
+            voices[authors[at]] = max(voices.get(authors[at], 0), weights[at])
+        return sum(voices.values())
+
+    def is_burst(self, rise: Rise, mentions: Places) -> bool:
+        """Whether these of a rise's mentions are enough alone, and no new source explains them."""
+        voices = self.voices_of(mentions)
+        if voices < FEWEST_VOICES:
+            return False
+        one = np.array([rise.subject]), np.array([rise.time]), rise.window, np.array([voices])
+        if voices < rise.voices or len(mentions) == 1:
+            is_lone = len(mentions) == 1 and self._rising_in(mentions) < _WORDS_OF_ONE_ARTICLE
+            least = _LEAST_OF_ONE_ARTICLE if is_lone else self._least
+            if self._scores(*one)[0] < least:
+                return False
+        if len(self._began) == 1:
+            return True
+        since = self._collected_since(self.documents[mentions].tolist(), rise.time)
+        return since <= min(self._began.values(), default=0) or self._scores(*one, since)[0] > 0
+
+    def dwelling(self, mentions: Places) -> Places:
+        """Leaves out articles that name a subject in passing, where another is about it."""
+        weights = self.weights[mentions]
+        passing = self._articles[self.documents[mentions]] & (3 * weights <= weights.max(initial=0))
+        return mentions.compress(~passing)
+
+    def still_high(self, subject: int, usual: float) -> Places:
+        """Today's documents of a subject, while its last 24 hours stay far above this rate."""
+        mentions = np.arange(self.starts[subject], self.starts[subject + 1])
+        mentions = mentions[self.documents[mentions] >= self.first_of_today]
+        mentions = self.dwelling(mentions)
+        subjects, times = self.subjects[mentions], self.times[self.documents[mentions]]
+        voices = self._voices_until(subjects, times) - self._voices_until(subjects, times - _DAY)
+        until, since = (self._heard_by[0, self._second_of(ends)] for ends in (times, times - _DAY))
+        expected = usual * np.maximum(until - since, 1)
+        if self.sorts[subject] == Sort.HASHTAG:
+            high = voices >= _LEAST_RISE[Sort.HASHTAG] * expected
+        else:
+            scores = voices * np.log(np.maximum(voices / expected, 1)) - voices + expected
+            high = (voices >= np.maximum(FEWEST_VOICES, expected)) & (scores >= _LEAST_LINGERING)
+        documents: Places = self.documents[mentions[high]]
+        return documents
+
+    def still_busy(self, rise: Rise) -> Places:
+        """The documents after a rise, while the watch stays busier than it ever was before."""
+        later = np.flatnonzero(self.times > rise.time)
+        until, since = (
+            self._heard_by[1, self._second_of(self.times[later] - back)] for back in (0, _HOUR)
+        )
+        return later.compress(until - since > self._busiest_by[self._second_of(rise.opened)])
+
+    def _collected_since(self, documents: Sequence[int], now: int) -> int:
+        """When the sources of most of these documents began.
+
+        Files whose names differ only in a date or a number are one source, if each takes over
+        from those before it.
+        """
+
+        def oldest_of(document: int) -> tuple[int, str]:
+            sources = self.posts.sources[document] or [""]
+            return min((self._began.get(source, 0), source) for source in sources)
+
+        (since, source), middle = sorted((oldest_of(at), at) for at in documents)[
+            len(documents) // 2
+        ]
+        feed = _feed_of(source)
+        older = {name for name, at in self._began.items() if at < since and _feed_of(name) == feed}
+        end = int(self.times.searchsorted(now, "right"))
+        later = self.posts.sources[middle:end] if older else ()
+        if any(map(older.issuperset, later)):
+            return since
+        return min((self._began[name] for name in older), default=since)
+
+    def _rising_in(self, mentions: Places) -> int:
+        return int(self.rising[self.mentions_in(self.documents[mentions])].sum())
+
+    def _second_of(self, times: Integers | int) -> Places:
+        seconds: Places = np.minimum(np.maximum(times - self._zero, 0), self._heard_by.shape[1] - 1)
+        return seconds
+
+    def _voices_until(self, subjects: Places, times: Integers | int) -> Integers:
+        ends = self._keys.searchsorted(subjects << 32 | np.maximum(times, 0), "right")
+        voices: Integers = self._sums[ends] - self._sums[self.starts[subjects]]
+        return voices
+
+    def _scores(
+        self, subjects: Places, times: Integers, window: int, voices: Integers, since: int = 0
+    ) -> Floats:
+        """0 for what is no rise. The past that they are compared with begins at `since`."""
+        days = self._past_began >= since
+        opened = np.maximum(times - window, since - 1)
+        sorts, felt = self.sorts[subjects], self.sorts[subjects] == Sort.FEELING
+
+        def sizes_at(ends: Integers | int) -> Integers:
+            """A feeling is a part of the watch's voices, and all else of the stream's."""
+            sizes: Integers = self._heard_by[felt.astype(np.intp), self._second_of(ends)]
+            return sizes
+
+        before, earlier = self._voices_until(subjects, opened), sizes_at(opened)
+        whole = sizes_at(times) - earlier
+        earlier += np.where(felt, self._own @ days, self._stream @ days)
+        are_parts = (sorts != Sort.WORD) | (times < self._weighted_from)
+        if since:
+            before += days @ self._past_voices[:, subjects] - self._voices_until(
+                subjects, since - 1
+            )
+            earlier -= sizes_at(since - 1)
+        else:
+            before += self.past_voices[subjects]
+        scores = _scored(sorts, (voices, whole), (before, earlier), are_parts)
+        if len(at := np.flatnonzero((sorts == Sort.WATCH) & (2 * before > earlier))):
+            by_the_clock = self._by_the_clock(times[at], window, voices[at], before[at], since)
+            scores[at] = np.maximum(scores[at], by_the_clock)
+        if window == _DAY and not since and self._is_thin:
+            older = self._past_voices[_REST_OF_A_WEEK:, subjects].sum(axis=0)
+            oldest = np.where(felt, *(n[_REST_OF_A_WEEK:].sum() for n in (self._own, self._stream)))
+            past = older, oldest
+            week = _scored(
+                sorts, (voices + before - older, whole + earlier - oldest), past, are_parts
+            )
+            is_high = _scored(sorts, (voices, whole), past, are_parts) > 0
+            scores = np.where(scores < self._least, week * is_high, scores)
+        return np.where(scores >= self._least, scores, 0)
+
+    def _by_the_clock(
+        self, times: Integers, window: int, voices: Integers, before: Integers, since: int
+    ) -> Floats:
+        """A watch that is most of the stream cannot gain a share, so its volume is judged."""
+        hours, opened = -(-window // _HOUR), times - window
+        least = np.full(len(times), _LEAST_RISE[Sort.WATCH], float)
+        if len(self._own) > 1 and not since:
+            usual = np.full(len(times), min(self._busiest * hours, int(self._own.max())))
+        else:
+            usual = hours * self._busiest_by[self._second_of(opened)]
+            collected = opened - max(since, min(self._began.values(), default=0))
+            least[collected < _NIGHT] = _LEAST_RISE_AFTER_A_NIGHT
+            least[collected < _HOUR] = np.inf
+        risen = voices / least >= usual
+        if self._is_all:
+            risen &= self._has_one_subject(opened, times)
+        return np.where(risen, surprise(voices, usual, before, before), 0)
+
+    @cached_property
+    def _busiest_by(self) -> Integers:
+        """The watch's voices in its fullest hour up to each second."""
+        heard = self._heard_by[1]
+        hourly = heard - np.append(np.zeros(_HOUR, heard.dtype), heard)[: len(heard)]
+        busiest: Integers = np.maximum.accumulate(hourly).clip(self._busiest)
+        return busiest
+
+    def _has_one_subject(self, opened: Integers, times: Integers) -> Flags:
+        """Whether most of the stream has one word or hashtag, both before and in each window.
+
+        So it is with a search's results, where a rise in everything says something of the world.
+        """
+        found = np.zeros(len(times), bool)
+        earlier, stream = (self._heard_by[0, self._second_of(ends)] for ends in (opened, times))
+        for subject in self._ubiquitous:
+            subjects = np.full(len(times), subject)
+            before, voices = (self._voices_until(subjects, ends) for ends in (opened, times))
+            was = 2 * (before + self.past_voices[subject]) >= earlier + self._stream.sum()
+            found |= was & (2 * (voices - before) > stream - earlier) & (voices >= FEWEST_VOICES)
+        return found & (times < self._weighted_from)
+
+    @cached_property
+    def _ubiquitous(self) -> list[int]:
+        """The words and hashtags that most of the stream has had at some time."""
+        voices = self._sums[1:] - self._sums[self.starts[self.subjects]]
+        voices += self.past_voices[self.subjects]
+        stream = self._heard_by[0, self._second_of(self.times)][self.documents] + self._stream.sum()
+        most = np.unique(self.subjects[(2 * voices > stream) & (voices >= FEWEST_VOICES)])
+        subjects: list[int] = most[self.sorts[most] <= Sort.WORD].tolist()
+        return subjects
+
+    def _find_rises(self) -> tuple[list[Rise], Flags]:
+        """Returns the rises that are worth a look, in order, and whether each mention is in one."""
+        enough = self._sums[1:] - self._sums[self.starts[self.subjects]] >= FEWEST_VOICES
+        # The documents of one second come together, so a subject is judged at the last.
+        last = np.append(self._keys[1:] != self._keys[:-1], True)[: len(enough)]
+        at = np.flatnonzero(enough & last & (self.documents >= self.first_of_today))
+        subjects, times = self.subjects[at], self.times[self.documents[at]]
+        scores, counts = np.zeros((len(WINDOWS), len(at))), np.zeros((len(WINDOWS), len(at)), int)
+        until = self._sums[at + 1] - self._sums[self.starts[subjects]]
+        some = np.arange(len(at))
+        for row, window in reversed(list(enumerate(WINDOWS))):
+            voices = until[some] - self._voices_until(subjects[some], times[some] - window)
+            some, voices = some[voices >= FEWEST_VOICES], voices[voices >= FEWEST_VOICES]
+            counts[row, some] = voices
+            scores[row, some] = self._scores(subjects[some], times[some], window, voices)
+        risen = np.flatnonzero(scores.any(axis=0))
+        rising = np.zeros(len(last), bool)
+        rising[at[risen]] = True
+        rising = rising[last].repeat(np.diff(np.flatnonzero(last), prepend=-1))
+
+        risen = risen[_worth_a_look(subjects[risen], times[risen])]
+        subjects, times, scores = subjects[risen], times[risen], scores[:, risen]
+        order = np.lexsort((subjects, -scores.max(axis=0).round(6), self.sorts[subjects], times))
+        best = scores.argmax(axis=0)
+        windows, documents = np.array(WINDOWS)[best], self.documents[at[risen]]
+        columns = times, subjects, windows, counts[best, risen], documents
+        return list(map(Rise, *(column[order].tolist() for column in columns))), rising
+
+
+@lru_cache(maxsize=4096)
+def _feed_of(source: str) -> str:
+    return _SERIAL.sub("", source)
+
+
+def _scored(
+    sorts: NDArray[np.int8],
+    now: tuple[Integers, Integers],
+    past: tuple[Integers, Integers],
+    are_parts: Flags,
+) -> Floats:
+    """The surprise of those that have risen enough to matter, and else 0.
+
+    Each pair is the subjects' voices and the whole. Where they `are_parts` of it, the fall of
+    the rest is evidence too, and it is all there is once a subject fills a thin stream.
+    """
+    (voices, whole), (before, earlier) = now, past
+    by_odds = are_parts & (sorts == Sort.WATCH)
+    rest, earlier_rest = whole - voices * by_odds, earlier - before * by_odds
+    risen = np.flatnonzero(voices * earlier_rest >= _LEAST_RISE[sorts] * before * rest)
+    voices, whole, before, earlier = (column[risen] for column in (*now, *past))
+    others = np.maximum(earlier - before, 0), earlier, np.maximum(whole - voices, 0), whole
+    scores = np.zeros(len(sorts))
+    scores[risen] = surprise(voices, whole, before, earlier) + are_parts[risen] * surprise(*others)
+    return scores
+
+
+def _worth_a_look(subjects: Places, times: Integers) -> Flags:
+    """A subject that keeps rising is looked at in each hour, and again whenever it has grown."""
+    starts = changes_in(subjects << 32 | times // _HOUR)
+    numbers = np.arange(len(subjects)) - starts.repeat(sizes_of(starts, len(subjects)))
+    steps = np.log(numbers + FEWEST_VOICES) // np.log(_RETRY_GROWTH)
+    worth: Flags = (numbers == 0) | (np.diff(steps, prepend=0) > 0)
+    return worth

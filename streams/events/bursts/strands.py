@@ -1,0 +1,262 @@
+"""Goes through a day's rises in order of time, and gathers their documents into strands.
+
+A strand is what one day has of an event. Each step looks only at the documents posted by then.
+"""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from streams.core.arrays import Floats, Places
+from streams.core.grid import SECONDS
+from streams.events.bursts.days import Sort
+from streams.events.bursts.likeness import AKIN, SAME, Likeness, Profile, hinted
+from streams.events.bursts.profiles import KINDRED, PROFILED_DOCUMENTS, Words, affinity, words_of
+from streams.events.bursts.rises import FEWEST_VOICES, Rise, Scene, surprise
+from streams.text.runs import places_in
+
+_LEAST_FIT = 0.4  # of a profile's weight, for a document to belong
+_LEAST_NEWS = 9  # the surprise of a word within its strand, to be a development
+_STORM_SECONDS = 3 * SECONDS["1h"]
+_LEAST_STORM = 0.1  # of the watch's documents in that time
+_KINDRED_IN_A_STORM = 0.15
+_FOREIGN = 0.125  # an affinity
+_LULL_SECONDS = 1800  # for which a subject still gathers documents after it last rose
+_POSTS_OF_A_CAMPAIGN = 20  # which are enough to be sure of one
+_LASTING_WORDS = 3
+_LEAST_COHERENCE = 2.0
+_LEAST_NOVELTY = 7.0
+_FREE, _LOOSE, _TAGGED, _HELD = 0, 0.01, 1, 3  # how firmly a strand has a document, beside its fit
+
+
+class Burst(NamedTuple):
+    detected_at: int
+    sort: Sort
+    name: str
+    documents: Places  # those that showed it
+    profile: Profile
+    usual: Profile  # the subjects by which it may linger, each with its part of the stream so far
+    subject: int
+
+
+@dataclass
+class Strand:
+    bursts: list[Burst] = field(default_factory=list)
+    documents: Places = field(default_factory=lambda: np.zeros(0, np.intp))
+
+
+def strands_of(scene: Scene) -> list[Strand]:
+    """Returns them in the order of their detection. A document is in one at most."""
+    gathering = _Gathering(scene)
+    for rise in scene.rises:
+        gathering.consider(rise)
+    order = gathering.owners.argsort(kind="stable")
+    edges = gathering.owners[order].searchsorted(np.arange(len(gathering.strands) + 1))
+    for strand, first, end in zip(gathering.strands, edges, edges[1:], strict=False):
+        strand.documents = order[first:end]
+    return gathering.strands
+
+
+class _Gathering:
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
+        self.strands: list[Strand] = []
+        self.owners = np.full(len(scene.times), -1)
+        self._holds = np.zeros(len(scene.times))
+        self._settled: set[int] = set()  # the subjects that were taken or dismissed
+        self._known: set[tuple[int, int]] = set()  # words, with a strand in which they are no news
+        self._likeness = Likeness[int]()
+        self._broad: set[int] = set()  # the strands that have taken the watch itself
+
+    def consider(self, rise: Rise) -> None:
+        scene, host = self.scene, self.owners.item(rise.document)
+        if rise.subject in self._settled or (rise.subject, host) in self._known:
+            return
+        found = scene.mentions_of(rise.subject, rise.opened, rise.time)
+        owners = self.owners[scene.documents[found]]
+        if scene.sorts.item(rise.subject) == Sort.HASHTAG:
+            self._consider_hashtag(rise, found, owners)
+            return
+        mentions = (owners == host).nonzero()[0] + found.start
+        if scene.has_articles:
+            mentions = scene.dwelling(mentions)
+        if len(mentions) < FEWEST_VOICES and scene.weights[mentions].sum() < FEWEST_VOICES:
+            return
+        if host >= 0:
+            if 2 * len(mentions) > len(owners):
+                self._develop(rise, mentions, host)
+        elif scene.is_burst(rise, mentions) and not self._is_stale(rise, mentions):
+            self._place(rise, mentions, -1)
+
+    def _consider_hashtag(self, rise: Rise, found: slice, owners: Places) -> None:
+        """Unlike a word, it may begin a strand with documents that another one has."""
+        mentions = np.arange(found.start, found.stop)
+        if self._rides(rise, found.stop):
+            if found.stop - self.scene.starts[rise.subject] >= _POSTS_OF_A_CAMPAIGN:
+                self._dismiss(rise, mentions)
+        elif self.scene.is_burst(rise, mentions):
+            sizes = np.bincount(owners + 1)
+            host = int(sizes.argmax()) - 1 if 2 * sizes.max() > len(owners) else -1
+            self._place(rise, mentions, host)
+
+    def _place(self, rise: Rise, mentions: Places, host: int) -> None:
+        """Adds a burst to the strand that it is most like, or begins one with it."""
+        words = self._words_of(rise, mentions)
+        if self.scene.sorts[rise.subject] == Sort.WORD and not self._is_telling(
+            rise, mentions, words
+        ):
+            return
+        alike = self._likeness.to(words.profile)
+        if host not in self._broad and alike.get(host, 0) < AKIN:
+            host = max(alike, key=alike.__getitem__, default=-1)
+            if alike.get(host, 0) < SAME:
+                host = self._kindred(rise, self.scene.documents[mentions], alike)
+        if host < 0 or self._is_foreign(rise, self.scene.documents[mentions], host):
+            host = len(self.strands)
+            self.strands.append(Strand())
+        self._take(rise, mentions, words, host)
+
+    def _is_foreign(self, rise: Rise, shown: Places, host: int) -> bool:
+        """Whether a hashtag shares only a few words with a strand, such as a star's name."""
+        scene = self.scene
+        if scene.sorts[rise.subject] != Sort.HASHTAG or host in self._broad:
+            return False
+        end = scene.times.searchsorted(rise.time, "right")
+        others = np.setdiff1d(np.flatnonzero(self.owners[:end] == host), shown)
+        return (
+            len(others) >= FEWEST_VOICES and affinity(scene, shown, others, rise.opened) < _FOREIGN
+        )
+
+    def _kindred(self, rise: Rise, shown: Places, alike: Mapping[int, float]) -> int:
+        """Returns a strand whose documents talk as these do, or -1.
+
+        People tell a story in many ways, with many words in common but few chief ones. It takes
+        least where a strand fills much of the watch.
+        """
+        scene = self.scene
+        first, end = scene.times.searchsorted([rise.time - _STORM_SECONDS, rise.time], "right")
+        sizes = np.bincount(self.owners[first:end] + 1)[1:]
+        storms = np.flatnonzero(sizes >= max(_LEAST_STORM * (end - first), FEWEST_VOICES))
+        needed = dict.fromkeys(hinted(alike), KINDRED)
+        needed |= dict.fromkeys(storms.tolist(), _KINDRED_IN_A_STORM)
+        best = 0.0, -1
+        for host, least in needed.items():
+            others = np.setdiff1d(np.flatnonzero(self.owners[:end] == host), shown)
+            if len(others) and (found := affinity(scene, shown, others, rise.opened)) >= least:
+                best = max(best, (found, host))
+        return best[1]
+
+    def _develop(self, rise: Rise, mentions: Places, host: int) -> None:
+        """A word that rises with a strand's documents counts only if it is new among them."""
+        scene = self.scene
+        if scene.sorts[rise.subject] == Sort.WORD:
+            opened = scene.times[scene.documents[mentions[0]]]
+            first, end = scene.times.searchsorted([opened, rise.time + 1]).tolist()
+            earlier = np.count_nonzero(self.owners[:first] == host)
+            older = scene.documents[scene.starts[rise.subject] : mentions[0]]
+            before = np.count_nonzero(self.owners[older] == host)
+            if earlier < FEWEST_VOICES or 4 * before > earlier:
+                self._known.add((rise.subject, host))
+                return
+            size = np.count_nonzero(self.owners[first:end] == host)
+            if surprise(len(mentions), size, before, earlier) < _LEAST_NEWS:
+                return
+        if scene.is_burst(rise, mentions):
+            self._take(rise, mentions, self._words_of(rise, mentions), host)
+
+    def _take(self, rise: Rise, mentions: Places, words: Words, host: int) -> None:
+        """Gives the strand its documents, the later ones too, unless another fits them better."""
+        scene, subject, sort = self.scene, rise.subject, Sort(self.scene.sorts[rise.subject])
+        shown = scene.documents[mentions]
+        holds = np.zeros(len(scene.times))
+        own = slice(scene.starts[subject], scene.starts[subject + 1])
+        holders = scene.documents[own]
+        if sort in (Sort.HASHTAG, Sort.WORD):
+            holds = self._fits(words)
+            holds[holds < _LEAST_FIT] = _FREE
+        if sort != Sort.FEELING:
+            self._likeness.add(host, words.profile)
+        times = scene.times[holders]
+        latest_rise = np.maximum.accumulate(times * scene.rising[own])
+        holds[holders[times - latest_rise <= _LULL_SECONDS]] += _LOOSE
+        holds[: shown[0]] = _FREE
+        if sort == Sort.HASHTAG:
+            is_new = not scene.past_voices[subject]
+            since = rise.time - SECONDS["1d"] if is_new else rise.opened
+            holds[holders[times > since]] += _TAGGED
+        elif sort == Sort.WATCH:
+            self._broad.add(host)
+            holds[scene.still_busy(rise)] = _LOOSE
+        holds[shown] = _HELD
+        taken = np.flatnonzero(holds > self._holds)
+        self.owners[taken], self._holds[taken] = host, holds[taken]
+        self._settled.add(subject)
+        self._known.update((word, host) for word in words.subjects.tolist())
+        lasting = [subject] if sort == Sort.HASHTAG else []
+        if sort == Sort.WORD and not self.strands[host].bursts:
+            # Only articles tell by their uses whether they are about a word.
+            more = _LASTING_WORDS if scene.weights[mentions].max() > 1 else 0
+            lasting = list(dict.fromkeys([subject, *words.subjects[:more].tolist()]))
+        rates = scene.rates_at(np.array(lasting, np.intp), rise.opened).tolist()
+        usual = [(scene.names[at], rate) for at, rate in zip(lasting, rates, strict=True)]
+        burst = Burst(rise.time, sort, scene.names[subject], shown, words.profile, usual, subject)
+        self.strands[host].bursts.append(burst)
+
+    def _words_of(self, rise: Rise, mentions: Places) -> Words:
+        scene = self.scene
+        mentions = mentions[scene.heard[mentions] > 0][-PROFILED_DOCUMENTS:]
+        return words_of(scene, scene.documents[mentions], scene.weights[mentions], rise.opened)
+
+    def _fits(self, words: Words) -> Floats:
+        """The part of the words' weight that each document holds."""
+        scene = self.scene
+        firsts = scene.starts[words.subjects]
+        sizes = scene.starts[words.subjects + 1] - firsts
+        parts = (words.weights / words.weights.sum()).repeat(sizes)
+        holders = scene.documents[places_in(firsts, sizes)]
+        return np.bincount(holders, parts, len(scene.times)).astype(float, copy=False)
+
+    def _is_telling(self, rise: Rise, mentions: Places, words: Words) -> bool:
+        """Whether a word is about one thing: it is new, dwelt on, or has others with it."""
+        own = words.subjects == rise.subject
+        return bool(
+            not self.scene.past_voices[rise.subject]
+            or words.weights[own].sum() >= _LEAST_NOVELTY
+            or self.scene.weights[mentions].max() >= FEWEST_VOICES
+            or words.weights[~own].max(initial=0) >= _LEAST_COHERENCE
+        )
+
+    def _is_stale(self, rise: Rise, mentions: Places) -> bool:
+        """Whether yesterday's hashtags lifted a word. They tell events apart, as it cannot."""
+        scene = self.scene
+        if scene.sorts[rise.subject] != Sort.WORD:
+            return False
+        old = mentions[scene.documents[mentions] < scene.first_of_today]
+        tagged = [scene.posts.documents[at].cut.hashtags for at in scene.documents[old].tolist()]
+        return 2 * sum(map(bool, tagged)) > len(mentions) and scene.is_burst(rise, old)
+
+    def _dismiss(self, rise: Rise, mentions: Places) -> None:
+        """Passes over a hashtag for the rest of the day, and the words that rise with it."""
+        names, words = self.scene.names, self._words_of(rise, mentions).subjects.tolist()
+        self._settled.update(
+            [rise.subject], (at for at in words if names[at] in names[rise.subject])
+        )
+
+    def _rides(self, rise: Rise, end: int) -> bool:
+        """Whether a hashtag is added to posts on all sorts of subjects, as a campaign's is.
+
+        It is judged by its latest mentions before `end`, and not by those of the window alone.
+        """
+        scene = self.scene
+        holders = scene.documents[scene.starts[rise.subject] : end][-PROFILED_DOCUMENTS:]
+        held = scene.mentions_in(holders)
+        subjects = scene.subjects[held]
+        others = held[(scene.sorts[subjects] == Sort.HASHTAG) & (subjects != rise.subject)]
+        # A few posts can all have other hashtags by chance.
+        least = 0.8 if len(holders) < _POSTS_OF_A_CAMPAIGN else 0.65
+        if len(set(scene.documents[others].tolist())) < least * len(holders):
+            return False
+        return 2 * max(Counter(scene.subjects[others].tolist()).values()) <= len(holders)

@@ -1,0 +1,1 @@
+"""What is said of an event, worked out from its documents alone. Start at `gist`."""

@@ -1,0 +1,1 @@
+"""What people are saying. Start at `finding`, which `reading` gives its documents."""

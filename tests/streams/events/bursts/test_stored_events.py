@@ -1,0 +1,166 @@
+"""Events on the real engine."""
+
+import random
+from dataclasses import replace
+
+import pytest
+
+from benchmarks.snapshot import mismatches
+from schemas.settings.watches import Watch
+from streams.emotion.series.stored_estimators import estimator_of
+from streams.emotion.series.totals import MEANS, SCORED
+from streams.events.bursts import crowds
+from streams.events.bursts.reading import event_by_id, events_of, newest_time, turns_after
+from streams.events.bursts.refresh import REACH_DAYS, refresh_events
+from streams.events.telling.feeling import whose_mood
+from streams.events.upgrading import upgrade_results
+from streams.watches.selection import Selection
+from tests.support.bench import Bench, imported
+from tests.support.invented import DAY, HOUR, INCIDENT, START, post
+from tests.support.texts import chatter
+
+ALWAYS = (0, 4_000_000_000)
+MIDNIGHT = START + 3 * DAY
+_chance = random.Random(1)
+CALM = [post(START + 900 * n, chatter(_chance), n) for n in range(4 * 96)]
+FIRE = [
+    post(MIDNIGHT - HOUR + 180 * n + 1, f"#仓库起火# 消防员到了，{chatter(_chance)}", n)
+    for n in range(40)
+]
+
+
+def feed(bench, rows, version):
+    buckets = bench.write(imported(rows))
+    for watch in ("all", *(watch.name for watch in bench.generation.analysis.watches)):
+        refresh_events(bench.generation, watch, buckets, version)
+    return bench
+
+
+def facts(event):
+    return vars(event) | {
+        name: vars(event)[name].tolist() for name in ("totals", "personal_totals")
+    }
+
+
+def test_the_posts_up_to_its_detection_give_an_event_which_then_keeps_its_id(clickhouse):
+    watches = (Watch(name="fire", any=("起火",)),)
+    whole = feed(Bench(clickhouse, watches=watches), CALM + FIRE, 1)
+    for watch in ("all", "fire"):
+        (event,) = events_of(whole.generation, Selection(watch), ALWAYS)
+        assert [id_ for _, id_ in event.documents] == [row["id"] for row in FIRE]
+        assert event.began_at < event.detected_at < MIDNIGHT < event.last_at
+
+    live, cut = Bench(clickhouse, watches=watches), post(event.detected_at, "")["posted_at"]
+    feed(live, [row for row in CALM + FIRE if row["posted_at"] < cut], 1)
+    assert events_of(live.generation, Selection("fire"), ALWAYS) == []
+    feed(live, [row for row in CALM + FIRE if row["posted_at"] == cut], 2)
+    (young,) = events_of(live.generation, Selection("fire"), ALWAYS)
+    assert (young.id, young.detected_at) == (event.id, event.detected_at)
+    assert young.voices == event.voices_at(event.detected_at)
+    assert young.state(newest_time(live.generation)) == "emerging"
+    assert live.select("SELECT DISTINCT state FROM events") == [("emerging",)]
+
+    feed(live, [row for row in CALM + FIRE if row["posted_at"] > cut], 3)
+    assert mismatches(whole.snapshot(), live.snapshot()) == []
+
+    live.catalogue.database.insert("erased_ids", ["id"], [[row["id"]] for row in FIRE])
+    refresh_events(live.generation, "all", [time for time, _ in event.documents], 4)
+    kept = "SELECT sum(length(parts)) FROM event_days FINAL WHERE watch = 'all'"
+    assert live.database.value(kept) == 0
+
+
+def test_a_flood_is_counted_whole_and_hides_no_other_event(clickhouse, monkeypatch):
+    flood = [
+        post(MIDNIGHT - HOUR + n // 4, f"#演员宣布离婚# {chatter(_chance)}", 50 + n, author=f"a{n}")
+        for n in range(2300)
+    ]
+    monkeypatch.setattr(crowds, "ALLOWANCE", 150)
+    bench = feed(Bench(clickhouse), CALM + FIRE + flood, 1)
+    divorce, fire = events_of(bench.generation, Selection(), ALWAYS)
+    assert [id_ for _, id_ in fire.documents] == [row["id"] for row in FIRE]
+    assert [id_ for _, id_ in divorce.documents] == sorted(row["id"] for row in flood)
+    assert divorce.voices > 0.9 * len(flood)
+    scored = "SELECT sum(scored) FROM merged WHERE text LIKE '%离婚%'"
+    assert divorce.totals[SCORED] == bench.database.value(scored)
+
+
+@pytest.mark.long
+def test_any_order_gives_the_same_events_and_erasing_leaves_no_word(clickhouse):
+    later = [
+        post(MIDNIGHT + 5 * DAY + 200 * n, f"#仓库起火系纵火# 消防员到了，{chatter(_chance)}", n)
+        for n in range(20)
+    ]
+    rows = CALM + FIRE + later + [post(START + 4 * DAY + HOUR * n + 9, "地铁") for n in range(120)]
+    late, days = Bench(clickhouse), sorted({row["posted_at"][:10] for row in rows})
+    random.Random(3).shuffle(days)
+    for version, first in enumerate(range(0, len(days), 2)):
+        feed(late, [r for r in rows if r["posted_at"][:10] in days[first : first + 2]], version)
+    whole = feed(Bench(clickhouse), rows, 1)
+    stored = "SELECT day, toString(parts) FROM event_days FINAL WHERE notEmpty(parts) ORDER BY day"
+    assert late.database.rows(stored) == whole.database.rows(stored)
+    (event,) = events_of(late.generation, Selection(), ALWAYS)
+    assert len(event.documents) == len(FIRE + later)
+
+    late.catalogue.database.insert("erased_ids", ["id"], [[row["id"]] for row in FIRE])
+    refresh_events(late.generation, "all", [MIDNIGHT - 1, MIDNIGHT], 9)
+    never = feed(Bench(clickhouse), [row for row in rows if row not in FIRE], 1)
+    for sql in (stored, "SELECT hashes, voices FROM subject_days FINAL ORDER BY day"):
+        assert late.database.rows(sql) == never.database.rows(sql)
+
+
+def test_a_change_rewrites_the_events_of_a_bounded_number_of_days(clickhouse):
+    bench = feed(Bench(clickhouse), [post(START + n * DAY, "咖啡") for n in range(70)], 1)
+    feed(bench, [post(START + 10 * DAY, "地铁", 1)], 2)
+    for table, days in (("subject_days", 2), ("event_days", REACH_DAYS + 1)):
+        rewritten = bench.database.rows(f"SELECT day FROM {table} WHERE version = 2 ORDER BY day")
+        assert rewritten == [(START + (10 + n) * DAY,) for n in range(days)]
+
+
+def test_the_documents_of_an_earlier_release_get_an_event_and_late_history_removes_it(clickhouse):
+    bench = Bench(clickhouse)
+    bench.write(imported(CALM + FIRE))
+    bench.database.run(
+        "ALTER TABLE migrations DELETE WHERE name LIKE '%events' SETTINGS mutations_sync = 1"
+    )
+    bench.catalogue.migrate(bench.generation)
+    upgrade_results(bench.generation)
+    assert bench.select("SELECT documents FROM events") == [(len(FIRE),)]
+
+    usual = [
+        post(START + 200 * n + 7, f"#仓库起火# 消防员到了，{chatter(_chance)}") for n in range(400)
+    ]
+    assert feed(bench, usual, 0).select("SELECT documents FROM events") == []
+
+
+def test_events_computed_on_request_equal_the_stored_ones(stored_project):
+    generation, span = stored_project.generation, (INCIDENT, INCIDENT + DAY)
+    stored = events_of(generation, Selection(), span)
+    computed = events_of(generation, Selection(sources=("file", "odd")), span)
+    assert list(map(facts, computed)) == list(map(facts, stored))
+    assert stored
+
+
+def test_the_view_says_what_the_code_does(stored_project):
+    generation = stored_project.generation
+    events, newest = events_of(generation, Selection(), ALWAYS), newest_time(generation)
+    assert stored_project.select(
+        "SELECT id, began_at, detected_at, state, headline, documents, voices FROM events "
+        "WHERE watch = 'all' ORDER BY detected_at"
+    ) == [
+        (e.id, e.began_at, e.detected_at, e.state(newest), e.headline, len(e.documents), e.voices)
+        for e in events
+    ]
+    (fire,) = events  # the posts about the explosion are copies of three texts
+    kind, totals = whose_mood(fire.totals, fire.personal_totals)
+    ((*told, anger),) = stored_project.select(
+        "SELECT mood_kind, scored, anger FROM events WHERE watch = 'all'"
+    )
+    assert told == [kind, totals[SCORED]]
+    means = estimator_of(generation, "all").means(totals)
+    assert anger == pytest.approx(means[MEANS.index("anger")], abs=1e-5)
+    assert all(time >= fire.began_at for time, _ in turns_after(generation, Selection(), fire))
+    turns = turns_after(generation, Selection(), replace(fire, began_at=INCIDENT))
+    assert ("anger", "peak") not in [(turn.series, turn.kind) for _, turn in turns]  # not its own
+    watch, found = event_by_id(generation, fire.id)
+    assert (watch, facts(found)) == ("all", facts(fire))
+    assert event_by_id(generation, "20251399-00000000") is None
