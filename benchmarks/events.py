@@ -19,6 +19,7 @@ import numpy as np
 import xxhash
 
 from benchmarks.posts import Row, posted_at, read_posts
+from schemas.matcher import Matcher
 from schemas.settings.vocabulary import Vocabulary
 from schemas.settings.watches import ALL, Watch
 from streams.core.grid import SECONDS, Grid, Key
@@ -62,7 +63,7 @@ class Post(NamedTuple):
 
 def analyzed(rows: Sequence[Row], watches: Sequence[Watch] = ()) -> list[Post]:
     """A row with a title is an article."""
-    analyzer, posts = Analyzer(builtin_scorer(), watches), []
+    analyzer, matcher, posts = Analyzer(builtin_scorer()), Matcher(watches), []
     for first in range(0, len(rows), 2000):
         some = rows[first : first + 2000]
         texts = [
@@ -77,7 +78,8 @@ def analyzed(rows: Sequence[Row], watches: Sequence[Watch] = ()) -> list[Post]:
             time, is_news = int(posted_at(row).timestamp()), read.kind == "news"
             document = Document(row["id"], time, text.title, text.text[:400], cut, 0, is_news)
             emotion = (read.score and read.score.emotion) or ""
-            posts.append(Post(document, emotion, read.watches, row.get("source", "")))
+            matched = matcher.match(read.folded, read.kind)
+            posts.append(Post(document, emotion, matched, row.get("source", "")))
     return posts
 
 

@@ -7,10 +7,15 @@
 CREATE OR REPLACE VIEW ${database}.watches SQL SECURITY DEFINER AS
 SELECT 'all' AS name, emptyArrayString() AS sources
 UNION ALL
-SELECT watch.1, watch.2
-FROM ${database}.generations
-ARRAY JOIN JSONExtract(recipe, 'watches', 'Array(Tuple(name String, sources Array(String)))') AS watch
-WHERE number = (SELECT number FROM ${database}.generation);
+SELECT entry.1, entry.2.1
+FROM (
+    SELECT argMax(list, revision) AS latest FROM ${database}.watch_lists
+    WHERE generation = (SELECT number FROM ${database}.generation)
+)
+ARRAY JOIN JSONExtract(
+    latest, 'entries', 'Array(Tuple(name String, watch Tuple(sources Array(String), name String)))'
+) AS entry
+WHERE entry.2.2 != '';
 
 -- Every bucket that the range reaches into.
 CREATE OR REPLACE VIEW ${database}.series_of SQL SECURITY DEFINER AS

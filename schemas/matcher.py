@@ -1,11 +1,20 @@
-"""The one judge of whether a text holds a phrase, for watches, searches and focused crawls."""
+"""The one judge of whether a text holds a phrase, for watches, searches and focused crawls.
+
+Its patterns mean the same in Python and in RE2, so ClickHouse can apply them to stored texts.
+"""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from ahocorasick_rs import AhoCorasick
 
 from schemas.formats import tibetan
 from schemas.formats.folding import comparable, fold
-from schemas.settings.watches import ALL, Kind, Watch
+from schemas.settings.watches import Kind, Watch
 
 # Whether `text[start:end]` is no mere piece of the Chinese words that it touches.
 WordTest = Callable[[str, int, int], bool]
@@ -21,57 +30,107 @@ LINK = re.compile(
 _ADDRESS = re.compile(rf"{LINK.pattern}|(?:// ?|回复)@[\w·-]{{1,30}} ?:")
 _HINT_OF_ADDRESS = re.compile(r"@|://|www\.|t\.cn/")
 _MARK_OF_ADDRESS = re.compile("[./@]")  # in a phrase, which may be a mere piece of one
-_LETTER = "[a-zß-öø-ɏ\u0300-\u036f\u0386-\u04ff\u1e00-\u1eff]"  # with Greek and Cyrillic
+_LETTER = "a-zß-öø-ɏ\u0300-\u036f\u0386-\u04ff\u1e00-\u1eff"  # with Greek and Cyrillic
+# For each kind of sign: what may stand before a phrase that starts with one. RE2 cannot look back.
+_BEFORE = {
+    _LETTER: f"(?:^|[^{_LETTER}])",
+    tibetan.LETTER: f"(?:^|[^{tibetan.LETTER}])",
+    "0-9": r"(?:^\.?|[^0-9.]|[^0-9]\.)",
+}
 # Some write a space where the script changes, as in 小米 SU 7, and some write none.
 _SEAM = re.compile(rf"(?<=[{HAN}])(?=[a-z0-9])|(?<=[a-z])(?=[{HAN}0-9])|(?<=[0-9])(?=[{HAN}a-z])")
-ALIKE_MARKS = ("'‘’", "·•‧・", '"“”')  # within each group, any one stands for the others
-_LOOK_ALIKES = [re.compile(f"[{marks}]") for marks in ALIKE_MARKS]
+_ALIKE_MARKS = ("'‘’", "·•‧・", '"“”')  # within each group, any one stands for the others
+_LOOK_ALIKES = [re.compile(f"[{marks}]") for marks in _ALIKE_MARKS]
+_VARYING = re.compile(f"[ {''.join(_ALIKE_MARKS)}]")
 
 
-def watched_text(title: str, text: str, quoted: str) -> str:
-    """What watches and searches are matched in. Each part has been through `simplify`."""
-    return f"{title}\n{text}\n{quoted}"
+class Folded(NamedTuple):
+    """A document's text as phrases are looked for in it."""
+
+    text: str
+    prose: str  # the text without its addresses, or empty where it has none
 
 
-class Phrases:
-    """Finds any one of these folded phrases in a text that has been through `comparable`."""
+def folded_text(*simplified: str) -> Folded:
+    """Takes a title, a text and a quotation, which have each been through `simplify`."""
+    text = comparable("\n".join(simplified))
+    prose = _ADDRESS.sub("\n", text) if _HINT_OF_ADDRESS.search(text) else text
+    return Folded(text, "" if prose == text else prose)
 
-    def __init__(self, phrases: Iterable[str], is_whole: WordTest | None = None) -> None:
-        patterns = {phrase: _pattern(phrase) for phrase in phrases}
-        # Without the tests of what stands beside a phrase, a search is several times as quick.
-        self._any = re.compile("|".join(patterns.values()))
-        self._each = [
-            (re.compile(_unbroken(phrase, pattern)), bool(_MARK_OF_ADDRESS.search(phrase)))
-            for phrase, pattern in patterns.items()
-        ]
-        self._is_whole = is_whole
 
-    def are_in(self, text: str) -> bool:
-        if not self._any.search(text):
-            return False
-        prose = _ADDRESS.sub("\n", text) if _HINT_OF_ADDRESS.search(text) else text
-        return any(
-            not self._is_whole or self._is_whole(found.string, *found.span())
-            for pattern, is_address in self._each
-            for found in pattern.finditer(text if is_address else prose)
+@dataclass(frozen=True)
+class Condition:
+    """A text must hold one of these folded phrases or, if they are not `wanted`, none."""
+
+    phrases: tuple[str, ...]
+    wanted: bool = True
+    whole_words: bool = False
+
+    @cached_property
+    def clues(self) -> tuple[str, ...]:
+        """A text with one of the phrases has one of these, which are far quicker to find."""
+        stems = (tibetan.with_particles(_SEAM.sub(" ", phrase))[0] for phrase in self.phrases)
+        return tuple(dict.fromkeys(max(_VARYING.split(stem), key=len) for stem in stems))
+
+    def pattern(self, in_addresses: bool) -> str:
+        """For the phrases that are looked for in addresses too, or for the others. It may be ''."""
+        return "|".join(
+            pattern.pattern for pattern, is_address in self._patterns if is_address == in_addresses
         )
+
+    def holds(self, folded: Folded, is_whole: WordTest | None = None) -> bool:
+        return self._finds(folded, is_whole if self.whole_words else None) == self.wanted
+
+    def _finds(self, folded: Folded, is_whole: WordTest | None) -> bool:
+        if not any(clue in folded.text for clue in self.clues):
+            return False
+        return any(
+            not is_whole or is_whole(found.string, *found.span(1))
+            for pattern, is_address in self._patterns
+            for found in _matches(pattern, (not is_address and folded.prose) or folded.text)
+        )
+
+    @cached_property
+    def _patterns(self) -> list[tuple[re.Pattern[str], bool]]:
+        return [
+            (re.compile(_pattern(phrase)), bool(_MARK_OF_ADDRESS.search(phrase)))
+            for phrase in self.phrases
+        ]
+
+
+def _matches(pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
+    """A match takes in what stands beside its phrase, so two matches may overlap."""
+    start = 0
+    while found := pattern.search(text, start):
+        yield found
+        start = found.start() + 1
 
 
 def _pattern(phrase: str) -> str:
-    pattern = tibetan.whole_syllables(_SEAM.sub(" ", phrase)).replace(re.escape(" "), " ?")
+    """It finds "ai" in "ai芯片" and "ai2" but not in "said", and "5g" not in "15g" or "2.5g"."""
+    stem, particles = tibetan.with_particles(_SEAM.sub(" ", phrase))
+    pattern = re.escape(stem).replace(re.escape(" "), " ?")
     for marks in _LOOK_ALIKES:
         pattern = marks.sub(marks.pattern, pattern)
+    pattern = f"({pattern}{particles})"
+    for signs, before in _BEFORE.items():
+        if re.match(f"[{signs}]", phrase):
+            pattern = before + pattern
+        if re.match(f"[{signs}]", phrase[-1]):
+            pattern += f"(?:[^{signs}]|$)"
     return pattern
 
 
-def _unbroken(phrase: str, pattern: str) -> str:
-    """It finds "ai" in "ai芯片" and "ai2" but not in "said", and "5g" not in "15g" or "2.5g"."""
-    for kind, barred in ((_LETTER, f"(?<!{_LETTER})"), ("[0-9]", r"(?<![0-9])(?<![0-9]\.)")):
-        if re.match(kind, phrase):
-            pattern = barred + pattern
-        if re.match(kind, phrase[-1]):
-            pattern += f"(?!{kind})"
-    return pattern
+def conditions(
+    any_of: Iterable[str], all_of: Iterable[str], none_of: Iterable[str], whole_words: bool = False
+) -> list[Condition]:
+    """Takes the three lists of a watch, as they were typed."""
+    groups = [(any_of, True), *(([phrase], True) for phrase in all_of), (none_of, False)]
+    return [
+        Condition(phrases, wanted, whole_words)
+        for group, wanted in groups
+        if (phrases := tuple(map(fold, group)))
+    ]
 
 
 class Matcher:
@@ -82,29 +141,40 @@ class Matcher:
     """
 
     def __init__(self, watches: Sequence[Watch], is_whole: WordTest | None = None) -> None:
-        self._rules = [(watch, _conditions(watch, is_whole)) for watch in watches]
+        self._rules = [(watch, _conditions_of(watch)) for watch in watches]
+        self._is_whole = is_whole
+        places: dict[str, list[int]] = defaultdict(list)
+        for place, (_, rule) in enumerate(self._rules):
+            for clue in _best_clues(rule):
+                places[clue].append(place)
+        self._unclued = places.pop("", [])
+        self._places = list(places.values())
+        self._finder = AhoCorasick(places)
+        # Every text that belongs to a watch has one of these. None where no such list exists.
+        self.clues = None if self._unclued else list(places)
 
-    def match(self, simplified: str, kind: Kind) -> list[str]:
-        """`simplified` has been through `simplify`."""
-        if not self._rules:
-            return [ALL]
-        folded = comparable(simplified)
-        return [ALL] + [
+    def match(self, folded: Folded, kind: Kind) -> list[str]:
+        """One pass over the text finds the few watches that are worth testing, of any number."""
+        found = self._finder.find_matches_as_indexes(folded.text, overlapping=True)
+        places = {place for clue, _, _ in found for place in self._places[clue]}
+        return [
             watch.name
-            for watch, conditions in self._rules
-            if watch.kind in (None, kind)
-            and all(phrases.are_in(folded) == wanted for phrases, wanted in conditions)
+            for watch, rule in map(self._rules.__getitem__, sorted(places.union(self._unclued)))
+            if watch.kind in (None, kind) and all(one.holds(folded, self._is_whole) for one in rule)
         ]
 
 
-def _conditions(watch: Watch, is_whole: WordTest | None) -> list[tuple[Phrases, bool]]:
-    """Phrases, and whether a text must hold one of them or none."""
+def _conditions_of(watch: Watch) -> list[Condition]:
     if isinstance(watch.within, str):
         raise TypeError(f"the facet {watch.name!r} is not resolved")
     return [
-        (Phrases(map(fold, group), is_whole if one.whole_words else None), wanted)
+        condition
         for one in watch.line
-        for groups, wanted in (((one.any, *zip(one.all)), True), ((one.none,), False))
-        for group in groups
-        if group
+        for condition in conditions(one.any, one.all, one.none, one.whole_words)
     ]
+
+
+def _best_clues(rule: Iterable[Condition]) -> tuple[str, ...]:
+    """Longer clues are rarer. The empty one is in every text."""
+    choices = (condition.clues for condition in rule if condition.wanted)
+    return max(choices, key=lambda clues: min(map(len, clues)), default=("",))

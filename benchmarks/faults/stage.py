@@ -113,7 +113,7 @@ class Stage:
 
     def catch_up(self) -> None:
         agents = self.generation.subscriptions(self.pipeline.settings.kafka)
-        for agent in (agents.enrich, *agents.windows, agents.health):
+        for agent in (agents.enrich, *agents.windows.values(), agents.health):
             until(partial(self._is_through, agent), f"{agent.group} to catch up", CATCH_UP_SECONDS)
 
     def lag(self, agent: Subscription) -> int:

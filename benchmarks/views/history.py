@@ -19,10 +19,11 @@ from streams.enrich.analyzer import Analyzer
 from streams.enrich.enricher import Arrival, Enricher
 from streams.events.refresh import refresh_words_and_stories
 from streams.store.clickhouse import Database
-from streams.store.documents import write_versions
 from streams.store.generations import Catalogue, Generation
 from streams.store.imports import write_receipts
 from streams.store.spans import during
+from streams.watches.changes import Change, touched_where
+from streams.watches.membership import DocumentWriter
 
 REAL_DAYS = 4
 DAY = SECONDS["1d"]  # the default time zone has no summer time
@@ -52,38 +53,40 @@ def store_history(project: ProjectFolder, posts: Path, documents: int) -> None:
         catalogue.migrate()
         generation = catalogue.create(1, settings.analysis, builtin_scorer().name, "no log")
         catalogue.switch(None, generation)
-        watches = [ALL, *(watch.name for watch in generation.analysis.watches)]
 
         _step(f"Reading {len(rows):,} real posts")
         times = _enrich(catalogue, generation, rows, project.folder)
         days = Grid("1d", generation.analysis.zone)
         first = days.span(days.number(min(times)))
         _step(f"Copying the first day to the {copies} days before it")
-        for watch in watches:
-            refresh_words_and_stories(generation, watch, range(*first, 300), (), next(_versions))
+        refresh_words_and_stories(generation, _changes(generation, first))
         _copy_back(generation.database, first, copies)
-        for watch in watches:
-            _step(f"Working out the series and the latest words of {watch}")
-            buckets = range(first[0] - copies * DAY, max(times) + 1, 300)
-            refresh_series(generation, watch, buckets, (), next(_versions))
-            refresh_words_and_stories(generation, watch, times, (), next(_versions))
+        _step("Working out the series and the latest words")
+        refresh_series(generation, _changes(generation, (0, max(times) + 300)))
+        refresh_words_and_stories(generation, _changes(generation, (first[0], max(times) + 300)))
         _step("Waiting for the engine's merges")
         while generation.database.value("SELECT count() FROM system.merges"):
             time.sleep(1)
 
 
+def _changes(generation: Generation, span: Span) -> list[Change]:
+    touched = touched_where(generation.database, during("posted_at", span))
+    return [Change(watch, buckets, next(_versions)) for watch, buckets in touched.items()]
+
+
 def _enrich(
     catalogue: Catalogue, generation: Generation, rows: Sequence[Row], folder: Path
 ) -> set[int]:
-    reader = Analyzer(builtin_scorer(), generation.analysis.watches)
+    reader = Analyzer(builtin_scorer())
     enricher = Enricher(generation.number, generation.analysis, reader, catalogue.salt())
     path = write_posts(folder / "posts.jsonl", rows)
     times: set[int] = set()
+    writer = DocumentWriter(generation)
     for offset, page in enumerate(ImportFile(path).pages()):
         assert not isinstance(page, Rejection)
         enriched = enricher.enrich(Arrival(0, offset, int(time.time()), encode(page)))
         write_receipts(catalogue.database, enriched.receipts)
-        times |= write_versions(generation.database, enriched.versions)
+        times |= writer.write(enriched.versions)[ALL]
     path.unlink()
     return times
 

@@ -15,6 +15,7 @@ from producers.sources.dates import read_time
 from schemas.errors import InputError
 from schemas.settings.watches import ALL, Kind
 from streams.core.grid import Grain, Span
+from streams.watches.search import unsaved_watch
 from streams.watches.selection import Selection
 
 RANKING_LIMIT = 20  # rows, where a ranking is given no limit
@@ -33,6 +34,16 @@ class Request(msgspec.Struct, frozen=True, kw_only=True):
     """
 
     watch: Annotated[str, Meta(description="A watch's name.")] = ALL
+    match: Annotated[
+        tuple[str, ...],
+        Meta(description="Only documents with this phrase, as a watch finds it. Of several, any."),
+    ] = ()
+    match_all: Annotated[
+        tuple[str, ...], Meta(description="Only documents with this phrase. Of several, all.")
+    ] = ()
+    match_none: Annotated[
+        tuple[str, ...], Meta(description="Only documents without this phrase.")
+    ] = ()
     source: Annotated[tuple[str, ...], Meta(description="Only this source.")] = ()
     kind: Annotated[
         Kind | None, Meta(description="Only people's posts, or only articles and reports.")
@@ -57,7 +68,10 @@ class Request(msgspec.Struct, frozen=True, kw_only=True):
 
     @property
     def selection(self) -> Selection:
-        return Selection(self.watch, self.kind, self.source, event=self.event or "")
+        phrases = unsaved_watch(self.match, self.match_all, self.match_none)
+        return Selection(
+            self.watch, self.kind, self.source, phrases=phrases, event=self.event or ""
+        )
 
     @property
     def grain(self) -> Grain:

@@ -80,10 +80,11 @@ class Results:
         return cls(project, catalogue, generation)
 
     def current(self) -> "Results":
-        """Of the generation that is live now, for a reader that outlasts a replay."""
+        """Of the live generation and its watches now, for a reader that outlasts a change."""
         pointer = self.catalogue.pointer()
         if pointer and pointer.live == self.generation.number:
-            return self
+            generation = self.generation.current()
+            return self if generation is self.generation else replace(self, generation=generation)
         return replace(self, generation=self.catalogue.live())
 
     @cached_property

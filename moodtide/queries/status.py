@@ -199,12 +199,14 @@ def _read_log(
     generation.check_log(admin.identity(pages))
     note_lost_pages(settings, admin, catalogue)  # no worker may be there to notice
     groups = generation.subscriptions(kafka)
-    agents = {"enrich": groups.enrich, "emotion": groups.emotion, "hot words": groups.hotwords}
+    agents = {"enrich": groups.enrich, **groups.windows}
     return LogStatus(
         pages=behind(admin.starts(pages), admin.ends(pages)),
         working=admin.has_members(groups.enrich),
         lag={
-            name: behind(admin.committed(agent), admin.ends(agent.topic))
+            name.replace("hotwords", "hot words"): behind(
+                admin.committed(agent), admin.ends(agent.topic)
+            )
             for name, agent in agents.items()
         },
     )

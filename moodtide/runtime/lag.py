@@ -34,7 +34,7 @@ def resuming_at(pipeline: Pipeline, subscription: Subscription) -> Offsets:
 def report_lag(pipeline: Pipeline, generation: Generation, ending: Event) -> None:
     """Reports to Prometheus and the dashboards on a timer, so no scrape waits for Kafka."""
     groups, admin = generation.subscriptions(pipeline.settings.kafka), pipeline.admin
-    agents = {"enrich": groups.enrich, "emotion": groups.emotion, "hotwords": groups.hotwords}
+    agents = {"enrich": groups.enrich, **groups.windows}
     while not ending.is_set():
         try:
             messages = {name: sum(_lags(admin, one).values()) for name, one in agents.items()}

@@ -32,7 +32,7 @@ FIRST_ANSWER_SECONDS = 10
 
 
 def topics_of(kafka: KafkaSettings, live: Generation) -> list[Topic]:
-    windows = live.subscriptions(kafka).windows
+    windows = live.subscriptions(kafka).windows.values()
     return [*Topics(kafka), ledger_topic(kafka), *(agent.topic for agent in windows)]
 
 
@@ -150,7 +150,7 @@ class Pipeline:
     def make_ready(self, generation: Generation) -> Generation:
         self.catalogue.migrate(generation)
         upgrade_results(generation)
-        windows = generation.subscriptions(self.settings.kafka).windows
+        windows = generation.subscriptions(self.settings.kafka).windows.values()
         self.admin.create_missing(agent.topic for agent in windows)
         return generation
 

@@ -93,7 +93,8 @@ class Waiter:
         while True:
             generation = self._target()
             agents = generation.subscriptions(self.pipeline.settings.kafka)
-            windows = {"Series": agents.emotion} | ({"Hot words": agents.hotwords} if words else {})
+            slow = {"Hot words": agents.hotwords, "Events": agents.events}
+            windows = {"Series": agents.emotion} | (slow if words else {})
             with suppress(_MovedError):
                 self._follow(generation, {"Scoring pages": (agents.enrich, ends)}, progress)
                 # Only now are all the notices of those pages in their topics.
@@ -197,7 +198,7 @@ def _is_caught_up(pipeline: Pipeline) -> bool:
     agents = catalogue.live().subscriptions(pipeline.settings.kafka)
     return not any(
         behind(admin.committed(agent), admin.ends(agent.topic))
-        for agent in (agents.enrich, *agents.windows)
+        for agent in (agents.enrich, *agents.windows.values())
     )
 
 

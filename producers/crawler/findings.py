@@ -16,11 +16,11 @@ from producers.sources.parsing import parse
 from producers.sources.urls import MAX_URL_BYTES
 from schemas.formats.addresses import origin, without_tokens
 from schemas.formats.folding import simplify
-from schemas.matcher import Matcher
+from schemas.matcher import Matcher, folded_text
 from schemas.messages.crawl import Finding, Outcome, Request, Sighting, Task, Validators
 from schemas.messages.documents import Document
 from schemas.messages.pages import KEPT_HEADERS, FetchedPage, Layout
-from schemas.settings.watches import ALL, Watch
+from schemas.settings.watches import Watch
 
 # These keep a report within a message.
 MAX_LINK_BYTES = 7 * 1024 * 1024  # of one page's links
@@ -144,7 +144,7 @@ def _sighting(document: Document, focus: tuple[Watch, ...]) -> Sighting:
         whole=document.whole,
         comments=document.comments or 0,
         reposts=document.reposts or 0,
-        relevant=bool(focus) and Matcher(focus).match(simplify(text), "news") != [ALL],
+        relevant=bool(focus) and bool(Matcher(focus).match(folded_text(simplify(text)), "news")),
     )
 
 

@@ -62,16 +62,13 @@ def unpadded(phrase: str) -> str:
     return phrase.strip(_PADDING)
 
 
-def whole_syllables(phrase: str) -> str:
-    """A pattern for `phrase` that stops at no part of a syllable, except before a particle."""
-    before = f"(?<![{LETTER}])" if re.match(f"[{LETTER}]", phrase) else ""
+def with_particles(phrase: str) -> tuple[str, str]:
+    """The part of a phrase that never changes, and a pattern for the particles that may follow."""
     last = re.split(f"[^{LETTER}]", phrase)[-1]
     if not last:
-        return before + re.escape(phrase)
+        return phrase, ""
     if len(last) > 1 and last.endswith("འ"):  # a particle takes the place of this letter
-        phrase, ending = phrase[:-1], f"(?:འ?{_VOWEL_PARTICLES}|[འརས])"
-    elif _OPEN_SYLLABLE.fullmatch(last) and not _CLOSED_SYLLABLE.fullmatch(last):
-        ending = f"(?:{_VOWEL_PARTICLES}|[རས])?"
-    else:
-        ending = f"(?:{_VOWEL_PARTICLES})?"
-    return f"{before}{re.escape(phrase)}{ending}(?![{LETTER}])"
+        return phrase[:-1], f"(?:འ?{_VOWEL_PARTICLES}|[འརས])"
+    if _OPEN_SYLLABLE.fullmatch(last) and not _CLOSED_SYLLABLE.fullmatch(last):
+        return phrase, f"(?:{_VOWEL_PARTICLES}|[རས])?"
+    return phrase, f"(?:{_VOWEL_PARTICLES})?"

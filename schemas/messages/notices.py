@@ -8,8 +8,7 @@ class Notice(Message, frozen=True, kw_only=True, tag="notice/1"):
 
     watch: str
     buckets: list[int]
-    # The documents may have left no trace, so the watch cannot look whether it had any there.
-    erased: bool = False
+    urgent: bool = False  # somebody is waiting, so the agent gathers no more notices
 
 
 decode_notice = Decoder[Notice](Notice)

@@ -82,11 +82,13 @@ class Subscriptions:
         self.enrich = Subscription(topics.pages, f"{prefix}.enrich")
         self.emotion = notices("emotion")
         self.hotwords = notices("hotwords")
+        self.events = notices("events")
         self.health = Subscription(topics.health, f"{kafka.prefix}.health")
 
     @property
-    def windows(self) -> tuple[Subscription, Subscription]:
-        return self.emotion, self.hotwords
+    def windows(self) -> dict[str, Subscription]:
+        """Those of the agents that read notices, by name."""
+        return {"emotion": self.emotion, "hotwords": self.hotwords, "events": self.events}
 
 
 def notice_partition(watch: str) -> int:

@@ -21,11 +21,11 @@ from streams.enrich.triage import Triage
 from streams.enrich.unquoting import unquote, unquoted_letters
 from streams.store.clickhouse import Database
 from streams.store.dead_letters import write_dead_letters
-from streams.store.documents import write_versions
 from streams.store.erasures import Erasures
 from streams.store.generations import Generation
 from streams.store.imports import write_receipts
 from streams.store.worker_starts import WorkerStarts
+from streams.watches.membership import DocumentWriter
 
 BEHIND_SECONDS = 3  # pages that have waited this long in the log are a backlog
 FLOWING_SECONDS = 1  # since the last batch
@@ -54,6 +54,7 @@ class EnrichAgent(Agent):
         super().__init__(kafka, self._subscriptions.enrich, committed, stop)
         self._dead_letter_topic = Topics(kafka).dead_letters
         self._generation = generation
+        self._writer = DocumentWriter(generation)
         self._triage = triage
         self._starts = WorkerStarts(generation.database)
         self._project = project
@@ -119,11 +120,11 @@ class EnrichAgent(Agent):
     def _write(self, enriched: Enriched) -> list[Outgoing]:
         database = self._generation.database
         write_receipts(self._project, enriched.receipts)  # first, so that no copy lacks one
-        times = write_versions(database, self._erasures.without_erased(enriched.versions))
+        touched = self._writer.write(self._erasures.without_erased(enriched.versions))
         letters = unquoted_letters(enriched.dead_letters, self._erasures.current)
         write_dead_letters(database, letters)
         return [
-            *notices_of(times, self._generation.analysis, self._subscriptions),
+            *notices_of(touched, self._subscriptions),
             *((self._dead_letter_topic, 0, letter) for letter in letters),
         ]
 

@@ -1,40 +1,45 @@
 """Makes the notices that tell the window agents which buckets changed, and adds them up."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from schemas.messages.notices import Notice
-from schemas.messages.topics import Subscriptions, Topic, notice_partition
-from schemas.settings.project import AnalysisSettings
+from schemas.messages.topics import NOTICE_PARTITIONS, Subscriptions, Topic, notice_partition
 from schemas.settings.watches import ALL
-from streams.core.grid import SECONDS
+from streams.watches.changes import Change, Touched
 
 BUCKETS_A_NOTICE = 1000
 
 
 def notices_of(
-    times: Iterable[int],
-    settings: AnalysisSettings,
-    subscriptions: Subscriptions,
-    *,
-    erased: bool = False,
+    touched: Touched, subscriptions: Subscriptions, *, urgent: bool = False
 ) -> Iterator[tuple[Topic, int, Notice]]:
-    """Yields the notices for these times, each with its topic and partition.
+    """Yields the notices, each with its topic and partition.
 
-    Every watch is told, because a new copy can take a document out of one.
+    A watch's events are measured against the whole stream, so all their owners hear of `all`.
     """
-    buckets = sorted({time - time % SECONDS["5m"] for time in times})
-    for first in range(0, len(buckets), BUCKETS_A_NOTICE):
-        for watch in (ALL, *(watch.name for watch in settings.watches)):
+    for watch, starts in touched.items():
+        buckets, own = sorted(starts), notice_partition(watch)
+        for first in range(0, len(buckets), BUCKETS_A_NOTICE):
             some = buckets[first : first + BUCKETS_A_NOTICE]
-            notice = Notice(watch=watch, buckets=some, erased=erased)
-            for agent in subscriptions.windows:
-                yield agent.topic, notice_partition(watch), notice
+            notice = Notice(watch=watch, buckets=some, urgent=urgent)
+            for agent in subscriptions.windows.values():
+                to_all = watch == ALL and agent is subscriptions.events
+                for partition in range(NOTICE_PARTITIONS) if to_all else [own]:
+                    yield agent.topic, partition, notice
 
 
-def changes_in(notices: Iterable[Notice]) -> tuple[set[int], set[int]]:
-    """Returns the touched buckets, and the erased ones."""
-    touched: set[int] = set()
-    erased: set[int] = set()
+def changes_in(
+    partition: int, version: int, notices: Iterable[Notice], measured: Iterable[str] = ()
+) -> list[Change]:
+    """Adds up a partition's notices. What changes `all` also changes the `measured` watches."""
+    touched: Touched = defaultdict(set)
     for notice in notices:
-        (erased if notice.erased else touched).update(notice.buckets)
-    return touched, erased
+        touched[notice.watch].update(notice.buckets)
+    for watch in measured if ALL in touched else ():
+        touched[watch] |= touched[ALL]
+    return [
+        Change(watch, buckets, version)
+        for watch, buckets in touched.items()
+        if buckets and notice_partition(watch) == partition
+    ]

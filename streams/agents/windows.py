@@ -1,16 +1,16 @@
-"""The emotion agent and the hot-word agent: they gather notices briefly, then recompute."""
+"""The agents of series, words and events: they gather notices briefly, then recompute."""
 
 import asyncio
 import logging
 import time
 from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from threading import Event
 
 from schemas.errors import BadPageError
-from schemas.messages.notices import decode_notice
+from schemas.messages.notices import Notice, decode_notice
 from schemas.messages.topics import Subscription
 from schemas.settings.project import KafkaSettings
 from streams.agents.base import Agent, Committed
@@ -19,8 +19,10 @@ from streams.agents.enrich import EnrichAgent
 from streams.agents.faust_adapter import Record
 from streams.agents.notices import changes_in
 from streams.emotion.series.refresh import refresh_series
-from streams.events.refresh import refresh_events_and_words
+from streams.events.bursts.refresh import refresh_events
+from streams.events.refresh import refresh_words_and_stories
 from streams.store.generations import Generation
+from streams.watches.changes import Change
 
 TICK_SECONDS = 0.1
 
@@ -29,19 +31,22 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Refresher:
-    refresh: Callable[[Generation, str, Collection[int], Collection[int], int], None]
+    refresh: Callable[[Generation, Sequence[Change]], None]
     pace: Pace
+    follows_stream: bool = False  # whatever changes `all` may change every watch's results
 
 
-def refreshers(upstream: EnrichAgent) -> tuple[Refresher, Refresher]:
-    """Returns the emotion agent's refresher, and then the hot-word agent's."""
-    return (
-        Refresher(refresh_series, Pace(quiet_seconds=0.4, longest_seconds=0.5, backlog_seconds=15)),
-        Refresher(
-            partial(refresh_events_and_words, rest=upstream.make_way),
-            Pace(quiet_seconds=1.5, longest_seconds=60, backlog_seconds=600),
+def refreshers(upstream: EnrichAgent) -> dict[str, Refresher]:
+    """By the names of `Subscriptions.windows`."""
+    brisk = Pace(quiet_seconds=0.4, longest_seconds=0.5, backlog_seconds=15)
+    slow = Pace(quiet_seconds=1.5, longest_seconds=60, backlog_seconds=600)
+    return {
+        "emotion": Refresher(refresh_series, brisk),
+        "hotwords": Refresher(partial(refresh_words_and_stories, rest=upstream.make_way), slow),
+        "events": Refresher(
+            partial(refresh_events, rest=upstream.make_way), slow, follows_stream=True
         ),
-    )
+    }
 
 
 class WindowAgent(Agent):
@@ -63,7 +68,6 @@ class WindowAgent(Agent):
         self._refresher = refresher
         self._upstream = upstream
         self._deferred: list[Record] = []
-        self._by_watch: dict[str, list[Record]] = defaultdict(list)
         self._debounce = Debounce(refresher.pace)
         self._timer: asyncio.Task[None] | None = None
 
@@ -71,14 +75,10 @@ class WindowAgent(Agent):
         self._drop_disowned()
         self._deferred += records
         for record in records:
-            message = record.message
-            self._debounce.add(len(message.value or b""), time.monotonic())
-            try:
-                # Its buckets are read again later, since they take far less room as bytes.
-                self._by_watch[decode_notice(message.value).watch].append(record)
-            except BadPageError as error:
-                log.warning("Skipped offset %d of %s: %s", message.offset, message.topic, error)
-        if self._debounce.is_full:
+            self._debounce.add(len(record.message.value or b""), time.monotonic())
+        # They are read again later, since they take far less room as bytes.
+        urgent = [notice for notice in _notices(records, warn=True) if notice.urgent]
+        if urgent or self._debounce.is_full:
             await self._refresh()
         elif not self._timer or self._timer.done():
             self._timer = self.in_background(self._wait_until_due())
@@ -101,24 +101,33 @@ class WindowAgent(Agent):
             await self._refresh()
 
     async def _refresh(self) -> None:
-        took_seconds = 0.0
-        for watch, records in self._by_watch.items():
-            if not self.owns(records[0]):
-                break
-            took_seconds += await self.in_thread(partial(self._refresh_watch, watch, records))
-        else:
+        took_seconds = await self.in_thread(partial(self._refresh_watches, self._deferred))
+        if self.owns(self._deferred[0]):
             await self.acknowledge(self._deferred)
         self._forget(took_seconds)
 
-    def _refresh_watch(self, watch: str, records: Sequence[Record]) -> float:
+    def _refresh_watches(self, records: Sequence[Record]) -> float:
         """Refreshes all of a watch's buckets at once, so that each row is right as of its version.
 
         Gives the seconds of this try alone, and so without an outage that was waited out.
         """
         started = time.monotonic()
-        touched, erased = changes_in(decode_notice(record.message.value) for record in records)
-        version = max(record.message.offset for record in records)
-        self._refresher.refresh(self._generation, watch, touched, erased, version)
+        self._generation = generation = self._generation.current()
+        watches = generation.analysis.watches if self._refresher.follows_stream else ()
+        by_partition: dict[int, list[Record]] = defaultdict(list)
+        for record in records:
+            by_partition[record.message.partition].append(record)
+        changes = [
+            change
+            for partition, own in by_partition.items()
+            for change in changes_in(
+                partition,
+                max(record.message.offset for record in own),
+                _notices(own),
+                (watch.name for watch in watches),
+            )
+        ]
+        self._refresher.refresh(generation, changes)
         return time.monotonic() - started
 
     def _drop_disowned(self) -> None:
@@ -127,5 +136,13 @@ class WindowAgent(Agent):
 
     def _forget(self, took_seconds: float = 0) -> None:
         self._deferred = []
-        self._by_watch.clear()
         self._debounce = Debounce(self._refresher.pace, took_seconds)
+
+
+def _notices(records: Sequence[Record], warn: bool = False) -> Iterator[Notice]:
+    for message in (record.message for record in records):
+        try:
+            yield decode_notice(message.value)
+        except BadPageError as error:
+            if warn:
+                log.warning("Skipped offset %d of %s: %s", message.offset, message.topic, error)

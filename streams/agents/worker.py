@@ -91,7 +91,8 @@ class Worker:
         subscriptions, committed = generation.subscriptions(kafka), self.committed
         enrich = EnrichAgent(kafka, generation, triage, project, committed, stop)
         agents: list[Agent] = [enrich]
-        for windows, refresher in zip(subscriptions.windows, refreshers(enrich), strict=True):
+        for name, refresher in refreshers(enrich).items():
+            windows = subscriptions.windows[name]
             agents.append(
                 WindowAgent(kafka, windows, generation, refresher, enrich, committed, stop)
             )

@@ -1,20 +1,19 @@
-"""Cleans, segments, scores and matches texts. The same text always gives the same analysis."""
+"""Cleans, segments, scores and folds texts. The same text always gives the same analysis."""
 
 from collections.abc import Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import Protocol
 
 import msgspec
 
 from schemas.formats.folding import simplify
-from schemas.matcher import Matcher, watched_text
+from schemas.matcher import Folded, folded_text
 from schemas.settings.vocabulary import Vocabulary, canonical
-from schemas.settings.watches import Kind, Watch
+from schemas.settings.watches import Kind
 from streams.emotion.scoring.scorer import Score, Scorer
 from streams.text import cleaning
 from streams.text.language import Language, is_wordless, language_of
 from streams.text.words import segmenter_for
-from streams.watches.whole_words import is_whole
 
 _BUILT_IN = Vocabulary()
 _HASHTAGS_KEPT = 4096  # with their words, in about 1 MB
@@ -35,7 +34,7 @@ class Analysis(msgspec.Struct, frozen=True, gc=False):
     language: Language
     kind: Kind
     score: Score | None
-    watches: list[str]
+    folded: Folded
     title_cut: str  # a line for the headline, which may be empty, and one for each hashtag
     body_cut: str  # like those lines, as `Segmenter.cut` gives it
     hashtags: list[str]
@@ -45,20 +44,17 @@ class _Cleaned(msgspec.Struct, frozen=True, gc=False):
     language: Language
     kind: Kind
     scored: str  # as `scored_words` gives it, or empty where the text gets no score
-    whole: str  # what watches are matched in
+    folded: Folded
     headline: str
     hashtags: list[str]
     body: str
 
 
 class Analyzer:
-    def __init__(
-        self, scorer: Scorer, watches: Sequence[Watch] = (), vocabulary: Vocabulary = _BUILT_IN
-    ) -> None:
+    def __init__(self, scorer: Scorer, vocabulary: Vocabulary = _BUILT_IN) -> None:
         self.model = scorer.name
         self.scorer = scorer
         self.segmenter = segmenter_for(vocabulary)
-        self._matcher = Matcher(watches, partial(is_whole, self.segmenter))
         self._muted = frozenset(vocabulary.muted_hashtags) | {""}
         self._cut_hashtag = lru_cache(maxsize=_HASHTAGS_KEPT)(self.segmenter.cut)
 
@@ -75,7 +71,7 @@ class Analyzer:
             language=text.language,
             kind=text.kind,
             score=score,
-            watches=self._matcher.match(text.whole, text.kind),
+            folded=text.folded,
             title_cut="\n".join((headline, *map(self._cut_hashtag, hashtags))),
             body_cut=self.segmenter.cut(text.body),
             hashtags=hashtags,
@@ -97,7 +93,7 @@ def _cleaned(item: Text) -> _Cleaned:
         language=language,
         kind="news" if item.article or cleaning.is_report(text) else "personal",
         scored=said if wordless or language == "zh" else "",
-        whole=watched_text(title, text, simplify(item.quoted)),
+        folded=folded_text(title, text, simplify(item.quoted)),
         headline=headline,
         hashtags=hashtags,
         body=body,

@@ -16,11 +16,10 @@ from schemas.errors import BadPageError
 from schemas.messages.documents import Document
 from schemas.messages.pages import DeadLetter, ImportedPage, Page, decode_page
 from schemas.settings.project import AnalysisSettings
-from schemas.settings.watches import ALL, Watch
 from streams.emotion.series.voices import lot_of
 from streams.enrich.admission import admit
 from streams.enrich.analyzer import Analysis, Analyzer, Text
-from streams.store.documents import Content, Count, DocumentVersion, Mood, Terms
+from streams.store.documents import Content, Count, DocumentVersion, Mood, Searched, Terms
 from streams.store.imports import Receipt, id_hash
 
 # An insert has a fixed cost, and rows in waiting take memory.
@@ -143,7 +142,6 @@ class Enricher:
         self, documents: Iterable[tuple[Document, Analysis]], source: str, arrival: Arrival
     ) -> list[DocumentVersion]:
         sources = [source]
-        admitted = admitting(self.settings.watches, sources)
         pages = [arrival.partition], [arrival.offset]
         return [
             DocumentVersion(
@@ -162,8 +160,7 @@ class Enricher:
                 reposts=count_of(document.reposts, document.fetched_at),
                 region=document.region,
                 sources=sources,
-                admitted=admitted,
-                ever_matched=analysis.watches,
+                folded=searched_of(content, analysis),
                 first_pages=pages,
                 last_pages=pages,
                 timed_by_id=document.timed_by_id,
@@ -209,7 +206,7 @@ def content_of(document: Document) -> Content:
 
 
 def mood_of(content: Content, analysis: Analysis, model: str) -> Mood:
-    about = (content.precedence, analysis.kind, analysis.language, analysis.watches, model)
+    about = (content.precedence, analysis.kind, analysis.language, (), model)
     if score := analysis.score:
         return Mood(*about, True, score.emotion or "", score.polarity, score.shares or ())
     return Mood(*about, False, "", 0, ())
@@ -226,6 +223,10 @@ def terms_of(content: Content, analysis: Analysis, author: int, article: bool) -
     )
 
 
+def searched_of(content: Content, analysis: Analysis) -> Searched:
+    return Searched(content.precedence, analysis.kind, *analysis.folded)
+
+
 def count_of(value: int | None, fetched_at: int) -> Count:
     return _UNSTATED if value is None else Count(True, fetched_at, value)
 
@@ -235,10 +236,3 @@ def author_hash(author: str, salt: bytes) -> int:
     if not author:
         return 0
     return int.from_bytes(blake2b(author.encode(), key=salt, digest_size=8).digest())
-
-
-def admitting(watches: Sequence[Watch], sources: Sequence[str]) -> list[str]:
-    """The watches that take documents from any of these sources."""
-    return [ALL] + [
-        watch.name for watch in watches if not watch.sources or set(watch.sources) & set(sources)
-    ]

@@ -55,7 +55,7 @@ class EnricherSpec:
     folder: Path  # the project's
 
     def enricher(self, scorer: Scorer) -> Enricher:
-        analyzer = Analyzer(scorer, self.settings.watches, self.settings.vocabulary)
+        analyzer = Analyzer(scorer, self.settings.vocabulary)
         return Enricher(self.generation, self.settings, analyzer, self.salt, self.withdrawn)
 
     def maker(self, scorer: Scorer) -> Callable[[], Enricher]:

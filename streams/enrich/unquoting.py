@@ -8,7 +8,7 @@ from producers.sources.erased import Erased
 from schemas.messages.documents import Document
 from schemas.messages.pages import DeadLetter
 from streams.enrich.analyzer import Analyzer
-from streams.enrich.enricher import mood_of, terms_of
+from streams.enrich.enricher import mood_of, searched_of, terms_of
 from streams.store.documents import Content, DocumentVersion
 
 
@@ -31,7 +31,7 @@ def unquote(versions: list[DocumentVersion], erased: Erased, analyzer: Analyzer)
                 content=content,
                 mood=mood_of(content, analysis, analyzer.model),
                 terms=terms_of(content, analysis, author, article),
-                ever_matched=analysis.watches,
+                folded=searched_of(content, analysis),
             )
 
 

@@ -4,7 +4,7 @@ No row's version is later than its watch's latest, so whatever a worker writes m
 """
 
 from schemas.settings.watches import ALL
-from streams.core.grid import SECONDS, Grid
+from streams.core.grid import Grid
 from streams.emotion.scoring.correction import released_correction
 from streams.emotion.scoring.stored import keep_correction
 from streams.emotion.series.refresh import refresh_series
@@ -13,6 +13,9 @@ from streams.events.bursts import sql as events
 from streams.events.bursts.refresh import refresh_events
 from streams.events.refresh import refresh_words_and_stories
 from streams.store.generations import Generation
+from streams.store.spans import during_any
+from streams.watches.changes import Change, together, touched_where
+from streams.watches.upgrading import upgrade_documents
 
 _ALWAYS = (0, 2**32 - 1)
 
@@ -20,17 +23,21 @@ _ALWAYS = (0, 2**32 - 1)
 def upgrade_results(generation: Generation) -> None:
     """A watch stays stale until its days are written, which come last. So it may be cut off."""
     database, days = generation.database, Grid("1d", generation.analysis.zone)
+    upgrade_documents(generation)
     keep_correction(generation.project, generation.model, released_correction(generation.model))
     for watch, stale in stale_days(database).items():
         spans = days.spans(map(days.number, stale))
-        touched = [start for first, end in spans for start in range(first, end, SECONDS["5m"])]
-        version = latest_version(database, "term_counts", watch)
-        refresh_words_and_stories(generation, watch, touched, (), version)
-        refresh_series(generation, watch, touched, (), latest_version(database, "buckets", watch))
+        found = (touched_where(database, some) for some in during_any("posted_at", spans))
+        held = together(found).get(watch, set())
+        for table, refresh in (
+            ("term_counts", refresh_words_and_stories),
+            ("buckets", refresh_series),
+        ):
+            refresh(generation, [Change(watch, held, latest_version(database, table, watch))])
     if events.is_owed(database):
         collected = events.collected_times(database, _ALWAYS)
         starts = {days.start(days.number(time)) for time in collected}
         for watch in (ALL, *(watch.name for watch in generation.analysis.watches)):
             owed = starts - events.stored_days(database, watch, [_ALWAYS])
-            refresh_events(generation, watch, owed, version=-1)
+            refresh_events(generation, [Change(watch, owed, version=-1)])
         events.settle(database)

@@ -19,7 +19,6 @@ from streams.hotwords.sql.word_lists import WordList, read_list, write_lists
 from streams.hotwords.windows import Window, background_days, rolling_windows
 from streams.store.generations import Generation
 from streams.text.names import PartOfSpeech
-from streams.watches.documents import ever_matched
 from streams.watches.selection import Selection
 
 STORED_WORDS = 100  # in each ranking of a list
@@ -29,16 +28,13 @@ _TERMS_A_WRITE = 20_000
 Lists = Iterator[tuple[Window, WordList]]
 
 
-def refresh_words(
-    counter: Counter, touched: Collection[int], erased: Collection[int], version: int
-) -> list[Window]:
+def refresh_words(counter: Counter, changed: Collection[int], version: int) -> list[Window]:
     """Counts the days of these 5-minute buckets again, and rewrites the lists that use them.
 
     Returns the rolling windows that were rewritten.
     """
     database, watch, zone = counter.database, counter.selection.watch, counter.days.zone
-    fine, days = Grid("5m", zone), Grid("1d", zone)
-    changed = ever_matched(database, watch, fine.spans(map(fine.number, touched))) | set(erased)
+    days = Grid("1d", zone)
     if not changed:
         return []
     _write(counter, version, _daily_lists(counter, set(map(days.number, changed)), version))

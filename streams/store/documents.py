@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from schemas.settings.watches import Kind
 from streams.core.grid import Key
 from streams.store.clickhouse import Database, in_parameters
 
@@ -31,7 +32,7 @@ class Mood(_Tuple, frozen=True):
     precedence: int
     kind: str
     language: str
-    matches: list[str]
+    matches: tuple[()]  # the table still has room for what `stamps` replaced
     model: str
     scored: bool
     emotion: str
@@ -46,6 +47,15 @@ class Terms(_Tuple, frozen=True):
     hashtags: list[str]
     author: int
     article: bool
+
+
+class Searched(_Tuple, frozen=True):
+    """All that the matcher needs of a version."""
+
+    precedence: int
+    kind: Kind
+    text: str
+    prose: str
 
 
 class Count(NamedTuple):
@@ -65,12 +75,24 @@ class DocumentVersion(_Tuple, frozen=True):
     reposts: Count
     region: str
     sources: list[str]
-    admitted: list[str]
-    ever_matched: list[str]
+    folded: Searched
     first_pages: Pages
     last_pages: Pages
     timed_by_id: bool
     author_lot: int
+    stamps: Sequence[int] = ()
+    ever_matched: Sequence[str] = ()
+
+
+class Addition(_Tuple, frozen=True):
+    """A row that adds to a stored document. It wins no merge in the columns that it leaves out."""
+
+    posted_at: int
+    id: str
+    stamps: Sequence[int]
+    ever_matched: Sequence[str]
+    folded: Searched = Searched(0, "news", "", "")
+    timed_by_id: bool = True
 
 
 _CARRIED_COLUMNS = ", ".join(DocumentVersion.__struct_fields__[1:])
@@ -91,25 +113,30 @@ _MOVE_TO_EARLIEST = f"""
 
 
 def write_versions(database: Database, versions: Sequence[DocumentVersion]) -> set[int]:
-    """Returns every time at which a document may have changed."""
+    """Returns every time at which a document may have changed, with 0 for an undated one."""
     database.insert("copies", DocumentVersion.__struct_fields__, versions)
     stated = {(version.id, version.posted_at) for version in versions if not version.timed_by_id}
-    times = {version.posted_at for version in versions} | _settle_times(database, stated)
-    return times - {0}
+    # Of two workers that each write and then read, at least one sees the other's time.
+    database.insert("stated_times", ["id", "posted_at"], list(stated))
+    moved = _settle_times(database, {id_ for id_, _ in stated})
+    return {version.posted_at for version in versions} | moved
+
+
+def write_additions(database: Database, additions: Sequence[Addition]) -> set[int]:
+    """Like `write_versions`. A document that has moved since it was read is followed."""
+    database.insert("copies", Addition.__struct_fields__, additions)
+    moved = _settle_times(database, {addition.id for addition in additions})
+    return {addition.posted_at for addition in additions} | moved
 
 
 def has_documents(database: Database) -> bool:
     return bool(database.value("SELECT count() FROM copies"))
 
 
-def _settle_times(database: Database, stated: Collection[tuple[str, int]]) -> set[int]:
-    """Moves each document to its earliest stated time, and returns the times involved.
-
-    Of two workers that each write and then read, at least one sees the other's time.
-    """
-    database.insert("stated_times", ["id", "posted_at"], list(stated))
+def _settle_times(database: Database, documents: Collection[str]) -> set[int]:
+    """Moves each document to its earliest stated time, and returns the times involved."""
     touched: set[int] = set()
-    for ids in in_parameters({document for document, _ in stated}):
+    for ids in in_parameters(documents):
         disputed = database.rows(
             "SELECT id, groupUniqArray(posted_at) AS times FROM stated_times "
             "WHERE id IN {ids:Array(String)} GROUP BY id HAVING length(times) > 1",

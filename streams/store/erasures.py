@@ -7,7 +7,7 @@ from producers.sources.erased import Erased
 from streams.store.clickhouse import Database, in_parameters
 from streams.store.documents import DocumentVersion
 from streams.store.imports import id_hash
-from streams.store.spans import FINE_BUCKET, during
+from streams.store.spans import during
 
 _ZONES_APART = 26 * 3600  # at most
 _COMPARED_CHARACTERS = 100
@@ -113,14 +113,6 @@ def erased_so_far(project: Database) -> tuple[int, int]:
         "SELECT (SELECT count() FROM erased_ids), (SELECT max(cutoff) FROM erased_before)"
     )
     return ids, cutoff
-
-
-def erased_buckets(database: Database, project: Database) -> list[int]:
-    """Returns the 5-minute buckets in which copies of erased documents are still on disk."""
-    rows = database.rows(
-        f"SELECT DISTINCT {FINE_BUCKET} FROM copies WHERE posted_at != 0 AND {is_erased(project)}"
-    )
-    return [bucket for (bucket,) in rows]
 
 
 def purge(database: Database, project: Database) -> None:

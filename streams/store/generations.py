@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.metadata import version
 
 import msgspec
@@ -12,6 +12,7 @@ from schemas.messages.topics import Subscriptions
 from schemas.settings.project import AnalysisSettings, ClickHouseSettings, KafkaSettings
 from streams.store.clickhouse import ClickHouse, Database
 from streams.store.migrations import count_migrations, has_table, migrate
+from streams.store.watch_lists import WatchList, read_watch_list, read_watch_lists, write_watch_list
 
 STABLE_VIEWS = (
     *("documents", "series", "turns"),
@@ -25,12 +26,22 @@ _COLUMNS = ("number", "token", "recipe", "model", "release", "log_id", "withdraw
 class Generation:
     number: int
     token: str
-    analysis: AnalysisSettings
+    analysis: AnalysisSettings  # frozen, but for the watches, which are those of `watch_list`
     model: str
     release: str
     log_id: str
     database: Database
     withdrawn: frozenset[str]  # the runs of imports whose pages it passes over
+    watch_list: WatchList
+
+    def with_watches(self, watch_list: WatchList) -> "Generation":
+        analysis = msgspec.structs.replace(self.analysis, watches=watch_list.watches)
+        return replace(self, analysis=analysis, watch_list=watch_list)
+
+    def current(self) -> "Generation":
+        """Returns itself unless its watches have changed since it was read."""
+        later = read_watch_list(self.project, self.number, after=self.watch_list.revision)
+        return self.with_watches(later) if later else self
 
     @property
     def project(self) -> Database:
@@ -67,6 +78,8 @@ class Catalogue:
 
     def migrate(self, generation: Generation | None = None) -> list[str]:
         if generation:
+            if not generation.watch_list.revision:
+                write_watch_list(self.database, generation.number, generation.watch_list.next())
             return migrate(generation.database, "generation", self.database.name)
         return migrate(self.database, "project", self.database.name)
 
@@ -91,19 +104,24 @@ class Catalogue:
     def all_made(self) -> dict[int, Generation]:
         """Returns the generations by number, dropped ones too: a number is never used again."""
         rows = self.database.rows(f"SELECT {', '.join(_COLUMNS)} FROM generations ORDER BY number")
-        return {
-            number: Generation(
+        lists = read_watch_lists(self.database)
+        made = {}
+        for number, token, recipe, model, release, log_id, withdrawn in rows:
+            analysis = msgspec.json.decode(recipe, type=AnalysisSettings)
+            database = self.database.server.database(f"{self.database.name}_g{number}")
+            watches = lists.get(number) or WatchList.first(analysis.watches)
+            made[number] = Generation(
                 number,
                 token,
-                msgspec.json.decode(analysis, type=AnalysisSettings),
+                analysis,
                 model,
                 release,
                 log_id,
-                self.database.server.database(f"{self.database.name}_g{number}"),
+                database,
                 frozenset(withdrawn),
-            )
-            for number, token, analysis, model, release, log_id, withdrawn in rows
-        }
+                watches,
+            ).with_watches(watches)
+        return made
 
     def kept(self) -> dict[int, Generation]:
         """Returns the generations whose database is there, by number."""
@@ -125,7 +143,7 @@ class Catalogue:
         self.database.insert("generations", _COLUMNS, [row], once=f"generation {number}")
         generation = self.all_made()[number]
         self.migrate(generation)
-        return generation
+        return generation.current()
 
     def switch(self, since: Pointer | None, generation: Generation) -> None:
         """Makes `generation` the live one, provided that the pointer has not moved `since`."""
@@ -164,7 +182,9 @@ class Catalogue:
             self.migrate(generation := self.all_made()[number])
             live = generation.database.name
             for view in STABLE_VIEWS:
-                self.database.run(f"CREATE OR REPLACE VIEW {view} AS SELECT * FROM {live}.{view}")
+                self.database.run(
+                    f"CREATE OR REPLACE VIEW {view} AS SELECT * EXCEPT folded FROM {live}.{view}"
+                )
             self.database.run(
                 "CREATE OR REPLACE VIEW generation AS "
                 f"SELECT {number} AS number, {migrations} AS migrations"

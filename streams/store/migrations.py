@@ -54,7 +54,9 @@ def migrate(database: Database, scope: Scope, project: str) -> list[str]:
     pending = sorted(known.keys() - applied)
     for name in pending:
         run(known[name].read_text("utf-8"))
-        database.insert("migrations", ["name"], [[name]])
+    if pending and scope == "generation":
+        run((files("schemas") / "generation_views.sql").read_text("utf-8"))
+    database.insert("migrations", ["name"], [[name] for name in pending])
     return pending
 
 

@@ -1,17 +1,14 @@
-"""Reads the documents of a selection in order. Every search is read by `selected_rows`."""
+"""Reads the documents of a selection in order."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
-from itertools import islice, pairwise
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
-
-import numpy as np
 
 from streams.core.grid import SECONDS, Key, Span
 from streams.core.labels import EMOTIONS
 from streams.store.clickhouse import Database
 from streams.store.documents import rows_at
-from streams.store.spans import FINE_BUCKET, during, during_any
+from streams.store.spans import during
 from streams.watches.selection import Selection
 
 POST_COLUMNS = (
@@ -20,9 +17,7 @@ POST_COLUMNS = (
     *("emotion", "polarity", *EMOTIONS, "salience"),
 )
 DOCUMENTS_A_READ = 4000  # which bounds memory
-_FEWEST_CANDIDATES = 100
 _REACHES = (7 * SECONDS["1d"], 30 * SECONDS["1d"])
-_SEARCHED = ("title", "text", "quoted")
 
 
 class Order(NamedTuple):
@@ -32,23 +27,9 @@ class Order(NamedTuple):
     descending: bool = False
 
     @property
-    def key(self) -> str:
-        return ", ".join((*self.numbers, "id"))
-
-    @property
     def clause(self) -> str:
         direction = " DESC" if self.descending else ""
         return "ORDER BY " + ", ".join(part + direction for part in (*self.numbers, "id"))
-
-    def after(self, numbers: Sequence[int]) -> str:
-        """Holds for the rows that follow the one with these numbers and the id `last_id`."""
-        sign = "<" if self.descending else ">"
-        last = ", ".join(f"{number:d}" for number in numbers)
-        # The first comparison is the one that the primary key can serve.
-        return (
-            f"{self.numbers[0]} {sign}= {numbers[0]:d} "
-            f"AND ({self.key}) {sign} ({last}, {{last_id:String}})"
-        )
 
 
 OLDEST_FIRST = Order(("posted_at",))
@@ -64,46 +45,14 @@ def selected_rows(
     limit: int | None = None,
     offset: int = 0,
     parameters: Mapping[str, object] | None = None,
-) -> Iterator[Sequence[Any]]:
-    """Reads the view `documents`. For a search, SQL gives candidates and the matcher decides."""
-    plain, search = replace(selection, search=None), selection.search
-    parameters = {**(parameters or {}), **plain.parameters}
-    where += f" AND {plain.condition}"
-    if not search:
-        sql = f"SELECT {', '.join(columns)} FROM documents WHERE {where} {order.clause}"
-        cut = "" if limit is None else f" LIMIT {limit:d}"
-        return iter(database.rows(f"{sql}{cut} OFFSET {offset:d}", **parameters))
-    for n, pattern in enumerate(search.candidates):
-        where += f" AND {pattern.condition(_SEARCHED, f'search{n}')}"
-        parameters[f"search{n}"] = pattern.regex
-    end = None if limit is None else offset + limit
-    size = DOCUMENTS_A_READ if end is None else max(2 * end, _FEWEST_CANDIDATES)
-    candidates = _paged(database, [*_SEARCHED, *columns], where, order, size, parameters)
-    return islice((row[3:] for row in candidates if search.finds(*row[:3])), offset, end)
-
-
-def _paged(
-    database: Database,
-    columns: Sequence[str],
-    where: str,
-    order: Order,
-    first_size: int,
-    parameters: dict[str, object],
-) -> Iterator[Sequence[Any]]:
-    """Reads the next page only when the last is used up."""
-    size, rest, last_id = min(first_size, DOCUMENTS_A_READ), "true", ""
-    while True:
-        rows = database.rows(
-            f"SELECT ({order.key}), {', '.join(columns)} FROM documents "
-            f"WHERE {where} AND {rest} {order.clause} LIMIT {size:d}",
-            last_id=last_id,
-            **parameters,
-        )
-        yield from (row[1:] for row in rows)
-        if len(rows) < size:
-            return
-        *numbers, last_id = rows[-1][0]
-        size, rest = DOCUMENTS_A_READ, order.after(numbers)
+) -> Sequence[Sequence[Any]]:
+    """Reads the view `documents`."""
+    cut = "" if limit is None else f"LIMIT {limit:d}"
+    return database.rows(
+        f"SELECT {', '.join(columns)} FROM documents WHERE {where} AND {selection.condition} "
+        f"{order.clause} {cut} OFFSET {offset:d}",
+        **{**(parameters or {}), **selection.parameters},
+    )
 
 
 def selected_keys(
@@ -114,8 +63,6 @@ def selected_keys(
 
 
 def count_selected(database: Database, selection: Selection, where: str) -> int:
-    if selection.search:
-        return sum(1 for _ in selected_rows(database, selection, ["id"], where, OLDEST_FIRST))
     sql = f"SELECT count() FROM documents WHERE {where} AND {selection.condition}"
     return int(database.value(sql, **selection.parameters))
 
@@ -179,16 +126,3 @@ def has_source(database: Database, source: str) -> bool:
 def source_names(database: Database) -> list[str]:
     rows = database.rows("SELECT DISTINCT arrayJoin(sources) AS source FROM copies ORDER BY source")
     return [source for (source,) in rows]
-
-
-def ever_matched(database: Database, watch: str, spans: Sequence[Span]) -> set[int]:
-    """The 5-minute buckets that some copy was ever matched into. No other can have changed."""
-    answers = (
-        database.packed(
-            f"SELECT DISTINCT toUInt32({FINE_BUCKET}) FROM copies "
-            f"WHERE {times} AND has(ever_matched, {{watch:String}})",
-            watch=watch,
-        )
-        for times in during_any("posted_at", spans)
-    )
-    return set(np.frombuffer(b"".join(answers), "<u4").tolist())

@@ -68,7 +68,7 @@ class Scan:
 
     def _read(
         self, columns: Sequence[str], after: Key | None, last: Key | None
-    ) -> Iterator[Sequence[Any]]:
+    ) -> Sequence[Sequence[Any]]:
         keys, parameters = self._between(after, last)
         # Only the view `merged` knows these. A precedence's top bit says that the text is whole.
         flags = {

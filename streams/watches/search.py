@@ -1,67 +1,62 @@
-"""A typed search: its words and quoted phrases, which the watches' matcher looks for."""
+"""A typed search, or a watch that is not saved, as the matcher's conditions."""
 
 import re
-from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from schemas.errors import InputError
-from schemas.formats.folding import comparable, fold, simplify
-from schemas.matcher import Phrases, watched_text
-from streams.watches.patterns import Pattern, candidates_for
+from schemas.formats.folding import fold
+from schemas.matcher import Condition, conditions
 
 LONGEST_SEARCH = 100
 MOST_WORDS = 8
+MOST_PHRASES = 40  # whose patterns still fit in a query
+_JOINED_WORDS = 4  # as in iPhone17ProMax
 
 _QUOTED = re.compile('["“”＂]([^"“”＂]*)["“”＂]')
 
 
-@dataclass(frozen=True)
-class Search:
-    """A document must hold every term, alone or in one phrase with its neighbours in the run.
-
-    A run is the words between quoted phrases, or one quoted phrase.
-    """
-
-    runs: tuple[tuple[str, ...], ...]
-    candidates: tuple[Pattern, ...] = field(compare=False)  # each document that it finds has all
-
-    def finds(self, title: str, text: str, quoted: str) -> bool:
-        folded = comparable(watched_text(simplify(title), simplify(text), simplify(quoted)))
-        return all(self._holds(folded, run) for run in self.runs)
-
-    def _holds(self, folded: str, run: tuple[str, ...]) -> bool:
-        """Whether the run can be cut into phrases that are all in the text."""
-        cuts = [0]
-        for end in range(1, len(run) + 1):
-            phrases = (self._phrases.get(run[start:end]) for start in reversed(cuts))
-            if any(phrase and phrase.are_in(folded) for phrase in phrases):
-                cuts.append(end)
-        return cuts[-1] == len(run)
-
-    @cached_property
-    def _phrases(self) -> dict[tuple[str, ...], Phrases]:
-        return {
-            run[start:end]: Phrases([fold(" ".join(run[start:end]))])
-            for run in self.runs
-            for start in range(len(run))
-            for end in range(start + 1, min(start + MOST_WORDS, len(run)) + 1)
-        }
-
-
 @lru_cache(maxsize=64)  # a request asks for its selection several times
-def parse_search(typed: str | None) -> Search | None:
-    """A quotation mark without a partner is part of its word."""
+def unsaved_watch(
+    any_of: tuple[str, ...], all_of: tuple[str, ...], none_of: tuple[str, ...]
+) -> tuple[Condition, ...]:
+    phrases = any_of + all_of + none_of
+    if len(phrases) > MOST_PHRASES:
+        raise InputError(f"match: give at most {MOST_PHRASES} phrases, or save them as a watch.")
+    if any(len(phrase) > LONGEST_SEARCH for phrase in phrases):
+        raise InputError(f"match: a phrase has at most {LONGEST_SEARCH} characters.")
+    if not all(map(fold, phrases)):
+        raise InputError("match: a phrase is blank.")
+    return tuple(conditions(any_of, all_of, none_of))
+
+
+@lru_cache(maxsize=64)
+def parse_search(typed: str | None) -> tuple[Condition, ...]:
+    """A document must hold each word, and each quoted phrase whole.
+
+    A quotation mark without a partner is part of its word.
+    """
     if typed is None:
-        return None
+        return ()
     if len(typed) > LONGEST_SEARCH:
         raise InputError(f"A search has at most {LONGEST_SEARCH} characters.")
     pieces = _QUOTED.split(typed)  # every second one was in quotes
     words = {fold(word) for piece in pieces for word in piece.split()} - {""}
     if not 1 <= len(words) <= MOST_WORDS:
         raise InputError(f"A search has from 1 to {MOST_WORDS} words, and this has {len(words)}.")
-    runs = [
-        tuple(filter(fold, [piece] if place % 2 else piece.split()))
+    runs = (
+        list(filter(fold, [piece] if place % 2 else piece.split()))
         for place, piece in enumerate(pieces)
-    ]
-    candidates = dict.fromkeys(candidates_for(fold(term)) for run in runs for term in run)
-    return Search(tuple(filter(None, runs)), tuple(candidates))
+    )
+    return tuple(dict.fromkeys(condition for run in runs for condition in _conditions(run)))
+
+
+def _conditions(run: Sequence[str]) -> Iterator[Condition]:
+    """A word may also stand in one phrase with its neighbours, as Y does in ModelY."""
+    for place in range(len(run)):
+        phrases = (
+            fold(" ".join(run[start:end]))
+            for start in range(place + 1)
+            for end in range(place + 1, min(start + _JOINED_WORDS, len(run)) + 1)
+        )
+        yield Condition(tuple(dict.fromkeys(phrases)))

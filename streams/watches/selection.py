@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
+from schemas.matcher import Condition
 from schemas.settings.watches import ALL, Kind
 from streams.core.grid import Span
 from streams.store.spans import during
-from streams.watches.patterns import Pattern
-from streams.watches.search import Search
+from streams.watches.patterns import Pattern, holds
 
 EVERY_KIND = "all"
 _OF_AN_EVENT = (
@@ -21,22 +21,21 @@ class Selection:
     sources: tuple[str, ...] = ()
     word: Pattern | None = None  # from `streams.hotwords.word_history.pattern_of`
     emotion: str = ""  # the one that a document is labelled with
-    search: Search | None = None
+    phrases: tuple[Condition, ...] = ()  # of a search, or of a watch that is not saved
     event: str = ""  # the id of a stored one
     one_in: int = 1  # above 1, only a repeatable sample of the documents
 
     @property
     def condition(self) -> str:
         """SQL for the views `merged` and `documents`. It goes with `parameters`."""
-        if self.search:
-            raise TypeError("SQL cannot decide a search: read it with `documents.selected_rows`")
         parts = ["true" if self.watch == ALL else "has(watches, {watch:String})"]
         if self.kind:
             parts.append("kind = {kind:String}")
         if self.sources:
             parts.append("hasAny(sources, {sources:Array(String)})")
+        parts += map(holds, self.phrases)
         if self.word:
-            parts.append(self.word.condition(("title_cut", "body_cut"), "word"))
+            parts.append(self.word.condition(("title_cut", "body_cut")))
         if self.emotion:
             parts.append("emotion = {emotion:String}")
         if self.event:
@@ -55,7 +54,6 @@ class Selection:
             "watch": self.watch,
             "kind": self.kind or EVERY_KIND,
             "sources": list(self.sources),
-            "word": self.word.regex if self.word else "",
             "emotion": self.emotion,
             "event": self.event,
         }

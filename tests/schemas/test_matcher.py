@@ -1,13 +1,13 @@
 import pytest
 
 from schemas.formats.folding import simplify
-from schemas.matcher import Matcher
+from schemas.matcher import Matcher, folded_text
 from schemas.settings.watches import Watch
 
 
 def matches(text, document_kind="personal", **rule):
-    found = Matcher([Watch(name="mine", **rule)]).match(simplify(text), document_kind)
-    assert found in (["all"], ["all", "mine"])
+    found = Matcher([Watch(name="mine", **rule)]).match(folded_text(simplify(text)), document_kind)
+    assert found in ([], ["mine"])
     return "mine" in found
 
 
@@ -156,4 +156,4 @@ def test_a_limit_to_sources_is_left_to_the_store():
 
 def test_a_text_can_be_in_several_watches():
     watches = [Watch(name=word, any=(word,)) for word in ("手机", "平板", "电池")]
-    assert Matcher(watches).match("手机电池", "news") == ["all", "手机", "电池"]
+    assert Matcher(watches).match(folded_text("手机电池"), "news") == ["手机", "电池"]

@@ -10,6 +10,7 @@ from benchmarks.snapshot import mismatches
 from streams.core.grid import GRAINS
 from streams.emotion.series.refresh import refresh_series, series_of
 from streams.hotwords.refresh import words_of
+from streams.watches.changes import Change
 from streams.watches.selection import Selection
 from tests.support.bench import Bench, imported
 from tests.support.invented import DAY, HOUR, INCIDENT, START, post
@@ -44,7 +45,9 @@ def test_a_series_does_not_depend_on_the_chunks_it_is_written_in(
 ):
     monkeypatch.setattr("streams.emotion.series.refresh.LONGEST_CHUNK", 250)
     bench = Bench(clickhouse)
-    refresh_series(bench.generation, "all", bench.write(imported(ROWS + FIRE), *ODD), (), version=1)
+    refresh_series(
+        bench.generation, [Change("all", bench.write(imported(ROWS + FIRE), *ODD), version=1)]
+    )
     for view in "series", "turns":
         sql = f"SELECT toString(tuple(*)) AS row FROM {view} WHERE watch = 'all' ORDER BY row"
         assert bench.select(sql) == stored_project.select(sql)

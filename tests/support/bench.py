@@ -18,11 +18,14 @@ from streams.emotion.scoring.stored import keep_model
 from streams.emotion.series.refresh import refresh_series
 from streams.enrich.analyzer import Analyzer
 from streams.enrich.enricher import Arrival, Enricher
-from streams.events.refresh import refresh_events_and_words
+from streams.events.bursts.refresh import refresh_events
+from streams.events.refresh import refresh_words_and_stories
 from streams.store.dead_letters import write_dead_letters
-from streams.store.documents import write_versions
 from streams.store.generations import Catalogue
 from streams.store.imports import write_receipts
+from streams.store.spans import FINE_BUCKET
+from streams.watches.changes import Change, touched_where
+from streams.watches.membership import DocumentWriter
 from tests.support.commands import Moodtide
 from tests.support.names import unique_name
 
@@ -78,7 +81,7 @@ class Bench(Stored):
         scorer = load_scorer(analysis.emotion.scorer, Path())
         self.catalogue.migrate()
         keep_model(self.catalogue.database, scorer)
-        self._analyzer = Analyzer(scorer, analysis.watches, analysis.vocabulary)
+        self._analyzer = Analyzer(scorer, analysis.vocabulary)
         self._begin(self.catalogue.create(1, analysis, scorer.name, "log"))
 
     def withdraw(self, *runs):
@@ -103,6 +106,7 @@ class Bench(Stored):
             self.catalogue.salt(),
             generation.withdrawn,
         )
+        self._writer = DocumentWriter(generation)
         self._offsets = count()
 
     def write(self, *pages):
@@ -112,17 +116,26 @@ class Bench(Stored):
             arrival = Arrival(0, next(self._offsets), self._now, encode(page))
             enriched = self._enricher.enrich(arrival)
             write_receipts(self.catalogue.database, enriched.receipts)
-            times |= write_versions(self.database, enriched.versions)
+            times |= self._writer.write(enriched.versions).get(ALL, set())
             write_dead_letters(self.database, enriched.dead_letters)
-        return {time - time % 300 for time in times}
+        return times
+
+    def changes(self, buckets, version=None):
+        """For each watch that has ever had a document in these buckets."""
+        version = next(self._offsets) if version is None else version
+        among = f"{FINE_BUCKET} IN {{buckets:Array(UInt32)}}"
+        touched = touched_where(self.database, among, buckets=list(buckets)) | {ALL: set(buckets)}
+        return [Change(watch, own, version) for watch, own in sorted(touched.items())]
 
     def refresh(self, buckets, version=None, words=None):
         """`words` names the only watches that need hot words, which cost most of a refresh."""
-        version = next(self._offsets) if version is None else version
-        for watch in (ALL, *(watch.name for watch in self.generation.analysis.watches)):
-            refresh_series(self.generation, watch, buckets, (), version)
-            if words is None or watch in words:
-                refresh_events_and_words(self.generation, watch, buckets, (), version)
+        self.generation = generation = self.generation.current()
+        changes = self.changes(buckets, version)
+        refresh_series(generation, changes)
+        if words is None:
+            words = {ALL, *(entry.name for entry in generation.watch_list.entries)}
+        refresh_events(generation, [Change(one, buckets, changes[0].version) for one in words])
+        refresh_words_and_stories(generation, [one for one in changes if one.watch in words])
 
     def feed(self, *pages, words=None):
         self.refresh(self.write(*pages), words=words)

@@ -34,7 +34,7 @@ def everyday(count, seed=0):
 
 def tallied(texts, authors=None, titles=None, vocabulary=Vocabulary()):  # noqa: B008
     """A text with a title is an article."""
-    reader = Analyzer(NoScorer(), (), vocabulary)
+    reader = Analyzer(NoScorer(), vocabulary)
     titles = titles or [""] * len(texts)
     items = [
         SimpleNamespace(title=title, text=text, quoted="", article=bool(title))

@@ -78,7 +78,7 @@ EXAMPLES = [
         reason="bad date",
         detail="'某天' is not a date",
     ),
-    Notice(watch="图书馆", buckets=[_TIME, _TIME + 300], erased=True),
+    Notice(watch="图书馆", buckets=[_TIME, _TIME + 300]),
     Task(
         lease=7,
         node="north-1",

@@ -1,7 +1,7 @@
 """Erases from a generation's tables, and from the disk under them."""
 
 import time
-from collections.abc import Collection, Iterator, Set
+from collections.abc import Iterator, Set
 from dataclasses import dataclass, replace
 from functools import cache, partial
 
@@ -16,11 +16,14 @@ from streams.core.grid import SECONDS
 from streams.emotion.series.refresh import refresh_series
 from streams.enrich.analyzer import Analyzer
 from streams.enrich.unquoting import unquoted_content
-from streams.events.refresh import refresh_events_and_words
+from streams.events.bursts.refresh import refresh_events
+from streams.events.refresh import refresh_words_and_stories
 from streams.store import erasures, sweeping
-from streams.store.documents import write_versions
 from streams.store.expired_documents import Stored, StoredDocuments
 from streams.store.generations import Generation
+from streams.store.spans import FINE_BUCKET
+from streams.watches.changes import Change, Touched, touched_where
+from streams.watches.membership import DocumentWriter
 
 READER_SECONDS = 60  # for a query that still reads an old part
 
@@ -59,14 +62,14 @@ class Tables:
         pipeline, generation = self.pipeline, self.generation
         project, kafka = pipeline.catalogue.database, pipeline.settings.kafka
         unquoted = self._unquote(erased)
-        buckets = {
-            *pipeline.retry(partial(erasures.erased_buckets, generation.database, project)),
-            *pipeline.retry(partial(erasures.unquoted_buckets, project)),
-        } - {0}
-        subscriptions = generation.subscriptions(kafka)
-        publish(kafka, notices_of(buckets, generation.analysis, subscriptions, erased=True))
+        changed = (
+            f"({pipeline.retry(partial(erasures.is_erased, project))} "
+            f"OR {FINE_BUCKET} IN (SELECT bucket FROM {project.name}.unquoted_buckets))"
+        )
+        touched = pipeline.retry(partial(touched_where, generation.database, changed))
+        publish(kafka, notices_of(touched, generation.subscriptions(kafka)))
         if not has_worker:
-            pipeline.retry(partial(self._recompute, buckets))
+            pipeline.retry(partial(self._recompute, touched))
         pipeline.retry(partial(erasures.purge, generation.database, project))
         return unquoted
 
@@ -93,9 +96,10 @@ class Tables:
 
         @cache
         def analyzer() -> Analyzer:
-            return Analyzer(pipeline.scorer_of(generation), settings.watches, settings.vocabulary)
+            return Analyzer(pipeline.scorer_of(generation), settings.vocabulary)
 
         ids: set[str] = set()
+        writer = DocumentWriter(generation)
         others = f"NOT {pipeline.retry(partial(erasures.is_erased, project))}"
         for documents in self._read(f"{_MAY_QUOTE} AND {others}"):
             if changed := [
@@ -105,8 +109,8 @@ class Tables:
             ]:
                 buckets = {one.posted_at - one.posted_at % SECONDS["5m"] for one in changed}
                 pipeline.retry(partial(erasures.note_unquoted, project, buckets))
-                versions = versions_of(changed, generation, analyzer(), ([], []))
-                pipeline.retry(partial(write_versions, generation.database, versions))
+                versions = versions_of(changed, analyzer(), ([], []))
+                pipeline.retry(partial(writer.write, versions))
                 ids.update(one.id for one in changed)
         return ids
 
@@ -115,14 +119,19 @@ class Tables:
         for batch in stored.batches():
             yield self.pipeline.retry(partial(stored.read, batch))
 
-    def _recompute(self, buckets: Collection[int]) -> None:
+    def _recompute(self, touched: Touched) -> None:
         """No worker may ever read this generation's notices. One that does writes the same rows."""
-        generation = self.generation
+        generation = self.generation.current()
         agents = generation.subscriptions(self.pipeline.settings.kafka)
-        for agent, refresh in (
-            (agents.emotion, refresh_series),
-            (agents.hotwords, refresh_events_and_words),
+        stream = {watch.name: touched.get(ALL, set()) for watch in generation.analysis.watches}
+        for agent, refresh, changed in (
+            (agents.emotion, refresh_series, touched),
+            (agents.hotwords, refresh_words_and_stories, touched),
+            (agents.events, refresh_events, touched | stream),
         ):
             ends = self.pipeline.admin.ends(agent.topic)
-            for watch in (ALL, *(watch.name for watch in generation.analysis.watches)):
-                refresh(generation, watch, (), buckets, ends[notice_partition(watch)] - 1)
+            changes = [
+                Change(watch, buckets, ends[notice_partition(watch)] - 1)
+                for watch, buckets in changed.items()
+            ]
+            refresh(generation, changes)

@@ -78,7 +78,7 @@ def drop_all_but(pipeline: Pipeline, numbers: set[int]) -> None:
             agents = generation.subscriptions(pipeline.settings.kafka)
             # The database goes last: while it is there, the next replay tries again.
             pipeline.admin.delete(
-                [agent.topic for agent in agents.windows],
-                [agent.group for agent in (agents.enrich, *agents.windows)],
+                [agent.topic for agent in agents.windows.values()],
+                [agent.group for agent in (agents.enrich, *agents.windows.values())],
             )
             pipeline.catalogue.drop(generation)

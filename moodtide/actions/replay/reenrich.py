@@ -11,17 +11,19 @@ from moodtide.actions.replay.guarded import GuardedAnalyzer
 from moodtide.runtime.pipeline import Pipeline
 from producers.kafka.publisher import publish
 from producers.sources.sandbox.faults import Fault
+from schemas.matcher import Folded
 from schemas.retry import StoppedError
-from schemas.settings.watches import ALL
 from streams.agents.notices import notices_of
 from streams.enrich.analyzer import Analysis, Analyzer
-from streams.enrich.enricher import admitting, mood_of, terms_of
+from streams.enrich.enricher import mood_of, searched_of, terms_of
 from streams.enrich.triage import EnricherSpec
 from streams.store.clickhouse import Database
-from streams.store.documents import DocumentVersion, Pages, write_versions
+from streams.store.documents import DocumentVersion, Pages
 from streams.store.expired_documents import Expired, Stored, logged_sources
 from streams.store.generations import Generation
 from streams.store.imports import Delivery, deliveries
+from streams.watches.changes import Touched, together
+from streams.watches.membership import DocumentWriter
 
 # Before the start of any log, so that every later replay carries the document too.
 _NO_PAGE = [0], [-1]
@@ -48,7 +50,8 @@ def reenrich_expired(
     crawled = {source.name for source in pipeline.settings.sources}
     withdrawal = Withdrawal(pipeline.catalogue.database, old, new, crawled)
     total = Reenriched()
-    times: set[int] = set()
+    writer = DocumentWriter(new)
+    touched: Touched = {}
     with closing(GuardedAnalyzer(spec, pipeline.scorer_of(new), pipeline.stop)) as analyzer:
         for batch in expired.batches():
             if pipeline.stop.is_set():
@@ -59,30 +62,28 @@ def reenrich_expired(
             for one, analysis in zip(kept, analyzer.read(kept), strict=True):
                 if isinstance(analysis, Fault):  # this is the only copy, so it must go on
                     total.unread[one.id], analysis = analysis, _unread(one)
-                versions.append(_version(one, analysis, new, analyzer.model, _NO_PAGE))
-            written = pipeline.retry(partial(write_versions, new.database, versions))
+                versions.append(_version(one, analysis, analyzer.model, _NO_PAGE))
+            written = pipeline.retry(partial(writer.write, versions))
             total.documents += len(kept)
             total.mixed += mixed
-            times |= {time - time % 300 for time in written}
+            touched = together([touched, written])
             progress.advance(bar, len(stored))
     progress.remove_task(bar)
     kafka = pipeline.settings.kafka
-    publish(kafka, notices_of(times, new.analysis, new.subscriptions(kafka)))
+    publish(kafka, notices_of(touched, new.subscriptions(kafka)))
     return total
 
 
 def versions_of(
-    documents: Sequence[Stored], generation: Generation, analyzer: Analyzer, pages: Pages
+    documents: Sequence[Stored], analyzer: Analyzer, pages: Pages
 ) -> list[DocumentVersion]:
     return [
-        _version(stored, analysis, generation, analyzer.model, pages)
+        _version(stored, analysis, analyzer.model, pages)
         for stored, analysis in zip(documents, analyzer.read(documents), strict=True)
     ]
 
 
-def _version(
-    stored: Stored, analysis: Analysis, generation: Generation, model: str, pages: Pages
-) -> DocumentVersion:
+def _version(stored: Stored, analysis: Analysis, model: str, pages: Pages) -> DocumentVersion:
     """It keeps its precedence, so it merges with the others as it did before."""
     return DocumentVersion(
         posted_at=stored.posted_at,
@@ -95,8 +96,7 @@ def _version(
         reposts=stored.counts[2],
         region=stored.region,
         sources=stored.sources,
-        admitted=admitting(generation.analysis.watches, stored.sources),
-        ever_matched=analysis.watches,
+        folded=searched_of(stored.content, analysis),
         first_pages=pages,
         last_pages=pages,
         timed_by_id=stored.timed_by_id,
@@ -105,7 +105,9 @@ def _version(
 
 
 def _unread(stored: Stored) -> Analysis:
-    return Analysis("und", "news" if stored.article else "personal", None, [ALL], "", "", [])
+    return Analysis(
+        "und", "news" if stored.article else "personal", None, Folded("", ""), "", "", []
+    )
 
 
 @dataclass(frozen=True)

@@ -34,8 +34,9 @@ class PostFilters(Request, frozen=True, kw_only=True):
 
     @property
     def selection(self) -> Selection:
-        search = parse_search(self.search)
-        return replace(super().selection, emotion=self.emotion or "", search=search)
+        shared = super().selection
+        phrases = shared.phrases + parse_search(self.search)
+        return replace(shared, emotion=self.emotion or "", phrases=phrases)
 
 
 class PostsRequest(PostFilters, frozen=True, kw_only=True):

@@ -24,31 +24,23 @@ from streams.emotion.series.stored_estimators import estimator_of
 from streams.emotion.series.totals import NO_DOCUMENTS, Totals
 from streams.store.clickhouse import Database
 from streams.store.generations import Generation
-from streams.watches.documents import ever_matched
+from streams.watches.changes import Change
 from streams.watches.selection import EVERY_KIND, Selection
 
 LONGEST_CHUNK = 4000  # buckets rewritten at a time, which bounds memory
 _ROWS_A_WRITE = 4000
 
 
-def refresh_series(
-    generation: Generation,
-    watch: str,
-    touched: Collection[int],
-    erased: Collection[int],
-    version: int,
-) -> None:
-    """Rewrites every row that depends on these 5-minute buckets.
+def refresh_series(generation: Generation, changes: Sequence[Change]) -> None:
+    """Rewrites every row that depends on the changed buckets.
 
     Nothing is skipped for being equal to what is stored: a worker that has lost its partition
     may still write, and only a row of a later version shuts it out.
     """
-    database, zone = generation.database, generation.analysis.zone
-    fine = Grid("5m", zone)
-    starts = ever_matched(database, watch, fine.spans(map(fine.number, touched))) | {*erased}
-    rows = _rewritten(generation, watch, starts)
-    while some := list(islice(rows, _ROWS_A_WRITE)):
-        store.write_buckets(database, watch, version, some)
+    for watch, starts, version in changes:
+        rows = _rewritten(generation, watch, starts)
+        while some := list(islice(rows, _ROWS_A_WRITE)):
+            store.write_buckets(generation.database, watch, version, some)
 
 
 def series_of(

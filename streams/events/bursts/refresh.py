@@ -1,7 +1,7 @@
 """Keeps a watch's events up to date."""
 
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from streams.core.grid import Grid
@@ -14,6 +14,7 @@ from streams.events.bursts.parts import LINKED_DAYS, Part, Teller
 from streams.hotwords.counter import Rest
 from streams.store.generations import Generation
 from streams.text.words import segmenter_for
+from streams.watches.changes import Change
 from streams.watches.selection import Selection
 
 # A day sets the worth of the next day's articles, which is in the past of later days. Their
@@ -24,16 +25,18 @@ _SUBJECTS_A_WRITE = 50_000
 
 
 def refresh_events(
-    generation: Generation,
-    watch: str,
-    times: Collection[int],
-    version: int,
-    rest: Rest | None = None,
+    generation: Generation, changes: Sequence[Change], rest: Rest | None = None
 ) -> None:
-    """Rewrites the days of these times, and the later days that depend on them.
+    """Rewrites the changed days, and the later days that depend on them.
 
     A watch is measured against the whole stream, so documents outside it are changes too.
     """
+    for change in changes:
+        _refresh_watch(generation, change, rest)
+
+
+def _refresh_watch(generation: Generation, change: Change, rest: Rest | None) -> None:
+    watch, times, version = change
     database, grid = generation.database, Grid("1d", generation.analysis.zone)
     # Time 0 means undated, and its day begins before a time can.
     changed = {day for day in map(grid.number, times) if grid.start(day) > 0}

@@ -12,6 +12,7 @@ import pytest
 from moodtide.demo import weibo
 from moodtide.demo.world import World
 from producers.sources.parsing import parse
+from schemas.matcher import Matcher
 from schemas.messages.pages import FetchedPage
 from schemas.settings.watches import Watch
 from streams.core.grid import Grid
@@ -55,12 +56,13 @@ def series(now):
     """Each watch's buckets, by their hour counted from `now`."""
     found = list(documents(now))
     scorer = load_scorer("builtin", Path())
-    readings = Analyzer(scorer, WATCHES).read(found)
+    readings = Analyzer(scorer).read(found)
+    matcher = Matcher(WATCHES)
     totals = defaultdict(dict)
     for document, reading in zip(found, readings, strict=True):
         (row,) = totals_of([reading.score], scorer.correction)
         number = GRID.number(document.posted_at)
-        for watch in reading.watches:
+        for watch in ["all", *matcher.match(reading.folded, reading.kind)]:
             totals[watch][number] = totals[watch].get(number, NO_DOCUMENTS) + row
     return {
         watch: {

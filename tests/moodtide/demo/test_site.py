@@ -19,7 +19,7 @@ from producers.scheduler.frontier_file import open_frontier
 from producers.sources.parsing import parse
 from schemas.formats.folding import simplify
 from schemas.formats.mids import read_mid
-from schemas.matcher import Matcher
+from schemas.matcher import Matcher, folded_text
 from schemas.messages.pages import FetchedPage
 from schemas.settings.loading import load_settings
 from schemas.settings.sources.sites import Site
@@ -137,7 +137,7 @@ def test_every_watch_has_documents_and_the_product_has_most(settings, history):
     names = [
         name
         for document in history.values()
-        for name in matcher.match(simplify(document.text), "personal")
+        for name in matcher.match(folded_text(simplify(document.text)), "personal")
     ]
     assert all(names.count(watch.name) > 300 for watch in settings.watches)
     assert names.count(WATCH) > len(history) / 2

@@ -15,6 +15,7 @@ from streams.emotion.similarity.similar import Target
 from streams.events.episodes import Episode
 from streams.events.refresh import refresh_words_and_stories
 from streams.store.health import write_health
+from streams.watches.changes import Change
 from tests.support.bench import Asker, Bench, imported
 from tests.support.invented import DAY, START, ZONE, post
 
@@ -59,9 +60,9 @@ def ask(shared_clickhouse, tmp_path_factory):
         imported(abroad, "abroad"),
     )
     for watch in (ALL, "phone", "people", "coffee"):
-        refresh_series(bench.generation, watch, changed, (), 1)
+        refresh_series(bench.generation, [Change(watch, changed, 1)])
     for watch in ("phone", "people"):  # words cost most, and no others are asked for
-        refresh_words_and_stories(bench.generation, watch, changed, (), 1)
+        refresh_words_and_stories(bench.generation, [Change(watch, changed, 1)])
     gaps = [
         Gap(source=source, starts_at=START, ends_at=START + DAY, reason="captcha")
         for source in ("file", "other")

@@ -11,9 +11,10 @@ from moodtide.cli.commands import report
 from schemas.messages.health import CrawlHealth, Gap
 from schemas.settings.watches import ALL, Watch
 from streams.emotion.series.refresh import refresh_series
-from streams.events.refresh import refresh_events_and_words
+from streams.events.bursts.refresh import refresh_events
+from streams.events.refresh import refresh_words_and_stories
 from streams.store.health import write_health
-from streams.watches.documents import ever_matched
+from streams.watches.changes import Change
 from tests.moodtide.report.pages import TODAY, Page
 from tests.support.bench import NOW, Asker, Bench, imported
 from tests.support.invented import DAY, HOUR, START, post
@@ -45,13 +46,14 @@ def invented():
 def fed(bench, *pages, series=(), words=()):
     """Refreshes only what a report reads, since a whole refresh takes most of a test's time."""
     buckets = bench.write(*pages)
-    refresh_series(bench.generation, ALL, [min(buckets), max(buckets)], (), 1)  # the data's ends
-    for watch in series:
-        refresh_series(bench.generation, watch, buckets, (), 1)
-    for watch in words:
-        matched = ever_matched(bench.database, watch, [(min(buckets), max(buckets) + 1)])
-        one_a_day = {(time - START) // DAY: time for time in sorted(matched, reverse=True)}
-        refresh_events_and_words(bench.generation, watch, one_a_day.values(), (), 1)
+    generation, changes = bench.generation, {one.watch: one for one in bench.changes(buckets, 1)}
+    refresh_series(generation, [Change(ALL, [min(buckets), max(buckets)], 1)])  # the data's ends
+    refresh_series(generation, [changes[watch] for watch in series if watch in changes])
+    for watch in filter(changes.get, words):
+        matched = sorted(changes[watch].buckets, reverse=True)
+        one_a_day = [Change(watch, {(time - START) // DAY: time for time in matched}.values(), 1)]
+        refresh_events(generation, one_a_day)
+        refresh_words_and_stories(generation, one_a_day)
     return bench
 
 

@@ -9,7 +9,7 @@ from jsonschema import Draft202012Validator
 from moodtide.queries import catalog
 from moodtide.queries.catalog.trend import trend
 from schemas.formats.folding import simplify
-from schemas.matcher import Matcher
+from schemas.matcher import Matcher, folded_text
 from schemas.messages.health import CrawlHealth, NodeHealth, SourceHealth
 from schemas.settings.watches import Watch
 from streams.store.health import write_health
@@ -186,7 +186,9 @@ def test_the_description_and_the_manual_have_every_query(api):
 def test_a_search_finds_what_a_watch_would(small, search, found):
     _, api = small
     matcher = Matcher([Watch(name="it", all=tuple(search.split()))])
-    watched = [text for text in TEXTS if "it" in matcher.match(simplify(text), "personal")]
+    watched = [
+        text for text in TEXTS if "it" in matcher.match(folded_text(simplify(text)), "personal")
+    ]
     searched = [row["text"] for row in api("posts", search=search)["rows"]]
     assert searched[::-1] == watched == [TEXTS[n] for n in found]
 

@@ -5,7 +5,7 @@ import pytest
 
 from moodtide.runtime.drift import differences
 from schemas.errors import SettingsError
-from schemas.matcher import Matcher
+from schemas.matcher import Matcher, folded_text
 from schemas.settings.facets import resolved
 from schemas.settings.loading import load_settings
 from schemas.settings.project import AnalysisSettings
@@ -44,8 +44,8 @@ def nested(name, within):
 )
 def test_a_facet_holds_only_what_its_parent_holds(analysis_of, text, kind, expected):
     watches = analysis_of(SLOW, MONEY, CASES).watches
-    assert Matcher(watches).match(text, kind) == ["all", *expected]
-    assert ("slow" in Matcher(watches[-1:]).match(text, kind)) == ("slow" in expected)
+    assert Matcher(watches).match(folded_text(text), kind) == list(expected)
+    assert ("slow" in Matcher(watches[-1:]).match(folded_text(text), kind)) == ("slow" in expected)
 
 
 def test_kind_and_sources_are_inherited_and_survive_storing(analysis_of):
@@ -101,5 +101,8 @@ def test_a_facet_sent_alone_to_a_crawler_node_takes_its_parent_along():
     watches = Watch(name="tea", any=("茶叶",)), Watch(name="dear", within="tea", any=("涨价",))
     (facet,) = resolved(watches)[1:]
     task = msgspec.msgpack.decode(msgspec.msgpack.encode(facet), type=Watch)
-    found = [Matcher([task]).match(text, "news") for text in ("茶叶涨价", "猪肉涨价", "茶叶")]
-    assert found == [["all", "dear"], ["all"], ["all"]]
+    found = [
+        Matcher([task]).match(folded_text(text), "news")
+        for text in ("茶叶涨价", "猪肉涨价", "茶叶")
+    ]
+    assert found == [["dear"], [], []]

@@ -2,9 +2,7 @@
 
 import pytest
 
-from schemas.messages.notices import Notice
 from streams.agents.debounce import MOST_BYTES, MOST_NOTICES, Debounce, Pace
-from streams.agents.notices import changes_in
 
 PACE = Pace(quiet_seconds=1, longest_seconds=5, backlog_seconds=15)
 
@@ -46,12 +44,3 @@ def test_what_waits_is_bounded(notices, size):
         assert not debounce.is_full
         debounce.add(size, 0)
     assert debounce.is_full
-
-
-def test_notices_add_up_to_each_bucket_once():
-    notices = [
-        Notice(watch="all", buckets=[300, 600]),
-        Notice(watch="all", buckets=[600], erased=True),
-        Notice(watch="all", buckets=[600, 900]),
-    ]
-    assert changes_in(notices) == ({300, 600, 900}, {600})

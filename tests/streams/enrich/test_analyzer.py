@@ -1,5 +1,6 @@
 import pytest
 
+from schemas.matcher import Matcher
 from schemas.messages.documents import Document
 from schemas.settings.vocabulary import Vocabulary, WordSettings
 from schemas.settings.watches import Watch
@@ -16,11 +17,17 @@ def terms_in(cut):
 
 @pytest.fixture
 def read(scorer):
-    analyzer = Analyzer(
-        scorer,
-        [Watch(name="library", any=("图书馆",)), Watch(name="news", kind="news")],
-    )
+    analyzer = Analyzer(scorer)
     return lambda text, **more: analyzer.read([Document(id="", posted_at=0, text=text, **more)])[0]
+
+
+def watches_of(analysis):
+    watches = [
+        Watch(name="library", any=("图书馆",)),
+        Watch(name="news", kind="news"),
+        Watch(name="daily", any=("打卡",)),
+    ]
+    return Matcher(watches).match(analysis.folded, analysis.kind)
 
 
 def test_only_the_authors_words_are_scored(read):
@@ -38,7 +45,7 @@ def test_a_repost_of_a_deleted_post_is_scored_by_its_own_words(read):
 
 def test_a_quoted_post_is_context_and_lends_neither_score_nor_terms(read):
     analysis = read("转发微博", quoted=f"图书馆{ANGRY}")
-    assert (analysis.score, analysis.body_cut, analysis.watches) == (None, "", ["all", "library"])
+    assert (analysis.score, analysis.body_cut, watches_of(analysis)) == (None, "", ["library"])
 
 
 def test_traditional_characters_read_as_simplified_ones(read):
@@ -87,7 +94,7 @@ def test_hashtags_and_a_headline_are_the_title(read):
 
 def test_an_article_is_news_and_its_title_is_read_too(read):
     analysis = read("读者排队", title="图书馆开放", article=True)
-    assert (analysis.kind, analysis.watches) == ("news", ["all", "library", "news"])
+    assert (analysis.kind, watches_of(analysis)) == ("news", ["library", "news"])
     assert (analysis.title_cut, analysis.body_cut) == ("图书馆\t开放", "读者\t排队")
     assert analysis.score == read("图书馆开放 读者排队").score
 
@@ -101,7 +108,7 @@ def test_a_post_is_news_only_when_written_as_a_report(read):
 
 @pytest.mark.parametrize("text", ["#图书馆# 真好", "真好//@小禾:图书馆", "真好\n图书馆的微博视频"])
 def test_a_watch_matches_all_of_the_text(read, text):
-    assert read(text).watches == ["all", "library"]
+    assert watches_of(read(text)) == ["library"]
 
 
 def test_hashtags_are_distinct_trimmed_and_in_lower_case(read):
@@ -115,7 +122,7 @@ def test_hashtags_are_distinct_trimmed_and_in_lower_case(read):
 )
 def test_a_muted_hashtag_is_neither_listed_nor_counted_but_is_still_watched(scorer, spelling):
     vocabulary = WordSettings(muted_hashtags=(spelling,)).vocabulary
-    analyzer = Analyzer(scorer, [Watch(name="daily", any=("打卡",))], vocabulary)
+    analyzer = Analyzer(scorer, vocabulary)
     text = "【#每日Ai打卡#】#每日AI打卡#读者#开馆#"
     (analysis,) = analyzer.read([Document(id="", posted_at=0, text=text)])
     assert (analysis.hashtags, analysis.title_cut, analysis.body_cut) == (
@@ -123,4 +130,4 @@ def test_a_muted_hashtag_is_neither_listed_nor_counted_but_is_still_watched(scor
         "\n开馆",
         "读者",
     )
-    assert analysis.watches == ["all", "daily"]
+    assert watches_of(analysis) == ["news", "daily"]

@@ -6,6 +6,7 @@ import msgspec
 import pytest
 
 from schemas.formats.folding import simplify
+from schemas.matcher import Matcher
 from schemas.messages.documents import Document
 from schemas.settings.vocabulary import Vocabulary, WordSettings
 from schemas.settings.watches import Watch
@@ -47,7 +48,12 @@ def documents(seed, count=400):
 
 @pytest.fixture(scope="module")
 def analyzer(scorer):
-    return Analyzer(scorer, [Watch(name="library", any=("图书馆", "a b"), none=("iphone",))])
+    return Analyzer(scorer)
+
+
+def watches_of(analysis):
+    watch = Watch(name="library", any=("图书馆", "a b"), none=("iphone",))
+    return Matcher([watch]).match(analysis.folded, analysis.kind)
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -55,7 +61,7 @@ def test_any_text_gives_an_analysis_that_can_be_stored(analyzer, seed):
     analyses = analyzer.read(documents(seed))
     assert {analysis.score is None for analysis in analyses} == {True, False}
     for analysis in analyses:
-        assert analysis.watches[0] == "all"
+        assert watches_of(analysis) in ([], ["library"])
         assert analysis.score is None or sum(analysis.score.shares) == SCALE
         lines = analysis.title_cut.split("\n")
         assert len(lines) == 1 + len(set(analysis.hashtags)) == 1 + len(analysis.hashtags)
@@ -147,5 +153,5 @@ def test_a_long_run_of_anything_is_read_to_its_end(analyzer, unit):
     """At this length, a step that takes quadratic time runs into the suite's time-out."""
     text = unit * (200_000 // len(unit)) + "\n的微博视频 超话 全文 http://t.cn/a é 图书馆"
     (analysis,) = analyzer.read([Document(id="", posted_at=0, text=text)])
-    assert (analysis.body_cut[-4:], analysis.watches) == ("\t图书馆", ["all", "library"])
+    assert (analysis.body_cut[-4:], watches_of(analysis)) == ("\t图书馆", ["library"])
     assert words_of(simplify(text))[-1] == "图书馆"

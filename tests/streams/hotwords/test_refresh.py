@@ -14,6 +14,7 @@ from schemas.settings.vocabulary import WordSettings
 from streams.events.refresh import refresh_words_and_stories
 from streams.hotwords.refresh import words_of
 from streams.hotwords.sql import batches
+from streams.watches.changes import Change
 from streams.watches.selection import Selection
 from tests.streams.text.test_voices import ADVERT, altered
 from tests.support.bench import Bench, imported
@@ -123,7 +124,9 @@ def test_a_failure_in_any_thread_fails_the_refresh(plain, monkeypatch, step):
 
     monkeypatch.setattr(f"streams.{step}", fail)
     with pytest.raises(ServiceAwayError):
-        refresh_words_and_stories(plain.generation, "all", range(START, END, 300), (), version=0)
+        refresh_words_and_stories(
+            plain.generation, [Change("all", range(START, END, 300), version=0)]
+        )
 
 
 def test_the_projects_words_reach_the_lists(shared_clickhouse):

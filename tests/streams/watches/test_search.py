@@ -1,8 +1,6 @@
 """A search and a watch have one judge, so they give the same documents."""
 
-import re
-import subprocess
-from importlib.resources import files
+import random
 from pathlib import Path
 
 import pytest
@@ -10,12 +8,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from schemas.errors import InputError
-from schemas.formats.folding import fold
+from schemas.formats.folding import fold, simplify
+from schemas.matcher import Condition, folded_text
 from schemas.settings.watches import Watch
 from streams.emotion.evidence.posts import Evidence
 from streams.emotion.series.refresh import series_of
 from streams.watches.documents import NEWEST_FIRST, extent_of, newest_posts, selected_rows
-from streams.watches.patterns import candidates_for
+from streams.watches.patterns import holds
 from streams.watches.scanning import Scan
 from streams.watches.search import parse_search
 from streams.watches.selection import Selection
@@ -41,6 +40,7 @@ SPELLINGS = [
     ["དགའ", "དགར", "དགའི", "དགས"],
     ["ལེགས་སོ", "ལེཊ་སོ", "ལེགས་་་སོ", "ལེགས་ སོ"],
 ]
+PIECES = [(0, 1), (0, 3), (2, 2)]  # of a text: where each starts, and its length
 SURROUNDINGS = [
     *("{}", "{} ", "买了{}。", "#{}#", "{}\n", "x{}", "{}1", "{}་", "{}\u200b"),
     *("//@{}:", "回复@{}:", "@{} ", "http://t.cn/{} ", "https://example.org/{} "),
@@ -79,7 +79,7 @@ def stored(clickhouse, documents, **settings):
 
 
 def searching(typed):
-    return Selection(search=parse_search(typed))
+    return Selection(phrases=parse_search(typed))
 
 
 def hours(posts):
@@ -112,26 +112,34 @@ def test_a_search_and_a_watch_for_one_phrase_give_the_same_documents(shared_clic
     assert matches > 3 * len(phrases)
 
 
-def is_candidate(phrase, text):
-    regex, traces = candidates_for(fold(phrase))
-    return bool(re.search(regex, text)) and all(set(signs) & set(text) for signs in traces)
+def test_the_engine_and_the_matcher_agree_on_any_text(clickhouse):
+    """The patterns are the same, but one engine is RE2 and the other Python's."""
+    chance = random.Random(1)
+    signs = "ab19.. /@-#&~\\^$*+?()[]{}|'’·小米é😂\nདགའིས་"
+    texts = ["".join(chance.choices(signs, k=chance.randint(1, 9))) for _ in range(400)]
+    folded = [folded_text(simplify(text)) for text in texts]
+    bench = Bench(clickhouse)
+    rows = [[1, str(n), [1, "news", *one]] for n, one in enumerate(folded)]
+    bench.database.insert("copies", ["posted_at", "id", "folded"], rows)
+    pieces = {fold(text[start : start + size]) for text in texts[:60] for start, size in PIECES}
+    phrases = sorted(pieces - {""})
+    for some in [(one,) for one in phrases] + list(zip(phrases, phrases[::-1], strict=True))[:30]:
+        condition = Condition(some)
+        found = bench.database.rows(f"SELECT toUInt32(id) FROM copies WHERE {holds(condition)}")
+        expected = [n for n, one in enumerate(folded) if condition.holds(one)]
+        assert sorted(n for (n,) in found) == expected, some
 
 
-@settings(derandomize=True, database=None, deadline=None, max_examples=200)
-@given(st.text(min_size=1, max_size=6).filter(fold))
-def test_any_text_is_a_candidate_for_its_own_words(text):
-    assert is_candidate(text, text)
-
-
-def test_every_phrase_that_is_simplified_as_a_whole_stays_a_candidate(tmp_path):
-    """A newer dictionary may add to the characters that fold by their context."""
-    opencc, listing = files("opencc") / "clib", tmp_path / "phrases.txt"
-    dictionary = opencc / "share" / "opencc" / "TSPhrases.ocd2"
-    command = [opencc / "bin" / "opencc_dict", "-f", "ocd2", "-t", "text"]
-    subprocess.run([*command, "-i", dictionary, "-o", listing], check=True)
-    phrases = [line.split()[0] for line in listing.read_text("utf-8").splitlines()]
-    assert "藉口" in phrases
-    assert [phrase for phrase in phrases if not is_candidate(phrase, phrase)] == []
+def test_the_index_passes_over_rows_that_lack_a_phrase(clickhouse):
+    texts = ["白菜蘸了甲醛" if n == 1500 else f"第{n}颗白菜" for n in range(5000)]
+    bench = stored(clickhouse, [("", text, "") for text in texts])
+    selection = searching("甲醛")
+    sql = f"SELECT id FROM documents WHERE {selection.condition}"
+    ((_, _, _, rows_read, _),) = (
+        row for row in bench.database.rows(f"EXPLAIN ESTIMATE {sql}") if row[1] == "copies"
+    )
+    assert len(bench.database.rows(sql)) == 1
+    assert rows_read <= 3 * 1024  # its own granule and, for the sake of merging, the two beside it
 
 
 TEXTS = [
@@ -174,8 +182,7 @@ def test_a_blank_or_long_search_is_refused(typed):
         parse_search(typed)
 
 
-def test_every_reader_passes_over_candidates_that_the_matcher_refuses(clickhouse, monkeypatch):
-    monkeypatch.setattr("streams.watches.documents.DOCUMENTS_A_READ", 2)
+def test_every_reader_gives_for_a_search_what_it_gives_for_a_watch(clickhouse):
     refused, texts = "2.5G太可怕了，气死我了", {3: "5G好开心", 4: "5G真可怕", 9: "怎么还没有5G"}
     documents = [("", texts.get(n, refused), "") for n in range(14)]
     bench = stored(clickhouse, documents, watches=(Watch(name="watch", any=("5G",)),))
@@ -189,5 +196,8 @@ def test_every_reader_passes_over_candidates_that_the_matcher_refuses(clickhouse
     assert len(evidence.salient(search, None, 20)) == 3
     assert evidence.salient(search, None, 20) == evidence.salient(watch, None, 20)
     assert evidence.features(search, None).best(9) == evidence.features(watch, None).best(9)
-    with pytest.raises(TypeError, match="SQL cannot decide"):
-        series_of(bench.generation, search, "1h", (START, START + 3600))
+    bench.refresh({START + 3600 * n for n in range(14)}, words=())
+    span = START, START + 14 * 3600
+    of_search, of_watch = (series_of(bench.generation, one, "1h", span) for one in (search, watch))
+    assert len(of_search) == 3
+    assert [one.totals.tolist() for one in of_search] == [one.totals.tolist() for one in of_watch]

@@ -3,7 +3,7 @@ from functools import partial
 import pytest
 
 from schemas.formats.folding import simplify
-from schemas.matcher import Matcher
+from schemas.matcher import Matcher, folded_text
 from schemas.settings.facets import resolved
 from schemas.settings.vocabulary import Entry, Vocabulary
 from schemas.settings.watches import Watch
@@ -14,7 +14,7 @@ from streams.watches.whole_words import is_whole
 def matched(text, *watches, words=()):
     vocabulary = Vocabulary(dictionary=tuple(Entry(word) for word in words))
     matcher = Matcher(resolved(watches), partial(is_whole, segmenter_for(vocabulary)))
-    return matcher.match(simplify(text), "personal")[1:]
+    return matcher.match(folded_text(simplify(text)), "personal")
 
 
 def whole(*phrases, **rule):
@@ -74,6 +74,6 @@ def test_a_facet_and_its_parent_each_keep_their_own_setting():
 def test_a_text_without_the_phrase_is_never_cut():
     asked = []
     matcher = Matcher([whole("小米")], lambda *place: asked.append(place))
-    matcher.match("今天喝了粥", "personal")
-    matcher.match("喝小米粥", "personal")
+    matcher.match(folded_text("今天喝了粥"), "personal")
+    matcher.match(folded_text("喝小米粥"), "personal")
     assert asked == [("喝小米粥", 1, 3)]

@@ -12,8 +12,8 @@ from producers.scheduler.progress import Poll
 from producers.scheduler.strategies.site.backlog import ORDERED, Backlog, Lessons
 from producers.sources.urls import pattern_of, section_of
 from schemas.formats.folding import simplify
-from schemas.matcher import Matcher
-from schemas.settings.watches import ALL, Watch
+from schemas.matcher import Matcher, folded_text
+from schemas.settings.watches import Watch
 
 # A group's own pages outweigh what it inherits once it has had this many. Else one miss ends it.
 PRIOR_PAGES = 3
@@ -133,7 +133,7 @@ class Focused(BreadthFirst):
     def place(self, entry: Entry, label: str, parent: Entry | None) -> None:
         """A list is in a group with its own later pages, and an article in its list's section."""
         label, pattern = simplify(label).casefold(), pattern_of(entry.url)
-        matches = self._anchors.match(label, "news") != [ALL]
+        matches = bool(self._anchors.match(folded_text(label), "news"))
         if entry.role == "article" and parent:
             section = section_of(parent.url)
             entry.cluster = f"{section} {pattern} {matches:d}"

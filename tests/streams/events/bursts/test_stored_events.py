@@ -14,6 +14,7 @@ from streams.events.bursts.reading import event_by_id, events_of, newest_time, t
 from streams.events.bursts.refresh import REACH_DAYS, refresh_events
 from streams.events.telling.feeling import whose_mood
 from streams.events.upgrading import upgrade_results
+from streams.watches.changes import Change
 from streams.watches.selection import Selection
 from tests.support.bench import Bench, imported
 from tests.support.invented import DAY, HOUR, INCIDENT, START, post
@@ -32,7 +33,7 @@ FIRE = [
 def feed(bench, rows, version):
     buckets = bench.write(imported(rows))
     for watch in ("all", *(watch.name for watch in bench.generation.analysis.watches)):
-        refresh_events(bench.generation, watch, buckets, version)
+        refresh_events(bench.generation, [Change(watch, buckets, version)])
     return bench
 
 
@@ -64,7 +65,7 @@ def test_the_posts_up_to_its_detection_give_an_event_which_then_keeps_its_id(cli
     assert mismatches(whole.snapshot(), live.snapshot()) == []
 
     live.catalogue.database.insert("erased_ids", ["id"], [[row["id"]] for row in FIRE])
-    refresh_events(live.generation, "all", [time for time, _ in event.documents], 4)
+    refresh_events(live.generation, [Change("all", [time for time, _ in event.documents], 4)])
     kept = "SELECT sum(length(parts)) FROM event_days FINAL WHERE watch = 'all'"
     assert live.database.value(kept) == 0
 
@@ -102,7 +103,7 @@ def test_any_order_gives_the_same_events_and_erasing_leaves_no_word(clickhouse):
     assert len(event.documents) == len(FIRE + later)
 
     late.catalogue.database.insert("erased_ids", ["id"], [[row["id"]] for row in FIRE])
-    refresh_events(late.generation, "all", [MIDNIGHT - 1, MIDNIGHT], 9)
+    refresh_events(late.generation, [Change("all", [MIDNIGHT - 1, MIDNIGHT], 9)])
     never = feed(Bench(clickhouse), [row for row in rows if row not in FIRE], 1)
     for sql in (stored, "SELECT hashes, voices FROM subject_days FINAL ORDER BY day"):
         assert late.database.rows(sql) == never.database.rows(sql)
