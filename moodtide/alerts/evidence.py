@@ -27,6 +27,7 @@ from streams.core.labels import EMOTIONS
 from streams.emotion.series.turns import SIGN
 from streams.events.episodes import Episode
 from streams.events.viewpoints.grouping import FEWEST_VOICES
+from streams.watches.selection import Selection
 
 _MOST_WORDS = 8
 _MOST_HASHTAGS = 3
@@ -85,7 +86,7 @@ def _of_event(
     results: Results, trigger: Trigger, one: RecentEvent, language: Language
 ) -> _Evidence:
     """As `moodtide event` tells it. The first post is of the feeling that the alert is about."""
-    (row,) = event_rows(results, trigger.watch, [one.event], language, one.newest)
+    (row,) = event_rows(results, Selection(trigger.watch), [one.event], language, one.newest)
     start, end = one.event.span
     within = Request(watch=trigger.watch, event=row.id, start=start, end=end, limit=_MOST_POSTS)
     posts, hashtags, labels = [], [], []

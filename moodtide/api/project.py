@@ -47,6 +47,9 @@ class Filters(TypedDict, total=False):
     """The commands' options. `start` and `end` are --from and --to, so `end` is not included."""
 
     watch: str | None
+    match: Several  # these three are the any, all and none of a watch that is not saved
+    match_all: Several
+    match_none: Several
     source: Several
     kind: Kind | None
     event: str | None

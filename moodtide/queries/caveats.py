@@ -1,6 +1,7 @@
 """What to know before trusting an answer: missing data must never read as a quiet day."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from moodtide.queries.request import Request
 from moodtide.queries.results import Results
@@ -50,10 +51,22 @@ def loss_notice(results: Results, since: int = 0) -> str:
 
 
 def nothing_found(results: Results, selection: Selection) -> str:
-    whose = f"watch {selection.watch!r}"
-    if selection != Selection(selection.watch):
-        whose += " with these filters"
+    """It does not look for phrases again, which would read all of the history."""
+    if selection.phrases:
+        without = replace(selection, phrases=())
+        if not (stored := results.extent(without)):
+            return nothing_found(results, without)
+        return f"No document here matches. {_reach(results, without, stored)}"
     if not (stored := results.extent(selection)):
-        return f"The {whose} has no dated document yet."
+        return f"The {_whose(selection)} has no dated document yet."
+    return f"No document fits. {_reach(results, selection, stored)}"
+
+
+def _reach(results: Results, selection: Selection, stored: Span) -> str:
     first, last = (clock(results.moment(time)) for time in stored)
-    return f"No document fits. Those of the {whose} run from {first} to {last}."
+    return f"Those of the {_whose(selection)} run from {first} to {last}."
+
+
+def _whose(selection: Selection) -> str:
+    filtered = selection != Selection(selection.watch)
+    return f"watch {selection.watch!r}{' with these filters' if filtered else ''}"

@@ -72,7 +72,7 @@ def chosen_series(
 
     def lacking(name: str) -> list[str]:
         return [
-            selection.watch
+            f"The watch {selection.watch!r}{' with these phrases' if selection.phrases else ''}"
             for selection, some in buckets.items()
             if some and all(value_of(bucket, name) is None for bucket in some)
         ]
@@ -80,7 +80,7 @@ def chosen_series(
     for name in series:
         if watches := lacking(name):
             cause = "no scored document" if watches[0] in lacking("polarity") else "polarity only"
-            raise InputError(f"The watch {watches[0]!r} has {cause} here, and so no {name}.")
+            raise InputError(f"{watches[0]} has {cause} here, and so no {name}.")
     if series:
         return tuple(name for name in SERIES if name in series)
     return next(names for names in (MOOD, ("polarity",), ("volume",)) if not lacking(names[0]))

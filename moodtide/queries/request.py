@@ -74,6 +74,17 @@ class Request(msgspec.Struct, frozen=True, kw_only=True):
         )
 
     @property
+    def subject(self) -> str:
+        """The watch's name. One that is not saved is named like `phones + "电池" - "广告"`."""
+        any_of, all_of, none_of = (
+            [f'"{phrase}"' for phrase in phrases]
+            for phrases in (self.match, self.match_all, self.match_none)
+        )
+        either = f"({' | '.join(any_of)})" if len(any_of) > 1 else "".join(any_of)
+        wanted = filter(None, ["" if self.watch == ALL else self.watch, either, *all_of])
+        return " - ".join([" + ".join(wanted) or ALL, *none_of])
+
+    @property
     def grain(self) -> Grain:
         return self.every or "1h"
 

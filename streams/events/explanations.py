@@ -65,8 +65,8 @@ class Explainer:
     def __init__(self, evidence: Evidence, selection: Selection, grid: Grid) -> None:
         self._evidence, self._selection, self._grid = evidence, selection, grid
         self._database = evidence.generation.database
-        # Only whole watches have their days stored, and counting others would have no bound.
-        self._of_watch = Counter(evidence.generation, Selection(selection.watch))
+        # Only whole watches have their days stored, and a kind or a source may be most of them.
+        self._of_watch = Counter(evidence.generation, selection.topic)
         self._of_all = Counter(evidence.generation, Selection())
         self._estimator = estimator_of(evidence.generation, selection.watch)
         self._segmenter = self._of_all.segmenter
@@ -76,7 +76,7 @@ class Explainer:
             if watch.name == selection.watch
             for one in watch.line
             for phrase in one.any + one.all
-        }
+        }.union(*(one.phrases for one in selection.phrases if one.wanted))
 
     def explain(self, episode: Episode) -> Explanation:
         spans, moves = (

@@ -26,6 +26,11 @@ class Selection:
     one_in: int = 1  # above 1, only a repeatable sample of the documents
 
     @property
+    def topic(self) -> "Selection":
+        """Its watch, saved or not, without the filters. That is whose past it is compared with."""
+        return Selection(self.watch, phrases=self.phrases)
+
+    @property
     def condition(self) -> str:
         """SQL for the views `merged` and `documents`. It goes with `parameters`."""
         parts = ["true" if self.watch == ALL else "has(watches, {watch:String})"]

@@ -60,6 +60,8 @@ def command(folder: Path | None, /, sheet: Path | None, **given: Any) -> None:
     moodtide audit audit-phone.xlsx            compares, once you have labelled it
     moodtide audit audit-phone.xlsx --correct  corrects the watch's figures
     moodtide audit --watch phone --undo        takes that back
+
+    It takes no --match, since a correction belongs to a saved watch.
     """
     if sheet:
         _allow_only(

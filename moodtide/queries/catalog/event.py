@@ -62,7 +62,9 @@ class FullEventRow(EventRow, frozen=True, kw_only=True):
 def event(results: Results, request: EventRequest) -> Answer[FullEventRow]:
     watch, found = results.event(request.id)
     generation, selection = results.generation, Selection(watch, event=found.id)
-    (row,) = event_rows(results, watch, [found], request.language, newest_time(generation))
+    (row,) = event_rows(
+        results, selection.topic, [found], request.language, newest_time(generation)
+    )
     stages = _stages(results, found)
     furthest = spread_furthest(generation.database, selection, found.span, _FURTHEST)
     examples = list(_examples(results, selection, found, row))

@@ -101,8 +101,8 @@ def events(results: Results, request: EventsRequest) -> Answer[EventRow]:
             yield "No event fits." if is_covered else nothing_found(results, selection)
         elif selection != Selection(selection.watch):
             yield (
-                "Events under --kind or --source are not stored, so `moodtide event` and --event "
-                "do not know their ids. A watch can be limited in the same way."
+                "Events under --match, --kind or --source are not stored, so `moodtide event` and "
+                "--event do not know their ids. A saved watch can be limited in the same way."
             )
 
     newest = newest_time(results.generation)
@@ -112,17 +112,17 @@ def events(results: Results, request: EventsRequest) -> Answer[EventRow]:
         found = sorted(found, key=lambda one: -one.voices)[: request.limit]
     elif request.limit:
         found = found[-request.limit :]
-    rows = event_rows(results, request.watch, found, request.language, newest)
+    rows = event_rows(results, selection.topic, found, request.language, newest)
     return Answer(EventRow, rows, count=lambda: len(found), notes=notes)
 
 
 def event_rows(
-    results: Results, watch: str, found: Sequence[Event], language: Language, newest: int
+    results: Results, topic: Selection, found: Sequence[Event], language: Language, newest: int
 ) -> Iterator[EventRow]:
     if not found:
         return
-    hours, moment = Grid("1h", results.zone), results.moment
-    usual_moods = UsualMoods(results.generation, watch, [one.began_at for one in found])
+    watch, hours, moment = topic.watch, Grid("1h", results.zone), results.moment
+    usual_moods = UsualMoods(results.generation, topic, [one.began_at for one in found])
     moods = [whose_mood(one.totals, one.personal_totals) for one in found]
     voices = np.array([readings_of(len(one.documents), one.voices, one.copies) for one in found])
     estimates = results.estimator(watch).estimate(np.stack([sums for _, sums in moods]), voices)
@@ -131,7 +131,7 @@ def event_rows(
         usual = usual_moods.before(event.began_at, kind) if scored >= FEWEST_SCORED else None
         feeling = Feeling(mood_of(estimate), mood_of(usual.estimate) if usual else {})
         state, peak = event.state(newest), event.peak(hours)
-        say, of_all = Wording(language, event.span, hours), bool(usual and usual.watch != watch)
+        say, of_all = Wording(language, event.span, hours), bool(usual and usual.topic != topic)
         yield EventRow(
             id=event.id,
             watch=watch,

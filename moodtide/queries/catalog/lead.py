@@ -1,6 +1,6 @@
 """Say which of two watches moves first, in at most one row.
 
-An open range is all the time that both watches cover.
+An open range is all the time that both watches cover. Phrases to match narrow only the first.
 """
 
 from dataclasses import replace
@@ -58,9 +58,11 @@ def lead(results: Results, request: LeadRequest) -> Answer[LeadRow]:
     against, series = request.against, request.series
     answer = Answer(LeadRow, watches=[request.watch, against])
     grid = results.grid(request)
-    pair = request.selection, replace(request.selection, watch=against)
+    pair = request.selection, replace(request.selection, watch=against, phrases=())
     if pair[0] == pair[1]:
-        raise InputError(f"The watch {against!r} cannot lead itself. Name another with --watch.")
+        raise InputError(
+            f"The watch {against!r} cannot lead itself. Give another --watch, or --match."
+        )
     extents = extents_of(results, grid, *pair)
     if not (
         extents and (numbers := asked_buckets(request, grid, in_both(*extents), LONGEST_RANGE))
@@ -74,14 +76,15 @@ def lead(results: Results, request: LeadRequest) -> Answer[LeadRow]:
     clear = found if found and found.clear else None
     answer.span = span_of(grid, numbers)
     start, end = map(results.moment, answer.span)
+    names = request.subject, against
     row = LeadRow(
-        watch=pair[0].watch,
+        watch=names[0],
         against=against,
         start=start,
         end=end,
         series=list(chosen),
         related=bool(clear),
-        leader=pair[clear.buckets < 0].watch if clear and clear.buckets else None,
+        leader=names[clear.buckets < 0] if clear and clear.buckets else None,
         lead=clear.buckets if clear else None,
         lead_least=clear.least if clear else None,
         lead_most=clear.most if clear else None,
@@ -89,7 +92,7 @@ def lead(results: Results, request: LeadRequest) -> Answer[LeadRow]:
         reach=longest_lead(len(numbers)),
     )
     answer.rows = [row]
-    if clear and (nested := _nested(results, request.watch, against)):
+    if clear and (nested := _nested(results, request)):
         inner, outer = nested
         answer.warnings.append(
             f"{inner!r} lies within {outer!r}, and that alone makes them move together."
@@ -97,9 +100,11 @@ def lead(results: Results, request: LeadRequest) -> Answer[LeadRow]:
     return answer
 
 
-def _nested(results: Results, one: str, other: str) -> tuple[str, str] | None:
+def _nested(results: Results, request: LeadRequest) -> tuple[str, str] | None:
     """The inner watch and the outer, if one holds all of the other's documents."""
     watches = results.generation.analysis.watches
     around = {watch.name: {ALL, *(outer.name for outer in watch.line)} for watch in watches}
-    pairs = permutations([one, other], 2)
+    if request.selection.phrases:
+        around[request.subject] = {ALL, request.watch, *around.get(request.watch, ())}
+    pairs = permutations([request.subject, request.against], 2)
     return next(((inner, outer) for inner, outer in pairs if outer in around.get(inner, ())), None)

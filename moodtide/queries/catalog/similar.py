@@ -52,7 +52,9 @@ _HASHTAGS_COUNTED, _HASHTAGS_GIVEN = 30, 3
 
 
 class SimilarRequest(ComparisonRequest, frozen=True, kw_only=True):
-    within: Annotated[str | None, Meta(description="Search this watch's history instead.")] = None
+    within: Annotated[
+        str | None, Meta(description="Search this watch's history instead, whatever is matched.")
+    ] = None
 
 
 class MatchRow(Row, frozen=True, kw_only=True):
@@ -88,7 +90,7 @@ class Likenesses(Answer[MatchRow]):
 @query(SimilarRequest, MatchRow, most_served=100, without=("event",))
 def similar(results: Results, request: SimilarRequest) -> Likenesses:
     own = request.selection
-    other = replace(own, watch=own.watch if request.within is None else request.within)
+    other = own if request.within is None else replace(own, watch=request.within, phrases=())
     answer = Likenesses(MatchRow, watches=[own.watch, other.watch])
     if not (found := _search(results, request, other)):
         answer.notes = lambda _: why_nothing(results, own, other)
@@ -146,13 +148,14 @@ def _search(results: Results, request: SimilarRequest, other: Selection) -> Comp
             "for. Choose another range, or a longer --every."
         )
     main = int(target.movement.argmax())
+    names = {other: other.watch, own: request.subject}
 
     def rows(selection: Selection, matches: Sequence[Match]) -> list[MatchRow]:
         spans = [span_of(grid, numbers[match.start : match.end]) for match in matches]
         hashtags = _hashtags(results, selection, spans)
         return [
             MatchRow(
-                watch=selection.watch,
+                watch=names[selection],
                 start=results.moment(span[0]),
                 end=results.moment(span[1]),
                 distance=round(match.distance, 3),
@@ -175,7 +178,7 @@ def _search(results: Results, request: SimilarRequest, other: Selection) -> Comp
         matches=described[1:],
         series=chosen,
         main_series=chosen[main],
-        watch=other.watch,
+        watch=names[other],
         span=span_of(grid, numbers),
         is_episode=bool(episodes),
         is_flat=target.is_flat,

@@ -80,8 +80,9 @@ class _Collector:
             request, start=frame.span[0], end=frame.span[1], every=frame.grid.grain, limit=None
         )
         self.watches = results.generation.analysis.watches
-        self.watch = next((one for one in self.watches if one.name == selection.watch), None)
-        sources = selection.sources or (self.watch.sources if self.watch else ())
+        saved = next((one for one in self.watches if one.name == selection.watch), None)
+        self.watch = _unsaved(request, saved) if selection.phrases else saved
+        sources = selection.sources or (saved.sources if saved else ())
         self.drawn_on = Selection(sources=sources)
         self.estimator = results.estimator(selection.watch)
         self.quoter = Quoter(results, frame.span)
@@ -140,7 +141,7 @@ class _Collector:
             words=[(hot.word, hot.df) for hot in hot_words],
             words_rise=bool(rising),
             opinions=self._opinions(facts.now.people, phrases),
-            facets=[self._facet(one) for one in self.watches if _parent(one) == selection.watch],
+            facets=list(map(self._facet, self._facets())),
             episodes=len(episodes),
             swings=self._swings(episodes),
             salient=self.quoter.opinions(selection, phrases, self.limit),
@@ -181,6 +182,12 @@ class _Collector:
                 replace(of_people, emotion=emotion), phrases, 2 // len(emotions)
             )
         ]
+
+    def _facets(self) -> list[Watch]:
+        """Phrases that narrow no saved watch are a subject of their own, and have none."""
+        if self.selection.phrases and self.selection.watch == ALL:
+            return []
+        return [one for one in self.watches if _parent(one) == self.selection.watch]
 
     def _facet(self, watch: Watch) -> Facet:
         selection = replace(self.selection, watch=watch.name)
@@ -224,6 +231,11 @@ def _band(bucket: Bucket, turn: Turn) -> tuple[float, float] | None:
     place = MEANS.index(turn.series)
     nearer = min(bucket.smooth, bucket.own, key=lambda one: abs(one.means[place] - turn.value))
     return nearer.band_of(turn.series)
+
+
+def _unsaved(request: Request, within: Watch | None) -> Watch:
+    lists = request.match, request.match_all, request.match_none
+    return Watch(name=request.subject, any=lists[0], all=lists[1], none=lists[2], within=within)
 
 
 def _parent(watch: Watch) -> str:

@@ -42,7 +42,7 @@ def tell_events(
     found = events_of(results.generation, selection, span)
     found = [one for one in found if len(_during(one, span)) >= _FEWEST_OF_AN_EVENT]
     chosen = sorted(found, key=lambda one: -voices(one))[:limit]
-    rows = event_rows(results, selection.watch, chosen, language, newest_time(results.generation))
+    rows = event_rows(results, selection.topic, chosen, language, newest_time(results.generation))
     is_stored = selection == Selection(selection.watch)
 
     def telling(place: int, one: Event, row: EventRow) -> Telling:

@@ -156,7 +156,7 @@ class Doubts:
 
 class Digest(Row, frozen=True, kw_only=True):
     selection: Selection
-    watch: Watch | None  # None for `all`
+    watch: Watch | None  # saved or not; None for `all`
     model: str
     estimator: Estimator
     frame: Frame
