@@ -19,12 +19,12 @@ from moodtide.runtime.drift import advice, differences
 from moodtide.runtime.local.services import connected, service_pid
 from moodtide.runtime.pipeline import topics_of
 from moodtide.runtime.retention import note_lost_pages
-from moodtide.runtime.waiting import behind
+from moodtide.runtime.waiting import behind, worker_command
 from moodtide.terminal import clock, counted
 from producers.kafka.admin import KafkaAdmin
 from schemas.errors import MoodtideError, ServiceError
 from schemas.messages.health import NodeHealth
-from schemas.messages.topics import Topics
+from schemas.messages.topics import ROLES, Topics
 from schemas.settings.project import Settings
 from streams.emotion.scoring.loading import load_scorer
 from streams.emotion.series.sql import count_documents, extent
@@ -40,6 +40,7 @@ FLOOD_SECONDS = 3600
 class LogStatus(msgspec.Struct, frozen=True):
     pages: int
     working: bool  # whether a worker is in the enrich group
+    unstaffed: list[str]  # the roles that have no worker
     lag: dict[str, int]  # messages, by agent
 
 
@@ -104,6 +105,7 @@ def read_status(results: Results) -> Status:
             with connected(project, kafka=True) as settings:
                 admin = KafkaAdmin(settings.kafka)
                 log = _read_log(settings, admin, catalogue, generation)
+                warnings += _unstaffed(log.unstaffed)
                 warnings += admin.replica_warnings(topics_of(settings.kafka, generation))
         except ServiceError as error:
             warnings.append(str(error))
@@ -191,6 +193,14 @@ def _leftovers(catalogue: Catalogue, generation: Generation) -> list[str]:
     return [f"The log may still hold {', and '.join(held)}. {remedy}"] if held else []
 
 
+def _unstaffed(roles: list[str]) -> list[str]:
+    """With no worker at all, `working` says enough."""
+    if len(roles) in (0, len(ROLES)):
+        return []
+    command = " ".join(worker_command(roles))
+    return [f"No worker has the role {' or '.join(roles)}. `moodtide {command}` starts one."]
+
+
 def _read_log(
     settings: Settings, admin: KafkaAdmin, catalogue: Catalogue, generation: Generation
 ) -> LogStatus:
@@ -199,15 +209,14 @@ def _read_log(
     generation.check_log(admin.identity(pages))
     note_lost_pages(settings, admin, catalogue)  # no worker may be there to notice
     groups = generation.subscriptions(kafka)
-    agents = {"enrich": groups.enrich, **groups.windows}
+    unstaffed = groups.unstaffed(admin.groups_with_members())
     return LogStatus(
         pages=behind(admin.starts(pages), admin.ends(pages)),
-        working=admin.has_members(groups.enrich),
+        working="enrich" not in unstaffed,
+        unstaffed=unstaffed,
         lag={
-            name.replace("hotwords", "hot words"): behind(
-                admin.committed(agent), admin.ends(agent.topic)
-            )
-            for name, agent in agents.items()
+            name.replace("hotwords", "hot words"): admin.lag(agent).messages
+            for name, agent in groups.agents.items()
         },
     )
 

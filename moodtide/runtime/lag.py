@@ -8,7 +8,7 @@ from prometheus_client import Gauge
 
 from moodtide.runtime.pipeline import Pipeline
 from moodtide.runtime.retention import note_lost_pages
-from producers.kafka.admin import KafkaAdmin, Offsets
+from producers.kafka.admin import Offsets
 from schemas.errors import ServiceError
 from schemas.messages.topics import Subscription
 from streams.store.generations import Generation
@@ -16,11 +16,6 @@ from streams.store.health import write_lag
 
 LAG = Gauge("moodtide_lag_messages", "Messages that no worker has finished yet.", ["agent"])
 REPORT_SECONDS = 15
-
-
-def lagging(admin: KafkaAdmin, subscription: Subscription) -> set[int]:
-    """The partitions that have messages waiting."""
-    return {partition for partition, lag in _lags(admin, subscription).items() if lag}
 
 
 def resuming_at(pipeline: Pipeline, subscription: Subscription) -> Offsets:
@@ -33,11 +28,10 @@ def resuming_at(pipeline: Pipeline, subscription: Subscription) -> Offsets:
 
 def report_lag(pipeline: Pipeline, generation: Generation, ending: Event) -> None:
     """Reports to Prometheus and the dashboards on a timer, so no scrape waits for Kafka."""
-    groups, admin = generation.subscriptions(pipeline.settings.kafka), pipeline.admin
-    agents = {"enrich": groups.enrich, **groups.windows}
+    agents, admin = generation.subscriptions(pipeline.settings.kafka).agents, pipeline.admin
     while not ending.is_set():
         try:
-            messages = {name: sum(_lags(admin, one).values()) for name, one in agents.items()}
+            messages = {name: admin.lag(one).messages for name, one in agents.items()}
         except ServiceError:
             messages = {}
             LAG.clear()  # it is unknown, which an old figure would hide
@@ -47,8 +41,3 @@ def report_lag(pipeline: Pipeline, generation: Generation, ending: Event) -> Non
             write_lag(pipeline.catalogue.database, int(time.time()), messages)
             note_lost_pages(pipeline.settings, admin, pipeline.catalogue)
         ending.wait(REPORT_SECONDS)
-
-
-def _lags(admin: KafkaAdmin, subscription: Subscription) -> Offsets:
-    ends, committed = admin.ends(subscription.topic), admin.committed(subscription)
-    return {partition: max(0, end - committed.get(partition, 0)) for partition, end in ends.items()}

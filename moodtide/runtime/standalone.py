@@ -8,6 +8,7 @@ from typing import TypeVar
 from rich.progress import Progress
 
 from moodtide.project import ProjectFolder
+from moodtide.runtime.crews import crew_for_stream
 from moodtide.runtime.local.supervisor import Child, Supervisor
 from moodtide.runtime.locks import alone
 from moodtide.runtime.pipeline import Pipeline
@@ -34,8 +35,8 @@ class Roles:
         self._waiter = Waiter(self.pipeline, self.supervisor, may_start=True)
 
     def start(self, concurrencies: Sequence[int]) -> None:
-        """Starts a worker, and a crawler node for each concurrency."""
-        self._waiter.start_workers()
+        """Starts the workers, and a crawler node for each concurrency."""
+        self._waiter.start_workers(crew_for_stream())
         for number, concurrency in enumerate(concurrencies, 1):
             name = f"node-{number}"
             arguments = ["--name", name, "--concurrency", str(concurrency), "--quiet"]
@@ -77,7 +78,7 @@ class Roles:
 
 
 def run_roles(project: ProjectFolder, then: Callable[[Roles], T], *, probes: bool) -> T | None:
-    """Starts the services, a worker and the crawler nodes, and keeps them up while `then` runs.
+    """Starts the services, the workers and the crawler nodes, and keeps them up while `then` runs.
 
     Returns None if a signal stopped it.
     """

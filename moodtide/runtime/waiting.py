@@ -1,23 +1,24 @@
 """Waits until the results are up to date with the log, starting workers if there are none."""
 
-import os
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import compress
 
 from rich.progress import Progress
 
+from moodtide.runtime.crews import Crew, crew_for_backlog
 from moodtide.runtime.local.supervisor import Child, Supervisor
 from moodtide.runtime.local.tether import describe_exit
 from moodtide.runtime.pipeline import Pipeline
 from moodtide.runtime.retention import note_lost_pages
 from producers.kafka.admin import Offsets
 from schemas.errors import ServiceError
-from schemas.messages.topics import Subscription
+from schemas.messages.lag import Lag
+from schemas.messages.topics import ROLES, Subscription
 from schemas.retry import StoppedError
-from streams.emotion.scoring.scorer import Scorer
 from streams.store.generations import Generation
 
 POLL_SECONDS = 0.1
@@ -27,14 +28,16 @@ CHECK_SECONDS = 1
 NO_WORKER_SECONDS = 15
 # Of one worker, while nothing gets done. Finding a page that kills workers takes fewer.
 MAX_FRUITLESS_DEATHS = 10
-# From about this size, a second worker saves more time than it takes to start.
-LARGE_DOCUMENTS = 25_000
-LARGE_FILE_BYTES = 8_000_000
 
 
 def behind(committed: Offsets, ends: Offsets) -> int:
     """The number of messages between these offsets, over all partitions."""
-    return sum(max(0, end - committed.get(partition, 0)) for partition, end in ends.items())
+    return Lag(committed, ends).messages
+
+
+def worker_command(roles: Collection[str]) -> list[str]:
+    some = () if len(roles) == len(ROLES) else roles
+    return ["worker", *(word for role in some for word in ("--role", role))]
 
 
 class NoWorkerError(ServiceError):
@@ -49,7 +52,8 @@ class _MovedError(Exception):
 class Waiter:
     """Waits for the live generation, or for `generation` if given.
 
-    With no worker in the group, it starts `workers` if it `may_start`, and otherwise gives up.
+    If a role has no worker, it starts one if it `may_start`, and otherwise gives up. Where no role
+    has any, it starts as many as `workers`.
     """
 
     pipeline: Pipeline
@@ -60,28 +64,36 @@ class Waiter:
 
     def __post_init__(self) -> None:
         self._children: dict[Child, int] = {}  # each with its deaths up to the latest progress
+        self._own_roles: set[str] = set()
         self._checked_at = 0.0
         self._worker_seen_at = time.monotonic()
 
-    def ensure_worker(self, generation: Generation) -> None:
+    def ensure_worker(self, generation: Generation, roles: Collection[str] = ROLES) -> None:
+        """Sees to it that each of these roles has one."""
         self.supervisor.check()
-        if self._children:
+        if self._own_roles.issuperset(roles):
             return
-        enrich = generation.subscriptions(self.pipeline.settings.kafka).enrich
-        if self.pipeline.retry(partial(self.pipeline.admin.has_members, enrich)):
+        agents = generation.subscriptions(self.pipeline.settings.kafka)
+        groups = self.pipeline.retry(self.pipeline.admin.groups_with_members)
+        absent = tuple(role for role in agents.unstaffed(groups) if role not in self._own_roles)
+        nobody = len(absent) == len(ROLES)
+        if set(absent).isdisjoint(roles):
             self._worker_seen_at = time.monotonic()
         elif self.may_start:
-            self.start_workers()
+            self.start_workers(None if nobody else [absent])
         elif time.monotonic() - self._worker_seen_at > NO_WORKER_SECONDS:
+            problem = "is running" if nobody else f"has the role {' or '.join(absent)}"
             raise NoWorkerError(
-                "No worker is running, so the results are not up to date. The pages are safe in "
-                "Kafka, and `moodtide worker` will take them up."
+                f"No worker {problem}, so the results are not up to date. The pages are safe in "
+                f"Kafka, and `moodtide {' '.join(worker_command(absent))}` will take them up."
             )
 
-    def start_workers(self) -> None:
+    def start_workers(self, crew: Crew | None = None) -> None:
         pinned = ["--generation", str(self.generation.number)] if self.generation else []
-        for _ in range(self.workers):
-            self._children[self.supervisor.start("worker", ["worker", "--quiet", *pinned])] = 0
+        for roles in crew or crew_for_backlog(self.workers):
+            arguments = [*worker_command(roles), "--quiet", *pinned]
+            self._children[self.supervisor.start("worker", arguments)] = 0
+            self._own_roles.update(roles)
 
     def wait(self, progress: Progress, *, words: bool = True) -> Generation:
         """Returns when the results reflect every page that is in the log now.
@@ -126,6 +138,8 @@ class Waiter:
                 for agent, ends in goals.values()
             ]
 
+        agents = generation.subscriptions(self.pipeline.settings.kafka)
+        roles = [agents.role_of(agent) for agent, _ in goals.values()]
         totals = remaining = left()
         bars = [progress.add_task(label, total=n) for label, n in zip(goals, totals, strict=True)]
         pause = POLL_SECONDS
@@ -138,7 +152,7 @@ class Waiter:
                 self._checked_at = time.monotonic()
                 if self._target().number != generation.number:
                     raise _MovedError
-                self.ensure_worker(generation)
+                self.ensure_worker(generation, list(compress(roles, remaining)))
             before, remaining = remaining, left()
             if remaining != before:
                 self._note_progress()
@@ -196,15 +210,4 @@ def _is_caught_up(pipeline: Pipeline) -> bool:
     if not (catalogue.exists() and catalogue.pointer()):
         return True
     agents = catalogue.live().subscriptions(pipeline.settings.kafka)
-    return not any(
-        behind(admin.committed(agent), admin.ends(agent.topic))
-        for agent in (agents.enrich, *agents.windows.values())
-    )
-
-
-def usual_workers(large: bool, scorer: Callable[[], Scorer]) -> int:
-    """How many workers a command starts for a job of its own.
-
-    A third would take the total memory past 1.5 GB, and a slow scorer takes gigabytes by itself.
-    """
-    return 2 if large and (os.cpu_count() or 1) > 1 and scorer().quick else 1
+    return not any(admin.lag(agent).messages for agent in agents.agents.values())

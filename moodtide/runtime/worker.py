@@ -10,6 +10,7 @@ import sys
 import time
 import traceback
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 from threading import Event, Thread, Timer
 from typing import NoReturn
@@ -18,7 +19,7 @@ from prometheus_client import Gauge
 
 from moodtide.project import ProjectFolder
 from moodtide.runtime.drift import advice
-from moodtide.runtime.lag import lagging, report_lag, resuming_at
+from moodtide.runtime.lag import report_lag, resuming_at
 from moodtide.runtime.pipeline import Pipeline
 from moodtide.runtime.roles import STOP_SIGNALS, exit_when_stuck, role
 from producers.sources.sandbox.deadline import cancel_timers
@@ -41,14 +42,20 @@ GENERATION = Gauge("moodtide_generation", "The generation that the worker writes
 log = logging.getLogger(__name__)
 
 
-def run_worker(
-    project: ProjectFolder, number: int | None, quiet: bool, keep_going: bool
-) -> NoReturn:
-    """Works on generation `number`, or else on the live one. Ends or replaces this process."""
+@dataclass(frozen=True)
+class Job:
+    roles: tuple[str, ...]
+    generation: int | None  # None for the live one, whichever that is
+    quiet: bool
+    keep_going: bool
+
+
+def run_worker(project: ProjectFolder, job: Job) -> NoReturn:
+    """Ends or replaces this process."""
     _keep_heap_small()
-    with role("worker", quiet, project.settings.monitoring) as stop:
+    with role("worker", job.quiet, project.settings.monitoring) as stop:
         exit_when_stuck()
-        status = _run(project, stop, number, quiet, keep_going)
+        status = _run(project, stop, job)
         # Faust's threads do not end by themselves, and its apps cannot be started twice.
         sys.stderr.flush()
         signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)  # until the new process handles them
@@ -58,12 +65,10 @@ def run_worker(
         os._exit(status)
 
 
-def _run(
-    project: ProjectFolder, stop: Event, number: int | None, quiet: bool, keep_going: bool
-) -> int:
+def _run(project: ProjectFolder, stop: Event, job: Job) -> int:
     try:
         with suppress(StoppedError), Pipeline.open(project, stop) as pipeline:
-            _work(pipeline, number, quiet, keep_going)
+            _work(pipeline, job)
     except MoodtideError as error:
         print(f"Error: {error}", file=sys.stderr)
         return 1
@@ -73,26 +78,28 @@ def _run(
     return 0
 
 
-def _work(pipeline: Pipeline, number: int | None, quiet: bool, keep_going: bool) -> None:
+def _work(pipeline: Pipeline, job: Job) -> None:
     """Returns when told to stop, when the pointer has moved, or when Kafka was lost."""
-    clickhouse = pipeline.catalogue.database.server
+    number, clickhouse = job.generation, pipeline.catalogue.database.server
     Thread(target=_watch_clickhouse, args=(clickhouse, pipeline.stop), daemon=True).start()
     generation = pipeline.retry(lambda: _choose_generation(pipeline, number))
-    if not (quiet or number) and (found := pipeline.differences(generation)):
+    warns = "enrich" in job.roles and not (job.quiet or number)  # it takes loading the model
+    if warns and (found := pipeline.differences(generation)):
         log.warning("%s", advice(found))
     worker = Worker(
+        job.roles,
         pipeline.settings.kafka,
         pipeline.catalogue,
         generation,
-        pipeline.scorer_of(generation),
+        partial(pipeline.scorer_of, generation),
         pipeline.retry(pipeline.catalogue.salt),
         pipeline.project.folder,
         keeps_health=number is None,
-        keeps_going=keep_going,
-        lagging=partial(lagging, pipeline.admin),
+        keeps_going=job.keep_going,
+        lagging=pipeline.admin.lag,
         committed=partial(resuming_at, pipeline),
     )
-    log.info("Working on generation %d.", generation.number)
+    log.info("Working on generation %d: %s.", generation.number, ", ".join(job.roles))
     GENERATION.set(generation.number)
     ending = Event()
     Thread(target=_forward, args=(pipeline.stop, ending), daemon=True).start()

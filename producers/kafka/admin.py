@@ -25,6 +25,7 @@ from confluent_kafka.cimpl import NewTopic
 from producers.kafka.clients import client_config, run_callbacks
 from producers.kafka.replicas import MIN_IN_SYNC, USUAL_REPLICAS, Replication, majority, shortfalls
 from schemas.errors import ServiceAwayError, ServiceError
+from schemas.messages.lag import Lag
 from schemas.messages.topics import Subscription, Topic
 from schemas.settings.project import KafkaSettings
 
@@ -196,6 +197,14 @@ class KafkaAdmin:
         own = self._commits(subscription, starts)
         return {number: max(own.get(number, 0), start) for number, start in starts.items()}
 
+    def lag(self, subscription: Subscription) -> Lag:
+        ends = self.ends(subscription.topic)
+        commits = self._commits(subscription, ends)
+        if all(commits.get(number, 0) >= end for number, end in ends.items()):
+            return Lag(ends, ends)  # as in an idle system, which is spared two more requests
+        starts = self.starts(subscription.topic)
+        return Lag({n: max(commits.get(n, 0), start) for n, start in starts.items()}, ends)
+
     def own_commits(self, subscription: Subscription) -> Offsets:
         """What the group has itself committed, even where the log now starts later."""
         return self._commits(subscription, range(self.partition_count(subscription.topic)))
@@ -212,14 +221,14 @@ class KafkaAdmin:
             return {one.partition: one.offset for one in found if one.offset >= 0}
 
     def has_members(self, subscription: Subscription) -> bool:
+        return subscription.group in self.groups_with_members()
+
+    def groups_with_members(self) -> set[str]:
         with self._explained():
             groups = self._client.list_consumer_groups(request_timeout=TIMEOUT_SECONDS).result()
             for error in groups.errors:
                 raise KafkaException(error)
-            return any(
-                group.group_id == subscription.group and group.state not in _DESERTED
-                for group in groups.valid
-            )
+            return {group.group_id for group in groups.valid if group.state not in _DESERTED}
 
     def _onlooker(self, group: str) -> Consumer:
         """Returns a consumer that reads a group's offsets and never joins it.

@@ -1,7 +1,7 @@
 """The catalogue of Kafka topics and consumer groups."""
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 
 from schemas.messages.pages import MAX_MESSAGE_BYTES
@@ -13,6 +13,13 @@ FOR_EVER = -1
 NOTICE_PARTITIONS = 4
 # For a moment, to make each partition of a topic start a new file.
 ROLLING = {"segment.ms": "1000"}
+# What a worker can be told to do, each with the names of its agents in `Subscriptions.agents`.
+ROLES = {
+    "enrich": ("enrich",),
+    "series": ("emotion",),
+    "words": ("hotwords",),
+    "events": ("events",),
+}
 
 
 @dataclass(frozen=True)
@@ -89,6 +96,26 @@ class Subscriptions:
     def windows(self) -> dict[str, Subscription]:
         """Those of the agents that read notices, by name."""
         return {"emotion": self.emotion, "hotwords": self.hotwords, "events": self.events}
+
+    @property
+    def agents(self) -> dict[str, Subscription]:
+        """Those that belong to this generation alone, by name."""
+        return {"enrich": self.enrich, **self.windows}
+
+    def role_of(self, subscription: Subscription) -> str:
+        """The health agent goes with the enrich agent."""
+        for role, names in ROLES.items():
+            if subscription in (self.agents[name] for name in names):
+                return role
+        return "enrich"
+
+    def unstaffed(self, groups: Container[str]) -> list[str]:
+        """The roles that lack a worker, if these are the consumer groups that have members."""
+        return [
+            role
+            for role, names in ROLES.items()
+            if any(self.agents[name].group not in groups for name in names)
+        ]
 
 
 def notice_partition(watch: str) -> int:

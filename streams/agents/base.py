@@ -10,6 +10,7 @@ from functools import partial
 from threading import Event
 from typing import Any, TypeVar
 
+from schemas.messages.lag import Lag
 from schemas.messages.topics import Subscription
 from schemas.retry import retry_until_available
 from schemas.settings.project import KafkaSettings
@@ -17,6 +18,7 @@ from streams.agents.faust_adapter import App, Outgoing, Record
 
 T = TypeVar("T")
 Committed = Callable[[Subscription], Mapping[int, int]]  # asks Kafka for a group's offsets
+Lagging = Callable[[Subscription], Lag]  # asks Kafka how far a group is behind
 
 
 class SkippedError(Exception):

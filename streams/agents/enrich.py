@@ -1,8 +1,6 @@
 """The enrich agent: it stores each page's documents, sends notices of them, and then commits."""
 
 import asyncio
-import math
-import time
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
@@ -27,9 +25,6 @@ from streams.store.imports import write_receipts
 from streams.store.worker_starts import WorkerStarts
 from streams.watches.membership import DocumentWriter
 
-BEHIND_SECONDS = 3  # pages that have waited this long in the log are a backlog
-FLOWING_SECONDS = 1  # since the last batch
-RESTS = 3  # while pages flow, other work waits this many times as long as it has run
 SUSPECT_STARTS = 2  # one may be that of a live worker, which has just handed the partition over
 
 DOCUMENTS = Counter("moodtide_documents", "Documents read from pages, repeats included.")
@@ -60,32 +55,15 @@ class EnrichAgent(Agent):
         self._project = project
         self._erasures = Erasures(project)
         self._storing: asyncio.Task[None] | None = None
-        self._waited_seconds = 0.0
-        self._handled_at = -math.inf
         _count(Enriched())  # or Prometheus would not see the first batch as a rise
-
-    @property
-    def working(self) -> bool:
-        return self.busy.locked() or bool(self._storing and not self._storing.done())
-
-    @property
-    def behind(self) -> bool:
-        return self.working and self._waited_seconds >= BEHIND_SECONDS
-
-    def make_way(self, worked_seconds: float) -> None:
-        """Blocks another agent's thread, which shares the interpreter with this one's."""
-        if time.monotonic() - self._handled_at < FLOWING_SECONDS:
-            self._stop.wait(RESTS * worked_seconds)
 
     async def handle(self, records: Sequence[Record], /) -> None:
         """One insert is stored while the next is enriched. No more, so commits keep their order."""
         while records and self.owns(records[-1]) and not self.stopping:
-            self._waited_seconds = time.time() - records[0].message.timestamp
             if self._triage.wary:  # it counts the dead letters that come before a bad page
                 await self._await_storing()
             taken, enriched = await self.in_thread(partial(self._enrich_some, records))
             await self._await_storing()
-            self._handled_at = time.monotonic()
             self._storing = self.in_background(self._store(records[:taken], enriched))
             records = records[taken:]
 

@@ -1,16 +1,13 @@
 """Notices an agent that Faust has stopped feeding, whatever the cause."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from itertools import cycle
 from threading import Event
 
-from schemas.messages.topics import Subscription
 from schemas.retry import retry_until_available
-from streams.agents.base import Agent
-
-Lagging = Callable[[Subscription], set[int]]  # the partitions whose commit is short of their end
+from streams.agents.base import Agent, Lagging
 
 LOOK_SECONDS = 3
 # Counted in looks, so that an outage or a freeze is one. They outlast the slowest rebalance.
@@ -24,7 +21,7 @@ class StalledError(Exception):
 def watch_for_stalls(agents: Sequence[Agent], lagging: Lagging, stop: Event) -> None:
     """Blocks until `stop` is set. It is also how an idle worker comes to say that Kafka is away.
 
-    A question to Kafka takes five requests, so agents under no suspicion take turns.
+    A question to Kafka takes three requests, so agents under no suspicion take turns.
     """
     pulses = {agent: agent.pulse for agent in agents}
     looks = Counter[Agent]()
@@ -38,7 +35,7 @@ def watch_for_stalls(agents: Sequence[Agent], lagging: Lagging, stop: Event) -> 
                 continue
             if not looks[agent] and agent is not in_turn:
                 continue
-            behind = retry_until_available(partial(lagging, agent.subscription), stop)
+            behind = retry_until_available(partial(lagging, agent.subscription), stop).partitions
             own = agent.app.partitions
             looks[agent] = looks[agent] + 1 if own is None or own & behind else 0
             if looks[agent] >= LOOKS_TO_STALL:

@@ -13,18 +13,17 @@ from schemas.errors import BadPageError
 from schemas.messages.notices import Notice, decode_notice
 from schemas.messages.topics import Subscription
 from schemas.settings.project import KafkaSettings
-from streams.agents.base import Agent, Committed
+from streams.agents.base import Agent, Committed, Lagging
 from streams.agents.debounce import Debounce, Pace
-from streams.agents.enrich import EnrichAgent
 from streams.agents.faust_adapter import Record
 from streams.agents.notices import changes_in
-from streams.emotion.series.refresh import refresh_series
-from streams.events.bursts.refresh import refresh_events
-from streams.events.refresh import refresh_words_and_stories
+from streams.agents.upstream import Upstream
 from streams.store.generations import Generation
 from streams.watches.changes import Change
 
 TICK_SECONDS = 0.1
+BRISK = Pace(quiet_seconds=0.4, longest_seconds=0.5, backlog_seconds=15)
+SLOW = Pace(quiet_seconds=1.5, longest_seconds=60, backlog_seconds=600)
 
 log = logging.getLogger(__name__)
 
@@ -36,17 +35,22 @@ class Refresher:
     follows_stream: bool = False  # whatever changes `all` may change every watch's results
 
 
-def refreshers(upstream: EnrichAgent) -> dict[str, Refresher]:
-    """By the names of `Subscriptions.windows`."""
-    brisk = Pace(quiet_seconds=0.4, longest_seconds=0.5, backlog_seconds=15)
-    slow = Pace(quiet_seconds=1.5, longest_seconds=60, backlog_seconds=600)
-    return {
-        "emotion": Refresher(refresh_series, brisk),
-        "hotwords": Refresher(partial(refresh_words_and_stories, rest=upstream.make_way), slow),
-        "events": Refresher(
-            partial(refresh_events, rest=upstream.make_way), slow, follows_stream=True
-        ),
-    }
+def refresher_of(agent: str) -> Refresher:
+    """By a name of `Subscriptions.windows`. A worker loads only the code of its own roles."""
+    match agent:
+        case "emotion":
+            from streams.emotion.series.refresh import refresh_series
+
+            return Refresher(refresh_series, BRISK)
+        case "hotwords":
+            from streams.events.refresh import refresh_words_and_stories
+
+            return Refresher(refresh_words_and_stories, SLOW)
+        case "events":
+            from streams.events.bursts.refresh import refresh_events
+
+            return Refresher(refresh_events, SLOW, follows_stream=True)
+    raise ValueError(f"there is no window agent {agent!r}")
 
 
 class WindowAgent(Agent):
@@ -59,7 +63,8 @@ class WindowAgent(Agent):
         subscription: Subscription,
         generation: Generation,
         refresher: Refresher,
-        upstream: EnrichAgent,
+        upstream: Upstream,
+        lagging: Lagging,
         committed: Committed,
         stop: Event,
     ) -> None:
@@ -67,6 +72,7 @@ class WindowAgent(Agent):
         self._generation = generation
         self._refresher = refresher
         self._upstream = upstream
+        self._lagging = lagging
         self._deferred: list[Record] = []
         self._debounce = Debounce(refresher.pace)
         self._timer: asyncio.Task[None] | None = None
@@ -97,6 +103,9 @@ class WindowAgent(Agent):
         self._drop_disowned()
         self.pulse += 1
         upstream = self._upstream
+        if upstream.is_stale(time.monotonic()):
+            lag = await self.in_thread(partial(self._lagging, upstream.subscription))
+            upstream.note(lag, time.monotonic())
         if self._debounce.is_due(time.monotonic(), upstream.working, upstream.behind):
             await self._refresh()
 
@@ -132,9 +141,9 @@ class WindowAgent(Agent):
 
     def _drop_disowned(self) -> None:
         if self._deferred and not self.owns(self._deferred[0]):
-            self._forget()
+            self._forget(self._debounce.last_refresh_seconds)
 
-    def _forget(self, took_seconds: float = 0) -> None:
+    def _forget(self, took_seconds: float | None) -> None:
         self._deferred = []
         self._debounce = Debounce(self._refresher.pace, took_seconds)
 

@@ -1,26 +1,26 @@
-"""Runs the agents of one generation in one process."""
+"""Runs the agents of some roles, for one generation, in one process."""
 
 import asyncio
 import gc
 import logging
 import sys
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from threading import Event, Thread
 
+from schemas.messages.topics import ROLES
 from schemas.retry import StoppedError
 from schemas.settings.project import KafkaSettings
-from streams.agents.base import Agent, Committed, SkippedError
-from streams.agents.enrich import EnrichAgent
+from streams.agents.base import Agent, Committed, Lagging, SkippedError
 from streams.agents.faust_adapter import catch_thread_errors, check_not_refused, is_kafka_trouble
 from streams.agents.health import HealthAgent
 from streams.agents.library_logs import limit_library_logs
-from streams.agents.watchdog import Lagging, StalledError, watch_for_stalls
-from streams.agents.windows import WindowAgent, refreshers
+from streams.agents.upstream import Upstream
+from streams.agents.watchdog import StalledError, watch_for_stalls
+from streams.agents.windows import WindowAgent, refresher_of
 from streams.emotion.scoring.scorer import Scorer
-from streams.enrich.triage import EnricherSpec, Triage
 from streams.store.dead_letters import count_streak
 from streams.store.generations import Catalogue, Generation
 
@@ -34,21 +34,32 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Worker:
+    roles: Collection[str]
     kafka: KafkaSettings
     catalogue: Catalogue
     generation: Generation
-    scorer: Scorer
+    scorer: Callable[[], Scorer]  # loads it
     salt: bytes
     folder: Path  # the project's
     keeps_health: bool
     keeps_going: bool  # however many pages in a row fail
     lagging: Lagging
     committed: Committed
+    _agents: dict[str, Agent] = field(default_factory=dict)  # by name, once it runs
+
+    def leads(self) -> bool:
+        """Whether it owns the first partition of the pages now, as one worker at a time does.
+
+        Safe in any thread. A worker that was frozen may think so for a moment too long.
+        """
+        enrich = self._agents.get("enrich")
+        return bool(enrich and 0 in (enrich.app.partitions or ()))
 
     async def run(self, stop: Event) -> None:
         """Runs until `stop` is set, or Faust gives up or stalls. Raises what an agent raised."""
         limit_library_logs(self.kafka, self.catalogue.database.server.settings)
-        agents = self._agents(stop)
+        self._agents.update(self._make_agents(stop))
+        agents = list(self._agents.values())
         # A batch is many small objects with no cycles, which the collector would keep scanning.
         gc.freeze()
         gc.set_threshold(100_000)
@@ -81,24 +92,35 @@ class Worker:
         except Exception as error:
             agents[0].fail(error)
 
-    def _agents(self, stop: Event) -> list[Agent]:
-        kafka, generation, project = self.kafka, self.generation, self.catalogue.database
+    def _make_agents(self, stop: Event) -> dict[str, Agent]:
+        kafka, generation, committed = self.kafka, self.generation, self.committed
+        subscriptions = generation.subscriptions(kafka)
+        upstream = Upstream(subscriptions.enrich)
+        agents: dict[str, Agent] = {}
+        for name in (name for role in self.roles for name in ROLES[role]):
+            if name == "enrich":
+                agents[name] = self._enrich_agent(stop)
+                continue
+            notices, refresher = subscriptions.windows[name], refresher_of(name)
+            agents[name] = WindowAgent(
+                kafka, notices, generation, refresher, upstream, self.lagging, committed, stop
+            )
+        if self.keeps_health and "enrich" in self.roles:
+            project = self.catalogue.database
+            agents["health"] = HealthAgent(kafka, subscriptions.health, project, committed, stop)
+        return agents
+
+    def _enrich_agent(self, stop: Event) -> Agent:
+        from streams.agents.enrich import EnrichAgent
+        from streams.enrich.triage import EnricherSpec, Triage
+
+        generation, project = self.generation, self.catalogue.database
         spec = EnricherSpec(
             generation.number, generation.analysis, self.salt, generation.withdrawn, self.folder
         )
         streak = (lambda _: 0) if self.keeps_going else partial(count_streak, generation.database)
-        triage = Triage(spec, self.scorer, streak, stop)
-        subscriptions, committed = generation.subscriptions(kafka), self.committed
-        enrich = EnrichAgent(kafka, generation, triage, project, committed, stop)
-        agents: list[Agent] = [enrich]
-        for name, refresher in refreshers(enrich).items():
-            windows = subscriptions.windows[name]
-            agents.append(
-                WindowAgent(kafka, windows, generation, refresher, enrich, committed, stop)
-            )
-        if self.keeps_health:
-            agents.append(HealthAgent(kafka, subscriptions.health, project, committed, stop))
-        return agents
+        triage = Triage(spec, self.scorer(), streak, stop)
+        return EnrichAgent(self.kafka, generation, triage, project, self.committed, stop)
 
 
 async def _run(agent: Agent, stopped: asyncio.Event) -> None:

@@ -124,7 +124,7 @@ def test_the_manual_names_every_metric():
     manual = (ROOT / "docs/operations.md").read_text()
     for role in ("scheduler", "crawler", "worker", "alert"):
         import_module(f"moodtide.cli.commands.{role}")
-    import_module("streams.agents.worker")
+    import_module("streams.agents.enrich")
     names = [one.name for one in REGISTRY.collect() if one.name.startswith("moodtide_")]
     assert "moodtide_documents" in names
     assert [name for name in names if f"`{name}" not in manual] == []

@@ -90,7 +90,7 @@ def test_the_roles_of_a_cluster_work_with_scram(project, tmp_path):
     assert "Generation 1 is live" in moodtide.inline("migrate").stderr
     with moodtide.start("worker", "--quiet", stderr=subprocess.PIPE) as worker:
         try:
-            eventually(lambda: (moodtide.rows("status")[0]["log"] or {}).get("working"))
+            eventually(lambda: (moodtide.rows("status")[0]["log"] or {}).get("unstaffed") == [])
             imported = moodtide.inline("import", write_rows(tmp_path / "posts.jsonl", POSTS))
             (status,) = moodtide.rows("status")
         finally:
@@ -102,7 +102,8 @@ def test_the_roles_of_a_cluster_work_with_scram(project, tmp_path):
     assert status["log"] == {
         "pages": 1,
         "working": True,
-        "lag": {"enrich": 0, "emotion": 0, "hot words": 0},
+        "unstaffed": [],
+        "lag": {"enrich": 0, "emotion": 0, "hot words": 0, "events": 0},
     }
     assert [row["documents"] for row in moodtide.rows("trend")] == [2]
     assert not (moodtide.folder / ".moodtide").exists()

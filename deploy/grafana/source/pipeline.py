@@ -85,7 +85,8 @@ _LAG = chart(
     SELECT $__timeInterval(at) AS time,
         maxOrNullIf(messages, agent = 'enrich') AS enrich,
         maxOrNullIf(messages, agent = 'emotion') AS emotion,
-        maxOrNullIf(messages, agent = 'hotwords') AS "hot words"
+        maxOrNullIf(messages, agent = 'hotwords') AS "hot words",
+        maxOrNullIf(messages, agent = 'events') AS events
     FROM lag_reports WHERE $__timeFilter(at)
     GROUP BY time ORDER BY time WITH FILL STEP $__interval_s
     """,

@@ -12,9 +12,10 @@ from moodtide.actions.erasing.imports import clear_late_pages
 from moodtide.actions.importing.tally import Tally
 from moodtide.project import ProjectFolder
 from moodtide.queries.status import erasure_notice
+from moodtide.runtime.crews import LARGE_FILE_BYTES, usual_workers
 from moodtide.runtime.local.supervisor import Supervisor
 from moodtide.runtime.pipeline import Pipeline
-from moodtide.runtime.waiting import LARGE_FILE_BYTES, Waiter, noting_backlog, usual_workers
+from moodtide.runtime.waiting import Waiter, noting_backlog
 from moodtide.terminal import one_line, progress_bars, say, warn
 from producers.importing.files import ImportFile
 from producers.importing.publishing import import_file

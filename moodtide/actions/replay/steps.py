@@ -11,11 +11,12 @@ from moodtide.actions.replay.plans import Plan, drop_all_but, plan_going_back, p
 from moodtide.actions.replay.reenrich import Reenriched, reenrich_expired
 from moodtide.project import ProjectFolder
 from moodtide.queries.results import NothingStoredError
+from moodtide.runtime.crews import LARGE_DOCUMENTS, usual_workers
 from moodtide.runtime.local.supervisor import Supervisor
 from moodtide.runtime.locks import alone
 from moodtide.runtime.pipeline import Pipeline
 from moodtide.runtime.roles import role
-from moodtide.runtime.waiting import LARGE_DOCUMENTS, NoWorkerError, Waiter, usual_workers
+from moodtide.runtime.waiting import NoWorkerError, Waiter
 from moodtide.terminal import counted, progress_bars, say, warn
 from producers.kafka.admin import Offsets
 from schemas.errors import MoodtideError

@@ -13,6 +13,7 @@ from moodtide.queries.results import Results
 from moodtide.queries.status import CrawlStatus, DeadLetters, Status, read_status
 from moodtide.terminal import clock, counted, percent
 from schemas.messages.health import NodeHealth
+from schemas.messages.topics import ROLES
 from schemas.settings.watches import ALL
 
 _MOST_ROWS = 20
@@ -153,4 +154,6 @@ def _describe_workers(status: Status) -> str:
     if not status.log:
         return "not running"
     lags = ", ".join(f"{agent} {lag:,}" for agent, lag in status.log.lag.items())
-    return f"{'running' if status.log.working else 'not running'}; messages behind: {lags}"
+    staffed = [role for role in ROLES if role not in status.log.unstaffed]
+    only = f" only {', '.join(staffed)}" if status.log.unstaffed else ""
+    return f"{f'running{only}' if staffed else 'not running'}; messages behind: {lags}"

@@ -104,7 +104,8 @@ def test_rejected_rows_are_counted_and_the_rest_are_stored(new_cluster, tmp_path
     )
     moodtide = new_cluster()
     preview = moodtide.inline("import", "--dry-run", path)
-    moodtide.start("worker", "--quiet")
+    moodtide.start("worker", "--quiet", "--role", "enrich", "--role", "events")
+    moodtide.start("worker", "--quiet", "--role", "series", "--role", "words")
     for said in (preview.stderr, moodtide("import", path).stderr):
         assert re.search("5 rows read, 2 (to store|stored), 1 repeated, 2 rejected", said)
         assert "unreadable date: 1 row, such as line 3" in said

@@ -4,10 +4,12 @@ import pytest
 from rich.progress import Progress
 
 from moodtide.project import ProjectFolder
+from moodtide.runtime.crews import crew_for_backlog, crew_for_stream, usual_workers
 from moodtide.runtime.local import supervisor as supervising
 from moodtide.runtime.pipeline import Pipeline
-from moodtide.runtime.waiting import MAX_FRUITLESS_DEATHS, Waiter, usual_workers
+from moodtide.runtime.waiting import MAX_FRUITLESS_DEATHS, NoWorkerError, Waiter
 from schemas.errors import ServiceError
+from schemas.messages.topics import ROLES
 from schemas.settings.loading import load_settings
 
 
@@ -20,11 +22,35 @@ def test_a_second_worker_is_started_only_where_it_pays(monkeypatch, large, cores
     assert usual_workers(large, lambda: SimpleNamespace(quick=quick)) == workers
 
 
+@pytest.mark.parametrize("crew", [crew_for_stream(), *map(crew_for_backlog, (1, 2, 3))])
+def test_every_crew_covers_every_role(crew):
+    assert {role for roles in crew for role in roles} == set(ROLES)
+
+
 @pytest.fixture
 def pipeline(tmp_path, cluster_env):
     with Pipeline.open(ProjectFolder(tmp_path, load_settings(tmp_path, cluster_env))) as pipeline:
         pipeline.retry(pipeline.prepare_for_pages)
         yield pipeline
+
+
+def test_a_role_with_no_worker_is_named_or_is_given_one(pipeline, monkeypatch):
+    generation, started = pipeline.catalogue.live(), []
+    agents = generation.subscriptions(pipeline.settings.kafka)
+    groups = {agents.enrich.group, agents.emotion.group}
+    monkeypatch.setattr(pipeline.admin, "groups_with_members", lambda: groups)
+    monkeypatch.setattr("moodtide.runtime.waiting.NO_WORKER_SECONDS", -1)
+    supervisor = SimpleNamespace(check=lambda: None, start=lambda _, words: started.append(words))
+
+    waiter = Waiter(pipeline, supervisor, may_start=False)
+    waiter.ensure_worker(generation, ["enrich", "series"])
+    with pytest.raises(NoWorkerError, match="`moodtide worker --role words --role events`"):
+        waiter.ensure_worker(generation, ["words"])
+
+    waiter = Waiter(pipeline, supervisor, may_start=True, workers=2)
+    waiter.ensure_worker(generation)
+    waiter.ensure_worker(generation)
+    assert started == [["worker", "--role", "words", "--role", "events", "--quiet"]]
 
 
 @pytest.fixture
