@@ -30,6 +30,14 @@ class ProjectFolder:
             )
         return cls(folder, load_settings(folder, os.environ))
 
+    def read_again(self) -> "ProjectFolder":
+        """With what the settings file says now, if there is one."""
+        return self.open(self.folder) if self.settings_file.exists() else self
+
+    @property
+    def settings_file(self) -> Path:
+        return self.folder / FILE_NAME
+
     @property
     def state_folder(self) -> Path:
         return self.folder / STATE

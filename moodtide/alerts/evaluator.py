@@ -29,8 +29,6 @@ log = logging.getLogger(__name__)
 class Evaluator:
     def __init__(self, settings: Settings, outbox: Outbox) -> None:
         self._settings, self._routes, self._outbox = settings, settings.alerts.routes, outbox
-        named = [watch for route in self._routes for watch in watches_of(route, settings)]
-        self._watches = dict.fromkeys([*named, *(one.watch for one in settings.alerts.thresholds)])
         self._unstored: set[str] = set()
         self._lobby = Lobby()
         self._awake_since = self._looked_at = 0
@@ -49,9 +47,10 @@ class Evaluator:
             collected.activity,
         )
         memories = {one.name: Memory(self._outbox.marks(one.name), now) for one in self._routes}
+        watches = results.generation.analysis.watches
         for trigger in self._lobby.ready(self._triggers(results, coverage), now):
             PULSE.beat()
-            routes = [route for route in self._routes if hears(route, trigger, self._settings)]
+            routes = [route for route in self._routes if hears(route, trigger, watches)]
             alerts: dict[str, Alert] = {}
             for route in routes:
                 memory = memories[route.name]
@@ -102,8 +101,13 @@ class Evaluator:
             yield from decide(scene)
 
     def _stored_watches(self, results: Results) -> list[str]:
-        stored = {ALL, *(watch.name for watch in results.generation.analysis.watches)}
-        for name in self._watches.keys() - stored - self._unstored:
-            log.warning("The watch %r cannot alert until `moodtide replay` has applied it.", name)
-        self._unstored = self._watches.keys() - stored
-        return [name for name in self._watches if name in stored]
+        """One that is filling in has no true past to be judged against yet."""
+        watches = results.generation.analysis.watches
+        named = [watch for route in self._routes for watch in watches_of(route, watches)]
+        wanted = dict.fromkeys([*named, *(one.watch for one in self._settings.alerts.thresholds)])
+        stored = {ALL, *(watch.name for watch in watches)}
+        for name in wanted.keys() - stored - self._unstored:
+            log.warning("The watch %r cannot alert until `moodtide watch apply` has run.", name)
+        self._unstored = wanted.keys() - stored
+        filling = results.filling()
+        return [name for name in wanted if name in stored and name not in filling]

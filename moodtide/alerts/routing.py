@@ -10,17 +10,17 @@ from schemas.settings.project import Settings
 from schemas.settings.watches import ALL, Watch
 
 
-def watches_of(route: Route, settings: Settings) -> Sequence[str]:
+def watches_of(route: Route, watches: Sequence[Watch]) -> Sequence[str]:
     """A facet's episodes are mostly its watch's too, and so are those of `all`."""
-    return route.watches or [one.name for one in settings.watches if not one.within] or [ALL]
+    return route.watches or [one.name for one in watches if not one.parent] or [ALL]
 
 
-def hears(route: Route, trigger: Trigger, settings: Settings) -> bool:
+def hears(route: Route, trigger: Trigger, stored: Sequence[Watch]) -> bool:
     if trigger.kind not in route.events:
         return False
-    watches = watches_of(route, settings)
+    watches = watches_of(route, stored)
     if trigger.stoppage:
-        limits = (sources_of(watch, settings.analysis.watches) for watch in watches)
+        limits = (sources_of(watch, stored) for watch in watches)
         source = trigger.stoppage.source
         return not source or any(limit is None or source in limit for limit in limits)
     # A threshold names its watch, so a route that names none hears of it.

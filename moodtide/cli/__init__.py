@@ -22,6 +22,7 @@ COMMANDS = {
         "init": "Write a commented moodtide.toml.",
         "run": "Run every role on this machine.",
         "import": "Import posts from CSV, Excel or JSON files.",
+        "watch": "Add, edit, remove and list watches.",
     },
     "Results": {
         "events": "List the events, and say what happened in each.",

@@ -6,6 +6,7 @@ from dataclasses import replace
 from moodtide.queries.request import Request
 from moodtide.queries.results import Results
 from moodtide.terminal import clock, counted
+from schemas.settings.watches import ALL
 from streams.core.grid import Span
 from streams.store.lost_pages import count_lost_pages
 from streams.watches.selection import Selection
@@ -29,6 +30,7 @@ def _missing(results: Results, request: Request) -> Iterator[str]:
         yield notice
     if notice := loss_notice(results, request.start or 0):
         yield notice
+    yield from filling_notices(results, request.watch, request.start or 0)
     gaps = results.gaps(request)
     for gap in gaps[-_GAPS_SHOWN:]:
         start = clock(results.moment(gap.starts_at))
@@ -38,6 +40,18 @@ def _missing(results: Results, request: Request) -> Iterator[str]:
         yield f"{counted(len(gaps) - _GAPS_SHOWN, 'earlier gap')}: see `moodtide status`."
     if dead := results.dead_letters(request):
         yield f"Not counted: {counted(dead, 'dead letter')}. `moodtide status` has the reasons."
+
+
+def filling_notices(results: Results, only: str | None = None, since: int = 0) -> Iterator[str]:
+    """Of every watch whose history is still filling in, or `only` of one."""
+    for name, reached in results.filling().items() if only != ALL else ():
+        if only not in (None, name) or (reached and reached.timestamp() <= since):
+            continue
+        lacking = f"results before {clock(reached, '1d')}" if reached else "all its results"
+        yield (
+            f"The watch {name!r} is still filling in its history, so {lacking} are missing or "
+            "out of date. A running worker finishes this, and so does `moodtide watch apply`."
+        )
 
 
 def loss_notice(results: Results, since: int = 0) -> str:

@@ -37,7 +37,7 @@ def read_overview(live: Live, known: Overview | None) -> Overview:
         )
     generation, project = results.generation, results.catalogue.database
     stored, health = stamps(project, generation.database)
-    results_stamp = f"{generation.number}-{stored:x}"
+    results_stamp = f"{generation.number}-{generation.watch_list.revision}-{stored:x}"
     stamp = f"{results_stamp}-{health:x}"
     if known and known.results_stamp == results_stamp:
         return msgspec.structs.replace(known, stamp=stamp)

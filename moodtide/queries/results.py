@@ -31,6 +31,7 @@ from streams.store.generations import Catalogue, Generation
 from streams.store.health import gaps_during, read_health
 from streams.text.words import Segmenter, segmenter_for
 from streams.watches.documents import end_of, extent_of, has_source, source_names
+from streams.watches.filling import NOT_BEGUN, unfilled
 from streams.watches.selection import Selection
 
 T = TypeVar("T")
@@ -132,6 +133,14 @@ class Results:
             reach *= 8
         return find(self, request)[-limit:]
 
+    def filling(self) -> dict[str, datetime | None]:
+        """The watches that still lack history, each with the time back to which it has any."""
+        return {
+            entry.name: None if reached == NOT_BEGUN else self.moment(reached)
+            for entry, reached in unfilled(self.generation).items()
+            if entry.watch
+        }
+
     def crawl_health(self) -> CrawlHealth | None:
         return read_health(self.catalogue.database)
 
@@ -185,8 +194,8 @@ class Results:
         if selection.watch not in stored:
             if any(watch.name == selection.watch for watch in self.project.settings.watches):
                 raise InputError(
-                    f"The watch {selection.watch!r} was added after the stored results were made. "
-                    "Run `moodtide replay` to apply it to them."
+                    f"The watch {selection.watch!r} was added while nothing was running. "
+                    "Run `moodtide watch apply` to fill in its history."
                 )
             raise InputError(f"There is no watch {selection.watch!r}. There are: {_list(stored)}.")
         database = self.generation.database

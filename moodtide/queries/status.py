@@ -11,11 +11,11 @@ from msgspec import convert
 from msgspec.structs import asdict
 
 from moodtide.queries.catalog.gaps import GapRow, gap_row
-from moodtide.queries.caveats import loss_notice
+from moodtide.queries.caveats import filling_notices, loss_notice
 from moodtide.queries.corrections import correction_notices
 from moodtide.queries.results import Results
 from moodtide.queries.types import Moment
-from moodtide.runtime.drift import advice, differences
+from moodtide.runtime.drift import advice, differences, settings_for
 from moodtide.runtime.local.services import connected, service_pid
 from moodtide.runtime.pipeline import topics_of
 from moodtide.runtime.retention import note_lost_pages
@@ -96,7 +96,7 @@ def read_status(results: Results) -> Status:
     previous = pointer.previous if pointer and pointer.previous in kept else None
     warnings = [*_drift(results), *_floods(generation), *_leftovers(catalogue, generation)]
     warnings += filter(None, (results.backlog_notice(), erasure_notice(catalogue, generation)))
-    warnings += correction_notices(results)
+    warnings += (*correction_notices(results), *filling_notices(results))
     log = None
     local = not project.settings.kafka.servers
     # A query never waits for Kafka to start.
@@ -166,7 +166,9 @@ def _drift(results: Results) -> list[str]:
         model = load_scorer(settings.emotion.scorer, results.project.folder).name
     except MoodtideError as error:
         return [str(error)]
-    found = differences(results.generation, settings.analysis, model)
+    found = differences(
+        results.generation, settings_for(results.project, results.generation), model
+    )
     return [advice(found)] if found else []
 
 

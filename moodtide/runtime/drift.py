@@ -1,15 +1,37 @@
 """How today's settings differ from those that the stored results were made with."""
 
+from msgspec.structs import replace
+
+from moodtide.project import ProjectFolder
 from schemas.settings.project import AnalysisSettings
 from streams.store.generations import Generation
+from streams.store.watch_lists import WatchFile, WatchList
 
 _BETTER_MODEL = "the built-in emotion model is a newer one"
+_OF_A_WATCH = "the watch "
 _VOCABULARY = {
     "segmenter": "the segmenter has changed",
     "dictionary": "the dictionary has changed",
     "stop_words": "the stop words have changed",
     "muted_hashtags": "the muted hashtags have changed",
 }
+
+
+def watch_file(project: ProjectFolder) -> WatchFile:
+    settings = project.settings
+    return WatchFile(
+        str(project.settings_file), settings.analysis.watches, not settings.clickhouse.url
+    )
+
+
+def watches_for(project: ProjectFolder, generation: Generation) -> WatchList:
+    """Today's, beside those of the generation that other settings files have written."""
+    file, stored = watch_file(project), generation.watch_list
+    return stored.next(file.changes(stored, insist=True), file.owner)
+
+
+def settings_for(project: ProjectFolder, generation: Generation) -> AnalysisSettings:
+    return replace(project.settings.analysis, watches=watches_for(project, generation).watches)
 
 
 def differences(generation: Generation, today: AnalysisSettings, model: str) -> list[str]:
@@ -36,7 +58,7 @@ def differences(generation: Generation, today: AnalysisSettings, model: str) -> 
     for name in sorted(before.keys() | now.keys()):
         if before.get(name) != now.get(name):
             change = "is new" if name not in before else "has changed" if name in now else "is gone"
-            found.append(f"the watch {name!r} {change}")
+            found.append(f"{_OF_A_WATCH}{name!r} {change}")
     # A page carries its rule, so a site that was added or removed since changes nothing stored.
     found += [
         f"the rule of the source {name!r} has changed"
@@ -48,7 +70,12 @@ def differences(generation: Generation, today: AnalysisSettings, model: str) -> 
 
 def advice(found: list[str]) -> str:
     sentences = []
-    if settings := [phrase for phrase in found if phrase != _BETTER_MODEL]:
+    if watches := [phrase for phrase in found if phrase.startswith(_OF_A_WATCH)]:
+        sentences.append(
+            f"The watches no longer match the stored results: {'; '.join(watches)}. "
+            "Run `moodtide watch apply` to apply them."
+        )
+    if settings := [phrase for phrase in found if phrase not in (_BETTER_MODEL, *watches)]:
         sentences.append(
             f"The settings no longer match the stored results: {'; '.join(settings)}. "
             "Run `moodtide replay` to apply them."

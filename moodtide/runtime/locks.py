@@ -1,8 +1,10 @@
 """Keeps a command from running twice in one project folder."""
 
 import fcntl
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 from moodtide.project import ProjectFolder
 from moodtide.runtime.local.home import try_lock
@@ -25,6 +27,18 @@ def alone(project: ProjectFolder, command: str) -> Iterator[None]:
                 "Stop that one first; other commands work beside it."
             )
         yield
+
+
+@contextmanager
+def in_turn(folder: Path) -> Iterator[None]:
+    """Waits for whoever holds the folder. It leaves no file behind."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        with suppress(OSError):  # some disks have no locks
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)
 
 
 def wait_for_end_of(project: ProjectFolder, command: str) -> None:

@@ -9,7 +9,7 @@ from threading import Event
 from typing import TypeVar
 
 from moodtide.project import ProjectFolder
-from moodtide.runtime.drift import advice, differences
+from moodtide.runtime.drift import advice, differences, settings_for, watch_file
 from moodtide.runtime.ledger import Bookkeeper
 from moodtide.runtime.local.services import connected
 from moodtide.terminal import warn
@@ -19,12 +19,14 @@ from schemas.messages.ledger import ledger_topic
 from schemas.messages.topics import Topic, Topics
 from schemas.retry import StoppedError, retry_until_available
 from schemas.settings.project import KafkaSettings, Settings
+from schemas.settings.watches import Watch
 from streams.emotion.scoring.loading import load_scorer
 from streams.emotion.scoring.scorer import Scorer
 from streams.emotion.scoring.stored import keep_model, stored_scorer
 from streams.events.upgrading import upgrade_results
 from streams.store.documents import has_documents
 from streams.store.generations import Catalogue, Generation
+from streams.store.watch_lists import WatchList
 
 T = TypeVar("T")
 
@@ -97,7 +99,7 @@ class Pipeline:
         return self.make_ready(self.catalogue.all_made()[self.catalogue.point_views().live])
 
     def prepare_for_pages(self) -> Generation:
-        """Like `prepare`, but also checks the log and applies its retention."""
+        """Like `prepare`, but also checks the log, and applies its retention and the watches."""
         live = self.prepare()
         live.check_log(self.log_id())
         self.admin.set_retention(self.topics.pages)
@@ -108,7 +110,20 @@ class Pipeline:
             pointer = self.catalogue.pointer()
             live = self.make_ready(self.new_generation())
             self.catalogue.switch(pointer, live)
-        return live
+        return self.apply_watches(live)
+
+    def apply_watches(self, generation: Generation, insist: bool = False) -> Generation:
+        """Stores the settings file's watches. A worker then fills in the history of any change.
+
+        The file is read after the stored list, so that a change made meanwhile is never undone.
+        """
+
+        def changes(stored: WatchList) -> dict[str, Watch | None]:
+            if not (insist or self.project.settings_file.exists()):
+                return {}
+            return watch_file(self.project.read_again()).changes(stored, insist)
+
+        return generation.change_watches(changes, watch_file(self.project).owner)
 
     def ready(self) -> Generation:
         """Like `prepare_for_pages`, but soon gives up, so that a wrong address does not hang."""
@@ -130,7 +145,7 @@ class Pipeline:
         return not any(self.log_ends().values()) and not has_documents(generation.database)
 
     def differences(self, generation: Generation) -> list[str]:
-        return differences(generation, self.settings.analysis, self.scorer.name)
+        return differences(generation, settings_for(self.project, generation), self.scorer.name)
 
     def warn_of_drift(self, generation: Generation) -> None:
         if found := self.differences(generation):

@@ -20,6 +20,7 @@ from schemas.messages.lag import Lag
 from schemas.messages.topics import ROLES, Subscription
 from schemas.retry import StoppedError
 from streams.store.generations import Generation
+from streams.watches.filling import dated_span, unfilled
 
 POLL_SECONDS = 0.1
 LONGEST_POLL_SECONDS = 0.3  # each poll takes some of the work's own CPU
@@ -116,7 +117,25 @@ class Waiter:
                 }
                 self._follow(generation, goals, progress)
                 self._note_lost_pages()  # a log that has expired whole needs no worker
+                if words and not self.generation:
+                    self.wait_for_watches(progress)
                 return generation
+
+    def wait_for_watches(self, progress: Progress) -> None:
+        """Returns when every watch has all of its history."""
+        generation, checked_at = self._target(), 0.0
+        bar = progress.add_task("Filling in history", total=None, visible=False)
+        while waiting := self.pipeline.retry(partial(unfilled, generation)):
+            if time.monotonic() - checked_at > CHECK_SECONDS:
+                generation, checked_at = self._target(), time.monotonic()
+                self.ensure_worker(generation)
+                self._check_deaths()
+                oldest, newest = self.pipeline.retry(partial(dated_span, generation))
+                done = max(0, newest - max(waiting.values()))
+                progress.update(bar, total=newest - oldest or 1, completed=done, visible=True)
+            if self.pipeline.stop.wait(2 * POLL_SECONDS):
+                raise StoppedError
+        progress.remove_task(bar)
 
     def wait_for_health(self, progress: Progress) -> None:
         """Returns when the scheduler's last report on sources and gaps is stored."""

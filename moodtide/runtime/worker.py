@@ -19,6 +19,7 @@ from prometheus_client import Gauge
 
 from moodtide.project import ProjectFolder
 from moodtide.runtime.drift import advice
+from moodtide.runtime.filling import Filler
 from moodtide.runtime.lag import report_lag, resuming_at
 from moodtide.runtime.pipeline import Pipeline
 from moodtide.runtime.roles import STOP_SIGNALS, exit_when_stuck, role
@@ -106,6 +107,9 @@ def _work(pipeline: Pipeline, job: Job) -> None:
     if number is None:
         Thread(target=_watch_pointer, args=(pipeline, generation, ending), daemon=True).start()
         Thread(target=report_lag, args=(pipeline, generation, ending), daemon=True).start()
+    if number is None and "enrich" in job.roles:
+        filler = Filler(pipeline, generation, ending)
+        Thread(target=filler.run, args=(worker.leads,), daemon=True).start()
     loop = asyncio.new_event_loop()
     loop.call_soon(_beat, loop)
     loop.run_until_complete(worker.run(ending))
@@ -124,7 +128,7 @@ def _choose_generation(pipeline: Pipeline, number: int | None) -> Generation:
             raise InputError(f"There is no generation {number}. `moodtide status` lists them.")
         generation = pipeline.make_ready(kept[number])
     generation.check_log(pipeline.log_id())
-    return generation
+    return generation if number else pipeline.apply_watches(generation)
 
 
 def _forward(stop: Event, ending: Event) -> None:

@@ -21,9 +21,9 @@ _SECRETS = {"kafka": "password", "clickhouse": "password", "web": "token"}  # by
 _TABLES = (*_SECRETS, "local", "crawl", "emotion", "words", "monitoring", "alerts")
 
 
-def load_settings(folder: Path, environ: Mapping[str, str]) -> Settings:
-    """The environment overrides the file. Paths are relative to `folder`."""
-    path = folder / FILE_NAME
+def load_settings(folder: Path, environ: Mapping[str, str], path: Path | None = None) -> Settings:
+    """The environment overrides the folder's file, or `path`. Paths are relative to `folder`."""
+    path = path or folder / FILE_NAME
     if not path.exists():
         _refuse_misnamed(folder)
     values = _read_toml(path) if path.exists() else {}
@@ -54,13 +54,16 @@ def _refuse_misnamed(folder: Path) -> None:
             raise SettingsError(f"{path.name}: rename it to {FILE_NAME}, or it is not read")
 
 
-def _respell_watch_names(watches: object) -> None:
+def watch_name(typed: str) -> str:
     """Mends a pasted name's no-break spaces and loose accents, so that `--watch` finds it."""
+    is_accented = any("\u0300" <= mark <= "\u036f" for mark in typed)
+    return (unicodedata.normalize("NFC", typed) if is_accented else typed).replace("\xa0", " ")
+
+
+def _respell_watch_names(watches: object) -> None:
     for watch in watches if isinstance(watches, list) else []:
         if isinstance(watch, dict) and isinstance(name := watch.get("name"), str):
-            is_accented = any("\u0300" <= mark <= "\u036f" for mark in name)
-            name = unicodedata.normalize("NFC", name) if is_accented else name
-            watch["name"] = name.replace("\xa0", " ")
+            watch["name"] = watch_name(name)
 
 
 def _read_toml(path: Path) -> dict[str, Any]:

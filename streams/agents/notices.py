@@ -2,31 +2,49 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import product
 
 from schemas.messages.notices import Notice
-from schemas.messages.topics import NOTICE_PARTITIONS, Subscriptions, Topic, notice_partition
+from schemas.messages.topics import (
+    NOTICE_PARTITIONS,
+    Subscription,
+    Subscriptions,
+    Topic,
+    notice_partition,
+)
 from schemas.settings.watches import ALL
 from streams.watches.changes import Change, Touched
 
 BUCKETS_A_NOTICE = 1000
 
+Addressed = tuple[Topic, int, Notice]  # with its partition
 
-def notices_of(
-    touched: Touched, subscriptions: Subscriptions, *, urgent: bool = False
-) -> Iterator[tuple[Topic, int, Notice]]:
-    """Yields the notices, each with its topic and partition.
 
-    A watch's events are measured against the whole stream, so all their owners hear of `all`.
-    """
-    for watch, starts in touched.items():
-        buckets, own = sorted(starts), notice_partition(watch)
-        for first in range(0, len(buckets), BUCKETS_A_NOTICE):
-            some = buckets[first : first + BUCKETS_A_NOTICE]
-            notice = Notice(watch=watch, buckets=some, urgent=urgent)
-            for agent in subscriptions.windows.values():
-                to_all = watch == ALL and agent is subscriptions.events
-                for partition in range(NOTICE_PARTITIONS) if to_all else [own]:
-                    yield agent.topic, partition, notice
+def notices_of(touched: Touched, agents: Subscriptions) -> Iterator[Addressed]:
+    """A watch's events are measured against the whole stream, so all their owners hear of `all`."""
+    for watch, buckets in touched.items():
+        for agent in agents.windows.values():
+            to_all = watch == ALL and agent is agents.events
+            for partition in range(NOTICE_PARTITIONS) if to_all else [notice_partition(watch)]:
+                yield from _notices(agent, partition, watch, buckets)
+
+
+def notices_of_fill(
+    touched: Touched, watches: Iterable[str], agents: Subscriptions
+) -> Iterator[Addressed]:
+    """The stream has not changed, but these watches have not been measured against it yet."""
+    for watch, agent in product(watches, agents.windows.values()):
+        buckets = touched[ALL if agent is agents.events else watch]
+        yield from _notices(agent, notice_partition(watch), watch, buckets)
+
+
+def _notices(
+    agent: Subscription, partition: int, watch: str, buckets: Iterable[int]
+) -> Iterator[Addressed]:
+    starts = sorted(buckets)
+    for first in range(0, len(starts), BUCKETS_A_NOTICE):
+        some = starts[first : first + BUCKETS_A_NOTICE]
+        yield agent.topic, partition, Notice(watch=watch, buckets=some)
 
 
 def changes_in(

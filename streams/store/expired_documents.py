@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from streams.store.clickhouse import Database, in_parameters
 from streams.store.documents import Content, Count
+from streams.store.portions import Portions
 
 DOCUMENTS_A_READ = 2000
 
@@ -62,36 +63,21 @@ class StoredDocuments:
     """The rows of `merged` that meet a condition, a bounded number at a time."""
 
     def __init__(self, database: Database, condition: str) -> None:
-        self._database, self._condition = database, condition
-        rows = database.rows(
-            "SELECT intDiv(toUInt32(posted_at), 3600) * 3600 AS hour, count() FROM merged "
-            f"WHERE {self._condition} GROUP BY hour ORDER BY hour"
-        )
-        self._hours: dict[int, int] = {row[0]: row[1] for row in rows}
+        self._database = database
+        self._portions = Portions(database, "merged", condition, DOCUMENTS_A_READ)
 
     def __len__(self) -> int:
-        return sum(self._hours.values())
+        return self._portions.documents
 
     def batches(self) -> Iterator[str]:
         """Yields conditions for `read` that each pick a bounded number of the documents."""
-        first, size = None, 0
-        for place, (hour, documents) in enumerate(self._hours.items(), 1):
-            first, size = hour if first is None else first, size + documents
-            if size >= DOCUMENTS_A_READ or place == len(self._hours):
-                parts = max(1, size // DOCUMENTS_A_READ)
-                for part in range(parts):
-                    yield (
-                        f"posted_at >= {first:d} AND posted_at < {hour + 3600:d} "
-                        f"AND cityHash64(id) % {parts:d} = {part:d}"
-                    )
-                first, size = None, 0
+        return iter(self._portions)
 
     def read(self, portion: str) -> list[Stored]:
         rows = self._database.rows(
             "SELECT posted_at, id, (precedence, title, text, quoted, url), "
             "[likes, comments, reposts], author, article, region, sources, timed_by_id, "
-            "author_lot "
-            f"FROM merged WHERE {portion} AND {self._condition}"
+            f"author_lot FROM merged WHERE {portion}"
         )
         return [
             Stored(time, id_, Content(*content), tuple(map(Count._make, counts)), *rest)

@@ -1,7 +1,7 @@
 """The generations of a project, the pointer to the live one, and the stable views behind it."""
 
 import secrets
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from importlib.metadata import version
 
@@ -10,6 +10,7 @@ import msgspec
 from schemas.errors import ServiceError
 from schemas.messages.topics import Subscriptions
 from schemas.settings.project import AnalysisSettings, ClickHouseSettings, KafkaSettings
+from schemas.settings.watches import Watch
 from streams.store.clickhouse import ClickHouse, Database
 from streams.store.migrations import count_migrations, has_table, migrate
 from streams.store.watch_lists import WatchList, read_watch_list, read_watch_lists, write_watch_list
@@ -48,6 +49,18 @@ class Generation:
         """The database of what outlives generations."""
         return self.database.server.database(self.database.name.removesuffix(f"_g{self.number}"))
 
+    def change_watches(
+        self, changes: Callable[[WatchList], Mapping[str, Watch | None]], owner: str
+    ) -> "Generation":
+        """Stores the `changes` to the latest list. If another process is first, it asks again."""
+        generation = self.current()
+        while wanted := changes(generation.watch_list):
+            mine = generation.watch_list.next(wanted, owner)
+            write_watch_list(self.project, self.number, mine)
+            if (generation := generation.current()).watch_list == mine:
+                break
+        return generation
+
     def subscriptions(self, kafka: KafkaSettings) -> Subscriptions:
         return Subscriptions(kafka, f"g{self.number}-{self.token}")
 
@@ -78,7 +91,7 @@ class Catalogue:
 
     def migrate(self, generation: Generation | None = None) -> list[str]:
         if generation:
-            if not generation.watch_list.revision:
+            if not generation.watch_list.revision:  # an earlier release kept them only frozen
                 write_watch_list(self.database, generation.number, generation.watch_list.next())
             return migrate(generation.database, "generation", self.database.name)
         return migrate(self.database, "project", self.database.name)
@@ -135,6 +148,7 @@ class Catalogue:
         model: str,
         log_id: str,
         withdrawn: Collection[str] = (),
+        owners: Mapping[Watch, str] | None = None,
     ) -> Generation:
         """If another process has just made this number, returns that one."""
         frozen = msgspec.json.encode(analysis).decode()
@@ -142,8 +156,10 @@ class Catalogue:
         row = [number, token, frozen, model, release, log_id, sorted(withdrawn)]
         self.database.insert("generations", _COLUMNS, [row], once=f"generation {number}")
         generation = self.all_made()[number]
-        self.migrate(generation)
-        return generation.current()
+        first = WatchList.first(generation.analysis.watches, owners)
+        write_watch_list(self.database, number, first.next())
+        self.migrate(generation := generation.current())
+        return generation
 
     def switch(self, since: Pointer | None, generation: Generation) -> None:
         """Makes `generation` the live one, provided that the pointer has not moved `since`."""

@@ -22,8 +22,14 @@ class WatchList(msgspec.Struct, frozen=True):
     entries: tuple[Entry, ...]  # by name
 
     @classmethod
-    def first(cls, watches: Iterable[Watch]) -> "WatchList":
-        return cls(0, tuple(Entry(one.name, n, one) for n, one in enumerate(watches, 1)))
+    def first(
+        cls, watches: Iterable[Watch], owners: Mapping[Watch, str] | None = None
+    ) -> "WatchList":
+        entries = (
+            Entry(watch.name, number, watch, owner=(owners or {}).get(watch, ""))
+            for number, watch in enumerate(watches, 1)
+        )
+        return cls(0, tuple(entries))
 
     @property
     def watches(self) -> tuple[Watch, ...]:
@@ -42,6 +48,34 @@ class WatchList(msgspec.Struct, frozen=True):
                 number += 1
                 entries[name] = Entry(name, number, watch, late=True, owner=owner)
         return WatchList(self.revision + 1, tuple(entries[name] for name in sorted(entries)))
+
+
+class WatchFile(msgspec.Struct, frozen=True):
+    """The watches of one settings file. On shared servers, several files may each have some."""
+
+    owner: str
+    watches: tuple[Watch, ...]  # resolved
+    is_sole: bool  # no other file can reach these results
+
+    def changes(self, stored: WatchList, insist: bool = False) -> dict[str, Watch | None]:
+        """What it sets and removes. It leaves another file's watch alone, unless it must `insist`.
+
+        So a stale copy of the settings, or a machine that has none, undoes nobody's work.
+        """
+        written = {watch.name: watch for watch in self.watches}
+        entries = {entry.name: entry for entry in stored.entries}
+        changes = {}
+        for name in written.keys() | entries.keys():
+            watch, entry = written.get(name), entries.get(name, Entry(name, 0, None))
+            if self.is_sole or entry.owner == self.owner:
+                is_change = watch != entry.watch
+            elif watch:  # taking it over is a change too
+                is_change = insist or not entry.owner
+            else:
+                is_change = insist and not entry.owner and entry.watch is not None
+            if is_change:
+                changes[name] = watch
+        return changes
 
 
 def write_watch_list(project: Database, generation: int, watches: WatchList) -> None:

@@ -26,6 +26,7 @@ from streams.text.words import segmenter_for
 from streams.watches.changes import Touched, touched_by
 from streams.watches.whole_words import is_whole
 
+DOCUMENTS_A_WRITE = 10_000  # of stored ones
 _LOW_BITS = 32  # of a precedence, which ends in a hash of the version
 
 

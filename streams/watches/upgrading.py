@@ -3,9 +3,9 @@
 from schemas.formats.folding import simplify
 from schemas.matcher import folded_text
 from streams.store.documents import Addition, Searched, write_additions
-from streams.store.expired_documents import StoredDocuments
 from streams.store.generations import Generation
-from streams.watches.membership import Stamper
+from streams.store.portions import Portions
+from streams.watches.membership import DOCUMENTS_A_WRITE, Stamper
 
 _UNFOLDED = "present AND tupleElement(folded, 'precedence') < precedence"
 
@@ -16,11 +16,11 @@ def upgrade_documents(generation: Generation) -> None:
     if not database.value("SELECT count() FROM folding_owed"):
         return
     stamper = Stamper(generation.watch_list.entries, generation.analysis.vocabulary)
-    for batch in StoredDocuments(database, _UNFOLDED).batches():
+    for portion in Portions(database, "merged", _UNFOLDED, DOCUMENTS_A_WRITE):
         additions = []
         for time, id_, precedence, kind, *parts in database.rows(
             "SELECT posted_at, id, precedence, kind, title, text, quoted "
-            f"FROM merged WHERE {batch} AND {_UNFOLDED}"
+            f"FROM merged WHERE {portion}"
         ):
             version = Searched(precedence, kind, *folded_text(*map(simplify, parts)))
             additions.append(Addition(time, id_, *stamper.stamp(version), version))

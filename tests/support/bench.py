@@ -1,7 +1,7 @@
 """Drives the real store as the agents do, with no Kafka between the steps."""
 
-from functools import cached_property
-from itertools import count
+from functools import cached_property, partial
+from itertools import count, islice
 from pathlib import Path
 
 import msgspec
@@ -24,7 +24,8 @@ from streams.store.dead_letters import write_dead_letters
 from streams.store.generations import Catalogue
 from streams.store.imports import write_receipts
 from streams.store.spans import FINE_BUCKET
-from streams.watches.changes import Change, touched_where
+from streams.watches.changes import Change, together, touched_where
+from streams.watches.filling import next_slice, note_filled, stamp
 from streams.watches.membership import DocumentWriter
 from tests.support.commands import Moodtide
 from tests.support.names import unique_name
@@ -111,14 +112,18 @@ class Bench(Stored):
 
     def write(self, *pages):
         """Returns the buckets that a notice would name."""
-        times = set()
+        return self.touched_by(*pages).get(ALL, set())
+
+    def touched_by(self, *pages):
+        """Writes them, and returns the buckets by watch."""
+        touched = []
         for page in pages:
             arrival = Arrival(0, next(self._offsets), self._now, encode(page))
             enriched = self._enricher.enrich(arrival)
             write_receipts(self.catalogue.database, enriched.receipts)
-            times |= self._writer.write(enriched.versions).get(ALL, set())
+            touched.append(self._writer.write(enriched.versions))
             write_dead_letters(self.database, enriched.dead_letters)
-        return times
+        return together(touched)
 
     def changes(self, buckets, version=None):
         """For each watch that has ever had a document in these buckets."""
@@ -136,6 +141,24 @@ class Bench(Stored):
             words = {ALL, *(entry.name for entry in generation.watch_list.entries)}
         refresh_events(generation, [Change(one, buckets, changes[0].version) for one in words])
         refresh_words_and_stories(generation, [one for one in changes if one.watch in words])
+
+    def set_watches(self, **watches):
+        """None removes one."""
+        self.generation = self.generation.change_watches(lambda _: watches, "test")
+        return self
+
+    def fill(self, slices=None):
+        """Fills in so many slices of history, or all, as the leading worker does."""
+        generation = self.generation
+        for piece in islice(iter(partial(next_slice, generation), None), slices):
+            touched, version = stamp(generation, piece), next(self._offsets)
+            names = [entry.name for entry in piece.entries]
+            changes = [Change(name, touched[name], version) for name in names if touched[name]]
+            refresh_series(generation, changes)
+            refresh_words_and_stories(generation, changes)
+            refresh_events(generation, [Change(name, touched[ALL], version) for name in names])
+            note_filled(generation, piece.entries, piece.span[0])
+        return self
 
     def feed(self, *pages, words=None):
         self.refresh(self.write(*pages), words=words)

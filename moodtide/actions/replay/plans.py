@@ -1,12 +1,12 @@
 """Chooses the generation that a replay builds or goes back to, and drops those not needed."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.metadata import version
 
+from moodtide.runtime.drift import watches_for
 from moodtide.runtime.pipeline import Pipeline
 from schemas.errors import InputError
-from schemas.settings.project import AnalysisSettings
 from streams.emotion.scoring.stored import keep_model
 from streams.store.generations import Generation, Pointer
 
@@ -24,15 +24,15 @@ def plan_replay(pipeline: Pipeline) -> Plan:
     """Uses today's settings and model. Withdrawn imports stay withdrawn."""
     live = pipeline.prepare()
     keep_model(pipeline.catalogue.database, pipeline.scorer)
-    return _plan_new(
-        pipeline, live, pipeline.settings.analysis, pipeline.scorer.name, pipeline.withdrawn()
-    )
+    today = replace(live, analysis=pipeline.settings.analysis, model=pipeline.scorer.name)
+    like = today.with_watches(watches_for(pipeline.project, live))
+    return _plan_new(pipeline, live, like, pipeline.withdrawn())
 
 
 def plan_withdrawal(pipeline: Pipeline, runs: Collection[str]) -> Plan:
     """Keeps the live generation's settings and model, so that only these imports go."""
     live = pipeline.prepare()
-    return _plan_new(pipeline, live, live.analysis, live.model, pipeline.withdrawn().union(runs))
+    return _plan_new(pipeline, live, live, pipeline.withdrawn().union(runs))
 
 
 def plan_going_back(pipeline: Pipeline) -> Plan:
@@ -48,11 +48,11 @@ def plan_going_back(pipeline: Pipeline) -> Plan:
 def _plan_new(
     pipeline: Pipeline,
     live: Generation,
-    settings: AnalysisSettings,
-    model: str,
+    like: Generation,
     withdrawn: frozenset[str],
 ) -> Plan:
-    """Resumes an unfinished generation if it matches, and otherwise creates one."""
+    """Resumes an unfinished generation if it matches, and otherwise creates one `like` this."""
+    settings, model = like.analysis, like.model
     catalogue, log_id = pipeline.catalogue, pipeline.log_id()
     pointer = catalogue.point_views()
     wanted = settings, model, withdrawn, version("moodtide"), log_id
@@ -66,7 +66,8 @@ def _plan_new(
         target = fitting[-1]
     else:
         number = max(catalogue.all_made()) + 1
-        target = catalogue.create(number, settings, model, log_id, withdrawn)
+        owners = {entry.watch: entry.owner for entry in like.watch_list.entries if entry.watch}
+        target = catalogue.create(number, settings, model, log_id, withdrawn, owners)
     pipeline.make_ready(target)
     drop_all_but(pipeline, {pointer.live, pointer.previous, target.number})
     return Plan(pointer, live, target, bool(fitting), False)

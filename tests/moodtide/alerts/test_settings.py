@@ -65,7 +65,8 @@ def test_a_route_hears_of_its_own_watches(tmp_path, text, heard):
     settings = load(tmp_path, text)
     marks = [Mark(topic="episode", watch=w, start=0, end=0) for w in ("all", "phones", "batteries")]
     events = [Trigger(kind="onset", mark=mark) for mark in marks]
-    assert [e.watch for e in events if hears(settings.alerts.routes[0], e, settings)] == heard
+    route, watches = settings.alerts.routes[0], settings.analysis.watches
+    assert [e.watch for e in events if hears(route, e, watches)] == heard
 
 
 def test_a_route_hears_of_the_sources_that_its_watches_draw_on(tmp_path):
@@ -73,4 +74,4 @@ def test_a_route_hears_of_the_sources_that_its_watches_draw_on(tmp_path):
     mark = Mark(topic="source", start=0, end=0)
     for source, wanted in (("weibo", True), ("daily", False), ("", True)):
         event = Trigger(kind="source", mark=mark, stoppage=Stoppage(source, "paused"))
-        assert hears(settings.alerts.routes[0], event, settings) == wanted
+        assert hears(settings.alerts.routes[0], event, settings.analysis.watches) == wanted

@@ -1,0 +1,147 @@
+"""Adds, edits and removes watches: in the settings file first, and then in the stored results."""
+
+import os
+import re
+from codecs import BOM_UTF8
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+
+from moodtide.atomic_write import replacing
+from moodtide.project import ProjectFolder
+from moodtide.queries.results import NothingStoredError, Results
+from moodtide.runtime.drift import watch_file
+from moodtide.runtime.local.supervisor import Supervisor
+from moodtide.runtime.locks import in_turn
+from moodtide.runtime.pipeline import Pipeline
+from moodtide.runtime.waiting import Waiter
+from moodtide.terminal import progress_bars
+from schemas.errors import InputError, SettingsError
+from schemas.settings.loading import FILE_NAME, load_settings, watch_name
+from schemas.settings.project import Settings
+from schemas.settings.watch_file import Values, with_watch
+from schemas.settings.watches import Watch
+from streams.store.watch_lists import WatchList
+
+
+def add_watch(project: ProjectFolder, name: str, values: Values) -> str:
+    """Like the other two, it returns the name as it is stored."""
+    name = watch_name(name)
+    with _editing(project) as project:
+        if name in _names(project.settings):
+            raise InputError(
+                f"There is a watch {name!r} already. `moodtide watch edit` changes it."
+            )
+        _write(project, name, values)
+    return name
+
+
+def edit_watch(project: ProjectFolder, name: str, values: Values) -> str:
+    """The keys that are given replace the watch's, and the others stay."""
+    name = watch_name(name)
+    with _editing(project) as project:
+        if name not in _names(project.settings):
+            raise _unknown(project, name)
+        _write(project, name, values)
+    return name
+
+
+def remove_watch(project: ProjectFolder, name: str) -> str:
+    name = watch_name(name)
+    with _editing(project) as project:
+        if name in _names(project.settings):
+            _check_unused(project.settings, name)
+            _write(project, name, None)
+        elif name not in _stored_names(project):
+            raise _unknown(project, name)
+    return name
+
+
+def apply_watches(project: ProjectFolder, name: str | None = None, wait: bool = True) -> bool:
+    """Stores the file's watches, and returns when their history is filled in.
+
+    It overrules other settings files on the watch with this `name`, or else on all of its own.
+    False if the project has stored nothing yet, so that there is nothing to do.
+    """
+    if not (project.settings.clickhouse.url or (project.state_folder / "clickhouse").exists()):
+        return False
+    project = project.read_again()
+    with Pipeline.open(project) as pipeline, Supervisor(project.folder) as supervisor:
+        generation = pipeline.ready()
+        owner = watch_file(project).owner
+        changes = partial(_overruling, project, name)
+        generation = pipeline.retry(partial(generation.change_watches, changes, owner))
+        pipeline.warn_of_drift(generation)
+        if wait:
+            with progress_bars() as progress:
+                waiter = Waiter(pipeline, supervisor, not project.settings.kafka.servers)
+                waiter.wait_for_watches(progress)
+    return True
+
+
+def _overruling(
+    project: ProjectFolder, name: str | None, stored: WatchList
+) -> dict[str, Watch | None]:
+    file = watch_file(project.read_again())
+    if name is None:
+        return file.changes(stored, insist=True)
+    # A facet carries the watches that it lies within.
+    own = {watch.name for watch in file.watches if name in (one.name for one in watch.line)}
+    changes = file.changes(stored, insist=True)
+    if not own and any(watch.name == name for watch in stored.watches):
+        return {name: None}
+    return {one: watch for one, watch in changes.items() if one in own}
+
+
+@contextmanager
+def _editing(project: ProjectFolder) -> Iterator[ProjectFolder]:
+    """Two commands at once must not each write the file without the other's watch."""
+    with in_turn(project.folder):
+        yield project.read_again()
+
+
+def _write(project: ProjectFolder, name: str, values: Values | None) -> None:
+    """Keeps the file's byte order mark and line ends. It is replaced only by one that loads."""
+    path = project.settings_file
+    old = path.read_bytes() if path.exists() else b""
+    try:
+        text = with_watch(re.sub(r"\r\n?", "\n", old.decode("utf-8-sig")), name, values)
+        new = text.replace("\n", "\r\n" if b"\r\n" in old else "\n").encode()
+    except UnicodeEncodeError:
+        raise InputError("The name or a phrase is not UTF-8 text.") from None
+    except ValueError as error:
+        raise SettingsError(f"{FILE_NAME}: {error}") from error
+    with replacing(path) as draft:
+        draft.write_bytes(BOM_UTF8 * old.startswith(BOM_UTF8) + new)
+        try:
+            load_settings(project.folder, os.environ, draft)
+        except SettingsError as error:
+            problem = re.sub(rf"^{FILE_NAME}: watches\[\d+\]\.", "", str(error))
+            raise InputError(f"{FILE_NAME} is left as it was. {problem}") from error
+
+
+def _check_unused(settings: Settings, name: str) -> None:
+    users = [
+        *(f"the facet {one.name!r}" for one in settings.watches if one.within == name),
+        *(f"the alert route {one.name!r}" for one in settings.alerts.routes if name in one.watches),
+        *("an alert threshold" for one in settings.alerts.thresholds if one.watch == name),
+    ]
+    if users:
+        raise InputError(f"The watch {name!r} is used by {users[0]}. Change or remove that first.")
+
+
+def _names(settings: Settings) -> list[str]:
+    return [watch.name for watch in settings.watches]
+
+
+def _stored_names(project: ProjectFolder) -> list[str]:
+    try:
+        with Results.open(project) as results:
+            return [watch.name for watch in results.generation.analysis.watches]
+    except NothingStoredError:
+        return []
+
+
+def _unknown(project: ProjectFolder, name: str) -> InputError:
+    names = ", ".join(map(repr, _names(project.settings)[:30])) or "none"
+    return InputError(f"{FILE_NAME} has no watch {name!r}. It has: {names}.")

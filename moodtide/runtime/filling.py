@@ -1,0 +1,99 @@
+"""Follows edits of the watches in a running system, and fills in the history of each change."""
+
+import logging
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from threading import Event
+
+from moodtide.runtime.pipeline import Pipeline
+from moodtide.runtime.waiting import behind
+from producers.kafka.publisher import publish
+from schemas.errors import InputError, ServiceError
+from schemas.messages.notices import Notice
+from schemas.retry import StoppedError, retry_until_available
+from streams.agents.notices import notices_of_fill
+from streams.store.generations import Generation
+from streams.watches.changes import Touched
+from streams.watches.filling import next_slice, note_filled, stamp
+
+FILE_SECONDS = 0.25  # between looks at the settings file
+STORE_SECONDS = 3  # between looks for a change that another machine has stored
+COMMIT_SECONDS = 0.1
+
+log = logging.getLogger(__name__)
+
+
+class Filler:
+    """Runs beside the enrich agent of the worker that `leads`.
+
+    Each step can be repeated, so nothing goes wrong if two workers think that they do.
+    """
+
+    def __init__(self, pipeline: Pipeline, generation: Generation, ending: Event) -> None:
+        self._pipeline, self._generation, self._ending = pipeline, generation, ending
+        self._seen: tuple[int, ...] = ()
+        self._applied: tuple[int, ...] = ()
+        self._filled_revision = 0
+        self._asked_at = -float(STORE_SECONDS)
+
+    def run(self, leads: Callable[[], bool]) -> None:
+        with suppress(StoppedError):
+            while not self._ending.wait(FILE_SECONDS):
+                try:
+                    self._follow_file()
+                    if leads():
+                        retry_until_available(self._fill_a_slice, self._ending)
+                except ServiceError as error:
+                    log.warning("Cannot fill in the watches for now: %s", error)
+                    self._ending.wait(10 * STORE_SECONDS)
+
+    def _fill_a_slice(self) -> None:
+        if time.monotonic() - self._asked_at >= STORE_SECONDS:
+            self._generation, self._asked_at = self._generation.current(), time.monotonic()
+        generation = self._generation
+        if generation.watch_list.revision == self._filled_revision:
+            return
+        if piece := next_slice(generation):
+            self._have_refreshed(stamp(generation, piece), [entry.name for entry in piece.entries])
+            note_filled(generation, piece.entries, piece.span[0])
+        else:
+            self._filled_revision = generation.watch_list.revision
+
+    def _follow_file(self) -> None:
+        """An editor may empty the file before it writes it, so a change must stand for a look."""
+        before, self._seen = self._seen, _signature(self._pipeline.project.settings_file)
+        if self._applied != self._seen == before:
+            self._apply_file()
+            self._applied = before
+
+    def _apply_file(self) -> None:
+        apply = partial(self._pipeline.apply_watches, self._generation)
+        try:
+            self._generation = retry_until_available(apply, self._ending)
+        except (InputError, ServiceError) as error:
+            log.warning("The watches stay as they were. %s", error)
+
+    def _have_refreshed(self, touched: Touched, watches: list[str]) -> None:
+        """Returns when the window agents have rewritten the results of these buckets."""
+        kafka, admin = self._pipeline.settings.kafka, self._pipeline.admin
+        agents = self._generation.subscriptions(kafka)
+        publish(kafka, notices_of_fill(touched, watches, agents))
+        goals = {agent: admin.ends(agent.topic) for agent in agents.windows.values()}
+        hurry = Notice(watch="", buckets=[], urgent=True)
+        publish(kafka, ((one.topic, part, hurry) for one, ends in goals.items() for part in ends))
+        for agent, ends in goals.items():
+            while behind(admin.committed(agent), ends):
+                if self._ending.wait(COMMIT_SECONDS):
+                    raise StoppedError
+                self._follow_file()
+
+
+def _signature(path: Path) -> tuple[int, ...]:
+    try:
+        status = path.stat()
+    except OSError:
+        return ()
+    return status.st_ino, status.st_mtime_ns, status.st_size

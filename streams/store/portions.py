@@ -1,0 +1,31 @@
+"""Parts the documents that meet a condition into reads of a bounded size."""
+
+from collections.abc import Iterator
+
+from streams.store.clickhouse import Database
+
+
+class Portions:
+    """Each is a condition on the table, which is `copies` or `merged`. The oldest comes first."""
+
+    def __init__(self, database: Database, table: str, condition: str, size: int) -> None:
+        rows = database.rows(
+            f"SELECT intDiv(toUInt32(posted_at), 3600) * 3600 AS hour, count() FROM {table} "
+            f"WHERE {condition} GROUP BY hour ORDER BY hour"
+        )
+        self._hours: dict[int, int] = {row[0]: row[1] for row in rows}
+        self._condition, self._size = condition, size
+        self.documents = sum(self._hours.values())
+
+    def __iter__(self) -> Iterator[str]:
+        first, size = None, 0
+        for place, (hour, documents) in enumerate(self._hours.items(), 1):
+            first, size = hour if first is None else first, size + documents
+            if size >= self._size or place == len(self._hours):
+                parts = max(1, size // self._size)
+                for part in range(parts):
+                    yield (
+                        f"posted_at >= {first:d} AND posted_at < {hour + 3600:d} "
+                        f"AND cityHash64(id) % {parts:d} = {part:d} AND {self._condition}"
+                    )
+                first, size = None, 0
