@@ -28,10 +28,11 @@ from streams.emotion.scoring.correction import UNCORRECTED
 from streams.emotion.scoring.loading import builtin_scorer
 from streams.enrich.analyzer import Analyzer
 from streams.events.bursts.chains import events_from
-from streams.events.bursts.days import Day, Posts, Stream
+from streams.events.bursts.days import Day, Stream
 from streams.events.bursts.detector import Detector
 from streams.events.bursts.event import Event
-from streams.events.bursts.parts import Teller
+from streams.events.bursts.index import Index, Posts
+from streams.events.bursts.summing import Teller
 from streams.events.telling.documents import Document
 from streams.text.batch import CutText
 from streams.text.words import segmenter_for
@@ -108,7 +109,7 @@ def events_in(posts: Iterable[Post], watch: str = ALL) -> list[Event]:
             [[post.source] for post in own],
             np.zeros((len(own), len(MOOD) + len(EMOTIONS)), np.int64),
         )
-        parts += detector.detect(number, Day.of(selected, stream, segmenter))
+        parts += detector.detect(number, Day.of(Index.of(selected, segmenter), stream))
     return events_from(parts)
 
 

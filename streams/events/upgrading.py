@@ -37,7 +37,9 @@ def upgrade_results(generation: Generation) -> None:
     if events.is_owed(database):
         collected = events.collected_times(database, _ALWAYS)
         starts = {days.start(days.number(time)) for time in collected}
-        for watch in (ALL, *(watch.name for watch in generation.analysis.watches)):
-            owed = starts - events.stored_days(database, watch, [_ALWAYS])
-            refresh_events(generation, [Change(watch, owed, version=-1)])
+        owed = [
+            Change(watch, starts - events.stored_days(database, watch, [_ALWAYS]), version=-1)
+            for watch in (ALL, *(watch.name for watch in generation.analysis.watches))
+        ]
+        refresh_events(generation, owed)
         events.settle(database)

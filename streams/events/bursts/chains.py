@@ -8,8 +8,8 @@ import numpy as np
 
 from streams.core.arrays import Integers
 from streams.emotion.series.totals import NO_DOCUMENTS, VOICES
-from streams.events.bursts.days import Sort
 from streams.events.bursts.event import Development, Event
+from streams.events.bursts.index import Sort
 from streams.events.bursts.parts import Part, Subject
 
 _WEEK = 7

@@ -1,12 +1,14 @@
 """Bounds what is searched for bursts on a crowded day, and finds the events of all the rest."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from streams.core.arrays import Flags, Floats, Hashes, Integers, Places
-from streams.events.bursts.days import Day, Sort
+from streams.core.grid import SECONDS
+from streams.events.bursts.days import Day
+from streams.events.bursts.index import Index, Sort
 from streams.events.bursts.rises import Scene
 from streams.hotwords.glossary import Lexicon
 from streams.text.runs import changes_in, sizes_of
@@ -47,19 +49,26 @@ class Ration(NamedTuple):
         return others.compress(np.diff(kept, prepend=0) > 0)
 
 
+def may_crowd(hourly: Sequence[int]) -> bool:
+    """False if a day with so many documents in its hours is searched whole, whatever they are."""
+    refill = _OF_FLOODS_A_SECOND * SECONDS["1h"]
+    return min(sum(hourly), 2 * refill + sum(max(n - refill, 0) for n in hourly)) > ALLOWANCE
+
+
 def shared_out(scene: Scene, owners: Places, lexicon: Lexicon) -> Iterator[tuple[Day, Places]]:
     """Yields each batch of the documents that were not searched, with each one's owner or -1.
 
     `owners` are of the scene's documents. Another goes where its most telling subject went.
     """
-    for posts in scene.today.posts.unsearched():
-        batch = Day.of(posts, scene.today.stream, lexicon)
+    for posts in scene.today.index.posts.unsearched():
+        batch = Day.of(Index.of(posts, lexicon), scene.today.stream)
         around = batch.times[0] - _NEAR_SECONDS, batch.times[-1] + _NEAR_SECONDS
         first, end = scene.times.searchsorted(around).clip(min=scene.first_of_today)
         hosts, sureness = _hosts(scene, owners, np.arange(first, end))
-        at = scene.hashes.searchsorted(batch.hashes).clip(max=len(scene.hashes) - 1)
-        subjects, documents, *_ = batch.mentions
-        sure = (sureness[at] * (scene.hashes[at] == batch.hashes))[subjects]
+        hashes = batch.index.subjects.hashes
+        at = scene.hashes.searchsorted(hashes).clip(max=len(scene.hashes) - 1)
+        subjects, documents, _ = batch.index.holdings
+        sure = (sureness[at] * (scene.hashes[at] == hashes))[subjects]
         order = np.lexsort((-sure, documents))
         best = order[changes_in(documents[order])]  # each document holds the watch at least
         yield batch, np.where(sure[best] > 0, hosts[at[subjects[best]]], -1)

@@ -4,9 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from streams.events.bursts.chains import chained
-from streams.events.bursts.days import Day, Past
-from streams.events.bursts.parts import LINKED_DAYS, Part, Teller, parts_of
-from streams.events.bursts.rises import Scene
+from streams.events.bursts.days import NO_DAY, Day, Past
+from streams.events.bursts.forerunners import Found
+from streams.events.bursts.parts import LINKED_DAYS, Part
+from streams.events.bursts.rises import FEWEST_VOICES, Scene
+from streams.events.bursts.summing import Teller, parts_of
 
 # The past is the days before yesterday: four weeks, or a week or more that has enough voices.
 PAST_DAYS = 28
@@ -31,7 +33,7 @@ class Detector:
     teller: Teller
     is_all: bool  # whether the selection is the whole stream
     pasts: dict[int, Past] = field(default_factory=dict)
-    parts: dict[int, list[Part]] = field(default_factory=dict)
+    found: dict[int, Found] = field(default_factory=dict)
     _latest: dict[int, Day] = field(default_factory=dict)
 
     def note(self, number: int, day: Day) -> None:
@@ -40,21 +42,31 @@ class Detector:
         self.pasts[number], self._latest = day.past, {number: day}
 
     def detect(self, number: int, day: Day) -> list[Part]:
-        parts = []
-        if len(day.times):
+        yesterday, earlier, parts = self._latest.get(number - 1, NO_DAY), self._before(number), []
+        if len(day.times) and (_may_rise(yesterday, day) or any(one.may_linger for one in earlier)):
             before = past_days(number, {n: past.stream for n, past in self.pasts.items()})
             pasts = [self.pasts[n] for n in before if n in self.pasts]
-            yesterday = self._latest.get(number - 1) or Day.empty(self.teller.segmenter)
             scene = Scene(yesterday, day, pasts, self.is_all)
-            parts = parts_of(scene, number, self._before(number), self.teller)
+            parts = parts_of(scene, number, earlier, self.teller)
         self.note(number, day)
         return self.rename(number, parts)
 
     def rename(self, number: int, parts: Sequence[Part]) -> list[Part]:
         """For a day whose own parts stand, while those that they follow may have changed."""
-        self.parts = {n: some for n, some in self.parts.items() if n >= number - LINKED_DAYS}
-        self.parts[number] = chained(parts, number, self._before(number))
-        return self.parts[number]
+        self.found = {n: one for n, one in self.found.items() if n >= number - LINKED_DAYS}
+        if not parts:
+            return []
+        named = chained(parts, number, [part for one in self._before(number) for part in one.parts])
+        self.recall(number, named)
+        return named
 
-    def _before(self, number: int) -> list[Part]:
-        return [part for n in range(number - LINKED_DAYS, number) for part in self.parts.get(n, ())]
+    def recall(self, number: int, parts: Sequence[Part]) -> None:
+        """Takes a day's parts as they are."""
+        self.found[number] = Found(number, parts)
+
+    def _before(self, number: int) -> list[Found]:
+        return [self.found[n] for n in range(number - LINKED_DAYS, number) if n in self.found]
+
+
+def _may_rise(*days: Day) -> bool:
+    return sum(int(day.past.voices.counts.max(initial=0)) for day in days) >= FEWEST_VOICES

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Generic, TypeVar
 
 Profile = list[tuple[str, float]]  # words and their weights
+Vector = list[tuple[Sequence[str], float]]  # each word's pairs of characters, and their weight
 Owner = TypeVar("Owner")
 
 SAME = 0.22  # two bursts this alike are one event
@@ -22,27 +23,29 @@ class Likeness(Generic[Owner]):
         self._owners: list[Owner] = []
         self._index: dict[str, list[tuple[int, float]]] = defaultdict(list)
 
-    def add(self, owner: Owner, profile: Profile) -> None:
+    def add(self, owner: Owner, vector: Vector) -> None:
         number = len(self._owners)
-        for pairs, weight in _vector(profile):
+        for pairs, weight in vector:
             for pair in pairs:
                 self._index[pair].append((number, weight))
         self._owners.append(owner)
 
-    def to(self, profile: Profile) -> dict[Owner, float]:
+    def to(self, vector: Vector) -> dict[Owner, float]:
         """Returns each owner's closest profile's cosine, less most of what one word gives it."""
         by_word: dict[int, list[float]] = defaultdict(list)
-        for pairs, weight in _vector(profile):
-            products: dict[int, float] = defaultdict(float)
+        for pairs, weight in vector:
+            products: dict[int, float] = {}
             for pair in pairs:
                 for number, other in self._index.get(pair, ()):
-                    products[number] += weight * other
+                    products[number] = products.get(number, 0) + weight * other
             for number, product in products.items():
                 by_word[number].append(product)
         best: dict[Owner, float] = {}
-        for number, parts in sorted(by_word.items()):
-            owner = self._owners[number]
-            best[owner] = max(best.get(owner, 0), sum(parts) - _CHANCE * max(parts))
+        for number in sorted(by_word):
+            owner, parts = self._owners[number], by_word[number]
+            likeness = sum(parts) - _CHANCE * max(parts)
+            if likeness > best.get(owner, -1):
+                best[owner] = likeness
         return best
 
 
@@ -52,7 +55,7 @@ def hinted(alike: Mapping[Owner, float]) -> list[Owner]:
     return sorted(hints, key=lambda owner: -alike[owner])[:_MOST_HINTED]
 
 
-def _vector(profile: Profile) -> list[tuple[Sequence[str], float]]:
+def vector_of(profile: Profile) -> Vector:
     """A vector of length 1: each word's pairs that no heavier word has, and their weight."""
     seen: set[str] = set()
     words, squares = [], 0.0

@@ -12,11 +12,11 @@ from streams.emotion.series.totals import NO_DOCUMENTS
 from streams.emotion.series.turns import Turn
 from streams.events.bursts import sql as store
 from streams.events.bursts.chains import LONGEST_DAYS, events_from
-from streams.events.bursts.days import Day
-from streams.events.bursts.detector import PAST_DAYS
+from streams.events.bursts.detector import PAST_DAYS, Detector
 from streams.events.bursts.event import Event
 from streams.events.bursts.parts import LINKED_DAYS, Part
-from streams.events.bursts.refresh import detector_for
+from streams.events.bursts.refresh import teller_of
+from streams.events.bursts.survey import Survey, stream_of
 from streams.events.moves import Move
 from streams.store.generations import Generation
 from streams.watches.selection import Selection
@@ -80,19 +80,20 @@ def _computed(
 ) -> Iterator[Part]:
     """Goes past `needed_until` only while an event that had begun by then may go on."""
     database, grid = generation.database, Grid("1d", generation.analysis.zone)
-    detector = detector_for(generation, selection)
+    watch, teller = selection.watch, teller_of(generation)
+    detector = Detector(teller._replace(watch=watch), selection == stream_of(selection))
     since = span[0] - (PAST_DAYS + LINKED_DAYS + 2) * SECONDS["1d"]
     numbers = sorted(set(map(grid.number, store.collected_times(database, (since, span[1])))))
     begun: set[str] = set()
-    for number, posts, stream in store.read_days(database, selection, grid, numbers):
+    survey = Survey(database, grid, numbers, [watch], selection)
+    for number, days in survey.days([watch], teller.segmenter):
         is_needed = grid.start(number - 1) < needed_until
-        recent = (part for parts in detector.parts.values() for part in parts)
+        recent = (part for found in detector.found.values() for part in found.parts)
         if not (is_needed or any(part.event in begun for part in recent)):
             return
-        day = Day.of(posts, stream, detector.teller.segmenter)
         if grid.start(number + LINKED_DAYS + 1) < span[0]:
-            detector.note(number, day)
+            detector.note(number, days[watch])
             continue
-        parts = detector.detect(number, day)
+        parts = detector.detect(number, days[watch])
         begun.update(part.event for part in parts if is_needed)
         yield from parts

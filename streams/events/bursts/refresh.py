@@ -1,27 +1,41 @@
-"""Keeps a watch's events up to date."""
+"""Keeps the watches' events up to date."""
 
 import time
-from collections.abc import Collection, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
+from functools import cache
+from typing import NamedTuple
 
-from streams.core.grid import Grid
+from schemas.settings.watches import ALL
+from streams.core.grid import Grid, Span
 from streams.emotion.series.stored_estimators import estimator_of
 from streams.events.bursts import sql as store
 from streams.events.bursts.chains import LONGEST_DAYS
-from streams.events.bursts.days import Day, Past
+from streams.events.bursts.days import Past
 from streams.events.bursts.detector import PAST_DAYS, Detector, past_days
-from streams.events.bursts.parts import LINKED_DAYS, Part, Teller
+from streams.events.bursts.parts import LINKED_DAYS, Part
+from streams.events.bursts.summing import Teller
+from streams.events.bursts.survey import Survey
 from streams.hotwords.counter import Rest
 from streams.store.generations import Generation
 from streams.text.words import segmenter_for
 from streams.watches.changes import Change
-from streams.watches.selection import Selection
 
 # A day sets the worth of the next day's articles, which is in the past of later days. Their
 # subjects linger in still later ones, whose documents decide what the next days' parts follow.
 _FOLLOWING_DAYS = LINKED_DAYS + 2
 REACH_DAYS = 2 + PAST_DAYS + _FOLLOWING_DAYS + LONGEST_DAYS
-_SUBJECTS_A_WRITE = 50_000
+# These bound a worker's memory.
+_SUBJECTS_A_WRITE = 100_000
+_DOCUMENTS_OF_A_COHORT = 15_000  # a day
+_SUBJECTS_A_DOCUMENT = 20
+
+
+class _Plan(NamedTuple):
+    days: list[int]  # whose parts are written
+    recounted: Set[int]  # whose voices are written too
+    detected: Set[int]  # the others keep their parts, and may only be renamed
 
 
 def refresh_events(
@@ -29,71 +43,109 @@ def refresh_events(
 ) -> None:
     """Rewrites the changed days, and the later days that depend on them.
 
-    A watch is measured against the whole stream, so documents outside it are changes too.
+    A watch is measured against the whole stream, so documents outside it are changes too. Most
+    watches therefore have the same days, and share each read and write.
     """
-    for change in changes:
-        _refresh_watch(generation, change, rest)
+    grid = Grid("1d", generation.analysis.zone)
+    day_of = cache(grid.number)
+    versions: dict[frozenset[int], dict[str, int]] = defaultdict(dict)
+    for watch, times, version in changes:
+        versions[frozenset(map(day_of, times))][watch] = version
+    for days, some in versions.items():
+        # Time 0 means undated, and its day begins before a time can.
+        changed = {day for day in days if grid.start(day) > 0}
+        for span in grid.spans(changed, after=REACH_DAYS):
+            _refresh(generation, some, span, changed, rest)
 
 
-def _refresh_watch(generation: Generation, change: Change, rest: Rest | None) -> None:
-    watch, times, version = change
-    database, grid = generation.database, Grid("1d", generation.analysis.zone)
-    # Time 0 means undated, and its day begins before a time can.
-    changed = {day for day in map(grid.number, times) if grid.start(day) > 0}
-    for span in grid.spans(changed, after=REACH_DAYS):
-        stored = set(map(grid.number, store.stored_days(database, watch, [span])))
-        days = stored | {day for day in changed if span[0] <= grid.start(day) < span[1]}
-        unwritten = _Unwritten(generation, watch, version)
-        for day, past, parts in _rewritten(generation, watch, sorted(days), changed, rest):
-            unwritten.add(grid.start(day), past, parts)
-        unwritten.write()
-
-
-def detector_for(generation: Generation, selection: Selection) -> Detector:
+def teller_of(generation: Generation) -> Teller:
     segmenter = segmenter_for(generation.analysis.vocabulary)
-    teller = Teller(
-        selection.watch, segmenter, estimator_of(generation, selection.watch).correction
-    )
-    return Detector(teller, selection == store.stream_of(selection))
+    return Teller(ALL, segmenter, estimator_of(generation, ALL).correction)
 
 
-def _rewritten(
-    generation: Generation, watch: str, days: list[int], changed: Collection[int], rest: Rest | None
-) -> Iterator[tuple[int, Past | None, list[Part]]]:
-    """Yields each of the days, with its voices if they may have changed, and its parts."""
+def _refresh(
+    generation: Generation,
+    versions: Mapping[str, int],
+    span: Span,
+    changed: Set[int],
+    rest: Rest | None,
+) -> None:
     database, grid = generation.database, Grid("1d", generation.analysis.zone)
-    detector = detector_for(generation, Selection(watch))
+    first, end = map(grid.number, span)
+    voices, subjects = store.sizes(database, versions, (grid.start(first - 1 - PAST_DAYS), span[1]))
+    plan = _planned(range(first, end), changed, {grid.number(at): n for at, n in voices.items()})
+    numbers = sorted(plan.detected | {day - 1 for day in plan.detected})
+    survey, teller = Survey(database, grid, numbers, versions), teller_of(generation)
+    loads = {
+        watch: max(survey.busiest(watch), subjects.get(watch, 0) // _SUBJECTS_A_DOCUMENT)
+        for watch in sorted(versions)
+    }
+    unwritten = _Unwritten(generation, versions)
+    for cohort in _cohorts(loads):
+        detectors = {name: Detector(teller._replace(watch=name), name == ALL) for name in cohort}
+        for watch, day, past, parts in _rewritten(generation, plan, survey, detectors, rest):
+            unwritten.add((watch, grid.start(day)), past, parts)
+    unwritten.write()
 
-    def stored_parts(first: int, end: int) -> dict[int, list[Part]]:
-        found = store.read_parts(database, watch, (grid.start(first), grid.start(end)))
-        return {grid.number(start): parts for start, parts in found.items()}
 
-    whole = grid.start(days[0]), grid.start(days[-1])
-    voices = {grid.number(at): n for at, n in store.stream_voices(database, watch, whole).items()}
+def _planned(reach: range, changed: Set[int], voices: Mapping[int, int]) -> _Plan:
+    """`voices` are the stream's, of each day that is stored."""
+    days = [day for day in reach if day in changed or day in voices]
     recounted = {day + after for day in changed for after in (0, 1)}
     moved = {
         day for day in days if not recounted.isdisjoint(range(past_days(day, voices)[-1], day + 1))
     }
-    detector.parts = stored_parts(days[0] - LINKED_DAYS, days[0])
     detected = {day for day in days if not moved.isdisjoint(range(day - _FOLLOWING_DAYS, day + 1))}
-    numbers = sorted(detected | {day - 1 for day in detected})
-    read, noted = store.read_days(database, Selection(watch), grid, numbers), 0
-    for day in days:
-        if day not in detected:
-            yield day, None, detector.rename(day, stored_parts(day, day + 1).get(day, []))
+    return _Plan(days, recounted, detected)
+
+
+def _cohorts(loads: Mapping[str, int]) -> Iterator[list[str]]:
+    """Watches that go through the days together, and fit in memory together."""
+    cohort, total = list[str](), 0
+    for watch, load in loads.items():
+        if cohort and total + load > _DOCUMENTS_OF_A_COHORT:
+            yield cohort
+            cohort, total = [], 0
+        cohort.append(watch)
+        total += load
+    yield cohort
+
+
+def _rewritten(
+    generation: Generation,
+    plan: _Plan,
+    survey: Survey,
+    detectors: Mapping[str, Detector],
+    rest: Rest | None,
+) -> Iterator[tuple[str, int, Past | None, list[Part]]]:
+    """Yields each watch's days, each with its voices if they may have changed, and its parts."""
+    database, grid = generation.database, Grid("1d", generation.analysis.zone)
+    watches: Collection[str] = detectors.keys()
+    first = plan.days[0]
+    linked = grid.start(first - LINKED_DAYS), grid.start(first)
+    for (watch, start), parts in store.read_parts(database, watches, linked).items():
+        detectors[watch].recall(grid.number(start), parts)
+    read, noted = survey.days(list(watches), segmenter_for(generation.analysis.vocabulary)), 0
+    for day in plan.days:
+        if day not in plan.detected:
+            stored = store.read_parts(database, watches, span := grid.span(day))
+            for watch, detector in detectors.items():
+                yield watch, day, None, detector.rename(day, stored.get((watch, span[0]), []))
             continue
         started = time.thread_time()
         if noted != day - 1:
             # Nothing has changed in the days that were passed over, so their rows stand.
-            first = max(noted + 1, day - 1 - PAST_DAYS)
-            found = store.read_pasts(database, watch, (grid.start(first), grid.start(day - 1)))
-            detector.pasts |= {grid.number(start): past for start, past in found.items()}
-            detector.note(day - 1, Day.of(*next(read)[1:], detector.teller.segmenter))
-        today, noted = Day.of(*next(read)[1:], detector.teller.segmenter), day
-        parts = detector.detect(day, today)
+            passed = grid.start(max(noted + 1, day - 1 - PAST_DAYS)), grid.start(day - 1)
+            for (watch, start), past in store.read_pasts(database, watches, passed).items():
+                detectors[watch].pasts[grid.number(start)] = past
+            for watch, yesterday in next(read)[1].items():
+                detectors[watch].note(day - 1, yesterday)
+        noted, todays = next(read)
+        for watch, today in todays.items():
+            parts = detectors[watch].detect(day, today)
+            yield watch, day, today.past if day in plan.recounted else None, parts
         if rest:
             rest(time.thread_time() - started)
-        yield day, today.past if day in recounted else None, parts
 
 
 @dataclass
@@ -101,20 +153,22 @@ class _Unwritten:
     """Thin days share a write."""
 
     generation: Generation
-    watch: str
-    version: int
-    pasts: dict[int, Past] = field(default_factory=dict)
-    parts: dict[int, list[Part]] = field(default_factory=dict)
+    versions: Mapping[str, int]
+    pasts: dict[store.WatchDay, Past] = field(default_factory=dict)
+    parts: dict[store.WatchDay, list[Part]] = field(default_factory=dict)
+    size: int = 0
 
-    def add(self, start: int, past: Past | None, parts: list[Part]) -> None:
-        self.parts[start] = parts
+    def add(self, key: store.WatchDay, past: Past | None, parts: list[Part]) -> None:
+        self.parts[key] = parts
+        self.size += _SUBJECTS_A_DOCUMENT + sum(len(part.documents) for part in parts)
         if past:
-            self.pasts[start] = past
-        if sum(len(one.voices.hashes) for one in self.pasts.values()) >= _SUBJECTS_A_WRITE:
+            self.pasts[key] = past
+            self.size += len(past.voices.hashes)
+        if self.size >= _SUBJECTS_A_WRITE:
             self.write()
 
     def write(self) -> None:
         """The parts come last, since a day that has them counts as done."""
-        store.write_pasts(self.generation.database, self.watch, self.version, self.pasts)
-        store.write_parts(self.generation.database, self.watch, self.version, self.parts)
-        self.pasts, self.parts = {}, {}
+        store.write_pasts(self.generation.database, self.versions, self.pasts)
+        store.write_parts(self.generation.database, self.versions, self.parts)
+        self.pasts, self.parts, self.size = {}, {}, 0

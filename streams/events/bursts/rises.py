@@ -9,10 +9,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from streams.core.arrays import Flags, Floats, Integers, Places
-from streams.core.grid import SECONDS
-from streams.events.bursts.days import Day, Past, Posts, Sort, hash_of
-from streams.text.runs import changes_in, kinds_of, places_in, sizes_of
+from streams.core.arrays import Flags, Floats, Hashes, Integers, Places
+from streams.core.grid import SECONDS, Span
+from streams.events.bursts.days import Day, Past
+from streams.events.bursts.index import ByDocument, Posts, Sort, hashes_of
+from streams.text.runs import changes_in, kinds_of, sizes_of
 
 _HOUR, _DAY = SECONDS["1h"], SECONDS["1d"]
 WINDOWS = (_HOUR // 4, _HOUR, 3 * _HOUR, _DAY)
@@ -27,6 +28,7 @@ _REST_OF_A_WEEK = 5  # days before yesterday
 _RETRY_GROWTH = 1.4
 _NIGHT, _LEAST_RISE_AFTER_A_NIGHT = 6 * _HOUR, 6  # the first hours collected may be the quietest
 _PART_OF_THE_WORLD = 0.02  # that a stream with one subject is taken to be
+_WATCH = hashes_of([(Sort.WATCH, "")])[0]
 _SERIAL = re.compile(r"[\d\W_]+")
 
 
@@ -67,49 +69,45 @@ class Scene:
         self.times = np.concatenate([day.times for day in days])
         self.authors = np.concatenate([day.authors for day in days])
         self.wordings = np.concatenate([yesterday.wordings, today.wordings + first])
+        old, new = yesterday.index, today.index
         self.posts = Posts(
-            [*yesterday.posts.documents, *today.posts.documents],
-            [*yesterday.posts.emotions, *today.posts.emotions],
-            [*yesterday.posts.sources, *today.posts.sources],
-            np.concatenate([day.posts.moods for day in days]),
+            [*old.posts.documents, *new.posts.documents],
+            [*old.posts.emotions, *new.posts.emotions],
+            [*old.posts.sources, *new.posts.sources],
+            np.concatenate([old.posts.moods, new.posts.moods]),
         )
-        self._articles = np.array([one.cut.article for one in self.posts.documents], bool)
+        self._articles = np.concatenate([old.articles, new.articles])
         self.has_articles = bool(self._articles.any())
 
-        hashes = np.concatenate([day.hashes for day in days])
+        hashes, sorts, names = map(np.concatenate, zip(old.subjects, new.subjects, strict=True))
         numbers, firsts = kinds_of(hashes)
-        self.hashes = hashes[firsts]
-        self.sorts = np.concatenate([day.sorts for day in days])[firsts]
-        self.names = np.concatenate([day.names for day in days])[firsts]
-        old, new = yesterday.mentions, today.mentions
-        subjects = numbers[np.concatenate([old.subjects, new.subjects + len(yesterday.hashes)])]
+        self.hashes, self.sorts, self.names = hashes[firsts], sorts[firsts], names[firsts]
+        known = len(old.subjects.hashes)
+        subjects = numbers[np.concatenate([old.holdings.subjects, new.holdings.subjects + known])]
         order = subjects.argsort(kind="stable")
         self.subjects = subjects[order]
-        self.documents = np.concatenate([old.documents, new.documents + first])[order]
-        self.weights = np.concatenate([old.weights, new.weights])[order]
-        self.heard = np.concatenate([old.heard, new.heard])[order]
-        self.starts = self.subjects.searchsorted(np.arange(len(self.hashes) + 1))
+        documents = np.concatenate([old.holdings.documents, new.holdings.documents + first])
+        self.documents = documents[order]
+        self.weights = np.concatenate([day.weights for day in days])[order]
+        self.heard = np.concatenate([day.heard for day in days])[order]
+        self.starts = np.append(changes_in(self.subjects), len(order))
         self._keys = self.subjects << 32 | self.times[self.documents]
         self._sums = np.concatenate([[0], self.heard.cumsum()])
-        self._by_document = np.sort(self.documents << 32 | np.arange(len(order))) & 0xFFFFFFFF
-        self._sizes = np.bincount(self.documents, minlength=len(self.times))
-        self._offsets = self._sizes.cumsum() - self._sizes
+        self._sums_before = self._sums[self.starts[:-1]]  # each subject's first mention
 
         own = np.concatenate([day.heard_at for day in days])
-        stream = np.concatenate([own, *(day.stream.others for day in days)])
+        stream = np.sort(np.concatenate([own, *(day.stream.others for day in days)]))
+        self._zero = int(stream[0]) - 1
         # The voices heard by each second, in the stream and in the watch.
-        self._zero, seconds = int(stream.min()) - 1, int(np.ptp(stream)) + 2
-        heard = [np.bincount(times - self._zero, minlength=seconds) for times in (stream, own)]
-        self._heard_by = np.cumsum(heard, axis=1)
-        pasts, watch = [past for past in pasts if past.stream], hash_of(Sort.WATCH, "")
+        self._heard_by = _counted_by_second((stream, own), (self._zero, int(stream[-1]) + 1))
+        pasts = [past for past in pasts if past.stream]
         self._past_began = np.array([min(past.sources.values(), default=0) for past in pasts])
         self._past_voices = np.array([past.voices.of(self.hashes) for past in pasts], np.int32)
         self._past_voices = self._past_voices.reshape(len(pasts), len(self.hashes))
         self.past_voices = self._past_voices.sum(axis=0)
-        self._own = self._past_voices[:, self.hashes.searchsorted(np.uint64(watch))].astype(
-            np.int64
-        )
+        self._own = self._past_voices[:, self.hashes.searchsorted(_WATCH)].astype(np.int64)
         self._stream = np.array([past.stream for past in pasts], np.int64)
+        self._past_stream = int(self._stream.sum())
         self._busiest = max((past.busiest for past in pasts), default=0)
         self._is_all = is_all
         daily = max(len(yesterday.heard_at), int(self._own.max(initial=1)))
@@ -129,9 +127,8 @@ class Scene:
         keys = subject << 32 | max(since, 0), subject << 32 | until
         return slice(*self._keys.searchsorted(keys, "right").tolist())
 
-    def numbers_of(self, subjects: Sequence[tuple[Sort, str]]) -> list[int]:
-        """-1 for one that these days lack."""
-        hashes = np.array([hash_of(*subject) for subject in subjects], np.uint64)
+    def numbers_of(self, hashes: Hashes) -> list[int]:
+        """-1 for a subject that these days lack."""
         at = self.hashes.searchsorted(hashes).clip(max=len(self.hashes) - 1)
         numbers: list[int] = np.where(self.hashes[at] == hashes, at, -1).tolist()
         return numbers
@@ -141,14 +138,18 @@ class Scene:
         return holders[holders.searchsorted(self.first_of_today) :]
 
     def mentions_in(self, documents: Places) -> Places:
-        places = places_in(self._offsets[documents], self._sizes[documents])
-        mentions: Places = self._by_document[places]
-        return mentions
+        return self._by_document.of(documents)
+
+    def words_in(self, documents: Places) -> Places:
+        """Their mentions of words, ascending."""
+        held = np.sort(self.mentions_in(documents))
+        return held.compress(self._is_word[held])
 
     def rates_at(self, subjects: Places, time: int) -> Floats:
         """The part of the stream that each subject had up to this time."""
         voices = self._voices_until(subjects, time) + self.past_voices[subjects]
-        stream = self._stream.sum() + self._heard_by[0, self._second_of(time)]
+        second = min(max(time - self._zero, 0), self._heard_by.shape[1] - 1)
+        stream = self._past_stream + self._heard_by.item(0, second)
         rates: Floats = ((voices + 0.5) / (stream + 1)).round(10)
         return rates
 
@@ -239,6 +240,15 @@ class Scene:
             return since
         return min((self._began[name] for name in older), default=since)
 
+    @cached_property
+    def _by_document(self) -> ByDocument:
+        return ByDocument(self.documents, len(self.times))
+
+    @cached_property
+    def _is_word(self) -> Flags:
+        is_word: Flags = (self.sorts == Sort.WORD)[self.subjects]
+        return is_word
+
     def _rising_in(self, mentions: Places) -> int:
         return int(self.rising[self.mentions_in(self.documents[mentions])].sum())
 
@@ -248,7 +258,7 @@ class Scene:
 
     def _voices_until(self, subjects: Places, times: Integers | int) -> Integers:
         ends = self._keys.searchsorted(subjects << 32 | np.maximum(times, 0), "right")
-        voices: Integers = self._sums[ends] - self._sums[self.starts[subjects]]
+        voices: Integers = self._sums[ends] - self._sums_before[subjects]
         return voices
 
     def _scores(
@@ -257,12 +267,13 @@ class Scene:
         """0 for what is no rise. The past that they are compared with begins at `since`."""
         days = self._past_began >= since
         opened = np.maximum(times - window, since - 1)
-        sorts, felt = self.sorts[subjects], self.sorts[subjects] == Sort.FEELING
+        sorts = self.sorts[subjects]
+        rows = (felt := sorts == Sort.FEELING).astype(np.intp)
 
         def sizes_at(ends: Integers | int) -> Integers:
             """A feeling is a part of the watch's voices, and all else of the stream's."""
-            sizes: Integers = self._heard_by[felt.astype(np.intp), self._second_of(ends)]
-            return sizes
+            sizes: Integers = self._heard_by[rows, self._second_of(ends)]
+            return sizes.astype(np.int64)
 
         before, earlier = self._voices_until(subjects, opened), sizes_at(opened)
         whole = sizes_at(times) - earlier
@@ -326,37 +337,41 @@ class Scene:
         for subject in self._ubiquitous:
             subjects = np.full(len(times), subject)
             before, voices = (self._voices_until(subjects, ends) for ends in (opened, times))
-            was = 2 * (before + self.past_voices[subject]) >= earlier + self._stream.sum()
+            was = 2 * (before + self.past_voices[subject]) >= earlier + self._past_stream
             found |= was & (2 * (voices - before) > stream - earlier) & (voices >= FEWEST_VOICES)
         return found & (times < self._weighted_from)
 
     @cached_property
     def _ubiquitous(self) -> list[int]:
         """The words and hashtags that most of the stream has had at some time."""
-        voices = self._sums[1:] - self._sums[self.starts[self.subjects]]
+        voices = self._sums[1:] - self._sums_before[self.subjects]
         voices += self.past_voices[self.subjects]
-        stream = self._heard_by[0, self._second_of(self.times)][self.documents] + self._stream.sum()
+        stream = self._heard_by[0, self._second_of(self.times)][self.documents] + self._past_stream
         most = np.unique(self.subjects[(2 * voices > stream) & (voices >= FEWEST_VOICES)])
         subjects: list[int] = most[self.sorts[most] <= Sort.WORD].tolist()
         return subjects
 
     def _find_rises(self) -> tuple[list[Rise], Flags]:
         """Returns the rises that are worth a look, in order, and whether each mention is in one."""
-        enough = self._sums[1:] - self._sums[self.starts[self.subjects]] >= FEWEST_VOICES
+        enough = self._sums[1:] - self._sums_before[self.subjects] >= FEWEST_VOICES
         # The documents of one second come together, so a subject is judged at the last.
         last = np.append(self._keys[1:] != self._keys[:-1], True)[: len(enough)]
         at = np.flatnonzero(enough & last & (self.documents >= self.first_of_today))
         subjects, times = self.subjects[at], self.times[self.documents[at]]
         scores, counts = np.zeros((len(WINDOWS), len(at))), np.zeros((len(WINDOWS), len(at)), int)
-        until = self._sums[at + 1] - self._sums[self.starts[subjects]]
+        until = self._sums[at + 1] - self._sums_before[subjects]
         some = np.arange(len(at))
         for row, window in reversed(list(enumerate(WINDOWS))):
             voices = until[some] - self._voices_until(subjects[some], times[some] - window)
             some, voices = some[voices >= FEWEST_VOICES], voices[voices >= FEWEST_VOICES]
+            if not len(some):
+                break
             counts[row, some] = voices
             scores[row, some] = self._scores(subjects[some], times[some], window, voices)
         risen = np.flatnonzero(scores.any(axis=0))
         rising = np.zeros(len(last), bool)
+        if not len(risen):
+            return [], rising
         rising[at[risen]] = True
         rising = rising[last].repeat(np.diff(np.flatnonzero(last), prepend=-1))
 
@@ -367,6 +382,16 @@ class Scene:
         windows, documents = np.array(WINDOWS)[best], self.documents[at[risen]]
         columns = times, subjects, windows, counts[best, risen], documents
         return list(map(Rise, *(column[order].tolist() for column in columns))), rising
+
+
+def _counted_by_second(several: Sequence[Integers], span: Span) -> NDArray[np.int32]:
+    """Has a row for each: how many of its times, which ascend, are at or before each second."""
+    start, end = span
+    rows = [
+        np.arange(len(times) + 1, dtype=np.int32).repeat(sizes_of(np.append(start, times), end))
+        for times in several
+    ]
+    return np.stack(rows)
 
 
 @lru_cache(maxsize=4096)

@@ -1,214 +1,84 @@
-"""Reads a selection's days, and keeps each day's voices and parts of events."""
+"""Keeps each watch's days: their voices, and their parts of events."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import chain
-from operator import itemgetter
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
-import numpy as np
-
 from schemas.settings.watches import ALL
-from streams.core.arrays import Flags, Integers
-from streams.core.grid import Grid, Span
-from streams.events.bursts import crowds
-from streams.events.bursts.days import Past, Posts, Stream
+from streams.core.grid import Span
+from streams.events.bursts.days import Past
 from streams.events.bursts.parts import Part, Subject
-from streams.events.telling.documents import Document
 from streams.events.telling.gist import Gist
 from streams.hotwords.counts import Frequencies
-from streams.hotwords.sql.batches import MOOD_SQL, facts_of
 from streams.store.clickhouse import Database, read_arrays
 from streams.store.spans import during, during_any
-from streams.text.batch import CutText
-from streams.watches.selection import Selection
 
-# These bound a worker's memory.
-_CHARACTERS = 6000  # of a document's words
-_OPENING = 400  # characters, from which a headline is taken
+WatchDay = tuple[str, int]  # a watch, and the start of a day
 
-_DAYS_A_PLAN = 64
-_DOCUMENTS_A_READ = 5000
-_LOTS_A_READ = 2000  # which fit in a parameter
-_DAY = "roundDown(toInt64(posted_at), {starts:Array(Int64)})"
-_OF_WATCH = "FINAL WHERE watch = {watch:String}"
+_OF_WATCHES = "FINAL WHERE watch IN {watches:Array(String)}"
+_PAST = ("hashes", "voices", "stream", "busiest", "newest", "sources")
 
 
-def stream_of(selection: Selection) -> Selection:
-    """What a selection is measured against: all that was collected of its kind and sources."""
-    return Selection(ALL, selection.kind, selection.sources)
-
-
-def read_days(
-    database: Database, selection: Selection, grid: Grid, numbers: Sequence[int]
-) -> Iterator[tuple[int, Posts, Stream]]:
-    """Yields each of these days, which ascend. Thin days share a query."""
-    for first in range(0, len(numbers), _DAYS_A_PLAN):
-        some = numbers[first : first + _DAYS_A_PLAN]
-        streams, sizes = _streams(database, selection, grid, some)
-        group: list[int] = []
-        for number in some:
-            group.append(number)
-            if number == some[-1] or sum(sizes[one] for one in group) >= _DOCUMENTS_A_READ:
-                yield from _read_group(database, selection, grid, group, streams, sizes)
-                group = []
-
-
-def _read_group(
-    database: Database,
-    selection: Selection,
-    grid: Grid,
-    numbers: Sequence[int],
-    streams: Mapping[int, Stream],
-    sizes: Mapping[int, int],
-) -> Iterator[tuple[int, Posts, Stream]]:
-    rationed = (n for n in numbers if sizes[n] > crowds.ALLOWANCE)
-    crowded = {n: found for n in rationed if (found := _crowded(database, selection, grid.span(n)))}
-    spans = grid.spans(n for n in numbers if sizes[n] and n not in crowded)
-    rows = _rows(database, selection, *during_any("posted_at", spans)) if spans else []
-    times = np.array([row[0] for row in rows], np.int64)
-    for n in numbers:
-        if n in crowded:
-            posts, ration = crowded[n]
-            yield n, posts, streams[n]._replace(others=ration.thinned(streams[n].others))
-        else:
-            yield n, _posts(rows[slice(*times.searchsorted(grid.span(n)))]), streams[n]
-
-
-def _crowded(
-    database: Database, selection: Selection, span: Span
-) -> tuple[Posts, crowds.Ration] | None:
-    """None for a day that may be searched whole."""
-    packed = database.packed(
-        "SELECT toInt64(posted_at), cityHash64(id) AS lot, author, "
-        "if(empty(hashtags), 0, cityHash64(hashtags[1])) "
-        f"FROM {selection.merged_during(span)} ORDER BY posted_at, lot",
-        **selection.parameters,
-    )
-    seconds, lots, authors, hashtags = np.frombuffer(packed, "<u8").reshape(-1, 4).T
-    ration = crowds.Ration.of(times := seconds.astype(np.int64), authors, hashtags)
-    if ration.searched.all():
-        return None
-
-    def batches(chosen: Flags) -> Iterator[Sequence[Sequence[Any]]]:
-        places = np.flatnonzero(chosen)
-        for some in np.split(places, range(_LOTS_A_READ, len(places), _LOTS_A_READ)):
-            where = during("posted_at", (int(times[some[0]]), int(times[some[-1]]) + 1))
-            where += " AND cityHash64(id) IN {lots:Array(UInt64)}"
-            if rows := _rows(database, selection, where, lots=lots[some].tolist()):
-                yield rows
-
-    searched = sorted(chain.from_iterable(batches(ration.searched)), key=itemgetter(0, 1))
-    posts = _posts(searched)._replace(unsearched=lambda: map(_posts, batches(~ration.searched)))
-    return posts, ration
-
-
-def _streams(
-    database: Database, selection: Selection, grid: Grid, numbers: Sequence[int]
-) -> tuple[dict[int, Stream], dict[int, int]]:
-    """Also returns the number of the selection's documents on each day."""
-    stream, starts = stream_of(selection), sorted({*numbers, *(n - 1 for n in numbers)})
-    (times,) = during_any("posted_at", grid.spans(starts))
-    collected = f"FROM merged WHERE {times} AND present AND {stream.condition}"
-    parameters = {"starts": list(map(grid.start, starts)), **selection.parameters}
-    sizes: dict[int, int] = defaultdict(int)
-    facts: dict[int, tuple[dict[str, int], int, int]] = defaultdict(lambda: ({}, 0, 0))
-    for start, own, (names, firsts), documents, newest in database.rows(
-        f"SELECT {_DAY} AS day, countIf({selection.condition}), "
-        "minMap(sources, arrayMap(_ -> toUInt32(posted_at), sources)), count(), max(posted_at) "
-        f"{collected} GROUP BY day",
-        **parameters,
-    ):
-        sizes[grid.number(start)] = own
-        facts[grid.number(start)] = dict(zip(names, firsts, strict=True)), documents, newest
-    others: Integers = np.zeros(0, np.int64)
-    if selection != stream:
-        packed = database.packed(
-            f"SELECT toUInt32(min(posted_at)) {collected} AND NOT ({selection.condition}) "
-            f"GROUP BY {_DAY}, intDiv(toUInt32(posted_at), 3600), "
-            "if(author = 0, cityHash64(id), author)",
-            **parameters,
-        )
-        others = np.sort(np.frombuffer(packed, "<u4")).astype(np.int64)
-    heard = {n: others[slice(*others.searchsorted(grid.span(n)))] for n in numbers}
-    return {n: Stream(heard[n], facts[n][0], facts[n - 1][1], facts[n][2]) for n in numbers}, sizes
-
-
-def _rows(
-    database: Database, selection: Selection, where: str, **parameters: object
-) -> Sequence[Sequence[Any]]:
-    return database.rows(
-        f"SELECT posted_at, id, {MOOD_SQL}, emotion, sources, kind = 'news', title, "
-        f"leftUTF8(text, {_OPENING}), title_cut, leftUTF8(body_cut, {_CHARACTERS}), hashtags, "
-        f"author, article FROM merged WHERE {where} AND present AND {selection.condition} "
-        "ORDER BY posted_at, id",
-        **selection.parameters | parameters,
-    )
-
-
-def _posts(rows: Sequence[Sequence[Any]]) -> Posts:
-    documents = [
-        Document(row[1], row[0], row[6], row[7], CutText._make(row[8:]), 0, bool(row[5]))
-        for row in rows
-    ]
-    return Posts(
-        documents, [row[3] for row in rows], [row[4] for row in rows], facts_of(rows).moods
-    )
-
-
-def write_pasts(database: Database, watch: str, version: int, pasts: Mapping[int, Past]) -> None:
-    """By the start of their days, as the rest of this module has them."""
-    columns = (
-        "watch",
-        "day",
-        "version",
-        "hashes",
-        "voices",
-        "stream",
-        "busiest",
-        "newest",
-        "sources",
-    )
+def write_pasts(
+    database: Database, versions: Mapping[str, int], pasts: Mapping[WatchDay, Past]
+) -> None:
     rows = [
-        [watch, start, version, past.voices.hashes.tolist(), past.voices.counts.tolist(), *past[1:]]
-        for start, past in pasts.items()
+        [watch, start, versions[watch], voices.hashes.tolist(), voices.counts.tolist(), *rest]
+        for (watch, start), (voices, *rest) in pasts.items()
     ]
-    database.insert("subject_days", columns, rows)
+    database.insert("subject_days", ("watch", "day", "version", *_PAST), rows)
 
 
-def read_pasts(database: Database, watch: str, span: Span) -> dict[int, Past]:
-    where = f"FROM subject_days {_OF_WATCH} AND {during('day', span)}"
+def read_pasts(database: Database, watches: Collection[str], span: Span) -> dict[WatchDay, Past]:
     # One query, so that a worker's write cannot come between the numbers and the names.
     rows = read_arrays(
         database,
         "SELECT [toInt64(day), stream, busiest, toInt64(newest)], hashes, voices, "
-        f"arrayStringConcat(mapKeys(sources), '\\0'), mapValues(sources) {where}",
+        "arrayStringConcat([toString(watch)] || mapKeys(sources), '\\0'), mapValues(sources) "
+        f"FROM subject_days {_OF_WATCHES} AND {during('day', span)}",
         ("<i8", "<u8", "<u4", "u1", "<u4"),
-        watch=watch,
+        watches=list(watches),
     )
     pasts = {}
-    for numbers, hashes, voices, names, firsts in rows:
+    for numbers, hashes, voices, text, firsts in rows:
         start, stream, busiest, newest = numbers.tolist()
-        sources = dict(zip(names.tobytes().decode().split("\0"), firsts.tolist(), strict=False))
-        pasts[start] = Past(Frequencies(hashes, voices), stream, busiest, newest, sources)
+        watch, *names = text.tobytes().decode().split("\0")
+        sources = dict(zip(names, firsts.tolist(), strict=False))
+        pasts[watch, start] = Past(Frequencies(hashes, voices), stream, busiest, newest, sources)
     return pasts
 
 
-def stream_voices(database: Database, watch: str, span: Span) -> dict[int, int]:
-    sql = f"SELECT day, stream FROM subject_days {_OF_WATCH} AND {during('day', span)}"
-    return {row[0]: row[1] for row in database.rows(sql, watch=watch)}
+def sizes(
+    database: Database, watches: Collection[str], span: Span
+) -> tuple[dict[int, int], dict[str, int]]:
+    """The fewest voices that a watch has for each day's stream, and each watch's most subjects."""
+    voices, subjects = {}, dict[str, int]()
+    for start, names, lengths, fewest in database.rows(
+        "SELECT day, groupArray(watch), groupArray(hashes.size0), min(stream) "
+        f"FROM subject_days {_OF_WATCHES} AND {during('day', span)} GROUP BY day",
+        watches=list(watches),
+    ):
+        voices[start] = fewest if len(names) == len(watches) else 0
+        for watch, length in zip(names, lengths, strict=True):
+            subjects[watch] = max(subjects.get(watch, 0), length)
+    return voices, subjects
 
 
 def write_parts(
-    database: Database, watch: str, version: int, days: Mapping[int, Sequence[Part]]
+    database: Database, versions: Mapping[str, int], days: Mapping[WatchDay, Sequence[Part]]
 ) -> None:
-    rows = [[watch, start, version, parts] for start, parts in days.items()]
+    rows = [[watch, start, versions[watch], parts] for (watch, start), parts in days.items()]
     database.insert("event_days", ("watch", "day", "version", "parts"), rows)
 
 
-def read_parts(database: Database, watch: str, span: Span) -> dict[int, list[Part]]:
-    sql = f"SELECT day, parts FROM event_days {_OF_WATCH} AND {during('day', span)}"
-    return {start: list(map(_part, parts)) for start, parts in database.rows(sql, watch=watch)}
+def read_parts(
+    database: Database, watches: Collection[str], span: Span
+) -> dict[WatchDay, list[Part]]:
+    rows = database.rows(
+        f"SELECT watch, day, parts FROM event_days {_OF_WATCHES} AND {during('day', span)} "
+        "AND notEmpty(parts)",
+        watches=list(watches),
+    )
+    return {(watch, start): list(map(_part, parts)) for watch, start, parts in rows}
 
 
 def parts_during(database: Database, watch: str, span: Span, around: Span) -> list[Part]:
@@ -260,8 +130,8 @@ def collected_times(database: Database, span: Span) -> list[int]:
 
 
 def newest_read(database: Database) -> int:
-    sql = f"SELECT toUInt32(max(newest)) FROM subject_days {_OF_WATCH}"
-    return int(database.value(sql, watch=ALL))
+    sql = f"SELECT toUInt32(max(newest)) FROM subject_days {_OF_WATCHES}"
+    return int(database.value(sql, watches=[ALL]))
 
 
 def is_owed(database: Database) -> bool:

@@ -12,9 +12,9 @@ import numpy as np
 
 from streams.core.arrays import Floats, Places
 from streams.core.grid import SECONDS
-from streams.events.bursts.days import Sort
-from streams.events.bursts.likeness import AKIN, SAME, Likeness, Profile, hinted
-from streams.events.bursts.profiles import KINDRED, PROFILED_DOCUMENTS, Words, affinity, words_of
+from streams.events.bursts.index import Sort
+from streams.events.bursts.likeness import AKIN, SAME, Likeness, Profile, Vector, hinted
+from streams.events.bursts.profiles import KINDRED, PROFILED_DOCUMENTS, Talk, Words, words_of
 from streams.events.bursts.rises import FEWEST_VOICES, Rise, Scene, surprise
 from streams.text.runs import places_in
 
@@ -40,6 +40,7 @@ class Burst(NamedTuple):
     profile: Profile
     usual: Profile  # the subjects by which it may linger, each with its part of the stream so far
     subject: int
+    vector: Vector  # of its profile
 
 
 @dataclass
@@ -64,7 +65,7 @@ class _Gathering:
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
         self.strands: list[Strand] = []
-        self.owners = np.full(len(scene.times), -1)
+        self.owners = np.full(len(scene.times), -1, np.int32)
         self._holds = np.zeros(len(scene.times))
         self._settled: set[int] = set()  # the subjects that were taken or dismissed
         self._known: set[tuple[int, int]] = set()  # words, with a strand in which they are no news
@@ -109,28 +110,36 @@ class _Gathering:
             rise, mentions, words
         ):
             return
-        alike = self._likeness.to(words.profile)
-        if host not in self._broad and alike.get(host, 0) < AKIN:
-            host = max(alike, key=alike.__getitem__, default=-1)
-            if alike.get(host, 0) < SAME:
-                host = self._kindred(rise, self.scene.documents[mentions], alike)
-        if host < 0 or self._is_foreign(rise, self.scene.documents[mentions], host):
+        host = self._host_of(rise, mentions, words, host)
+        if host < 0:
             host = len(self.strands)
             self.strands.append(Strand())
         self._take(rise, mentions, words, host)
 
-    def _is_foreign(self, rise: Rise, shown: Places, host: int) -> bool:
-        """Whether a hashtag shares only a few words with a strand, such as a star's name."""
-        scene = self.scene
-        if scene.sorts[rise.subject] != Sort.HASHTAG or host in self._broad:
-            return False
-        end = scene.times.searchsorted(rise.time, "right")
-        others = np.setdiff1d(np.flatnonzero(self.owners[:end] == host), shown)
-        return (
-            len(others) >= FEWEST_VOICES and affinity(scene, shown, others, rise.opened) < _FOREIGN
-        )
+    def _host_of(self, rise: Rise, mentions: Places, words: Words, holder: int) -> int:
+        """`holder` has most of the burst's documents. -1 is no strand."""
+        if holder in self._broad:
+            return holder
+        alike, host = self._likeness.to(words.vector), holder
+        talk = Talk(self.scene, self.scene.documents[mentions], rise.opened)
+        if alike.get(holder, 0) < AKIN:
+            host = max(alike, key=alike.__getitem__, default=-1)
+            if alike.get(host, 0) < SAME:
+                return self._kindred(rise, talk, alike)
+        return -1 if self._is_foreign(rise, talk, host) else host
 
-    def _kindred(self, rise: Rise, shown: Places, alike: Mapping[int, float]) -> int:
+    def _is_foreign(self, rise: Rise, talk: Talk, host: int) -> bool:
+        """Whether a hashtag shares only a few words with a strand, such as a star's name."""
+        if self.scene.sorts.item(rise.subject) != Sort.HASHTAG or host in self._broad:
+            return False
+        others = talk.others_among(self._held_by(host, rise.time))
+        return len(others) >= FEWEST_VOICES and talk.affinity(others) < _FOREIGN
+
+    def _held_by(self, host: int, time: int) -> Places:
+        end = self.scene.times.searchsorted(time, "right")
+        return (self.owners[:end] == host).nonzero()[0]
+
+    def _kindred(self, rise: Rise, talk: Talk, alike: Mapping[int, float]) -> int:
         """Returns a strand whose documents talk as these do, or -1.
 
         People tell a story in many ways, with many words in common but few chief ones. It takes
@@ -144,8 +153,8 @@ class _Gathering:
         needed |= dict.fromkeys(storms.tolist(), _KINDRED_IN_A_STORM)
         best = 0.0, -1
         for host, least in needed.items():
-            others = np.setdiff1d(np.flatnonzero(self.owners[:end] == host), shown)
-            if len(others) and (found := affinity(scene, shown, others, rise.opened)) >= least:
+            others = talk.others_among(self._held_by(host, rise.time))
+            if len(others) and (found := talk.affinity(others)) >= least:
                 best = max(best, (found, host))
         return best[1]
 
@@ -178,7 +187,7 @@ class _Gathering:
             holds = self._fits(words)
             holds[holds < _LEAST_FIT] = _FREE
         if sort != Sort.FEELING:
-            self._likeness.add(host, words.profile)
+            self._likeness.add(host, words.vector)
         times = scene.times[holders]
         latest_rise = np.maximum.accumulate(times * scene.rising[own])
         holds[holders[times - latest_rise <= _LULL_SECONDS]] += _LOOSE
@@ -202,7 +211,8 @@ class _Gathering:
             lasting = list(dict.fromkeys([subject, *words.subjects[:more].tolist()]))
         rates = scene.rates_at(np.array(lasting, np.intp), rise.opened).tolist()
         usual = [(scene.names[at], rate) for at, rate in zip(lasting, rates, strict=True)]
-        burst = Burst(rise.time, sort, scene.names[subject], shown, words.profile, usual, subject)
+        name = scene.names[subject]
+        burst = Burst(rise.time, sort, name, shown, words.profile, usual, subject, words.vector)
         self.strands[host].bursts.append(burst)
 
     def _words_of(self, rise: Rise, mentions: Places) -> Words:

@@ -1,0 +1,120 @@
+"""Joins a day's strands to the parts of the days before."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from operator import itemgetter
+
+import numpy as np
+
+from streams.core.arrays import Flags, Places
+from streams.events.bursts.index import Sort, hashes_of
+from streams.events.bursts.likeness import AKIN, SAME, Likeness, hinted, vector_of
+from streams.events.bursts.parts import Part
+from streams.events.bursts.profiles import KINDRED, Talk
+from streams.events.bursts.rises import Scene
+from streams.events.bursts.strands import Burst
+
+_RECENT_DAYS = 2
+_FADED = 0.75  # what likeness to a part of the days before those counts for
+
+
+@dataclass(frozen=True)
+class Found:
+    """A day's parts, indexed once for all the days that follow."""
+
+    day: int
+    parts: Sequence[Part]
+
+    @cached_property
+    def likeness(self) -> Likeness[str]:
+        likeness = Likeness[str]()
+        for part in self.parts:
+            for subject in part.subjects:
+                if subject.sort != Sort.FEELING:
+                    likeness.add(part.id, vector_of(subject.profile))
+        return likeness
+
+    @cached_property
+    def by_subject(self) -> dict[tuple[int, str], str]:
+        return {
+            (subject.sort, subject.name): part.id
+            for part in self.parts
+            for subject in part.subjects
+            if subject.sort != Sort.FEELING
+        }
+
+    @cached_property
+    def may_linger(self) -> list[tuple[int, int, float, str]]:
+        """Each subject's sort, hash, usual rate and part, from the last part to the first."""
+        found = [
+            (subject.sort, name, usual, part.id)
+            for part in reversed(self.parts)
+            for subject in part.subjects
+            for name, usual in subject.usual
+        ]
+        hashes = hashes_of([one[:2] for one in found]).tolist()
+        return [(one[0], hash_, *one[2:]) for one, hash_ in zip(found, hashes, strict=True)]
+
+
+class Forerunners:
+    """The parts of earlier days, which a burst may carry on."""
+
+    def __init__(self, scene: Scene, earlier: Sequence[Found], day: int) -> None:
+        self._scene, self._earlier, self._recent_from = scene, earlier, day - _RECENT_DAYS
+        recent = (part for one in earlier if one.day >= self._recent_from for part in one.parts)
+        owners = {id_: part.id for part in recent for _, id_ in part.documents}
+        self._owners = [owners.get(one.id, "") for one in scene.posts.documents]
+        self._places: dict[str, list[int]] = defaultdict(list)  # of each one's documents yesterday
+        for place, owner in enumerate(self._owners[: scene.first_of_today]):
+            self._places[owner].append(place)
+
+    def free(self) -> Flags:
+        """Whether each of the scene's documents is in none of them."""
+        return np.array([not owner for owner in self._owners], bool)
+
+    def followed_by(self, burst: Burst) -> str:
+        likenesses = [(one, one.likeness.to(burst.vector)) for one in self._earlier]
+        alike = {id_: likeness for _, some in likenesses for id_, likeness in some.items()}
+        held = Counter(self._owners[place] for place in burst.documents.tolist())
+        if held.pop("", 0) <= held.total():
+            host = held.most_common(1)[0][0]
+            if burst.sort != Sort.HASHTAG or alike.get(host, 0) >= AKIN:
+                return host
+        hosts = (one.by_subject.get((burst.sort, burst.name)) for one in reversed(self._earlier))
+        host = next(filter(None, hosts), "")
+        if host and (burst.sort == Sort.HASHTAG or alike.get(host, 0) >= AKIN):
+            return host
+        for one, some in likenesses:
+            if one.day < self._recent_from:
+                alike.update((id_, likeness * _FADED) for id_, likeness in some.items())
+        host = max(alike, key=alike.__getitem__, default="")
+        if alike.get(host, 0) >= SAME:
+            return host
+        scene = self._scene
+        talk = Talk(scene, burst.documents, scene.times.item(burst.documents[0]) - 1)
+        for host in hinted(alike):
+            others = talk.others_among(np.array(self._places[host], np.intp))
+            if len(others) and talk.affinity(others) >= KINDRED:
+                return host
+        return ""
+
+    def lingering(self, free: Flags) -> Iterator[tuple[str, Places]]:
+        """Yields those whose subjects have stayed high, each with its `free` documents.
+
+        A few days of an event raise its own past, so that it no longer bursts while it goes on.
+        """
+        scene = self._scene
+        subjects = [subject for one in reversed(self._earlier) for subject in one.may_linger]
+        subjects.sort(key=itemgetter(0))
+        numbers = scene.numbers_of(np.array([subject[1] for subject in subjects], np.uint64))
+        taken: dict[str, list[Places]] = defaultdict(list)
+        for (*_, usual, id_), number in zip(subjects, numbers, strict=True):
+            if number >= 0 and free[scene.holders_today(number)].any():
+                places = scene.still_high(number, usual)
+                if len(places := places[free[places]]):
+                    taken[id_].append(places)
+                    free[places] = False
+        for id_, some in taken.items():
+            yield id_, np.sort(np.concatenate(some))

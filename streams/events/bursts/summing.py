@@ -1,0 +1,144 @@
+"""Sums up each of a day's strands as a part of an event."""
+
+from collections.abc import Sequence
+from datetime import date
+from operator import add
+from typing import NamedTuple
+
+import numpy as np
+import xxhash
+
+from streams.core.arrays import Places
+from streams.core.labels import MOOD
+from streams.emotion.scoring.correction import Correction
+from streams.emotion.series.totals import VOICES, totals_of_rows
+from streams.events.bursts.crowds import shared_out
+from streams.events.bursts.days import Day
+from streams.events.bursts.forerunners import Forerunners, Found
+from streams.events.bursts.index import Posts, Sort
+from streams.events.bursts.parts import Part, Subject
+from streams.events.bursts.rises import Scene
+from streams.events.bursts.strands import Burst, Strand, strands_of
+from streams.events.telling.documents import Document
+from streams.events.telling.gist import Gist, gists_of
+from streams.text.words import Segmenter
+
+_SHOWN_DOCUMENTS = 12
+_LEAST_TAKEN_UP = 0.12
+_UNTOLD = Gist("", [], 0, "")
+
+
+class Teller(NamedTuple):
+    """What it takes to sum up a watch's strands."""
+
+    watch: str
+    segmenter: Segmenter
+    correction: Correction
+
+
+def parts_of(scene: Scene, day: int, earlier: Sequence[Found], teller: Teller) -> list[Part]:
+    """Each is an event of its own until it is `chained`.
+
+    `earlier` are the parts of the `LINKED_DAYS` before, which keep the documents that they have.
+    """
+    documents, forerunners = scene.posts.documents, Forerunners(scene, earlier, day)
+
+    def at(places: Places) -> list[Document]:
+        return [documents[place] for place in places.tolist()]
+
+    strands, free = strands_of(scene), forerunners.free()
+    members = [strand.documents[free[strand.documents]] for strand in strands]
+    worded = [one for strand in strands for one in strand.bursts if _caught_on(scene, one, strand)]
+    told = [*members, *(burst.documents[-_SHOWN_DOCUMENTS:] for burst in worded)]
+    gists = gists_of(list(map(at, told)), teller.segmenter)
+    lines = {
+        one.name: gist.headline for one, gist in zip(worded, gists[len(members) :], strict=True)
+    }
+
+    def subject_of(burst: Burst) -> Subject:
+        shown = at(burst.documents[-_SHOWN_DOCUMENTS:])
+        is_tag = burst.sort == Sort.HASHTAG
+        headline = _as_written(burst.name, shown[0]) if is_tag else lines.get(burst.name, "")
+        return Subject(*burst[:3], headline, [one.key for one in shown], burst.profile, burst.usual)
+
+    parts, held = [], members.copy()
+    for strand, places, gist in zip(strands, members, gists, strict=False):
+        first = strand.bursts[0]
+        follows = forerunners.followed_by(first)
+        # Not by its first post, which late data often changes.
+        id_ = _id(day, teller.watch, f"{first.sort:d}{first.name}")
+        subjects, keys = list(map(subject_of, strand.bursts)), [one.key for one in at(places)]
+        sums = _heard_at(scene, places), gist, *_totals(scene.posts, places, teller.correction)
+        parts.append(Part(id_, day, id_, follows, subjects, keys, *sums))
+        free[places] = False
+    for follows, places in forerunners.lingering(free):
+        id_, keys = _id(day, teller.watch, follows), [one.key for one in at(places)]
+        sums = _heard_at(scene, places), _UNTOLD, *_totals(scene.posts, places, teller.correction)
+        parts.append(Part(id_, day, id_, follows, [], keys, *sums))
+        held.append(places)
+    if parts:
+        _add_unsearched(scene, parts, held, teller)
+    return parts
+
+
+def _add_unsearched(
+    scene: Scene, parts: Sequence[Part], held: Sequence[Places], teller: Teller
+) -> None:
+    """Makes the parts of a crowded day whole. `held` are each one's places in the scene."""
+    owners = np.full(len(scene.times), -1)
+    for number, places in enumerate(held):
+        owners[places] = number
+    heard: dict[int, set[int]] = {}  # each part's authors
+    for batch, hosts in shared_out(scene, owners, teller.segmenter):
+        for number in np.unique(hosts[hosts >= 0]).tolist():
+            part, places = parts[number], np.flatnonzero(hosts == number)
+            part.documents.extend(batch.index.posts.documents[at].key for at in places.tolist())
+            more = _totals(batch.index.posts, places, teller.correction)
+            for totals, added in zip((part.totals, part.personal_totals), more, strict=True):
+                totals[:] = map(add, totals, added)
+            if number not in heard:
+                heard[number] = set(scene.authors[held[number]].tolist())
+            authors = batch.authors[places].tolist()
+            part.heard_at.extend(
+                _heard_at(batch, places[[one not in heard[number] for one in authors]])
+            )
+            heard[number].update(authors)
+    for number in heard:
+        parts[number].documents.sort()
+        parts[number].heard_at.sort()
+
+
+def _caught_on(scene: Scene, burst: Burst, strand: Strand) -> bool:
+    """Whether a word is worth telling as a development: enough of what follows takes it up."""
+    if burst.sort != Sort.WORD or burst is strand.bursts[0]:
+        return False
+    later = strand.documents[strand.documents >= burst.documents[0]]
+    taken_up = np.isin(scene.holders_today(burst.subject), later).sum()
+    return bool(taken_up >= _LEAST_TAKEN_UP * len(later))
+
+
+def _id(day: int, watch: str, name: str) -> str:
+    digest = xxhash.xxh3_64_hexdigest(f"{watch}\n{name}".encode())
+    return f"{date.fromordinal(day):%Y%m%d}-{digest[:8]}"
+
+
+def _as_written(hashtag: str, document: Document) -> str:
+    """Hashtags are stored in lower case."""
+    at = document.text.lower().find(hashtag)
+    written = document.text[at : at + len(hashtag)]
+    return written if written.lower() == hashtag else hashtag
+
+
+def _heard_at(scene: Scene | Day, places: Places) -> list[int]:
+    for speakers in (scene.wordings, scene.authors):
+        places = places[np.sort(np.unique(speakers[places], return_index=True)[1])]
+    times: list[int] = scene.times[places].tolist()
+    return times
+
+
+def _totals(posts: Posts, places: Places, correction: Correction) -> tuple[list[int], list[int]]:
+    """Of all these documents, and of the personal ones."""
+    rows = posts.moods[places, MOOD.index("scored") :]
+    totals = totals_of_rows(rows, correction)[:, : VOICES.start]
+    personal = [not posts.documents[place].news for place in places.tolist()]
+    return totals.sum(axis=0).tolist(), totals[np.array(personal, bool)].sum(axis=0).tolist()
