@@ -15,6 +15,7 @@ from streams.text.runs import FACTORS, changes_in, kinds_of
 _SHINGLE = 3
 _HASHES = 32  # in bands of two
 _LEAST_AGREEMENT = 0.55
+_FEW = 1000  # documents
 _SHORTEST_BODY = 8  # signs. With fewer, the title is part of the wording
 _SIGNS_A_BLOCK = 1 << 16  # so that all its hashes are worked out in the processor's cache
 # The NUL that ends a text counts, so that a text of one sign has a shingle too.
@@ -86,11 +87,12 @@ def _shingles(signs: Codes) -> NDArray[np.uint32]:
 
 def _alike(signatures: NDArray[np.uint32]) -> tuple[Places, Places]:
     """Finds similar pairs. Each signature is compared with the first that shares a band."""
-    ones, others = [], []
-    for band in signatures.view(np.uint64).T:
-        kinds, firsts = kinds_of(band * FACTORS[0])
+    ones, others, bands = [], [], signatures.view(np.uint64).T
+    # The bands of a few documents are sorted together, which saves most of the calls.
+    for some in np.array_split(bands, len(bands) if len(signatures) > _FEW else 1):
+        kinds, firsts = kinds_of((some * FACTORS[: len(some), None]).ravel())
         later = np.flatnonzero(firsts[kinds] != np.arange(len(kinds)))
-        first = firsts[kinds[later]]
+        first, later = firsts[kinds[later]] % len(signatures), later % len(signatures)
         alike = (signatures[later] == signatures[first]).mean(axis=1) >= _LEAST_AGREEMENT
         ones.append(later[alike])
         others.append(first[alike])

@@ -1,6 +1,5 @@
 """Keeps the watches' events up to date."""
 
-import time
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
@@ -17,7 +16,6 @@ from streams.events.bursts.detector import PAST_DAYS, Detector, past_days
 from streams.events.bursts.parts import LINKED_DAYS, Part
 from streams.events.bursts.summing import Teller
 from streams.events.bursts.survey import Survey
-from streams.hotwords.counter import Rest
 from streams.store.generations import Generation
 from streams.text.words import segmenter_for
 from streams.watches.changes import Change
@@ -38,9 +36,7 @@ class _Plan(NamedTuple):
     detected: Set[int]  # the others keep their parts, and may only be renamed
 
 
-def refresh_events(
-    generation: Generation, changes: Sequence[Change], rest: Rest | None = None
-) -> None:
+def refresh_events(generation: Generation, changes: Sequence[Change]) -> None:
     """Rewrites the changed days, and the later days that depend on them.
 
     A watch is measured against the whole stream, so documents outside it are changes too. Most
@@ -55,7 +51,7 @@ def refresh_events(
         # Time 0 means undated, and its day begins before a time can.
         changed = {day for day in days if grid.start(day) > 0}
         for span in grid.spans(changed, after=REACH_DAYS):
-            _refresh(generation, some, span, changed, rest)
+            _refresh(generation, some, span, changed)
 
 
 def teller_of(generation: Generation) -> Teller:
@@ -64,11 +60,7 @@ def teller_of(generation: Generation) -> Teller:
 
 
 def _refresh(
-    generation: Generation,
-    versions: Mapping[str, int],
-    span: Span,
-    changed: Set[int],
-    rest: Rest | None,
+    generation: Generation, versions: Mapping[str, int], span: Span, changed: Set[int]
 ) -> None:
     database, grid = generation.database, Grid("1d", generation.analysis.zone)
     first, end = map(grid.number, span)
@@ -83,7 +75,7 @@ def _refresh(
     unwritten = _Unwritten(generation, versions)
     for cohort in _cohorts(loads):
         detectors = {name: Detector(teller._replace(watch=name), name == ALL) for name in cohort}
-        for watch, day, past, parts in _rewritten(generation, plan, survey, detectors, rest):
+        for watch, day, past, parts in _rewritten(generation, plan, survey, detectors):
             unwritten.add((watch, grid.start(day)), past, parts)
     unwritten.write()
 
@@ -112,11 +104,7 @@ def _cohorts(loads: Mapping[str, int]) -> Iterator[list[str]]:
 
 
 def _rewritten(
-    generation: Generation,
-    plan: _Plan,
-    survey: Survey,
-    detectors: Mapping[str, Detector],
-    rest: Rest | None,
+    generation: Generation, plan: _Plan, survey: Survey, detectors: Mapping[str, Detector]
 ) -> Iterator[tuple[str, int, Past | None, list[Part]]]:
     """Yields each watch's days, each with its voices if they may have changed, and its parts."""
     database, grid = generation.database, Grid("1d", generation.analysis.zone)
@@ -132,7 +120,6 @@ def _rewritten(
             for watch, detector in detectors.items():
                 yield watch, day, None, detector.rename(day, stored.get((watch, span[0]), []))
             continue
-        started = time.thread_time()
         if noted != day - 1:
             # Nothing has changed in the days that were passed over, so their rows stand.
             passed = grid.start(max(noted + 1, day - 1 - PAST_DAYS)), grid.start(day - 1)
@@ -144,8 +131,6 @@ def _rewritten(
         for watch, today in todays.items():
             parts = detectors[watch].detect(day, today)
             yield watch, day, today.past if day in plan.recounted else None, parts
-        if rest:
-            rest(time.thread_time() - started)
 
 
 @dataclass

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from streams.core.arrays import Flags, Floats, Hashes, Integers, Places
-from streams.core.grid import SECONDS, Span
+from streams.core.grid import SECONDS
 from streams.events.bursts.days import Day, Past
 from streams.events.bursts.index import ByDocument, Posts, Sort, hashes_of
 from streams.text.runs import changes_in, kinds_of, sizes_of
@@ -95,11 +95,10 @@ class Scene:
         self._sums = np.concatenate([[0], self.heard.cumsum()])
         self._sums_before = self._sums[self.starts[:-1]]  # each subject's first mention
 
-        own = np.concatenate([day.heard_at for day in days])
-        stream = np.sort(np.concatenate([own, *(day.stream.others for day in days)]))
-        self._zero = int(stream[0]) - 1
-        # The voices heard by each second, in the stream and in the watch.
-        self._heard_by = _counted_by_second((stream, own), (self._zero, int(stream[-1]) + 1))
+        # When each voice was heard, in the watch and in the stream.
+        self._own_times = np.concatenate([day.heard_at for day in days])
+        others = (day.stream.others for day in days)
+        self._stream_times = np.sort(np.concatenate([self._own_times, *others]), kind="stable")
         pasts = [past for past in pasts if past.stream]
         self._past_began = np.array([min(past.sources.values(), default=0) for past in pasts])
         self._past_voices = np.array([past.voices.of(self.hashes) for past in pasts], np.int32)
@@ -148,8 +147,7 @@ class Scene:
     def rates_at(self, subjects: Places, time: int) -> Floats:
         """The part of the stream that each subject had up to this time."""
         voices = self._voices_until(subjects, time) + self.past_voices[subjects]
-        second = min(max(time - self._zero, 0), self._heard_by.shape[1] - 1)
-        stream = self._past_stream + self._heard_by.item(0, second)
+        stream = self._past_stream + self._stream_by(time)
         rates: Floats = ((voices + 0.5) / (stream + 1)).round(10)
         return rates
 
@@ -200,7 +198,7 @@ class Scene:
         mentions = self.dwelling(mentions)
         subjects, times = self.subjects[mentions], self.times[self.documents[mentions]]
         voices = self._voices_until(subjects, times) - self._voices_until(subjects, times - _DAY)
-        until, since = (self._heard_by[0, self._second_of(ends)] for ends in (times, times - _DAY))
+        until, since = self._stream_by(times), self._stream_by(times - _DAY)
         expected = usual * np.maximum(until - since, 1)
         if self.sorts[subject] == Sort.HASHTAG:
             high = voices >= _LEAST_RISE[Sort.HASHTAG] * expected
@@ -213,10 +211,8 @@ class Scene:
     def still_busy(self, rise: Rise) -> Places:
         """The documents after a rise, while the watch stays busier than it ever was before."""
         later = np.flatnonzero(self.times > rise.time)
-        until, since = (
-            self._heard_by[1, self._second_of(self.times[later] - back)] for back in (0, _HOUR)
-        )
-        return later.compress(until - since > self._busiest_by[self._second_of(rise.opened)])
+        until, since = (self._own_by(self.times[later] - back) for back in (0, _HOUR))
+        return later.compress(until - since > self._busiest_by(rise.opened))
 
     def _collected_since(self, documents: Sequence[int], now: int) -> int:
         """When the sources of most of these documents began.
@@ -252,9 +248,12 @@ class Scene:
     def _rising_in(self, mentions: Places) -> int:
         return int(self.rising[self.mentions_in(self.documents[mentions])].sum())
 
-    def _second_of(self, times: Integers | int) -> Places:
-        seconds: Places = np.minimum(np.maximum(times - self._zero, 0), self._heard_by.shape[1] - 1)
-        return seconds
+    def _stream_by(self, times: Integers | int) -> Integers:
+        """The voices that had been heard by each of these seconds."""
+        return self._stream_times.searchsorted(times, "right")
+
+    def _own_by(self, times: Integers | int) -> Integers:
+        return self._own_times.searchsorted(times, "right")
 
     def _voices_until(self, subjects: Places, times: Integers | int) -> Integers:
         ends = self._keys.searchsorted(subjects << 32 | np.maximum(times, 0), "right")
@@ -265,25 +264,24 @@ class Scene:
         self, subjects: Places, times: Integers, window: int, voices: Integers, since: int = 0
     ) -> Floats:
         """0 for what is no rise. The past that they are compared with begins at `since`."""
-        days = self._past_began >= since
-        opened = np.maximum(times - window, since - 1)
-        sorts = self.sorts[subjects]
-        rows = (felt := sorts == Sort.FEELING).astype(np.intp)
+        days, sorts = self._past_began >= since, self.sorts[subjects]
+        felt = sorts == Sort.FEELING
 
-        def sizes_at(ends: Integers | int) -> Integers:
+        def sizes_at(ends: Integers) -> Integers:
             """A feeling is a part of the watch's voices, and all else of the stream's."""
-            sizes: Integers = self._heard_by[rows, self._second_of(ends)]
-            return sizes.astype(np.int64)
+            sizes = self._stream_by(ends)
+            sizes[felt] = self._own_by(ends[felt])
+            return sizes
 
+        opened = np.maximum(times - window, since - 1)
         before, earlier = self._voices_until(subjects, opened), sizes_at(opened)
         whole = sizes_at(times) - earlier
         earlier += np.where(felt, self._own @ days, self._stream @ days)
         are_parts = (sorts != Sort.WORD) | (times < self._weighted_from)
         if since:
-            before += days @ self._past_voices[:, subjects] - self._voices_until(
-                subjects, since - 1
-            )
-            earlier -= sizes_at(since - 1)
+            before += days @ self._past_voices[:, subjects]
+            before -= self._voices_until(subjects, since - 1)
+            earlier -= sizes_at(np.full_like(times, since - 1))
         else:
             before += self.past_voices[subjects]
         scores = _scored(sorts, (voices, whole), (before, earlier), are_parts)
@@ -310,7 +308,7 @@ class Scene:
         if len(self._own) > 1 and not since:
             usual = np.full(len(times), min(self._busiest * hours, int(self._own.max())))
         else:
-            usual = hours * self._busiest_by[self._second_of(opened)]
+            usual = hours * self._busiest_by(opened)
             collected = opened - max(since, min(self._began.values(), default=0))
             least[collected < _NIGHT] = _LEAST_RISE_AFTER_A_NIGHT
             least[collected < _HOUR] = np.inf
@@ -319,12 +317,14 @@ class Scene:
             risen &= self._has_one_subject(opened, times)
         return np.where(risen, surprise(voices, usual, before, before), 0)
 
+    def _busiest_by(self, times: Integers | int) -> Integers:
+        """The watch's voices in its fullest hour up to each of these seconds."""
+        return self._busiest_after[self._own_by(times)]
+
     @cached_property
-    def _busiest_by(self) -> Integers:
-        """The watch's voices in its fullest hour up to each second."""
-        heard = self._heard_by[1]
-        hourly = heard - np.append(np.zeros(_HOUR, heard.dtype), heard)[: len(heard)]
-        busiest: Integers = np.maximum.accumulate(hourly).clip(self._busiest)
+    def _busiest_after(self) -> Integers:
+        hourly = self._own_by(self._own_times) - self._own_by(self._own_times - _HOUR)
+        busiest: Integers = np.maximum.accumulate(np.append(self._busiest, hourly))
         return busiest
 
     def _has_one_subject(self, opened: Integers, times: Integers) -> Flags:
@@ -333,7 +333,7 @@ class Scene:
         So it is with a search's results, where a rise in everything says something of the world.
         """
         found = np.zeros(len(times), bool)
-        earlier, stream = (self._heard_by[0, self._second_of(ends)] for ends in (opened, times))
+        earlier, stream = self._stream_by(opened), self._stream_by(times)
         for subject in self._ubiquitous:
             subjects = np.full(len(times), subject)
             before, voices = (self._voices_until(subjects, ends) for ends in (opened, times))
@@ -346,7 +346,7 @@ class Scene:
         """The words and hashtags that most of the stream has had at some time."""
         voices = self._sums[1:] - self._sums_before[self.subjects]
         voices += self.past_voices[self.subjects]
-        stream = self._heard_by[0, self._second_of(self.times)][self.documents] + self._past_stream
+        stream = self._stream_by(self.times)[self.documents] + self._past_stream
         most = np.unique(self.subjects[(2 * voices > stream) & (voices >= FEWEST_VOICES)])
         subjects: list[int] = most[self.sorts[most] <= Sort.WORD].tolist()
         return subjects
@@ -382,16 +382,6 @@ class Scene:
         windows, documents = np.array(WINDOWS)[best], self.documents[at[risen]]
         columns = times, subjects, windows, counts[best, risen], documents
         return list(map(Rise, *(column[order].tolist() for column in columns))), rising
-
-
-def _counted_by_second(several: Sequence[Integers], span: Span) -> NDArray[np.int32]:
-    """Has a row for each: how many of its times, which ascend, are at or before each second."""
-    start, end = span
-    rows = [
-        np.arange(len(times) + 1, dtype=np.int32).repeat(sizes_of(np.append(start, times), end))
-        for times in several
-    ]
-    return np.stack(rows)
 
 
 @lru_cache(maxsize=4096)

@@ -1,7 +1,8 @@
 """An event's documents, as the functions of this package take them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from heapq import nsmallest
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -36,10 +37,15 @@ def reads_as_news(text: str) -> bool:
 
 
 def in_order(documents: Iterable[Document]) -> list[Document]:
-    return sorted(documents, key=attrgetter("key"))
+    return sorted(documents, key=attrgetter("posted_at", "id"))
 
 
-def drawn(documents: Iterable[Document], most: int) -> list[Document]:
+def drawn(documents: Sequence[Document], most: int) -> list[Document]:
     """A draw by their ids, so that it changes little as an event grows."""
-    lots = sorted(documents, key=lambda one: (xxhash.xxh3_64_intdigest(one.id.encode()), one.id))
-    return in_order(lots[:most])
+    if len(documents) > most:
+        documents = nsmallest(most, documents, key=_lot)
+    return in_order(documents)
+
+
+def _lot(document: Document) -> tuple[int, str]:
+    return xxhash.xxh3_64_intdigest(document.id.encode()), document.id

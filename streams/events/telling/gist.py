@@ -1,6 +1,7 @@
 """What is stored of an event's content: its headline, its words and its most copied text."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
@@ -9,8 +10,8 @@ import numpy as np
 from streams.events.telling.copying import copying_of
 from streams.events.telling.documents import Document, drawn, in_order
 from streams.events.telling.headlines import headline_of
-from streams.events.telling.keywords import keywords_of, top_words
-from streams.hotwords.tally import Mentions, tally
+from streams.events.telling.keywords import Held, Keywords, keywords_of, top_words
+from streams.hotwords.tally import tally
 from streams.text.batch import TextBatch
 from streams.text.near_copies import copy_groups
 from streams.text.words import Segmenter
@@ -36,50 +37,46 @@ def gists_of(events: Sequence[Sequence[Document]], segmenter: Segmenter) -> list
     draws = [drawn(documents, _MOST_READ) for documents in events]
     ends = list(accumulate(map(len, draws)))
     batches = groupby(range(len(events)), lambda at: ends[at] // _A_BATCH)
-    counted = (
-        one for _, places in batches for one in _counted([draws[at] for at in places], segmenter)
-    )
     return [
-        _gist(documents, read, *count, segmenter)
-        for documents, read, count in zip(events, draws, counted, strict=True)
+        gist
+        for some in (list(places) for _, places in batches)
+        for gist in _gists([events[at] for at in some], [draws[at] for at in some], segmenter)
     ]
 
 
-def _counted(
-    draws: Sequence[Sequence[Document]], segmenter: Segmenter
-) -> Iterator[tuple[list[list[str]], list[int]]]:
-    """Yields each draw's documents' words, and their groups of copies."""
-    texts = [one.cut for draw in draws for one in draw]
-    words, groups = [], []
-    if texts:
-        found = tally(texts, segmenter, with_grams=False)
-        words, groups = _by_document(found.mentions["word"]), found.groups.tolist()
-    for start, end in pairwise(accumulate(map(len, draws), initial=0)):
-        yield words[start:end], groups[start:end]
-
-
-def _by_document(mentions: Mentions) -> list[list[str]]:
-    order = mentions.documents.argsort(kind="stable")
-    words = np.array(mentions.counts.terms, object)[mentions.terms[order]].tolist()
-    edges = mentions.documents[order].searchsorted(np.arange(mentions.counts.documents + 1))
-    return [words[start:end] for start, end in pairwise(edges.tolist())]
+def _gists(
+    events: Sequence[Sequence[Document]], draws: Sequence[Sequence[Document]], segmenter: Segmenter
+) -> Iterator[Gist]:
+    if not (together := [one for draw in draws for one in draw]):
+        yield from (Gist("", [], 0, "") for _ in events)
+        return
+    found = tally([one.cut for one in together], segmenter, with_grams=False)
+    mentions, all_groups = found.mentions["word"], found.groups.tolist()
+    held = Held(mentions.counts.terms, mentions.terms, mentions.documents)
+    edges = list(accumulate(map(len, draws), initial=0))
+    groups = [all_groups[start:end] for start, end in pairwise(edges)]
+    voices = list(map(_voices, draws, groups))
+    firsts = np.array(
+        [start + at for start, some in zip(edges, voices, strict=False) for at in some]
+    )
+    keywords = keywords_of(together, held, firsts, edges)
+    yield from map(partial(_gist, segmenter), events, draws, keywords, voices, groups)
 
 
 def _gist(
+    segmenter: Segmenter,
     documents: Sequence[Document],
     read: Sequence[Document],
-    words: Sequence[Sequence[str]],
+    keywords: Keywords,
+    voices: Sequence[int],
     groups: Sequence[int],
-    segmenter: Segmenter,
 ) -> Gist:
-    voices = _voices(read, groups)
-    keywords = keywords_of(read, words, voices)
     headline = headline_of(read, voices, keywords)
-    documents = in_order(documents)
+    top = top_words(keywords.words, read, headline, segmenter)
     if len(read) < len(documents):
-        groups = copy_groups(TextBatch.of([one.cut for one in documents])).tolist()
-    top = top_words(keywords, read, headline, segmenter)
-    return Gist(headline, top, *copying_of(documents, groups, headline))
+        read = in_order(documents)
+        groups = copy_groups(TextBatch.of([one.cut for one in read])).tolist()
+    return Gist(headline, top, *copying_of(read, groups, headline))
 
 
 def _voices(documents: Sequence[Document], groups: Sequence[int]) -> list[int]:

@@ -58,10 +58,10 @@ class _Candidate(NamedTuple):
 
 
 def headline_of(
-    documents: Sequence[Document], voices: Sequence[int], keywords: Sequence[Keyword]
+    documents: Sequence[Document], voices: Sequence[int], ranked: Iterable[Keyword]
 ) -> str:
     """`voices` numbers each document's. It is empty only if no document has any words."""
-    keywords = keywords[:_KEYWORDS]
+    keywords = list(islice(ranked, _KEYWORDS))
     merit, best = _best(_titles(documents, voices), keywords, (0, ""))
     if merit < _GOOD_ENOUGH:
         merit, best = _best(_sentences(documents, keywords), keywords, (merit, best))
