@@ -65,7 +65,7 @@ class Forerunners:
         self._scene, self._earlier, self._recent_from = scene, earlier, day - _RECENT_DAYS
         recent = (part for one in earlier if one.day >= self._recent_from for part in one.parts)
         owners = {id_: part.id for part in recent for _, id_ in part.documents}
-        self._owners = [owners.get(one.id, "") for one in scene.posts.documents]
+        self._owners: list[str] = [owners.get(one.id, "") for one in scene.posts.documents]
         self._places: dict[str, list[int]] = defaultdict(list)  # of each one's documents yesterday
         for place, owner in enumerate(self._owners[: scene.first_of_today]):
             self._places[owner].append(place)
@@ -77,7 +77,7 @@ class Forerunners:
     def followed_by(self, burst: Burst) -> str:
         likenesses = [(one, one.likeness.to(burst.vector)) for one in self._earlier]
         alike = {id_: likeness for _, some in likenesses for id_, likeness in some.items()}
-        held = Counter(self._owners[place] for place in burst.documents.tolist())
+        held = Counter[str](self._owners[place] for place in burst.documents.tolist())
         if held.pop("", 0) <= held.total():
             host = held.most_common(1)[0][0]
             if burst.sort != Sort.HASHTAG or alike.get(host, 0) >= AKIN:

@@ -67,6 +67,11 @@ class Subjects(NamedTuple):
     sorts: NDArray[np.int8]
     names: NDArray[np.object_]
 
+    @classmethod
+    def joined(cls, several: Iterable["Subjects"]) -> "Subjects":
+        """One after another, and so neither distinct nor in order."""
+        return cls._make(map(np.concatenate, zip(*several, strict=True)))
+
     def only(self, places: Places) -> "Subjects":
         return Subjects._make(column[places] for column in self)
 
@@ -153,7 +158,8 @@ class ByDocument:
         """A document's after another's."""
         sizes = self.sizes[documents]
         at = (self._ends[documents] - sizes.cumsum()).repeat(sizes)
-        return self._places[at + np.arange(len(at))].astype(np.intp)
+        places: Places = self._places[at + np.arange(len(at))].astype(np.intp)
+        return places
 
 
 def hashes_of(subjects: Sequence[tuple[int, str]]) -> Hashes:
@@ -211,7 +217,7 @@ def _named(sort: Sort, mentions: Sequence[tuple[int, str]]) -> _Part:
 
 def _joined(parts: Sequence[_Part]) -> _Part:
     some, held = zip(*parts, strict=True)
-    named = Subjects._make(map(np.concatenate, zip(*some, strict=True)))
+    named = Subjects.joined(some)
     subjects, documents, uses = map(np.concatenate, zip(*held, strict=True))
     numbers, firsts = kinds_of(named.hashes)
     offsets = np.cumsum([0, *(len(one.hashes) for one in some[:-1])])

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from streams.core.arrays import Flags, Floats, Hashes, Integers, Places
 from streams.core.grid import SECONDS
 from streams.events.bursts.days import Day, Past
-from streams.events.bursts.index import ByDocument, Posts, Sort, hashes_of
+from streams.events.bursts.index import ByDocument, Posts, Sort, Subjects, hashes_of
 from streams.text.runs import changes_in, kinds_of, sizes_of
 
 _HOUR, _DAY = SECONDS["1h"], SECONDS["1d"]
@@ -79,9 +79,9 @@ class Scene:
         self._articles = np.concatenate([old.articles, new.articles])
         self.has_articles = bool(self._articles.any())
 
-        hashes, sorts, names = map(np.concatenate, zip(old.subjects, new.subjects, strict=True))
-        numbers, firsts = kinds_of(hashes)
-        self.hashes, self.sorts, self.names = hashes[firsts], sorts[firsts], names[firsts]
+        both = Subjects.joined([old.subjects, new.subjects])
+        numbers, firsts = kinds_of(both.hashes)
+        self.hashes, self.sorts, self.names = both.only(firsts)
         known = len(old.subjects.hashes)
         subjects = numbers[np.concatenate([old.holdings.subjects, new.holdings.subjects + known])]
         order = subjects.argsort(kind="stable")

@@ -137,7 +137,7 @@ class _Gathering:
 
     def _held_by(self, host: int, time: int) -> Places:
         end = self.scene.times.searchsorted(time, "right")
-        return (self.owners[:end] == host).nonzero()[0]
+        return np.flatnonzero(self.owners[:end] == host)
 
     def _kindred(self, rise: Rise, talk: Talk, alike: Mapping[int, float]) -> int:
         """Returns a strand whose documents talk as these do, or -1.

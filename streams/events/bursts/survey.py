@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import chain
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -49,7 +49,8 @@ class _Size(NamedTuple):
     may_be_crowded: bool = False
 
 
-class _Own(NamedTuple):
+@dataclass(frozen=True)
+class _Own:
     """A watch's documents of one day."""
 
     index: Index
@@ -89,11 +90,10 @@ class Survey:
                 stream = Stream(NO_DAY.times, today.sources, before.documents, today.newest)
                 streams = dict.fromkeys(watches, stream)
                 for watch in parted:
-                    _, lots, ration = owns[watch]
-                    others = censuses[number].outside(lots)
-                    streams[watch] = stream._replace(
-                        others=ration.thinned(others) if ration else others
-                    )
+                    others = censuses[number].outside(owns[watch].lots)
+                    if ration := owns[watch].ration:
+                        others = ration.thinned(others)
+                    streams[watch] = stream._replace(others=others)
                 yield number, {name: Day.of(owns[name].index, streams[name]) for name in watches}
 
     def _batches(self, watches: Sequence[str]) -> Iterator[list[int]]:
@@ -191,8 +191,9 @@ class Survey:
     ) -> Iterator[Sequence[Any]]:
         for first in range(0, len(numbers), _DAYS_A_READ):
             some = numbers[first : first + _DAYS_A_READ]
+            (days,) = during_any("posted_at", self._grid.spans(some))
             yield from self._database.rows(
-                sql.replace("$days", *during_any("posted_at", self._grid.spans(some)), 1),
+                sql.replace("$days", days, 1),
                 starts=list(map(self._grid.start, some)),
                 **self._selection.parameters | parameters,
             )
