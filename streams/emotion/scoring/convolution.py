@@ -132,14 +132,15 @@ class Convolution:
 
     def _gains(self, patterns: _Singles, head: NDArray[np.float64]) -> NDArray[np.float64]:
         """Returns how fast the lead grows with each of one text's patterns."""
-        gains = np.zeros((len(patterns) + CLAUSE_STEPS - 1, CHANNELS))
-        inside = gains[CLAUSE_STEPS // 2 :][: len(patterns)]
-        inside[patterns.argmax(axis=0), np.arange(CHANNELS)] = head[:CHANNELS]
-        clauses = self._clauses(patterns)
-        leads = head[CHANNELS:] * (clauses.max(axis=0) > 0) / _MATCH_UNIT
-        steps = clauses.argmax(axis=0) + np.arange(CLAUSE_STEPS)[:, None]
-        np.add.at(gains, steps, (self.clause_filters * leads).transpose(1, 2, 0))
-        return inside
+        clauses, taps = self._clauses(patterns), np.arange(CLAUSE_STEPS)[:, None]
+        leads = np.zeros((len(patterns) + CLAUSE_STEPS - 1, CLAUSE_STEPS, CLAUSE_CHANNELS))
+        leads[clauses.argmax(axis=0) + taps, taps, np.arange(CLAUSE_CHANNELS)] = (
+            head[CHANNELS:] * (clauses.max(axis=0) > 0) / _MATCH_UNIT
+        )
+        inside = leads[CLAUSE_STEPS // 2 :][: len(patterns)].reshape(len(patterns), -1)
+        gains: NDArray[np.float64] = inside @ self._clause_filters.T
+        gains[patterns.argmax(axis=0), np.arange(CHANNELS)] += head[:CHANNELS]
+        return gains
 
     def _rows(self, texts: Sequence[str]) -> tuple[NDArray[np.intp], NDArray[np.uint16]]:
         """Returns characters and words by place and text. The characters have a margin."""
