@@ -94,7 +94,9 @@ SELECT
     arrayElementOrNull(m.shares, 5) / 10000 AS surprise,
     arrayElementOrNull(m.shares, 6) / 10000 AS neutral,
     m.salience AS salience,
-    m.folded AS folded
+    m.folded AS folded,
+    toBool(bitTest(m.precedence, 63)) AS whole,
+    m.article AS article
 FROM ${database}.merged AS m
 WHERE m.present;
 

@@ -199,7 +199,8 @@ class Catalogue:
             live = generation.database.name
             for view in STABLE_VIEWS:
                 self.database.run(
-                    f"CREATE OR REPLACE VIEW {view} AS SELECT * EXCEPT folded FROM {live}.{view}"
+                    f"CREATE OR REPLACE VIEW {view} AS "
+                    f"SELECT * EXCEPT (folded, whole, article) FROM {live}.{view}"
                 )
             self.database.run(
                 "CREATE OR REPLACE VIEW generation AS "

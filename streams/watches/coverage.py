@@ -1,11 +1,14 @@
 """Tells what a selection covers: its sources, its earliest posts and the hours with documents."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from streams.core.grid import Key, Span
 from streams.store.clickhouse import Database
 from streams.store.spans import during
+from streams.watches.documents import within
 from streams.watches.selection import Selection
+
+_HOUR = "intDiv(toUInt32(posted_at), 3600)"
 
 
 def among(ids: Sequence[str]) -> str:
@@ -24,12 +27,21 @@ def documents_by_source(database: Database, selection: Selection, span: Span) ->
 
 def collected_hours(database: Database, selection: Selection, span: Span) -> list[int]:
     """Returns the hours since 1970 that have a document, in order."""
+    return sorted(hourly_counts(database, selection, span))
+
+
+def hourly_counts(database: Database, selection: Selection, span: Span | None) -> dict[int, int]:
+    """Counts the documents by their hour since 1970. Undated ones are of hour 0."""
     rows = database.rows(
-        "SELECT DISTINCT intDiv(toUInt32(posted_at), 3600) AS hour "
-        f"FROM {selection.merged_during(span)} ORDER BY hour",
+        f"SELECT {_HOUR} AS hour, count() FROM merged "
+        f"WHERE {within(span)} AND present AND {selection.condition} GROUP BY hour",
         **selection.parameters,
     )
-    return [hour for (hour,) in rows]
+    return {int(hour): documents for hour, documents in rows}
+
+
+def in_hours(hours: Iterable[int]) -> str:
+    return f"{_HOUR} IN {sorted(hours)}"
 
 
 def count_undated(database: Database, selection: Selection) -> int:
@@ -49,7 +61,7 @@ def earliest(database: Database, selection: Selection, span: Span, limit: int) -
 def active_hours(database: Database, span: Span) -> dict[str, list[int]]:
     """Returns, by source, the hours since 1970 in which it has a document."""
     rows = database.rows(
-        "SELECT arrayJoin(sources) AS source, groupUniqArray(intDiv(toUInt32(posted_at), 3600)) "
+        f"SELECT arrayJoin(sources) AS source, groupUniqArray({_HOUR}) "
         f"FROM copies WHERE {during('posted_at', span)} GROUP BY source"
     )
     return {source: sorted(hours) for source, hours in rows}

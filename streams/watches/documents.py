@@ -1,14 +1,14 @@
 """Reads the documents of a selection in order."""
 
-from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from streams.core.grid import SECONDS, Key, Span
+from streams.core.grid import Key, Span
 from streams.core.labels import EMOTIONS
 from streams.store.clickhouse import Database
 from streams.store.documents import rows_at
 from streams.store.spans import during
+from streams.watches.patterns import has_clue
 from streams.watches.selection import Selection
 
 POST_COLUMNS = (
@@ -17,7 +17,8 @@ POST_COLUMNS = (
     *("emotion", "polarity", *EMOTIONS, "salience"),
 )
 DOCUMENTS_A_READ = 4000  # which bounds memory
-_REACHES = (7 * SECONDS["1d"], 30 * SECONDS["1d"])
+_FEWEST_CANDIDATES = 100
+_MOST_LISTED = 2000  # times, in one query
 
 
 class Order(NamedTuple):
@@ -72,6 +73,11 @@ def within(span: Span | None) -> str:
     return during("posted_at", span) if span else "true"
 
 
+def has_clues(selection: Selection) -> str:
+    """Returns SQL that holds for each of its documents, and for one of that document's copies."""
+    return " AND ".join(has_clue(one.clues) for one in selection.phrases if one.wanted) or "true"
+
+
 def newest_posts(
     database: Database, selection: Selection, span: Span | None, limit: int
 ) -> list[dict[str, Any]]:
@@ -81,24 +87,48 @@ def newest_posts(
 
 def end_of(database: Database, selection: Selection) -> int | None:
     """Returns the end of the selection's last 5-minute bucket."""
-    keys = _newest_keys(database, selection, None, 1)
-    return keys[0][0] // 300 * 300 + 300 if keys and keys[0][0] else None
+    newest = newest_time(database, selection, None)
+    return newest // 300 * 300 + 300 if newest else None
+
+
+def newest_time(database: Database, selection: Selection, span: Span | None) -> int | None:
+    keys = _newest_keys(database, selection, span, 1)
+    return (keys[0][0] or None) if keys else None
 
 
 def _newest_keys(
     database: Database, selection: Selection, span: Span | None, limit: int
 ) -> list[Key]:
-    newest = database.value("SELECT max(posted_at) FROM copies")
-    first, end = (span[0], min(span[1], newest + 1)) if span else (0, newest + 1)
-    # The engine reads all of a range before it sorts, so short ones are tried first.
-    edges = [end, *(end - reach for reach in _REACHES if end - reach > first), first]
     keys: list[Key] = []
-    for until, since in pairwise(edges):
-        where = f"{within(span)} AND posted_at >= {since:d} AND posted_at < {until:d}"
+    for where in _candidates(database, selection, span, max(2 * limit, _FEWEST_CANDIDATES)):
         keys += selected_keys(database, selection, where, NEWEST_FIRST, limit - len(keys))
         if len(keys) == limit:
             break
     return keys
+
+
+def _candidates(
+    database: Database, selection: Selection, span: Span | None, most: int
+) -> Iterator[str]:
+    """Yields SQL for ever earlier and ever more times, at which the selection may have documents.
+
+    Before it sorts merged documents, the engine reads all of their range. Copies it can read
+    backwards, and stop.
+    """
+    left, clues = within(span), has_clues(selection)
+    while True:
+        ((found, since, times),) = database.rows(
+            f"SELECT count(), min(time), groupArray({_MOST_LISTED:d})(time) FROM ("
+            f"SELECT toUInt32(posted_at) AS time FROM copies WHERE {left} AND {clues} "
+            f"ORDER BY posted_at DESC LIMIT {most:d})"
+        )
+        if found > len(times):
+            yield f"{left} AND posted_at >= {since:d}"
+        elif found:
+            yield f"posted_at IN {sorted(set(times))}"
+        if found < most:
+            return
+        left, most = f"{within(span)} AND posted_at < {since:d}", 16 * most
 
 
 def posts_at(database: Database, documents: Sequence[Key]) -> list[dict[str, Any]]:

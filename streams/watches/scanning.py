@@ -1,6 +1,7 @@
 """Reads any number of documents, oldest first, a bounded batch at a time."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -12,6 +13,7 @@ from streams.watches.documents import (
     NEWEST_FIRST,
     OLDEST_FIRST,
     count_selected,
+    has_clues,
     selected_keys,
     selected_rows,
     within,
@@ -36,18 +38,20 @@ class Scan:
         return min(stored, self.limit or stored)
 
     def rows(self, columns: Sequence[str]) -> Iterator[dict[str, Any]]:
-        """Yields these columns of the view `documents`, or `whole` and `article`."""
+        """Yields these columns of the view `documents`."""
         return islice(self._rows(columns), self.limit)
 
     def _rows(self, columns: Sequence[str]) -> Iterator[dict[str, Any]]:
-        after = self._last_left_out()
-        while True:
-            last = self._end_of_batch(after)
-            for row in self._read(columns, after, last):
-                yield dict(zip(columns, row, strict=True))
-            if not last:
-                return
-            after = last
+        """The engine reads the next batch while the caller is busy with this one."""
+        with ThreadPoolExecutor(1) as pool:
+            following = pool.submit(self._batch, columns, self._last_left_out())
+            while True:
+                rows, last = following.result()
+                if last:
+                    following = pool.submit(self._batch, columns, last)
+                yield from (dict(zip(columns, row, strict=True)) for row in rows)
+                if not last:
+                    return
 
     def _last_left_out(self) -> Key | None:
         if not self.limit:
@@ -60,26 +64,22 @@ class Scan:
         """Counted in copies, which the engine reads in order and stops reading."""
         keys, parameters = self._between(after, None)
         found = self.database.rows(
-            f"SELECT posted_at, id FROM copies WHERE {keys} "
+            f"SELECT posted_at, id FROM copies WHERE {keys} AND {has_clues(self.selection)} "
             f"ORDER BY posted_at, id LIMIT 1 OFFSET {DOCUMENTS_A_READ - 1:d}",
             **parameters,
         )
         return (found[0][0], found[0][1]) if found else None
 
-    def _read(
-        self, columns: Sequence[str], after: Key | None, last: Key | None
-    ) -> Sequence[Sequence[Any]]:
+    def _batch(
+        self, columns: Sequence[str], after: Key | None
+    ) -> tuple[Sequence[Sequence[Any]], Key | None]:
+        """Returns its rows, and the key that it ends at unless it is the last."""
+        last = self._end_of_batch(after)
         keys, parameters = self._between(after, last)
-        # Only the view `merged` knows these. A precedence's top bit says that the text is whole.
-        flags = {
-            "whole": f"id NOT IN (SELECT id FROM merged WHERE {keys} AND present "
-            "AND NOT bitTest(precedence, 63))",
-            "article": f"id IN (SELECT id FROM merged WHERE {keys} AND present AND article)",
-        }
-        fields = [f"toBool({flags[name]})" if name in flags else name for name in columns]
-        return selected_rows(
-            self.database, self.selection, fields, keys, OLDEST_FIRST, parameters=parameters
+        rows = selected_rows(
+            self.database, self.selection, columns, keys, OLDEST_FIRST, parameters=parameters
         )
+        return rows, last
 
     def _between(self, after: Key | None, last: Key | None) -> tuple[str, dict[str, str]]:
         """Spelt out, since the primary key does not serve a comparison of tuples."""

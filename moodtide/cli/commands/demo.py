@@ -91,7 +91,7 @@ def show_tour(results: Results, watch: str) -> None:
         (told,) = event(results, EventRequest(id=largest.id, language="en")).rows
         _show_what_happened(told)
     request = Request(watch=watch)
-    if buckets := list(trend(results, request).rows):
+    if buckets := list(trend(results, request).buckets):
         show_line()
         show_line(f"The watch {watch!r}", "bold")
         show_sparklines(results, request, buckets)

@@ -6,12 +6,13 @@ import numpy as np
 
 from moodtide.cli.querying import QueryContext, query_command
 from moodtide.cli.tables.base import COLOURS, show_line, show_table, sparkline, width
-from moodtide.queries.catalog.trend import TrendRow, buckets_of, trend
+from moodtide.queries.catalog.trend import TrendRow, trend, trend_rows
 from moodtide.queries.request import Request
 from moodtide.queries.results import Results
 from moodtide.terminal import clock, counted, percent, signed
 from streams.core.grid import Grain
 from streams.core.labels import EMOTIONS
+from streams.emotion.series.buckets import Bucket
 from streams.emotion.series.estimator import known
 from streams.emotion.series.smoothing import ratio
 from streams.emotion.series.totals import DOCUMENTS, MEANS, TOTALS
@@ -24,10 +25,14 @@ def command(context: QueryContext) -> None:
     def table(rows: Sequence[TrendRow]) -> None:
         _show_buckets(rows, request.grain)
         show_line()
-        show_sparklines(context.results, request, rows)
+        show_sparklines(context.results, request, buckets)
 
     request = context.request(Request)
-    context.show(trend(context.results, request), table)
+    answer = trend(context.results, request)
+    if context.form == "table":
+        buckets = list(answer.buckets)
+        answer.rows = trend_rows(context.results, buckets)
+    context.show(answer, table)
 
 
 def _show_buckets(rows: Sequence[TrendRow], grain: Grain) -> None:
@@ -48,22 +53,21 @@ def _show_buckets(rows: Sequence[TrendRow], grain: Grain) -> None:
     )
 
 
-def show_sparklines(results: Results, request: Request, rows: Sequence[TrendRow]) -> None:
+def show_sparklines(results: Results, request: Request, buckets: Sequence[Bucket]) -> None:
     """Where the buckets outnumber the columns, neighbours share one, and are estimated as one."""
     grid = results.grid(request)
-    start, end = (int(row.time.timestamp()) for row in (rows[0], rows[-1]))
+    start, end = buckets[0].start, buckets[-1].start
     length = grid.number(end) - grid.number(start) + 1
     together = -(-length // max(10, min(width(), 130) - _BESIDE_A_SPARKLINE))
     totals = np.zeros((-(-length // together), len(TOTALS)), np.int64)
     sizes = np.zeros(len(totals), np.int64)
-    shown = Request.like(request, start=start, end=end + 1, limit=None)
-    for bucket in results.in_order(shown, buckets_of, lambda bucket: bucket.start):
+    for bucket in buckets:
         column = (grid.number(bucket.start) - grid.number(start)) // together
         totals[column] += bucket.totals
         sizes[column] += 1
 
-    first, last = (clock(row.time, grid.grain) for row in (rows[0], rows[-1]))
-    documents = counted(sum(row.documents for row in rows), "document")
+    first, last = (clock(results.moment(time), grid.grain) for time in (start, end))
+    documents = counted(sum(bucket.documents for bucket in buckets), "document")
     show_line(f"{first} to {last}, every {grid.grain}: {documents}", "bold")
     volume = known(ratio(totals[:, DOCUMENTS], sizes))
     most = max(filter(None, volume), default=0)

@@ -18,6 +18,8 @@ COLOURS = {
 }
 _BARS = "▁▂▃▄▅▆▇█"
 _PIPE_WIDTH = 160
+_GAP = "  "
+_MOST_LAID_OUT = 100  # rows, by rich, which takes a millisecond for each
 
 
 def width() -> int:
@@ -28,6 +30,14 @@ def show_table(
     headings: Sequence[str], rows: Iterable[Sequence[str | Text]], title: str = ""
 ) -> None:
     """A heading that starts with ">" is of numbers, and one that starts with "~" may wrap."""
+    cells = [[one_line(cell) if isinstance(cell, str) else cell for cell in row] for row in rows]
+    if title:
+        show_line(title, "bold")
+    # Console.print would never let a pipe be wider than 80 columns.
+    results.width = width()
+    if len(cells) > _MOST_LAID_OUT and (plain := _lined_up(headings, cells)):
+        results.print(plain, soft_wrap=True)
+        return
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for heading in headings:
         table.add_column(
@@ -36,13 +46,26 @@ def show_table(
             no_wrap=not heading.startswith("~"),
             overflow="fold",
         )
-    for row in rows:
-        table.add_row(*(Text(one_line(cell)) if isinstance(cell, str) else cell for cell in row))
-    if title:
-        show_line(title, "bold")
-    # Console.print would never let a pipe be wider than 80 columns.
-    results.width = width()
+    for row in cells:
+        table.add_row(*(Text(cell) if isinstance(cell, str) else cell for cell in row))
     results.print(table)
+
+
+def _lined_up(headings: Sequence[str], rows: Sequence[Sequence[str | Text]]) -> Text | None:
+    """The same table in a tenth of the time, or None where a cell would have to wrap."""
+    names = [Text(heading.lstrip(">~"), "bold") for heading in headings]
+    sizes = [[cell_len(str(cell)) for cell in row] for row in (names, *rows)]
+    widths = [max(column) for column in zip(*sizes, strict=True)]
+    if (whole := sum(widths) + len(_GAP) * (len(widths) - 1)) > width():
+        return None
+    lines = []
+    for row, own in zip((names, *rows), sizes, strict=True):
+        parts: list[str | Text] = []
+        for heading, cell, size, room in zip(headings, row, own, widths, strict=True):
+            space = " " * (room - size)
+            parts += (_GAP, space, cell) if heading.startswith(">") else (_GAP, cell, space)
+        lines.append(Text.assemble(*parts[1:]))
+    return Text("\n").join([lines[0], Text("─" * whole), *lines[1:]])
 
 
 def show_line(text: str = "", style: str = "") -> None:

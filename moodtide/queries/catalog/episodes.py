@@ -5,6 +5,7 @@ behind it. A limit keeps the latest.
 """
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from moodtide.queries.catalog.features import FeatureRow
@@ -103,17 +104,16 @@ def _explained(
 ) -> Iterator[EpisodeRow]:
     explainer = Explainer(results.evidence, request.selection, results.grid(request))
     for episode in chosen:
-        found = explainer.explain(episode)
+        with ThreadPoolExecutor(1) as pool:  # this is nearly all the engine's work
+            events = pool.submit(_events_behind, results, request.selection, episode)
+            found = explainer.explain(episode)
         yield EpisodeRow(
             time=results.moment(episode.time),
             start=results.moment(episode.start),
             end=results.moment(episode.end),
             confirmed=episode.confirmed,
             turns=extrema(results, episode.turns),
-            events=[
-                EventName(id=one.id, headline=one.headline)
-                for one in _events_behind(results, request.selection, episode)
-            ],
+            events=[EventName(id=one.id, headline=one.headline) for one in events.result()],
             background_days=found.background_days,
             subjects=[
                 SubjectRow(

@@ -65,7 +65,7 @@ def event(results: Results, request: EventRequest) -> Answer[FullEventRow]:
     (row,) = event_rows(
         results, selection.topic, [found], request.language, newest_time(generation)
     )
-    stages = _stages(results, found)
+    stages = stages_of(results, found)
     furthest = spread_furthest(generation.database, selection, found.span, _FURTHEST)
     examples = list(_examples(results, selection, found, row))
     copied = [key for key in found.documents if key[1] == found.copied_id]
@@ -93,7 +93,7 @@ def event(results: Results, request: EventRequest) -> Answer[FullEventRow]:
     return Answer(FullEventRow, [full], found.span, watches=[watch])
 
 
-def _stages(results: Results, found: Event) -> list[Development]:
+def stages_of(results: Results, found: Event) -> list[Development]:
     """The first is what was known when the event was detected."""
     known = found.documents[: bisect_left(found.documents, (found.detected_at + 1, ""))]
     gist = gist_of(documents_at(results.generation.database, known), results.segmenter)

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from moodtide.queries.catalog.posts import PostFilters, evidence_for, why_no_posts
 from moodtide.queries.registry import Answer, Row, query
 from moodtide.queries.results import Results
+from moodtide.terminal import counted
 from schemas.errors import InputError
 from streams.emotion.evidence.typical_cues import FEATURES_AN_EMOTION
 
@@ -32,4 +33,10 @@ def features(results: Results, request: PostFilters) -> Answer[FeatureRow]:
     selection = request.selection
     found = evidence_for(results, selection).features(selection, request.given_span)
     best = found.best(request.limit or FEATURES_AN_EMOTION)
-    return Answer(FeatureRow, [FeatureRow(**one._asdict()) for one in best], notes=notes)
+    answer = Answer(FeatureRow, [FeatureRow(**one._asdict()) for one in best], notes=notes)
+    if found.sampled:
+        answer.warnings.append(
+            "The range is large, so its features come from a repeatable sample of its hours, "
+            f"which hold {counted(found.sampled, 'document')}."
+        )
+    return answer

@@ -15,7 +15,8 @@ from moodtide.terminal import counted
 from schemas.errors import InputError
 from schemas.settings.watches import Kind
 from streams.emotion.evidence.cue_places import Place, cue_places
-from streams.emotion.evidence.posts import MOST_SALIENT, Evidence
+from streams.emotion.evidence.posts import Evidence
+from streams.emotion.evidence.ranking import MOST_SALIENT
 from streams.watches.documents import newest_posts
 from streams.watches.search import parse_search
 from streams.watches.selection import Selection
@@ -79,7 +80,9 @@ class PostRow(Row, frozen=True, kw_only=True):
 @query(PostsRequest, PostRow)
 def posts(results: Results, request: PostsRequest) -> Answer[PostRow]:
     def notes(rows: Sequence[PostRow]) -> Iterator[str]:
-        if not rows:
+        if not (rows or request.emotion or request.order == "salience"):
+            yield nothing_found(results, request.selection)  # with no second search
+        elif not rows:
             yield why_no_posts(results, request)
         yield from unread_cues(rows)
 

@@ -5,7 +5,8 @@ A limit keeps the latest rows. JSON and CSV also hold every moving average, the 
 and the 95% bands.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
 from moodtide.queries.caveats import NONE_SCORED, nothing_found
 from moodtide.queries.corrections import correction_notices
@@ -69,8 +70,13 @@ class TrendRow(Row, frozen=True, kw_only=True):
     neutral_high: float | None
 
 
+@dataclass
+class Trend(Answer[TrendRow]):
+    buckets: Iterable[Bucket] = ()  # that the rows are made of. Only one of the two can be read
+
+
 @query(Request, TrendRow, most_served=20_000)
-def trend(results: Results, request: Request) -> Answer[TrendRow]:
+def trend(results: Results, request: Request) -> Trend:
     def count() -> int:
         database = results.generation.database
         stored = count_buckets(database, request.watch, request.grain, request.span)
@@ -85,8 +91,7 @@ def trend(results: Results, request: Request) -> Answer[TrendRow]:
             yield from correction_notices(results, request.watch)
 
     buckets = results.in_order(request, buckets_of, lambda bucket: bucket.start)
-    rows = (trend_row(results, bucket) for bucket in buckets)
-    return Answer(TrendRow, rows, count=count, notes=notes)
+    return Trend(TrendRow, trend_rows(results, buckets), count=count, notes=notes, buckets=buckets)
 
 
 def buckets_of(results: Results, request: Request, margin: int = 0) -> list[Bucket]:
@@ -96,6 +101,10 @@ def buckets_of(results: Results, request: Request, margin: int = 0) -> list[Buck
     start = start and max(0, grid.start(grid.number(start) - margin))
     end = grid.start(grid.number(end - 1) + margin + 1)
     return series_of(results.generation, request.selection, request.grain, (start, end))
+
+
+def trend_rows(results: Results, buckets: Iterable[Bucket]) -> Iterator[TrendRow]:
+    return (trend_row(results, bucket) for bucket in buckets)
 
 
 def trend_row(results: Results, bucket: Bucket) -> TrendRow:

@@ -62,7 +62,7 @@ def _turns(results: Results, request: Request) -> list[TurnRow]:
 def why_no_turns(results: Results, request: Request, rows: Sequence[Row]) -> Iterator[str]:
     if rows:
         return
-    if not (buckets := list(trend(results, Request.like(request, limit=None)).rows)):
+    if not (buckets := list(trend.function(results, Request.like(request, limit=None)).buckets)):
         yield nothing_found(results, request.selection)
         return
     documents = sum(bucket.documents for bucket in buckets)

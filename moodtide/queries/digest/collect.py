@@ -1,11 +1,12 @@
 """The query `digest`, which collects everything that a report says."""
 
 from collections.abc import Collection, Sequence
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from dataclasses import replace
 
 from msgspec import structs
 
-from moodtide.queries.catalog.episodes import ExplanationRequest, PhaseRow, episodes_of, explanation
+from moodtide.queries.catalog.episodes import episodes_of
 from moodtide.queries.catalog.events import InLanguage
 from moodtide.queries.catalog.trend import buckets_of
 from moodtide.queries.catalog.viewpoints import ViewpointRow, ViewpointsRequest, viewpoints
@@ -26,29 +27,32 @@ from moodtide.queries.digest.rows import (
     Subject,
     Swing,
 )
-from moodtide.queries.documents import DocumentsRequest, documents
 from moodtide.queries.registry import Answer, query
 from moodtide.queries.request import Request
 from moodtide.queries.results import Results
 from schemas.errors import InputError
 from schemas.formats.folding import fold
 from schemas.settings.watches import ALL, Watch
+from streams.emotion.evidence.posts import Post
 from streams.emotion.series.buckets import Bucket, roll_up
 from streams.emotion.series.sql import count_totals
 from streams.emotion.series.totals import MEANS, Totals
 from streams.emotion.series.turns import Turn
 from streams.events.episodes import Episode
+from streams.events.explanations import Explainer, Explanation, PhaseSummary
 from streams.events.sql import first_under
 from streams.events.stories import LOOKING_BACK
 from streams.hotwords.refresh import words_of
 from streams.hotwords.sql.hashtags import main_hashtags
 from streams.watches.coverage import count_undated
+from streams.watches.documents import newest_time
 from streams.watches.selection import Selection
 
 LISTED = 5  # events, episodes and salient posts
 MOST_LISTED = 50
 _HASHTAGS = 6
 _WORDS = 15
+_READERS = 4  # threads, so that the engine reads for some parts while others are worked out
 _QUOTES_OF_A_PHASE = {"before": 1, "during": 2, "after": 1}
 
 
@@ -62,19 +66,21 @@ def digest(results: Results, request: DigestRequest) -> Answer[Digest]:
     selection, limit = request.selection, request.limit or LISTED
     if limit > MOST_LISTED:
         raise InputError(f"--limit: a report lists at most {MOST_LISTED} of each thing.")
-    stored = results.extent(selection)
-    if not (stored or request.start or request.end):
+    if not (end := request.end or results.end_of(selection)) and not request.start:
         raise InputError(nothing_found(results, selection))
-    newest, zone = stored[1] - 1 if stored else 0, results.zone
-    frame = Frame.of(request.start, request.end, request.every, newest, zone)
-    return Answer(Digest, [_Collector(results, request, frame, limit).digest()], frame.span)
+    frame = Frame.of(request.start, request.end, request.every, end - 1 if end else 0, results.zone)
+    with ThreadPoolExecutor(_READERS) as pool:
+        facts = _Collector(results, request, frame, limit, pool).digest()
+    return Answer(Digest, [facts], frame.span)
 
 
 class _Collector:
-    def __init__(self, results: Results, request: DigestRequest, frame: Frame, limit: int) -> None:
+    def __init__(
+        self, results: Results, request: DigestRequest, frame: Frame, limit: int, pool: Executor
+    ) -> None:
         selection = request.selection
         self.results, self.selection, self.frame, self.limit = results, selection, frame, limit
-        self.language = request.language
+        self.language, self.pool = request.language, pool
         self.span, self.database = frame.span, results.generation.database
         self.request = Request.like(
             request, start=frame.span[0], end=frame.span[1], every=frame.grid.grain, limit=None
@@ -88,6 +94,11 @@ class _Collector:
         self.quoter = Quoter(results, frame.span)
 
     def digest(self) -> Digest:
+        facts = self.pool.submit(self._facts)
+        first = self.quoter.first(self.selection)
+        return self._with_contents(facts, first) if first else facts.result()
+
+    def _facts(self) -> Digest:
         results, selection = self.results, self.selection
         now, before = periods_of(results, self.request, self.drawn_on, self.frame)
         crawled = {source.name for source in results.project.settings.sources}
@@ -97,9 +108,7 @@ class _Collector:
             backlog=bool(results.backlog_notice()),
             only_imported=bool(now.sources) and crawled.isdisjoint(now.sources),
         )
-        last_before = DocumentsRequest.like(self.request, start=None, end=self.span[0], limit=1)
-        earlier = [one.posted_at for one in documents(results, last_before).rows if one.posted_at]
-        facts = Digest(
+        return Digest(
             selection=selection,
             watch=self.watch,
             model=results.generation.model,
@@ -108,50 +117,60 @@ class _Collector:
             now=now,
             before=before,
             doubts=doubts,
-            previous_at=int(earlier[0].timestamp()) if earlier else None,
+            previous_at=newest_time(self.database, selection, (0, self.span[0])),
         )
-        return self._with_contents(facts) if now.documents else facts
 
-    def _with_contents(self, facts: Digest) -> Digest:
-        results, selection = self.results, self.selection
-        first = self.quoter.first(selection)
-        events, all_events = tell_events(
-            results, selection, self.span, self.language, self.quoter, self.limit
+    def _with_contents(self, counting: Future[Digest], first: Quote) -> Digest:
+        """The pool reads ahead. Posts are quoted here, in order, so that the brief has the pick."""
+        results, selection, quoter, ahead = (
+            self.results,
+            self.selection,
+            self.quoter,
+            self.pool.submit,
         )
+        episodes = episodes_of(results, self.request)
+        explained = ahead(self._explained, episodes)
+        ranking = ahead(words_of, results.generation, selection, self.span, _WORDS)
+        facets = [(one, ahead(self._read_facet, one)) for one in self._facets()]
+        events, all_events = tell_events(
+            results, selection, self.span, self.language, quoter, self.limit, self.pool
+        )
+        salient = ahead(quoter.salient, selection, self.limit)
+        totals, timelines = ahead(self._totals), ahead(self._timelines)
+        opinion = None if any(one.opinion for one in events) else ahead(self._opinion)
+
+        facts, ranked = counting.result(), ranking.result()
         phrases = {*_phrases(self.watch), *(w for e in events if e.is_main for w in e.words[:3])}
-        ranked = words_of(results.generation, selection, self.span, _WORDS)
         rising = ranked.rising if ranked.background_days else []
         hot_words = [hot for hot in rising or ranked.top if hot.df > 1]
         words = [hot.word for hot in hot_words]
-        episodes = episodes_of(results, self.request)
         is_first_period = any(hole.cause == "earlier" for hole in facts.before.holes)
         doubts = replace(facts.doubts, no_background=is_first_period and not ranked.background_days)
-        # In the order of the page, since the brief should have the pick of the posts.
         return structs.replace(
             facts,
             doubts=doubts,
-            totals=self._totals(),
             elsewhere=self._elsewhere() if self.watch and facts.now.people.is_known else None,
             first=first,
-            timelines=self._timelines(),
             events=events,
             all_events=all_events,
-            opinion=None if any(one.opinion for one in events) else self._opinion(),
-            typical=None if events else self.quoter.account(selection, words),
+            typical=None if events else quoter.account(selection, words),
             words=[(hot.word, hot.df) for hot in hot_words],
             words_rise=bool(rising),
             opinions=self._opinions(facts.now.people, phrases),
-            facets=list(map(self._facet, self._facets())),
+            facets=[self._facet(one, *read.result()) for one, read in facets],
             episodes=len(episodes),
-            swings=self._swings(episodes),
-            salient=self.quoter.opinions(selection, phrases, self.limit),
+            swings=self._swings(explained.result()),
+            salient=quoter.among(salient.result(), phrases, self.limit),
+            totals=totals.result(),
+            timelines=timelines.result(),
+            opinion=opinion.result() if opinion else None,
         )
 
     def _elsewhere(self) -> Mood:
         return moods_of(self.results.generation, self.drawn_on, self.span)[0]
 
     def _opinion(self) -> Opinion | None:
-        rows = viewpoints(self.results, ViewpointsRequest.like(self.request)).rows
+        rows = viewpoints.function(self.results, ViewpointsRequest.like(self.request)).rows
         return opinion_of([row for row in rows if isinstance(row, ViewpointRow)])
 
     def _totals(self) -> dict[str, Totals]:
@@ -175,13 +194,9 @@ class _Collector:
             return []
         of_people = replace(self.selection, kind="personal")
         emotions = people.leading or [""]
-        return [
-            quote
-            for emotion in emotions
-            for quote in self.quoter.opinions(
-                replace(of_people, emotion=emotion), phrases, 2 // len(emotions)
-            )
-        ]
+        each, felt = 2 // len(emotions), (replace(of_people, emotion=one) for one in emotions)
+        lists = self.pool.map(lambda selection: self.quoter.salient(selection, each), felt)
+        return [quote for found in lists for quote in self.quoter.among(found, phrases, each)]
 
     def _facets(self) -> list[Watch]:
         """Phrases that narrow no saved watch are a subject of their own, and have none."""
@@ -189,39 +204,44 @@ class _Collector:
             return []
         return [one for one in self.watches if _parent(one) == self.selection.watch]
 
-    def _facet(self, watch: Watch) -> Facet:
+    def _read_facet(self, watch: Watch) -> tuple[Mood, Mood, list[Post]]:
         selection = replace(self.selection, watch=watch.name)
         people, news = moods_of(self.results.generation, selection, self.span)
+        examples = self.quoter.examples(selection) if people.documents or news.documents else []
+        return people, news, examples
+
+    def _facet(self, watch: Watch, people: Mood, news: Mood, examples: Sequence[Post]) -> Facet:
+        selection = replace(self.selection, watch=watch.name)
         posts = people.documents + news.documents
-        quote = self.quoter.example(selection, _phrases(watch)) if posts else None
+        quote = self.quoter.example(selection, examples, _phrases(watch)) if posts else None
         return Facet(watch.name, posts, people, quote)
 
-    def _swings(self, episodes: Sequence[Episode]) -> list[Swing]:
+    def _explained(self, episodes: Sequence[Episode]) -> list[tuple[Episode, Explanation]]:
         strongest = sorted(episodes, key=lambda one: -one.turns[0][1].significance)[: self.limit]
-        chosen = sorted(strongest, key=lambda one: one.time)
-        rows = explanation(
-            self.results, ExplanationRequest.like(self.request, episodes=chosen)
-        ).rows
+        explainer = Explainer(self.results.evidence, self.selection, self.frame.grid)
+        return [(one, explainer.explain(one)) for one in sorted(strongest, key=lambda e: e.time)]
+
+    def _swings(self, explained: Sequence[tuple[Episode, Explanation]]) -> list[Swing]:
         buckets = {one.start: one for one in buckets_of(self.results, self.request)}
         return [
             Swing(
                 (episode.start, episode.end),
                 episode.turns,
                 episode.confirmed,
-                [Subject(s.series, s.share, s.hashtags, s.words) for s in row.subjects],
-                [self._phase(name, one) for name, one in row.phases.items() if one.documents],
+                [
+                    Subject(one.move.turn.series, one.share, one.hashtags, one.words)
+                    for one, _ in found.subjects
+                ],
+                [self._phase(name, one) for name, one in found.phases.items() if one.documents],
                 {turn: _band(buckets[at], turn) for at, turn in episode.turns if at in buckets},
             )
-            for episode, row in zip(chosen, rows, strict=True)
+            for episode, found in explained
         ]
 
-    def _phase(self, name: str, row: PhaseRow) -> Phase:
-        words = [hot.word for hot in row.words]
-        quotes = self.quoter.among(
-            list(map(structs.asdict, row.posts)), words, _QUOTES_OF_A_PHASE[name]
-        )
-        span = int(row.start.timestamp()), int(row.end.timestamp())
-        return Phase(name, span, row.documents, words, quotes)
+    def _phase(self, name: str, phase: PhaseSummary) -> Phase:
+        words = [hot.word for hot in phase.words]
+        quotes = self.quoter.among(phase.posts, words, _QUOTES_OF_A_PHASE[name])
+        return Phase(name, phase.span, phase.documents, words, quotes)
 
 
 def _band(bucket: Bucket, turn: Turn) -> tuple[float, float] | None:

@@ -2,12 +2,12 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from concurrent.futures import Executor
+from dataclasses import replace
 
-from msgspec.structs import asdict
-
-from moodtide.queries.catalog.event import EventRequest, FullEventRow, event
+from moodtide.queries.catalog.event import stages_of
 from moodtide.queries.catalog.events import EventRow, event_rows
-from moodtide.queries.catalog.viewpoints import ViewpointRow
+from moodtide.queries.catalog.viewpoints import ViewpointRow, viewpoint_rows
 from moodtide.queries.digest.excerpts import masked, quotable
 from moodtide.queries.digest.periods import HOUR
 from moodtide.queries.digest.quoting import Quoter, web_link
@@ -15,8 +15,11 @@ from moodtide.queries.digest.rows import Opinion, Stage, Telling, Viewpoint
 from moodtide.queries.results import Results
 from schemas.settings.alerts import Language
 from streams.core.grid import Key, Span
-from streams.events.bursts.event import Event
+from streams.emotion.evidence.posts import Post
+from streams.events.bursts.event import Development, Event
 from streams.events.bursts.reading import events_of, newest_time
+from streams.events.viewpoints.reading import opinion_during
+from streams.watches.documents import posts_at
 from streams.watches.selection import Selection
 
 _FEWEST_OF_AN_EVENT = 5
@@ -33,6 +36,7 @@ def tell_events(
     language: Language,
     quoter: Quoter,
     limit: int,
+    pool: Executor,
 ) -> tuple[list[Telling], int]:
     """Those with the most voices in the range, the largest first, and how many there are."""
 
@@ -42,12 +46,13 @@ def tell_events(
     found = events_of(results.generation, selection, span)
     found = [one for one in found if len(_during(one, span)) >= _FEWEST_OF_AN_EVENT]
     chosen = sorted(found, key=lambda one: -voices(one))[:limit]
-    rows = event_rows(results, selection.topic, chosen, language, newest_time(results.generation))
+    main = [one for one in chosen[:_MOST_MAIN] if voices(one) >= _LESSER_EVENT * voices(chosen[0])]
     is_stored = selection == Selection(selection.watch)
+    details = [pool.submit(_details, results, selection, one, span) for one in main if is_stored]
+    rows = event_rows(results, selection.topic, chosen, language, newest_time(results.generation))
 
     def telling(place: int, one: Event, row: EventRow) -> Telling:
-        keys = _during(one, span)
-        is_main = place < _MOST_MAIN and voices(one) >= _LESSER_EVENT * voices(chosen[0])
+        keys, is_main = _during(one, span), place < len(main)
         told = Telling(
             id=row.id if is_stored else "",
             headline=masked(row.headline or " ".join(row.words[:4])),
@@ -61,12 +66,12 @@ def tell_events(
         )
         if not (is_main and is_stored):
             return told
-        (full,) = event(results, EventRequest(id=row.id, language=language)).rows
+        timeline, opinion, copied = details[place].result()
         return told._replace(
-            timeline=_timeline(one, full, span),
-            opinion=opinion_of(full.viewpoints),
+            timeline=timeline,
+            opinion=opinion,
             copies=row.copies,
-            copied=quoter.quote(asdict(full.copied)) if full.copied else None,
+            copied=quoter.quote(copied[0]) if copied else None,
         )
 
     pairs = enumerate(zip(chosen, rows, strict=True))
@@ -85,7 +90,21 @@ def opinion_of(rows: Sequence[ViewpointRow]) -> Opinion | None:
     return Opinion(list(map(viewpoint, rows)), rows[0].left_over, rows[0].all_voices)
 
 
-def _timeline(one: Event, row: FullEventRow, span: Span) -> list[Stage]:
+def _details(
+    results: Results, selection: Selection, one: Event, span: Span
+) -> tuple[list[Stage], Opinion | None, list[Post]]:
+    """A stored event's timeline, its viewpoints, and its most copied post if it has one."""
+    generation = results.generation
+    opinion = opinion_during(generation, replace(selection, event=one.id), one.span)
+    copied = posts_at(generation.database, [k for k in one.documents if k[1] == one.copied_id])
+    return (
+        _timeline(one, stages_of(results, one), span),
+        opinion_of(viewpoint_rows(opinion)),
+        results.evidence.with_cues(copied),
+    )
+
+
+def _timeline(one: Event, stages: Sequence[Development], span: Span) -> list[Stage]:
     """Its beginning, and the developments that drew most voices, those of the range first."""
 
     def weight(stage: Stage) -> tuple[bool, int]:
@@ -93,12 +112,7 @@ def _timeline(one: Event, row: FullEventRow, span: Span) -> list[Stage]:
         return span[0] <= stage.detected_at < span[1], drawn
 
     first, *later = (
-        Stage(
-            int(stage.began_at.timestamp()),
-            int(stage.detected_at.timestamp()),
-            masked(stage.headline),
-        )
-        for stage in row.timeline
+        Stage(stage.began_at, stage.detected_at, masked(stage.headline)) for stage in stages
     )
     kept = [first]
     for stage in sorted(later, key=weight, reverse=True):

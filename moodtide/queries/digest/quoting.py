@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from datetime import datetime
 from itertools import chain
 from urllib.parse import urlsplit
 
@@ -52,22 +51,27 @@ class Quoter:
         post = account([one for one in found if one["id"] not in self._quoted], words)
         return self.quote(post, length=TELLING_LENGTH) if post else None
 
-    def opinions(self, selection: Selection, phrases: Collection[str], limit: int) -> list[Quote]:
-        """Salient posts that were not quoted yet."""
-        found = self._evidence.salient(selection, self._span, max(_CANDIDATES, 2 * limit))
-        return self.among(found, phrases, limit)
+    def salient(self, selection: Selection, limit: int) -> list[Post]:
+        """Enough to choose that many `among`. This and `examples` may be called in any thread."""
+        return self._evidence.salient(selection, self._span, max(_CANDIDATES, 2 * limit))
 
     def among(self, found: Sequence[Post], phrases: Collection[str], limit: int) -> list[Quote]:
+        """Of those that were not quoted yet."""
         fresh = [post for post in found if post["id"] not in self._quoted]
         best = opinions(fresh, phrases)[:limit]
         return [self.quote(post, phrases) for post in self._evidence.with_cues(best)]
 
-    def example(self, selection: Selection, phrases: Collection[str]) -> Quote | None:
+    def examples(self, selection: Selection) -> list[Post]:
+        return self.salient(replace(selection, kind=selection.kind or "personal"), 1)
+
+    def example(
+        self, selection: Selection, examples: Sequence[Post], phrases: Collection[str]
+    ) -> Quote | None:
         """A person's post if possible, but any rather than none."""
-        of_people = [] if selection.kind else [replace(selection, kind="personal")]
-        for tried in (*of_people, selection):
-            if found := self.opinions(tried, phrases, 1):
-                return found[0]
+        if found := self.among(examples, phrases, 1):
+            return found[0]
+        if not selection.kind and (found := self.among(self.salient(selection, 1), phrases, 1)):
+            return found[0]
         others = opinions(self._earliest(selection, _CANDIDATES), phrases)
         return self.quote(others[0], phrases) if others else None
 
@@ -76,9 +80,8 @@ class Quoter:
         text = excerpt(quotable(post["title"], post["text"]), phrases, length)
         # What makes a post neutral is any word at all, and explains nothing.
         cues = post.get("cues") if post["emotion"] != "neutral" else None
-        time = post["posted_at"]
         return Quote(
-            posted_at=int(time.timestamp()) if isinstance(time, datetime) else time,
+            posted_at=post["posted_at"],
             text=text,
             url=web_link(post["url"]),
             is_news=post["kind"] == "news",

@@ -1,37 +1,31 @@
 """The salient posts of any selection and span, their cues, and its salient features."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from schemas.formats.folding import simplify
-from streams.core.grid import Key, Span
-from streams.core.labels import EMOTIONS, SCALE
+from streams.core.grid import Span
+from streams.core.labels import EMOTIONS
 from streams.emotion.evidence.cues import cues_of, leaning_of
-from streams.emotion.evidence.salience import one_a_voice
+from streams.emotion.evidence.ranking import drawn_hours, most_salient
 from streams.emotion.evidence.typical_cues import Features, features_of
 from streams.emotion.scoring.scorer import Scorer
 from streams.emotion.scoring.stored import stored_scorer
 from streams.store.clickhouse import Database
 from streams.store.documents import rows_at
 from streams.store.generations import Generation
-from streams.text.batch import CutText, TextBatch
 from streams.text.cleaning import scored_words
-from streams.text.near_copies import copy_groups
 from streams.text.words import segmenter_for
-from streams.watches.documents import Order, posts_at, selected_keys, within
+from streams.watches.coverage import hourly_counts, in_hours
+from streams.watches.documents import posts_at, within
 from streams.watches.selection import Selection
 
 Post = dict[str, Any]  # as `POST_COLUMNS` names them
 
-MOST_SALIENT = 10_000  # posts in one list
-_MOST_CANDIDATES = 2 * MOST_SALIENT  # among which copies and repeats are passed over
-_FEWEST_CANDIDATES = 200
-_COMPARED_CHARACTERS = 1000  # of a cut text, to tell whether it is a copy
-_MOST_SALIENT_FIRST = Order((f"-toInt64(round(ifNull(salience, 0) * {SCALE:d}))", "posted_at"))
+_CUED = ("title", "text", "emotion", "polarity")  # all that `with_cues` reads
 
 
 @dataclass(frozen=True)
@@ -78,43 +72,26 @@ class Evidence:
     def salient(self, selection: Selection, span: Span | None, limit: int) -> list[Post]:
         """Returns the most salient posts first, and one of each author and group of copies."""
         database = self.generation.database
-        candidates = max(2 * limit, _FEWEST_CANDIDATES)
-        while True:
-            keys, texts = _most_salient(database, selection, span, candidates)
-            if not keys:
-                return []
-            distinct = one_a_voice(range(len(keys)), texts, copy_groups(TextBatch.of(texts)))
-            best = [keys[at] for at in islice(distinct, limit)]
-            if len(best) == limit or len(keys) < candidates or candidates >= _MOST_CANDIDATES:
-                return posts_at(database, best)
-            candidates = min(10 * candidates, _MOST_CANDIDATES)
+        return posts_at(database, most_salient(database, selection, within(span), limit))
 
     def features(self, selection: Selection, span: Span | None) -> Features:
         """Counts the cues of each emotion's most salient posts."""
-        most = self.allowance.an_emotion
+        database = self.generation.database
+        hours = hourly_counts(database, selection, span)
+        drawn = drawn_hours(hours)
+        is_sample = len(drawn) < len(hours)
+        where = f"{within(span)} AND {in_hours(drawn)}" if is_sample else within(span)
         if selection.emotion or self.scorer.knows_emotions:
             emotions = [selection.emotion] if selection.emotion else EMOTIONS[:-1]
-            lists = [self.salient(replace(selection, emotion=e), span, most) for e in emotions]
+            keys = most_salient(database, selection, where, self.allowance.an_emotion, emotions)
         else:
-            lists = [self.salient(selection, span, self.allowance.listed)]
-        return features_of(row for rows in lists for row in self.with_cues(rows))
+            keys = most_salient(database, selection, where, self.allowance.listed)
+        found = rows_at(database, "documents", ", ".join(_CUED), keys)
+        rows = [dict(zip(_CUED, found[id_], strict=True)) for _, id_ in keys if id_ in found]
+        features = features_of(self.with_cues(rows))
+        features.sampled = sum(map(hours.__getitem__, drawn)) if is_sample else None
+        return features
 
 
 def _leaning(row: Post) -> str:
     return leaning_of(row["emotion"], row["polarity"])
-
-
-def _most_salient(
-    database: Database, selection: Selection, span: Span | None, limit: int
-) -> tuple[list[Key], list[CutText]]:
-    """Returns the most salient documents, with the start of their words.
-
-    Ties go to the earliest.
-    """
-    where = f"{within(span)} AND salience IS NOT NULL"
-    keys = selected_keys(database, selection, where, _MOST_SALIENT_FIRST, limit)
-    starts = (f"leftUTF8({cut}, {_COMPARED_CHARACTERS:d})" for cut in ("title_cut", "body_cut"))
-    found = rows_at(database, "merged", f"{', '.join(starts)}, author, article", keys)
-    keys = [key for key in keys if key[1] in found]
-    rows = (found[id_] for _, id_ in keys)
-    return keys, [CutText(title, body, (), *about) for title, body, *about in rows]

@@ -23,6 +23,7 @@ class Features:
     """Counts the cues of documents, to tell which are most typical of each emotion."""
 
     def __init__(self) -> None:
+        self.sampled: int | None = None  # the documents chosen among, if not all were
         self._documents: Counter[str] = Counter()
         self._cues: dict[str, Counter[str]] = {leaning: Counter() for leaning in LEANINGS}
 

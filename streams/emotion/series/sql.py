@@ -213,10 +213,15 @@ def latest_version(database: Database, table: str, watch: str) -> int:
 
 
 def extent(database: Database, watch: str = ALL) -> Span | None:
-    """Returns the span from the watch's first 5-minute bucket to its last."""
+    """Returns the span from the watch's first 5-minute bucket to its last.
+
+    The days in between are not read. A day may have 25 hours.
+    """
+    held = "FROM buckets FINAL WHERE watch = {watch:String} AND documents > 0"
     ((buckets, first, last),) = database.rows(
-        "SELECT count(), min(time), max(time) FROM buckets FINAL "
-        "WHERE watch = {watch:String} AND grain = '5m' AND documents > 0",
+        f"WITH (SELECT (min(time), max(time)) {held} AND grain = '1d') AS days "
+        f"SELECT count(), min(time), max(time) {held} AND grain = '5m' "
+        "AND (time < days.1 + 25 * 3600 OR time >= days.2)",
         watch=watch,
     )
     return (first, last + 300) if buckets else None

@@ -13,6 +13,7 @@ from rich.color import ColorSystem
 from moodtide import terminal
 from moodtide.analysis import analyze_texts
 from streams.emotion.evidence import posts as evidence
+from streams.emotion.evidence import ranking
 from streams.emotion.evidence.salience import salience_of
 from streams.emotion.scoring.scorer import Score
 from streams.enrich.analyzer import Analyzer
@@ -112,8 +113,21 @@ def test_copies_and_one_author_take_one_place_each(ask, episode):
 
 def test_a_flood_of_copies_does_not_cut_the_list_short(ask, monkeypatch):
     expected = ask.rows("posts", "--order", "salience", "--limit", "4")
-    monkeypatch.setattr(evidence, "_FEWEST_CANDIDATES", 1)
+    monkeypatch.setattr(ranking, "_FEWEST_CANDIDATES", 1)
     assert ask.rows("posts", "--order", "salience", "--limit", "4") == expected
+
+
+def test_the_features_of_many_documents_come_from_a_stated_sample_of_hours(ask, monkeypatch):
+    assert "sample" not in ask("features").stderr
+    monkeypatch.setattr(ranking, "MOST_UNSAMPLED", 400)
+    first, again = ask("features"), ask("features")
+    assert (first.stdout, "a repeatable sample of its hours" in first.stderr) == (
+        again.stdout,
+        True,
+    )
+    hours = dict.fromkeys(range(1000), 10)
+    drawn = ranking.drawn_hours(hours)
+    assert (len(drawn), min(drawn) < 250, max(drawn) > 750) == (20, True, True)
 
 
 def test_a_sample_tells_the_same_story(ask, episode, monkeypatch):

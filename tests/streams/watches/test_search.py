@@ -13,12 +13,14 @@ from schemas.matcher import Condition, folded_text
 from schemas.settings.watches import Watch
 from streams.emotion.evidence.posts import Evidence
 from streams.emotion.series.refresh import series_of
+from streams.watches import documents as reading
 from streams.watches.documents import NEWEST_FIRST, extent_of, newest_posts, selected_rows
 from streams.watches.patterns import holds
 from streams.watches.scanning import Scan
 from streams.watches.search import parse_search
 from streams.watches.selection import Selection
 from tests.support.bench import Bench, imported
+from tests.support.invented import post
 
 START = 1_740_758_400
 # Each group is the ways to write one thing, with some that only look like it.
@@ -201,3 +203,17 @@ def test_every_reader_gives_for_a_search_what_it_gives_for_a_watch(clickhouse):
     of_search, of_watch = (series_of(bench.generation, one, "1h", span) for one in (search, watch))
     assert len(of_search) == 3
     assert [one.totals.tolist() for one in of_search] == [one.totals.tolist() for one in of_watch]
+
+
+def test_the_newest_are_found_behind_any_number_of_near_misses(clickhouse, monkeypatch):
+    """Three documents share each second, so that every round of candidates ends within one."""
+    texts = ["5G" if n in (1, 2, 40, 95) else "2.5G" for n in range(100)]
+    rows = [post(START + n // 3, text, n) for n, text in enumerate(texts)]
+    bench = Bench(clickhouse)
+    bench.write(imported(rows))
+    expected = [str(rows[n]["id"]) for n in (95, 40, 2)]
+    monkeypatch.setattr(reading, "_FEWEST_CANDIDATES", 1)
+    for listed in (1, 1000):
+        monkeypatch.setattr(reading, "_MOST_LISTED", listed)
+        found = newest_posts(bench.database, searching("5G"), None, 3)
+        assert [one["id"] for one in found] == expected
