@@ -166,6 +166,14 @@ class Database:
                 f"{self.name}.{table}", columns, lines, settings, fmt="JSONCompactEachRow"
             )
 
+    def insert_blocks(self, table: str, blocks: Sequence[bytes]) -> None:
+        """Takes what `native.block` makes."""
+        if blocks:
+            with self.server.client() as client:
+                client.raw_insert(
+                    f"{self.name}.{table}", None, b"".join(blocks), _WRITING, "Native"
+                )
+
 
 def in_parameters(texts: Iterable[str]) -> Iterator[list[str]]:
     """Cuts a long list into lists that each fit in a parameter."""

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from streams.core.arrays import Flags, Floats, Integers
+from streams.core.arrays import Flags, Floats, Integers, Places
 from streams.emotion.series.estimator import BAND, Estimator, plain_means, plain_spreads, spreads
-from streams.emotion.series.smoothing import WIDEST_HALF_WIDTH, moving_sum, ratio
+from streams.emotion.series.smoothing import EVERY_BUCKET, WIDEST_HALF_WIDTH, Running, ratio
 from streams.emotion.series.totals import MEANS, NAMED, SCORED
 from streams.emotion.series.voices import repetition
 
@@ -59,22 +59,29 @@ def mean_reach(cycle: int) -> int:
 
 
 def mean_contrasts(
-    numbers: Integers, totals: Integers, half_widths: Integers, cycle: int, estimator: Estimator
+    numbers: Integers,
+    totals: Integers,
+    half_widths: Integers,
+    cycle: int,
+    estimator: Estimator,
+    only: Places | slice = EVERY_BUCKET,
 ) -> list[Contrast]:
     """Returns a contrast for each of MEANS. `cycle` is the length of the rhythm in buckets.
 
     The mean probabilities find a change, and the corrected scores must uphold it, or it may be
     another emotion's. The model's error on the topic is in both sides, and so in neither test.
     """
+    whole, sums = Running(numbers, totals), Running(numbers, totals[:, : len(NAMED)])
+    firsts, lasts = (numbers - half_widths)[only], (numbers + half_widths)[only]
 
-    def near_and_before(columns: Integers, ago: int) -> tuple[Integers, Integers]:
-        first = -ago - half_widths
+    def near_and_before(running: Running, ago: int) -> tuple[Integers, Integers]:
+        first = firsts - ago
         return (
-            moving_sum(numbers, columns, first, half_widths - ago),
-            moving_sum(numbers, columns, first - BASELINE_BUCKETS, first - 1),
+            running.between(first, lasts - ago),
+            running.between(first - BASELINE_BUCKETS, first - 1),
         )
 
-    near, before = near_and_before(totals, 0)
+    near, before = near_and_before(whole, 0)
     counts = near[:, [SCORED]], before[:, [SCORED]]
     repeated = repetition(near, before)[:, None]
 
@@ -93,7 +100,6 @@ def mean_contrasts(
     margin = np.maximum(threshold / 2, least)
 
     # News comes by day and confessions by night: what rises at this hour every day is no turn.
-    sums = totals[:, : len(NAMED)]
     rises = []
     for days in range(1, CYCLES + 1):
         then, earlier = near_and_before(sums, days * cycle)
@@ -102,10 +108,8 @@ def mean_contrasts(
     by_the_clock = baseline + _median(rises)
 
     # An incident's documents swamp the baseline, and the calm after it is no turn either.
-    lasts = [-half_widths - ago - 1 for ago in range(0, _LONG_RUN_BUCKETS, _PART_BUCKETS)]
-    mostly = _median(
-        [plain_means(moving_sum(numbers, sums, last + 1 - _PART_BUCKETS, last)) for last in lasts]
-    )
+    ends = [firsts - ago for ago in range(0, _LONG_RUN_BUCKETS, _PART_BUCKETS)]
+    mostly = _median([plain_means(sums.between(end - _PART_BUCKETS, end - 1)) for end in ends])
     shown, shown_baseline = estimator.means(near), estimator.means(before)
     return [
         Contrast(
@@ -126,11 +130,16 @@ def mean_contrasts(
 
 def lower_median(layers: Sequence[Floats]) -> Floats:
     """Returns the lower median across the layers, ignoring NaN."""
-    ordered = np.sort(layers, axis=0)
-    known = np.isfinite(ordered).sum(axis=0, keepdims=True)
-    middle: Floats = np.take_along_axis(ordered, (known - 1) // 2, axis=0)[0]
-    return middle
+    return _middles(layers)[0]
 
 
 def _median(layers: Sequence[Floats]) -> Floats:
-    return (lower_median(layers) - lower_median([-layer for layer in layers])) / 2
+    lower, upper = _middles(layers)
+    return (lower + upper) / 2
+
+
+def _middles(layers: Sequence[Floats]) -> tuple[Floats, Floats]:
+    ordered = np.sort(layers, axis=0)
+    known = np.isfinite(ordered).sum(axis=0, keepdims=True)
+    lower, upper = np.take_along_axis(ordered, np.vstack([known - 1, known]) // 2, axis=0)
+    return lower, upper

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from streams.core.arrays import Flags, Integers
+from streams.core.arrays import Flags, Integers, Places
 from streams.emotion.series.contrast import Contrast, mean_contrasts
 from streams.emotion.series.estimator import Estimator
 from streams.emotion.series.smoothing import moving_sum
@@ -25,23 +25,24 @@ def with_lone_days(
     totals: Integers,
     week: int,
     estimator: Estimator,
+    only: Places,
 ) -> list[Contrast]:
     """In each series, a day that would turn by itself takes the place of its average.
 
-    `averaged` has a contrast for each of MEANS, and then that of volume.
+    `averaged` has a contrast for each of MEANS, and then that of volume, of `only` those days.
     """
     alone, documents = np.zeros_like(numbers), totals[:, DOCUMENTS]
     # A mean would let one crowded day hide the next event.
     usual = np.median([moving_sum(numbers, documents, -ago, -ago) for ago in range(1, week + 1)], 0)
-    filled = documents >= _LEAST_OF_A_USUAL_DAY * usual
+    filled = (documents >= _LEAST_OF_A_USUAL_DAY * usual)[only]
     *means, volume = averaged
     kept = [
         _mixed(average, own, filled & (_clears(own, _STRICTER, 1) | _clears(own, _STRICTER, -1)))
         for average, own in zip(
-            means, mean_contrasts(numbers, totals, alone, week, estimator), strict=True
+            means, mean_contrasts(numbers, totals, alone, week, estimator, only), strict=True
         )
     ]
-    own = volume_contrast(numbers, documents, alone, week)
+    own = volume_contrast(numbers, documents, alone, week, only)
     return [*kept, _mixed(volume, own, _clears(own, _STRICTER_FOR_VOLUME, 1))]
 
 

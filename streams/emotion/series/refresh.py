@@ -1,46 +1,69 @@
-"""Series and turning points: kept up to date for a watch, or computed for any selection."""
+"""Series and turning points: kept up to date for the watches, or computed for any selection."""
 
 from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Collection, Container, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import islice, product
 
+import numpy as np
+
+from streams.core.arrays import Flags, Integers
 from streams.core.grid import GRAINS, Grain, Grid, Span
 from streams.emotion.series import sql as store
 from streams.emotion.series.buckets import (
     REACH_FORWARD,
     Bucket,
+    Series,
     adjusted,
-    build_series,
-    empty,
+    emptied,
     reach_back,
-    roll_up,
+    smoothed,
 )
 from streams.emotion.series.estimator import Estimator
-from streams.emotion.series.sql import SERIES_KINDS, Row
+from streams.emotion.series.sql import SERIES_KINDS
 from streams.emotion.series.stored_estimators import estimator_of
-from streams.emotion.series.totals import NO_DOCUMENTS, Totals
-from streams.store.clickhouse import Database
+from streams.emotion.series.tables import (
+    LANE,
+    NO_ROWS,
+    Table,
+    added,
+    keys_of,
+    near_any,
+    regridded,
+    rolled_up,
+    starts_of,
+    zeros,
+)
 from streams.store.generations import Generation
 from streams.watches.changes import Change
-from streams.watches.selection import EVERY_KIND, Selection
+from streams.watches.selection import Selection
 
-LONGEST_CHUNK = 4000  # buckets rewritten at a time, which bounds memory
-_ROWS_A_WRITE = 4000
+# These bound memory. A 5-minute bucket has three rows of a kilobyte.
+LONGEST_CHUNK = 4000  # buckets of a series that are rewritten at a time
+LARGEST_GROUP = 8000  # buckets, changed or read, of the watches that are refreshed together
+_BYTES_A_WRITE = 8 << 20
+_LEAST_OF_A_WATCH = 40  # buckets: it has hours and days too, and its name goes into queries
 
 
 def refresh_series(generation: Generation, changes: Sequence[Change]) -> None:
-    """Rewrites every row that depends on the changed buckets.
+    """Rewrites every row that depends on the changed buckets. A watch has one change at most.
 
     Nothing is skipped for being equal to what is stored: a worker that has lost its partition
     may still write, and only a row of a later version shuts it out.
     """
-    for watch, starts, version in changes:
-        rows = _rewritten(generation, watch, starts)
-        while some := list(islice(rows, _ROWS_A_WRITE)):
-            store.write_buckets(generation.database, watch, version, some)
+    if not (changes := [change for change in changes if change.buckets]):
+        return
+    if len({change.watch for change in changes}) < len(changes):
+        raise ValueError("a watch has several changes")
+    estimator = estimator_of(generation, changes[0].watch).unadjusted
+    blocks: list[bytes] = []
+    for group in _groups(generation, changes):
+        for grain, keys, series in _rewritten(generation, estimator, group):
+            if len(keys):
+                blocks.append(store.block_of(group, grain, keys, series))
+            if sum(map(len, blocks)) >= _BYTES_A_WRITE:
+                store.write_blocks(generation.database, blocks)
+                blocks = []
+    store.write_blocks(generation.database, blocks)
 
 
 def series_of(
@@ -52,12 +75,11 @@ def series_of(
         return adjusted(store.read_buckets(generation.database, selection, grain, span), estimator)
     settings = generation.analysis
     grid = Grid(grain, settings.zone)
-    spans = [_inputs(grid, span)]
-    totals = store.count_totals(generation.database, estimator.correction, selection, spans)
-    buckets = build_series(
-        roll_up(totals[EVERY_KIND], grid), grid, settings.emotion.smoothing, estimator
-    )
-    return adjusted([one for one in buckets if span[0] <= one.start < span[1]], estimator)
+    table = _counted(generation, estimator, selection, grid, _inputs(grid, span))
+    starts = starts_of(table.keys, grid)
+    wanted = (span[0] <= starts) & (starts < span[1])
+    series = smoothed(table, wanted, grid, settings.emotion.smoothing, estimator)
+    return adjusted(series.buckets(), estimator)
 
 
 def unsmoothed_series_of(
@@ -69,47 +91,96 @@ def unsmoothed_series_of(
     """
     grid = Grid(grain, generation.analysis.zone)
     estimator = estimator_of(generation, selection.watch)
-    totals = store.count_totals(generation.database, estimator.correction, selection, [span])
-    buckets = [
-        replace(empty(grid.start(n)), totals=row, own=estimator.unadjusted.estimate(row).rounded())
-        for n, row in sorted(roll_up(totals[EVERY_KIND], grid).items())
-        if row[0]
-    ]
-    return adjusted(buckets, estimator)
+    table = _counted(generation, estimator, selection, grid, span)
+    own = estimator.unadjusted.estimate(table.totals).rounded()
+    return adjusted(emptied(table, grid)._replace(own=own).buckets(), estimator)
 
 
-def _rewritten(generation: Generation, watch: str, starts: Collection[int]) -> Iterator[Row]:
-    """The longer buckets are added up from the 5-minute ones, as those go by."""
+def _counted(
+    generation: Generation, estimator: Estimator, selection: Selection, grid: Grid, span: Span
+) -> Table:
+    """Returns the one series of all the selection's documents."""
+    fine = Grid("5m", grid.zone)
+    table = store.count_selection(
+        generation.database, estimator.correction, selection, [span], fine
+    )
+    return rolled_up(table.where(table.keys < LANE), fine, grid)
+
+
+def _groups(generation: Generation, changes: Sequence[Change]) -> Iterator[list[Change]]:
+    """The watches of a group share their queries and their arithmetic."""
+    fine = Grid("5m", generation.analysis.zone)
+    numbers = set(map(fine.number, set().union(*(change.buckets for change in changes))))
+    reach = reach_back(fine) + REACH_FORWARD + 1
+    spans = fine.spans(numbers, reach, reach)
+    if (
+        len(changes) * sum(fine.number(end) - fine.number(start) for start, end in spans)
+        <= LARGEST_GROUP
+    ):
+        yield list(changes)
+        return
+    stored = store.count_buckets(generation.database, spans)
+    group: list[Change] = []
+    size = 0
+    for change in changes:
+        own = stored[change.watch] + len(change.buckets) + _LEAST_OF_A_WATCH
+        if group and size + own > LARGEST_GROUP:
+            yield group
+            group, size = [], 0
+        group.append(change)
+        size += own
+    yield group
+
+
+def _rewritten(
+    generation: Generation, estimator: Estimator, group: Sequence[Change]
+) -> Iterator[tuple[Grain, Integers, Series]]:
+    """Yields rows with their keys. The longer buckets are added up as the 5-minute ones go by."""
     database, settings = generation.database, generation.analysis
-    estimator = estimator_of(generation, watch)
-    rows = partial(_rows, settings.emotion.smoothing, estimator)
+    watches = [change.watch for change in group]
     fine, *longer = (Grid(grain, settings.zone) for grain in GRAINS)
-    changed = {grid: set(map(grid.number, starts)) for grid in (fine, *longer)}
-    sums: dict[Grid, dict[str, Totals]] = {grid: defaultdict(dict) for grid in longer}
+    changed = {fine: _keys_of(group, fine)}
+    changed |= {grid: np.unique(regridded(changed[fine], fine, grid)) for grid in longer}
+    sums = dict.fromkeys(longer, NO_ROWS)
 
-    for chunk, near in _chunks(fine, changed[fine]):
-        counted = store.count_totals(
-            database, estimator.correction, Selection(watch), fine.spans(near)
-        )
-        totals = _updated(database, watch, fine, chunk, near, counted)
-        for grid, kind in product(longer, SERIES_KINDS):
-            sums[grid][kind] |= _added_up(totals[kind], grid, changed[grid], chunk)
-        yield from rows(fine, chunk, near, totals)
-    for grid in longer:
-        for chunk, near in _chunks(grid, changed[grid]):
-            totals = _updated(database, watch, grid, chunk, near, sums[grid])
-            yield from rows(grid, chunk, near, totals)
+    for grid in (fine, *longer):
+        for chunk, near in _chunks(grid, np.unique(changed[grid] % LANE).tolist()):
+            if grid == fine:
+                fresh = store.count_watches(
+                    database, estimator.correction, watches, fine.spans(near), fine
+                )
+            else:
+                fresh = sums[grid]
+            stored = store.read_table(database, watches, grid, _inputs(grid, chunk))
+            table = _updated(stored, fresh, changed[grid])
+            for whole in longer if grid == fine else ():
+                sums[whole] = _added_up(sums[whole], table, fine, whole, changed[whole], chunk)
+
+            in_chunk = partial(_lie_in, grid, chunk)
+            wanted = near_any(table.keys, changed[grid], REACH_FORWARD, reach_back(grid))
+            wanted &= in_chunk(table.keys)
+            series = smoothed(table, wanted, grid, settings.emotion.smoothing, estimator)
+            yield grid.grain, table.keys[wanted], series
+            # A changed bucket that has no document left gets an empty row.
+            left = changed[grid][in_chunk(changed[grid]) & ~near_any(changed[grid], table.keys)]
+            yield grid.grain, left, emptied(zeros(left), grid)
 
 
-def _chunks(grid: Grid, changed: Collection[int]) -> Iterator[tuple[Span, list[int]]]:
+def _keys_of(group: Sequence[Change], fine: Grid) -> Integers:
+    times = np.concatenate([np.fromiter(change.buckets, np.int64) for change in group])
+    owners = np.repeat(np.arange(len(group)), [len(change.buckets) for change in group])
+    keys = keys_of(owners * len(SERIES_KINDS), times, fine)
+    return np.unique(keys[:, None] + LANE * np.arange(len(SERIES_KINDS)))
+
+
+def _chunks(grid: Grid, changed: Sequence[int]) -> Iterator[tuple[Span, Sequence[int]]]:
     """Yields the spans of rows to rewrite, each with the changed buckets that it depends on."""
-    numbers = sorted(changed)
-    for start, end in grid.spans(numbers, before=REACH_FORWARD, after=reach_back(grid)):
+    for start, end in grid.spans(changed, before=REACH_FORWARD, after=reach_back(grid)):
         last = grid.number(end)
         for first in range(grid.number(start), last, LONGEST_CHUNK):
             chunk = grid.start(first), grid.start(min(first + LONGEST_CHUNK, last))
-            low, high = (bisect_left(numbers, grid.number(at)) for at in _inputs(grid, chunk))
-            yield chunk, numbers[low:high]
+            low, high = (bisect_left(changed, grid.number(at)) for at in _inputs(grid, chunk))
+            yield chunk, changed[low:high]
 
 
 def _inputs(grid: Grid, span: Span) -> Span:
@@ -118,46 +189,26 @@ def _inputs(grid: Grid, span: Span) -> Span:
     return grid.start(first - reach_back(grid)), grid.start(last + REACH_FORWARD + 1)
 
 
-def _updated(
-    database: Database,
-    watch: str,
-    grid: Grid,
-    chunk: Span,
-    changed: Sequence[int],
-    fresh: Mapping[str, Totals],
-) -> dict[str, Totals]:
-    """Returns the totals of the chunk's inputs: fresh where changed, and elsewhere as stored."""
-    starts = list(map(grid.start, changed))
-    stored = store.read_totals(database, watch, grid.grain, _inputs(grid, chunk))
-    return {
-        kind: stored[kind] | {start: fresh[kind].get(start, NO_DOCUMENTS) for start in starts}
-        for kind in SERIES_KINDS
-    }
+def _lie_in(grid: Grid, span: Span, keys: Integers) -> Flags:
+    """Flags the buckets that reach into the span."""
+    return (grid.number(span[0]) <= keys % LANE) & (keys % LANE <= grid.number(span[1] - 1))
 
 
-def _added_up(totals: Totals, grid: Grid, wanted: Container[int], chunk: Span) -> Totals:
-    """Adds up the longer buckets that reach into the chunk.
+def _updated(stored: Table, fresh: Table, changed: Integers) -> Table:
+    """Returns fresh totals where they have changed, and elsewhere the stored ones."""
+    return added(
+        stored.where(~near_any(stored.keys, changed)), fresh.where(near_any(fresh.keys, changed))
+    )
+
+
+def _added_up(
+    sums: Table, table: Table, fine: Grid, grid: Grid, changed: Integers, chunk: Span
+) -> Table:
+    """Adds up the changed longer buckets that reach into the chunk, in place of earlier `sums`.
 
     The last chunk to reach one has all of it.
     """
-    reached = range(grid.number(chunk[0]), grid.number(chunk[1] - 1) + 1)
-    sums = roll_up(totals, grid)
-    return {grid.start(n): sums.get(n, NO_DOCUMENTS) for n in reached if n in wanted}
-
-
-def _rows(
-    smoothing: int | None,
-    estimator: Estimator,
-    grid: Grid,
-    chunk: Span,
-    changed: Sequence[int],
-    totals: Mapping[str, Totals],
-) -> Iterator[Row]:
-    """A changed bucket that has no document left gets an empty one."""
-    wanted = range(*map(grid.number, chunk))
-    starts = [grid.start(number) for number in changed if number in wanted]
-    for kind, by_start in totals.items():
-        numbered = {grid.number(start): row for start, row in by_start.items()}
-        built = {b.start: b for b in build_series(numbered, grid, smoothing, estimator, wanted)}
-        emptied = (empty(start) for start in starts if start not in built)
-        yield from ((grid.grain, kind, bucket) for bucket in (*built.values(), *emptied))
+    reached = changed[_lie_in(grid, chunk, changed)]
+    keys = regridded(table.keys, fine, grid)
+    parts = Table(keys, table.totals).where(near_any(keys, reached))
+    return added(sums.where(~near_any(sums.keys, reached)), parts)

@@ -8,21 +8,33 @@ NOISE_BUCKETS = 48  # how far back the scale of the noise is measured
 FEWEST_FOR_NOISE = 12
 USUAL_HALF_WIDTH = 2
 WIDEST_HALF_WIDTH = 4
+EVERY_BUCKET = slice(None)
+
+
+class Running:
+    """Sums of `values` over any stretches of buckets.
+
+    `numbers` lists, in order, only the buckets that exist, so empty decades cost nothing.
+    The sums are exact, and so do not depend on where the stretch at hand happens to begin.
+    """
+
+    def __init__(self, numbers: Integers, values: Integers) -> None:
+        self._numbers = numbers
+        self._sums = np.zeros((len(values) + 1, *values.shape[1:]), np.int64)
+        values.cumsum(axis=0, out=self._sums[1:])
+
+    def between(self, first: Integers, last: Integers) -> Integers:
+        """Both ends are included."""
+        sums: Integers = self._sums.take(self._numbers.searchsorted(last, "right"), axis=0)
+        sums -= self._sums.take(self._numbers.searchsorted(first, "left"), axis=0)
+        return sums
 
 
 def moving_sum(
     numbers: Integers, values: Integers, first: Integers | int, last: Integers | int
 ) -> Integers:
-    """Returns, for each bucket n, the sum of `values` over buckets n + first to n + last.
-
-    `numbers` lists, in order, only the buckets that exist, so empty decades cost nothing.
-    The sums are exact, and so do not depend on where the stretch at hand happens to begin.
-    """
-    running = np.concatenate([np.zeros((1, *values.shape[1:]), np.int64), values.cumsum(axis=0)])
-    starts = np.searchsorted(numbers, numbers + first, side="left")
-    ends = np.searchsorted(numbers, numbers + last, side="right")
-    sums: Integers = running[ends] - running[starts]
-    return sums
+    """Returns, for each bucket n, the sum of `values` over buckets n + first to n + last."""
+    return Running(numbers, values).between(numbers + first, numbers + last)
 
 
 def ratio(sums: Integers | Floats | int, counts: Integers) -> Floats:

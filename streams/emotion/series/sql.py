@@ -1,16 +1,21 @@
 """Counts documents into buckets, and keeps the series."""
 
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from typing import Any
+from zoneinfo import ZoneInfo
 
 import numpy as np
+from numpy.typing import NDArray
 
 from schemas.settings.watches import ALL, KINDS
 from streams.core.arrays import Integers
-from streams.core.grid import Grain, Span
+from streams.core.grid import Grain, Grid, Span
 from streams.core.labels import EMOTIONS, SCALE
 from streams.emotion.scoring.correction import PAIRS, Correction
-from streams.emotion.series.buckets import Bucket
+from streams.emotion.series.buckets import TURNING, Bucket, Series
 from streams.emotion.series.estimator import Estimate
+from streams.emotion.series.tables import LANE, Table, added, keys_of, starts_of
 from streams.emotion.series.totals import (
     BINS,
     MEANS,
@@ -20,19 +25,23 @@ from streams.emotion.series.totals import (
     Totals,
     fixed_weights,
 )
-from streams.emotion.series.turns import Turn
+from streams.emotion.series.turns import Direction, Turn
 from streams.emotion.series.voices import SHORT_WORDING
+from streams.store import native
 from streams.store.clickhouse import Database
 from streams.store.spans import FINE_BUCKET, during, during_any
+from streams.watches.changes import Change
 from streams.watches.coverage import among
 from streams.watches.selection import EVERY_KIND, Selection
 
 # Raise it when a release changes what the same documents give, so that they are counted again.
 METHOD = 1
 SERIES_KINDS = (EVERY_KIND, *KINDS)
-Row = tuple[Grain, str, Bucket]  # with its kind
 
-_KIND_NUMBER = f"toInt64(indexOf({list(SERIES_KINDS)}, toString(kind)))"
+# Each watch of a list has a lane for each of SERIES_KINDS.
+_KIND_LANE = f"toInt64(indexOf({list(SERIES_KINDS)}, toString(kind)) - 1)"
+_LANE = f"toInt64(indexOf({{names:Array(String)}}, watch) - 1) * {len(SERIES_KINDS)} + {_KIND_LANE}"
+_LISTED = "watch IN {names:Array(String)}"
 _SMOOTH = [f"{name}_smooth" for name in MEANS]
 _ERRORS = [f"{name}_smooth_error" for name in MEANS]
 _FIGURES = ["means", "errors", "sampling_errors", "smooth_sampling_errors"]
@@ -72,7 +81,20 @@ _SUMS = "arrayConcat([{}], {})".format(
 _STORED_TOTALS = f"arrayResize(arrayConcat([{', '.join(NAMED)}], corrected, voices), {len(TOTALS)})"
 # One byte gives the length of so short an array.
 _KEYED_TOTALS = np.dtype(
-    [("kind", "<i8"), ("start", "<i8"), ("length", "u1"), ("totals", "<i8", len(TOTALS))]
+    [("lane", "<i8"), ("start", "<i8"), ("length", "u1"), ("totals", "<i8", len(TOTALS))]
+)
+_BUCKET_AND_TURN = np.dtype(
+    [
+        ("start", "<u4"),
+        ("settles_at", "<u4"),
+        ("length", "u1"),
+        ("totals", "<i8", len(TOTALS)),
+        ("figures_length", "u1"),
+        ("figures", "<f8", (2, len(Estimate._fields), len(MEANS))),
+        ("series", "<u8"),  # from 1, and 0 for no turn
+        ("is_peak", "?"),
+        ("turn", "<f8", 3),
+    ]
 )
 
 
@@ -90,112 +112,202 @@ def _corrected(correction: Correction, documents: str) -> str:
     return f"""(
         SELECT *, {scores} FROM (
             SELECT posted_at, id, kind, author, title_cut, body_cut, scored, polarity, shares,
-                [{_PRODUCTS}] AS products, {_VOICES}
+                watches, [{_PRODUCTS}] AS products, {_VOICES}
             FROM {documents}
         )
     )"""
+
+
+def count_selection(
+    database: Database,
+    correction: Correction,
+    selection: Selection,
+    spans: Sequence[Span],
+    fine: Grid,
+) -> Table:
+    """Adds up the documents by 5-minute bucket, in a lane for each of SERIES_KINDS."""
+    rows = _count(
+        database, correction, selection.condition, spans, _KIND_LANE, "", selection.parameters
+    )
+    return _with_every_kind(rows, fine)
+
+
+def count_watches(
+    database: Database,
+    correction: Correction,
+    watches: Sequence[str],
+    spans: Sequence[Span],
+    fine: Grid,
+) -> Table:
+    """Like `count_selection`, for several watches in one pass over the documents."""
+    condition = "true" if ALL in watches else "hasAny(watches, {names:Array(String)})"
+    each = f"ARRAY JOIN watches AS watch WHERE {_LISTED}"
+    rows = _count(database, correction, condition, spans, _LANE, each, {"names": list(watches)})
+    return _with_every_kind(rows, fine)
 
 
 def count_totals(
     database: Database, correction: Correction, selection: Selection, spans: Sequence[Span]
 ) -> dict[str, Totals]:
     """Adds up the documents by kind and 5-minute bucket."""
-    totals: dict[str, Totals] = {kind: {} for kind in SERIES_KINDS}
-    for times in during_any("posted_at", spans):
-        chosen = f"merged WHERE {times} AND present AND {selection.condition}"
-        counted = _by_kind(
-            database.packed(
-                f"""
-                SELECT {_KIND_NUMBER}, toInt64({FINE_BUCKET}) AS bucket, {_SUMS}
-                FROM {_corrected(correction, chosen)} GROUP BY kind, bucket
-                """,
-                **selection.parameters,
-            )
+    fine = Grid("5m", ZoneInfo("UTC"))  # those of every zone are the same
+    keys, totals = count_selection(database, correction, selection, spans, fine)
+    return _by_kind(keys // LANE, starts_of(keys, fine), totals)
+
+
+def _count(
+    database: Database,
+    correction: Correction,
+    condition: str,
+    spans: Sequence[Span],
+    lane: str,
+    joined: str,
+    parameters: dict[str, object],
+) -> bytes:
+    chosen = (
+        f"merged WHERE {times} AND present AND {condition}"
+        for times in during_any("posted_at", spans)
+    )
+    return b"".join(
+        database.packed(
+            f"SELECT {lane} AS lane, toInt64({FINE_BUCKET}) AS bucket, {_SUMS} "
+            f"FROM {_corrected(correction, documents)} {joined} GROUP BY lane, bucket",
+            **parameters,
         )
-        for kind in KINDS:
-            totals[kind] |= counted[kind]
-            for start, row in counted[kind].items():
-                totals[EVERY_KIND][start] = row + totals[EVERY_KIND].get(start, 0)
-    return totals
+        for documents in chosen
+    )
+
+
+def _with_every_kind(packed: bytes, fine: Grid) -> Table:
+    keys, totals = table = _table(packed, fine)
+    return added(table, Table(keys - keys // LANE % len(SERIES_KINDS) * LANE, totals))
+
+
+def _table(packed: bytes, grid: Grid) -> Table:
+    rows = np.frombuffer(packed, _KEYED_TOTALS)
+    keys = keys_of(rows["lane"], rows["start"], grid)
+    order = np.argsort(keys)
+    return Table(keys[order], rows["totals"][order])
+
+
+def read_table(database: Database, watches: Sequence[str], grid: Grid, span: Span) -> Table:
+    """Reads the stored totals of the buckets with documents, in the lanes of `count_watches`."""
+    return _table(_stored(database, watches, grid.grain, span), grid)
 
 
 def read_totals(database: Database, watch: str, grain: Grain, span: Span) -> dict[str, Totals]:
     """Reads the stored totals by kind and bucket."""
-    packed = database.packed(
-        f"SELECT {_KIND_NUMBER}, toInt64(time), {_STORED_TOTALS} FROM buckets FINAL "
-        f"WHERE watch = {{watch:String}} AND grain = {{grain:String}} AND {during('time', span)}",
-        watch=watch,
+    rows = np.frombuffer(_stored(database, [watch], grain, span), _KEYED_TOTALS)
+    return _by_kind(rows["lane"], rows["start"], rows["totals"])
+
+
+def _stored(database: Database, watches: Sequence[str], grain: Grain, span: Span) -> bytes:
+    return database.packed(
+        f"SELECT {_LANE}, toInt64(time), {_STORED_TOTALS} FROM buckets FINAL "
+        f"PREWHERE {_LISTED} AND grain = {{grain:String}} AND {during('time', span)} "
+        "WHERE documents > 0",
+        names=list(watches),
         grain=grain,
     )
-    return _by_kind(packed)
 
 
-def _by_kind(packed: bytes) -> dict[str, Totals]:
-    rows = np.frombuffer(packed, _KEYED_TOTALS)
-    of_kinds = {kind: rows[rows["kind"] == number] for number, kind in enumerate(SERIES_KINDS, 1)}
+def _by_kind(lanes: Integers, starts: Integers, totals: Integers) -> dict[str, Totals]:
     return {
-        kind: dict(zip(some["start"].tolist(), some["totals"].copy(), strict=True))
-        for kind, some in of_kinds.items()
+        kind: dict(zip(starts[lanes == lane].tolist(), totals[lanes == lane], strict=True))
+        for lane, kind in enumerate(SERIES_KINDS)
     }
 
 
-def write_buckets(database: Database, watch: str, version: int, rows: Sequence[Row]) -> None:
-    keys = "watch", "grain", "kind", "version", "method", "time"
-    database.insert(
-        "buckets",
-        [
-            *keys,
-            *NAMED,
-            "corrected",
-            "voices",
-            *_SMOOTH,
-            *_ERRORS,
-            *_FIGURES,
-            "turns",
-            "settles_at",
-        ],
-        [[watch, grain, kind, version, METHOD, *_cells(bucket)] for grain, kind, bucket in rows],
+def count_buckets(database: Database, spans: Sequence[Span]) -> Counter[str]:
+    """Returns at least the number of 5-minute buckets that each watch has in the spans."""
+    counts: Counter[str] = Counter()
+    for times in during_any("time", spans):
+        for watch, buckets in database.rows(
+            f"SELECT watch, uniqExact(time) FROM buckets "
+            f"WHERE grain = '5m' AND {times} GROUP BY watch"
+        ):
+            counts[watch] += buckets
+    return counts
+
+
+def block_of(changes: Sequence[Change], grain: Grain, keys: Integers, series: Series) -> bytes:
+    """Returns rows for `write_blocks`. The lanes are those of the changes' watches."""
+    rows, totals = len(keys), series.totals
+    owners, kinds = np.divmod(keys // LANE, len(SERIES_KINDS))
+    watches, _, versions = zip(*changes, strict=True)
+
+    def arrays(table: NDArray[Any], items: Callable[[Any], native.Column]) -> native.Column:
+        return native.arrays(np.full(rows, table.shape[1]), items(table))
+
+    figures = zip(_FIGURES, (*series.own, series.smooth.sampling_errors), strict=True)
+    smooth = (*series.smooth.means.T, *series.smooth.errors.T)
+    columns = {
+        "watch": native.strings(np.array(watches, object)[owners]),
+        "grain": native.strings([grain] * rows),
+        "time": native.numbers(series.starts.astype(np.uint32)),
+        "kind": native.strings(np.array(SERIES_KINDS, object)[kinds]),
+        "version": native.numbers(np.array(versions, np.int64)[owners]),
+        "method": native.numbers(np.full(rows, METHOD, np.uint8)),
+        **dict(zip(NAMED, map(native.numbers, totals[:, : len(NAMED)].T.copy()), strict=True)),
+        "corrected": arrays(totals[:, len(NAMED) : VOICES.start], native.numbers),
+        "voices": arrays(totals[:, VOICES].astype(np.int32), native.numbers),
+        **dict(zip(_SMOOTH + _ERRORS, map(native.nullable, smooth), strict=True)),
+        **{name: arrays(values, native.nullable) for name, values in figures},
+        "turns": _turns_column(series),
+        "settles_at": native.numbers(series.settles_at.astype(np.uint32)),
+    }
+    return native.block(rows, columns)
+
+
+def _turns_column(series: Series) -> native.Column:
+    lengths = np.zeros(len(series.starts), np.int64)
+    lengths[list(series.turns)] = list(map(len, series.turns.values()))
+    turns = [turn for row in sorted(series.turns) for turn in series.turns[row]]
+    figures = np.array([turn[2:] for turn in turns], np.float64).reshape(-1, 3)
+    return native.arrays(
+        lengths,
+        native.tuples(
+            native.strings(turn.series for turn in turns),
+            native.strings(turn.kind for turn in turns),
+            *map(native.numbers, figures.T),
+        ),
     )
 
 
-def _cells(bucket: Bucket) -> list[object]:
-    """NaN is written as null."""
-    totals, smooth = bucket.totals.tolist(), bucket.smooth
-    return [
-        bucket.start,
-        *(*totals[: len(NAMED)], totals[len(NAMED) : VOICES.start], totals[VOICES]),
-        *(*smooth.means.tolist(), *smooth.errors.tolist()),
-        *(figures.tolist() for figures in (*bucket.own, smooth.sampling_errors)),
-        *(bucket.turns, bucket.settles_at),
-    ]
+def write_blocks(database: Database, blocks: Sequence[bytes]) -> None:
+    database.insert_blocks("buckets", blocks)
 
 
 def read_buckets(
     database: Database, selection: Selection, grain: Grain, span: Span
 ) -> list[Bucket]:
     """The stored series of a watch and kind: the buckets that start in `span`, in order."""
-    chosen = f"""
-        FROM buckets AS b FINAL
-        WHERE watch = {{watch:String}} AND grain = {{grain:String}} AND {during("time", span)}
-            AND b.kind = {{kind:String}} AND documents > 0
-        ORDER BY time
-        """
     *own, sampling = (f"arrayResize({name}, {len(MEANS)})" for name in _FIGURES)
     figures = f"arrayConcat({', '.join(own)}, [{', '.join(_SMOOTH + _ERRORS)}], {sampling})"
-    rows = database.rows(
-        f"SELECT time, turns, settles_at, {_STORED_TOTALS}, "
-        f"arrayMap(figure -> ifNull(figure, nan), {figures}) {chosen}",
+    # A bucket comes once for each of its turns, so that every row has one size.
+    packed = database.packed(
+        f"""
+        SELECT time, settles_at, {_STORED_TOTALS}, arrayMap(one -> ifNull(one, nan), {figures}),
+            indexOf({list(TURNING)}, turn.1), turn.2 = 'peak', turn.3, turn.4, turn.5
+        FROM buckets AS b FINAL LEFT ARRAY JOIN turns AS turn
+        PREWHERE watch = {{watch:String}} AND grain = {{grain:String}} AND {during("time", span)}
+            AND b.kind = {{kind:String}}
+        WHERE documents > 0
+        """,
         grain=grain,
         **selection.parameters,
     )
-    totals = np.array([row[3] for row in rows], np.int64)
-    estimates = np.array([row[4] for row in rows]).reshape(-1, 2, len(Estimate._fields), len(MEANS))
-    return [
-        Bucket(start, sums, Estimate(*own), Estimate(*smooth), [Turn(*t) for t in turns], settles)
-        for (start, turns, settles, *_), sums, (own, smooth) in zip(
-            rows, totals, estimates, strict=True
-        )
-    ]
+    rows = np.frombuffer(packed, _BUCKET_AND_TURN)
+    starts, firsts, places = np.unique(rows["start"], return_index=True, return_inverse=True)
+    turns = defaultdict(list)
+    for at in np.flatnonzero(rows["series"]).tolist():
+        series, is_peak, turn = (rows[name][at].tolist() for name in ("series", "is_peak", "turn"))
+        kind: Direction = "peak" if is_peak else "trough"
+        turns[int(places[at])].append(Turn(TURNING[series - 1], kind, *turn))
+    estimates = (Estimate(*some) for some in rows["figures"][firsts].transpose(1, 2, 0, 3))
+    own_estimate, smooth = estimates
+    totals, settles_at = rows["totals"][firsts], rows["settles_at"][firsts]
+    return Series(starts, totals, own_estimate, smooth, turns, settles_at).buckets()
 
 
 def stale_days(database: Database) -> dict[str, list[int]]:

@@ -29,11 +29,13 @@ class Turn(NamedTuple):
 def find_turns(series: str, numbers: Integers, contrast: Contrast) -> Iterator[tuple[int, Turn]]:
     """Yields each turning point, with its position in `numbers`."""
     for kind, sign in SIGN.items():
+        if not (standing := contrast.stands_out(sign)).any():
+            continue
         height = sign * contrast.smooth
         # Where the shown figure rests at its floor or ceiling, the mean probability still moves.
         drawn = sign * contrast.shown.round(6) + _TIE_BREAK * height
         rise = height - sign * contrast.baseline
-        extrema = np.flatnonzero(contrast.stands_out(sign) & _highest_nearby(numbers, drawn))
+        extrema = np.flatnonzero(standing & _highest_nearby(numbers, drawn))
         for at in extrema.tolist():
             recent = extrema[(extrema < at) & (numbers[extrema] >= numbers[at] - MEMORY)]
             # A plateau has many little tops. Only one that climbs clear of the others is news.

@@ -2,9 +2,15 @@
 
 import numpy as np
 
-from streams.core.arrays import Floats, Integers
+from streams.core.arrays import Flags, Floats, Integers, Places
 from streams.emotion.series.contrast import CYCLES, FEWEST_DOCUMENTS, Contrast, lower_median
-from streams.emotion.series.smoothing import WIDEST_HALF_WIDTH, moving_sum, ratio
+from streams.emotion.series.smoothing import (
+    EVERY_BUCKET,
+    WIDEST_HALF_WIDTH,
+    Running,
+    moving_sum,
+    ratio,
+)
 
 SPREADS = 4
 # Silence after this many buckets in a row with documents is a gap in collection, not a quiet spell.
@@ -15,26 +21,34 @@ def volume_reach(cycle: int) -> int:
     return CYCLES * cycle + WIDEST_HALF_WIDTH + STEADY_BUCKETS
 
 
+def may_be_judged(numbers: Integers, documents: Integers, half_widths: Integers) -> Flags:
+    """No other bucket can have a turn, in volume or in any mean."""
+    near = moving_sum(numbers, documents, -half_widths, half_widths)
+    return (near >= FEWEST_DOCUMENTS) | _is_surrounded(numbers, half_widths)
+
+
 def volume_contrast(
-    numbers: Integers, documents: Integers, half_widths: Integers, cycle: int
+    numbers: Integers,
+    documents: Integers,
+    half_widths: Integers,
+    cycle: int,
+    only: Places | slice = EVERY_BUCKET,
 ) -> Contrast:
     """`cycle` is the length of the rhythm in buckets."""
-    widths = 2 * half_widths + 1
-    near = moving_sum(numbers, documents, -half_widths, half_widths)
+    widths = 2 * half_widths[only] + 1
+    near = moving_sum(numbers, documents, -half_widths, half_widths)[only]
     smooth = near / widths
-    levels, variances, same_hours = _earlier_cycles(numbers, documents, half_widths, cycle)
+    levels, variances, same_hours = _earlier_cycles(numbers, documents, half_widths, cycle, only)
     # Of two days the lower counts, since the last may hold the start of the surge itself.
     baseline = lower_median(levels)
     # Counts vary at least as much as a Poisson process, however steady the baseline looks.
     threshold = SPREADS * np.sqrt(
         np.maximum(lower_median(variances), np.maximum(baseline, 1 / widths))
     )
-    # The bucket beside a gap, or the last of the data, is only partly filled.
-    around = moving_sum(numbers, np.ones_like(numbers), -half_widths - 1, half_widths + 1)
     judged = np.where(
         smooth > baseline,
         near >= FEWEST_DOCUMENTS,
-        (baseline * widths >= FEWEST_DOCUMENTS) & (around == widths + 2),
+        (baseline * widths >= FEWEST_DOCUMENTS) & _is_surrounded(numbers, half_widths)[only],
     )
     threshold[~judged] = np.nan
     by_the_clock = lower_median(same_hours)
@@ -44,27 +58,35 @@ def volume_contrast(
     return Contrast(smooth, baseline, threshold, usual, smooth, baseline, moved)
 
 
+def _is_surrounded(numbers: Integers, half_widths: Integers) -> Flags:
+    """The bucket beside a gap, or the last of the data, is only partly filled."""
+    around = moving_sum(numbers, np.ones_like(numbers), -half_widths - 1, half_widths + 1)
+    surrounded: Flags = around == 2 * half_widths + 3
+    return surrounded
+
+
 def _earlier_cycles(
-    numbers: Integers, documents: Integers, half_widths: Integers, cycle: int
+    numbers: Integers, documents: Integers, half_widths: Integers, cycle: int, only: Places | slice
 ) -> tuple[list[Floats], list[Floats], list[Floats]]:
     """Returns each earlier cycle's mean, variance and level at the same time.
 
     They are NaN if that time went unobserved.
     """
     observed = _Observed(numbers)
+    powers = Running(numbers, np.column_stack([documents, documents**2]))
+    here, half_widths = numbers[only], half_widths[only]
     # Nothing is known of the time before the first document within reach.
-    origin = numbers[np.searchsorted(numbers, numbers - half_widths - CYCLES * cycle)]
-    powers = np.column_stack([documents, documents**2])
+    origin = numbers[np.searchsorted(numbers, here - half_widths - CYCLES * cycle)]
 
     def moments(first: Integers, last: Integers) -> Integers:
-        buckets = observed.between(np.maximum(numbers + first, origin), numbers + last)
-        return np.column_stack([buckets, moving_sum(numbers, powers, first, last)])
+        buckets = observed.between(np.maximum(here + first, origin), here + last)
+        return np.column_stack([buckets, powers.between(here + first, here + last)])
 
     levels, variances, same_hours = [], [], []
     for ago in range(cycle, CYCLES * cycle + 1, cycle):
         first = -ago - half_widths
         whole, then = moments(first, first + cycle - 1), moments(first, half_widths - ago)
-        seen = observed.between(np.maximum(numbers - ago, origin), numbers - ago) > 0
+        seen = observed.between(np.maximum(here - ago, origin), here - ago) > 0
         levels.append(np.where(seen, _mean(whole), np.nan))
         variances.append(np.where(seen, _variance(whole), np.nan))
         same_hours.append(np.where(seen, _mean(then), np.nan))
