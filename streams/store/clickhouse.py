@@ -149,6 +149,11 @@ class Database:
                 sql, _used(sql, parameters), {"database": self.name}, "RowBinary"
             )
 
+    def blocks(self, sql: str, /, **parameters: object) -> bytes:
+        """The answer for `native.read_columns`."""
+        with self.server.client() as client:
+            return client.raw_query(sql, _used(sql, parameters), {"database": self.name}, "Native")
+
     def run(self, sql: str, /, **parameters: object) -> None:
         with self.server.client() as client:
             client.command(sql, _used(sql, parameters), settings={"database": self.name})

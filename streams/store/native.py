@@ -1,13 +1,18 @@
-"""Writes numpy columns as a block of ClickHouse's Native format, with no work for each number."""
+"""Numpy columns to and from ClickHouse's Native format, with no work for each number."""
 
+import math
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from io import BytesIO
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 _TYPES = {"i": "Int", "u": "UInt", "f": "Float"}
+_DTYPES = {
+    f"{name}{8 * size}": f"<{kind}{size}" for kind, name in _TYPES.items() for size in (1, 2, 4, 8)
+}
 
 
 class Column(NamedTuple):
@@ -49,6 +54,33 @@ def arrays(lengths: ArrayLike, items: Column) -> Column:
 def tuples(*elements: Column) -> Column:
     types, data = zip(*elements, strict=True)
     return Column(f"Tuple({', '.join(types)})", b"".join(data))
+
+
+def read_columns(packed: bytes) -> list[NDArray[Any]]:
+    """Reads numbers, or arrays of them that have one length. Null is NaN; no rows, no columns."""
+    stream, blocks = BytesIO(packed), []
+    while stream.tell() < len(packed):
+        columns, rows = _read_length(stream), _read_length(stream)
+        blocks.append([_read_column(stream, rows) for _ in range(columns)])
+    filled = (columns for columns in blocks if columns and len(columns[0]))
+    return list(map(np.concatenate, zip(*filled, strict=True)))
+
+
+def _read_column(stream: BytesIO, rows: int) -> NDArray[Any]:
+    stream.read(_read_length(stream))  # its name
+    *wrappers, of = stream.read(_read_length(stream)).decode().rstrip(")").split("(")
+    shape = [rows]
+    if "Array" in wrappers:
+        shape.append(int.from_bytes(stream.read(8 * rows)[:8], "little"))
+    size, dtype = math.prod(shape), np.dtype(_DTYPES[of])
+    nulls = np.frombuffer(stream.read(size), bool) if "Nullable" in wrappers else None
+    values = np.frombuffer(stream.read(size * dtype.itemsize), dtype)
+    return (values if nulls is None else np.where(nulls, np.nan, values)).reshape(shape)
+
+
+def _read_length(stream: BytesIO) -> int:
+    (byte,) = stream.read(1)
+    return byte if byte < 0x80 else byte - 0x80 + 0x80 * _read_length(stream)
 
 
 @lru_cache(maxsize=1024)

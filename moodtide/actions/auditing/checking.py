@@ -16,8 +16,8 @@ from streams.core.labels import EMOTIONS, SCALE
 from streams.emotion.audit.readings import Reading, drift_of, reading_of
 from streams.emotion.audit.samples import Sample, definition_of
 from streams.emotion.audit.sql import Scored, read_sample, scores_of
+from streams.emotion.series.counting import totals_by_kind
 from streams.emotion.series.estimator import Adjustment, Estimator, known
-from streams.emotion.series.sql import totals_by_kind
 from streams.emotion.series.totals import MEANS, NO_DOCUMENTS, SCORED, SUMS, totals_of
 
 MOST_SKIPPED = 0.1  # of the items up to the last that is labelled

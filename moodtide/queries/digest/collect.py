@@ -35,7 +35,7 @@ from schemas.formats.folding import fold
 from schemas.settings.watches import ALL, Watch
 from streams.emotion.evidence.posts import Post
 from streams.emotion.series.buckets import Bucket, roll_up
-from streams.emotion.series.sql import count_totals
+from streams.emotion.series.counting import count_totals
 from streams.emotion.series.totals import MEANS, Totals
 from streams.emotion.series.turns import Turn
 from streams.events.episodes import Episode

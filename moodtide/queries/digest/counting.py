@@ -11,7 +11,7 @@ from moodtide.queries.digest.rows import Period
 from moodtide.queries.request import Request
 from moodtide.queries.results import Results
 from streams.core.grid import Span
-from streams.emotion.series.sql import totals_by_kind
+from streams.emotion.series.counting import totals_by_kind
 from streams.emotion.series.stored_estimators import estimator_of
 from streams.emotion.series.totals import NO_DOCUMENTS
 from streams.hotwords.sql.batches import plan_batches, read_batches

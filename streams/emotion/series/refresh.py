@@ -1,7 +1,7 @@
 """Series and turning points: kept up to date for the watches, or computed for any selection."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 import numpy as np
@@ -18,6 +18,7 @@ from streams.emotion.series.buckets import (
     reach_back,
     smoothed,
 )
+from streams.emotion.series.counting import count_selection, count_watches
 from streams.emotion.series.estimator import Estimator
 from streams.emotion.series.sql import SERIES_KINDS
 from streams.emotion.series.stored_estimators import estimator_of
@@ -39,8 +40,10 @@ from streams.watches.selection import Selection
 
 # These bound memory. A 5-minute bucket has three rows of a kilobyte.
 LONGEST_CHUNK = 4000  # buckets of a series that are rewritten at a time
-LARGEST_GROUP = 8000  # buckets, changed or read, of the watches that are refreshed together
+LARGEST_GROUP = 12_000  # buckets, changed or read, of the watches that are refreshed together
 _BYTES_A_WRITE = 8 << 20
+_FEW_SPANS = 16
+_SHORT_GAP = 24  # buckets
 _LEAST_OF_A_WATCH = 40  # buckets: it has hours and days too, and its name goes into queries
 
 
@@ -100,19 +103,15 @@ def _counted(
     generation: Generation, estimator: Estimator, selection: Selection, grid: Grid, span: Span
 ) -> Table:
     """Returns the one series of all the selection's documents."""
-    fine = Grid("5m", grid.zone)
-    table = store.count_selection(
-        generation.database, estimator.correction, selection, [span], fine
-    )
-    return rolled_up(table.where(table.keys < LANE), fine, grid)
+    table = count_selection(generation.database, estimator.correction, selection, [span])
+    return rolled_up(table.where(table.keys < LANE), Grid("5m", grid.zone), grid)
 
 
 def _groups(generation: Generation, changes: Sequence[Change]) -> Iterator[list[Change]]:
     """The watches of a group share their queries and their arithmetic."""
     fine = Grid("5m", generation.analysis.zone)
     numbers = set(map(fine.number, set().union(*(change.buckets for change in changes))))
-    reach = reach_back(fine) + REACH_FORWARD + 1
-    spans = fine.spans(numbers, reach, reach)
+    spans = _surroundings(fine, numbers)
     if (
         len(changes) * sum(fine.number(end) - fine.number(start) for start, end in spans)
         <= LARGEST_GROUP
@@ -141,20 +140,24 @@ def _rewritten(
     fine, *longer = (Grid(grain, settings.zone) for grain in GRAINS)
     changed = {fine: _keys_of(group, fine)}
     changed |= {grid: np.unique(regridded(changed[fine], fine, grid)) for grid in longer}
-    sums = dict.fromkeys(longer, NO_ROWS)
+    numbers = {grid: np.unique(keys % LANE).tolist() for grid, keys in changed.items()}
+    unread = {grid: _surroundings(grid, numbers[grid]) for grid in longer}
+    stored: dict[Grid, Table] = {}
+    fresh = dict.fromkeys(longer, NO_ROWS)
 
     for grid in (fine, *longer):
-        for chunk, near in _chunks(grid, np.unique(changed[grid] % LANE).tolist()):
+        for chunk, near in _chunks(grid, numbers[grid]):
             if grid == fine:
-                fresh = store.count_watches(
-                    database, estimator.correction, watches, fine.spans(near), fine
+                fresh[fine] = count_watches(
+                    database, estimator.correction, watches, _covering(fine, near)
                 )
-            else:
-                fresh = sums[grid]
-            stored = store.read_table(database, watches, grid, _inputs(grid, chunk))
-            table = _updated(stored, fresh, changed[grid])
+                stored |= store.read_tables(
+                    database, watches, {fine: [_inputs(fine, chunk)], **unread}
+                )
+                unread = {}
+            table = _updated(stored[grid], fresh[grid], changed[grid])
             for whole in longer if grid == fine else ():
-                sums[whole] = _added_up(sums[whole], table, fine, whole, changed[whole], chunk)
+                fresh[whole] = _added_up(fresh[whole], table, fine, whole, changed[whole], chunk)
 
             in_chunk = partial(_lie_in, grid, chunk)
             wanted = near_any(table.keys, changed[grid], REACH_FORWARD, reach_back(grid))
@@ -181,6 +184,18 @@ def _chunks(grid: Grid, changed: Sequence[int]) -> Iterator[tuple[Span, Sequence
             chunk = grid.start(first), grid.start(min(first + LONGEST_CHUNK, last))
             low, high = (bisect_left(changed, grid.number(at)) for at in _inputs(grid, chunk))
             yield chunk, changed[low:high]
+
+
+def _covering(fine: Grid, changed: Sequence[int]) -> list[Span]:
+    """Many short spans take longer to plan than their gaps take to count."""
+    spans = fine.spans(changed)
+    return spans if len(spans) <= _FEW_SPANS else fine.spans(changed, after=_SHORT_GAP)
+
+
+def _surroundings(grid: Grid, changed: Iterable[int]) -> list[Span]:
+    """Returns the inputs of all the rows that depend on the changed buckets."""
+    reach = reach_back(grid) + REACH_FORWARD + 1
+    return grid.spans(changed, reach, reach)
 
 
 def _inputs(grid: Grid, span: Span) -> Span:

@@ -4,12 +4,13 @@ The series lie one after another on one line of bucket numbers, each in a lane f
 window. Whatever works on one series with gaps thus works on them all at once.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from streams.core.arrays import Flags, Integers, Places
-from streams.core.grid import Grid
+from streams.core.grid import SECONDS, Grid
 from streams.emotion.series.totals import TOTALS
 
 LANE = 1 << 32  # buckets
@@ -56,13 +57,21 @@ def regridded(keys: Integers, finer: Grid, grid: Grid) -> Integers:
 
 def keys_of(lanes: Integers | int, times: Integers, grid: Grid) -> Integers:
     """Returns the keys of the buckets that hold these times."""
-    distinct, places = np.unique(times, return_inverse=True)
-    return lanes * LANE + np.fromiter(map(grid.number, distinct.tolist()), np.int64)[places]
+    if grid.grain != "1d":
+        return lanes * LANE + (times.astype(np.int64) - grid.start(0)) // SECONDS[grid.grain]
+    return lanes * LANE + _mapped(grid.number, times)
 
 
 def starts_of(keys: Integers, grid: Grid) -> Integers:
-    distinct, places = np.unique(keys % LANE, return_inverse=True)
-    return np.fromiter(map(grid.start, distinct.tolist()), np.int64)[places]
+    if grid.grain != "1d":
+        return keys % LANE * SECONDS[grid.grain] + grid.start(0)
+    return _mapped(grid.start, keys % LANE)
+
+
+def _mapped(function: Callable[[int], int], values: Integers) -> Integers:
+    """Days differ in length, so the calendar is asked, once for each distinct value."""
+    distinct, places = np.unique(values, return_inverse=True)
+    return np.fromiter(map(function, distinct.tolist()), np.int64)[places]
 
 
 def near_any(keys: Integers, others: Integers, before: int = 0, after: int = 0) -> Flags:

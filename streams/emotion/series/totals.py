@@ -56,10 +56,18 @@ def totals_of(scores: Sequence[Score | None], correction: Correction) -> Integer
 def totals_of_rows(rows: Integers, correction: Correction) -> Integers:
     """Each row says whether a document is scored and labelled, and then has its scores."""
     totals = np.zeros((len(rows), len(TOTALS)), np.int64)
-    totals[:, DOCUMENTS], totals[:, [SCORED, LABELLED]] = 1, rows[:, :2]
-    totals[:, SUMS] = scores = rows[:, 2:]
-    products = scores[:, 1:][:, np.array(PAIRS)].prod(axis=2)
-    corrected = np.floor(products @ fixed_weights(correction).T / SCALE**2 + 0.5)
-    totals[:, CORRECTED] = np.where(totals[:, [LABELLED]], corrected, scores)
-    totals[:, SQUARES], totals[:, CORRECTED_SQUARES] = scores**2, totals[:, CORRECTED] ** 2
+    totals[:, : VOICES.start] = moments_of(rows, correction).T
     return totals
+
+
+def moments_of(rows: Integers, correction: Correction) -> Integers:
+    """Returns those totals up to the sketches, with a column for each document."""
+    moments = np.ones((VOICES.start, len(rows)), np.int64)
+    moments[[SCORED, LABELLED]], moments[SUMS] = rows.T[:2], rows.T[2:]
+    scores, (ones, others) = moments[SUMS], np.array(PAIRS).T + 1
+    # Floats hold these whole numbers and their sums exactly, and multiply several times as fast.
+    products = (scores[ones] * scores[others]).astype(np.float64)
+    corrected = np.floor(fixed_weights(correction) @ products / SCALE**2 + 0.5)
+    moments[CORRECTED] = np.where(moments[LABELLED], corrected, scores)
+    moments[SQUARES], moments[CORRECTED_SQUARES] = scores**2, moments[CORRECTED] ** 2
+    return moments

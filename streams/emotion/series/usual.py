@@ -7,8 +7,9 @@ from typing import NamedTuple
 from schemas.settings.watches import Kind
 from streams.core.grid import Grid
 from streams.emotion.series.buckets import roll_up
+from streams.emotion.series.counting import count_totals
 from streams.emotion.series.estimator import Estimate
-from streams.emotion.series.sql import count_totals, read_totals
+from streams.emotion.series.sql import read_totals
 from streams.emotion.series.stored_estimators import estimator_of
 from streams.emotion.series.totals import NO_DOCUMENTS, SCORED, Totals
 from streams.store.generations import Generation
@@ -48,7 +49,7 @@ class UsualMoods:
     def _read(self, topic: Selection) -> dict[str, Totals]:
         database, days = self._generation.database, self._days
         if not topic.phrases:
-            return read_totals(database, topic.watch, "1d", self._span)
+            return read_totals(database, topic.watch, self._days, self._span)
         correction = self._estimator(topic.watch).correction
         return {
             kind: {days.start(number): row for number, row in roll_up(totals, days).items()}

@@ -9,8 +9,9 @@ length estimates the sum of the voices' squared sizes (Alon, Matias and Szegedy)
 
 import numpy as np
 import xxhash
+from numpy.typing import NDArray
 
-from streams.core.arrays import Floats, Integers
+from streams.core.arrays import Flags, Floats, Integers, Places
 from streams.emotion.series.smoothing import ratio
 from streams.emotion.series.totals import BINS, SCORED, SKETCHES, VOICES
 
@@ -26,6 +27,20 @@ def lot_of(author: str) -> int:
     Six bits tell nobody who wrote a post.
     """
     return 1 + xxhash.xxh3_64_intdigest(author.encode()) % (2 * BINS) if author else 0
+
+
+def sketches_of(
+    sets: int,
+    owners: Places,
+    speakers: NDArray[np.uint8],
+    sayings: NDArray[np.uint8],
+    is_short: Flags,
+) -> Integers:
+    """Takes each document's set, and the hashes of its author and its wording below 2 * BINS."""
+    sketches = np.concatenate([owners * len(SKETCHES), owners * len(SKETCHES) + 1 + is_short])
+    places = sketches * 2 * BINS + np.concatenate([speakers, sayings])
+    counts = np.bincount(places, minlength=sets * len(SKETCHES) * 2 * BINS).reshape(-1, 2, BINS)
+    return (counts[:, 0] - counts[:, 1]).reshape(sets, len(SKETCHES) * BINS)
 
 
 def part_of_a_voice(totals: Integers) -> Floats:

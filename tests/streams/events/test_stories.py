@@ -5,7 +5,7 @@ import random
 import pytest
 
 from benchmarks.snapshot import mismatches
-from streams.emotion.series.sql import totals_by_kind
+from streams.emotion.series.counting import totals_by_kind
 from streams.emotion.series.stored_estimators import estimator_of
 from streams.events import stories
 from streams.hotwords import counter as counting

@@ -1,0 +1,170 @@
+"""Adds up documents into 5-minute buckets.
+
+The engine gives a few bytes of each document, and numpy adds them up. With 127 sums in the query,
+planning alone took longer than all of this.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from zoneinfo import ZoneInfo
+
+import numpy as np
+from numpy.typing import NDArray
+
+from streams.core.arrays import Integers
+from streams.core.grid import SECONDS, Grid, Span
+from streams.core.labels import EMOTIONS
+from streams.emotion.scoring.correction import Correction
+from streams.emotion.series.sql import KIND_LANE, SERIES_KINDS, WATCH_LANE, by_kind
+from streams.emotion.series.tables import LANE, Table, added, zeros
+from streams.emotion.series.totals import BINS, VOICES, Totals, moments_of
+from streams.emotion.series.voices import SHORT_WORDING, sketches_of
+from streams.store.clickhouse import Database
+from streams.store.spans import FINE_BUCKET, during, during_any
+from streams.watches.coverage import among
+from streams.watches.selection import Selection
+
+ROWS_A_QUERY = 1_000_000  # in about 50 MB
+_ROWS_AT_ONCE = 8192  # whose products then fit the processor's cache
+_FINE = Grid("5m", ZoneInfo("UTC"))  # and of every other zone
+
+# A newspaper's articles are by many hands, and a text without words is nobody's copy.
+# An earlier release stored no lot.
+_SPEAKER = "multiIf(author = 0 OR article, cityHash64(id), author_lot = 0, author, author_lot)"
+_WORDING = "if(notEmpty(body_cut), body_cut, title_cut)"
+# No character takes more than four bytes and a tab, so most wordings need no counting.
+_IS_SHORT = (
+    f"length(wording) <= {5 * SHORT_WORDING} "
+    f"AND lengthUTF8(wording) - countSubstrings(wording, '\\t') <= {SHORT_WORDING}"
+)
+_COLUMNS = f"""
+    toUInt32(posted_at), toUInt8({_SPEAKER} % {2 * BINS}),
+    toUInt8(if(empty({_WORDING} AS wording), cityHash64(id), cityHash64(wording)) % {2 * BINS}),
+    {_IS_SHORT}, scored, notEmpty(shares), polarity, arrayResize(shares, {len(EMOTIONS)})
+    """
+_ROW = np.dtype(
+    [
+        ("lane", "<u4"),
+        ("time", "<u4"),
+        ("speaker", "u1"),
+        ("saying", "u1"),
+        ("is_short", "?"),
+        ("scored", "?"),
+        ("labelled", "?"),
+        ("polarity", "<i2"),
+        ("length", "u1"),
+        ("shares", "<u2", len(EMOTIONS)),
+    ]
+)
+
+
+def count_selection(
+    database: Database, correction: Correction, selection: Selection, spans: Sequence[Span]
+) -> Table:
+    """The table has a lane for each of SERIES_KINDS."""
+    source = f"merged WHERE present AND {selection.condition}"
+    return _count(database, correction, KIND_LANE, source, spans, selection.parameters)
+
+
+def count_watches(
+    database: Database, correction: Correction, watches: Sequence[str], spans: Sequence[Span]
+) -> Table:
+    """Each watch has such lanes in turn. It takes one pass over the documents for them all."""
+    source = "merged ARRAY JOIN watches AS watch WHERE present AND watch IN {names:Array(String)}"
+    return _count(database, correction, WATCH_LANE, source, spans, {"names": list(watches)})
+
+
+def count_totals(
+    database: Database, correction: Correction, selection: Selection, spans: Sequence[Span]
+) -> dict[str, Totals]:
+    """Adds up the documents by kind and 5-minute bucket."""
+    return by_kind(count_selection(database, correction, selection, spans), _FINE)
+
+
+def totals_by_kind(
+    database: Database,
+    correction: Correction,
+    selection: Selection,
+    span: Span,
+    ids: Sequence[str] = (),
+) -> dict[str, tuple[Integers, int]]:
+    """Also gives each kind's speakers: its distinct authors or wordings, whichever are fewer.
+
+    `ids`, which must fit in one parameter, narrow the selection.
+    """
+    source = f"{selection.merged_during(span)} AND {among(ids)}"
+    parameters = selection.parameters | {"ids": list(ids)}
+    keys, totals = _count(database, correction, KIND_LANE, source, [span], parameters)
+    speakers = database.rows(
+        f"""
+        SELECT kind, least(
+            uniqExactIf(if(author = 0, cityHash64(id), author), scored),
+            uniqExactIf(cityHash64(title_cut, body_cut), scored)
+        ) FROM {source} GROUP BY kind
+        """,
+        **parameters,
+    )
+    return {
+        kind: (totals[keys // LANE == SERIES_KINDS.index(kind)].sum(axis=0), count)
+        for kind, count in speakers
+    }
+
+
+def _count(
+    database: Database,
+    correction: Correction,
+    lane: str,
+    source: str,
+    spans: Sequence[Span],
+    parameters: Mapping[str, object],
+) -> Table:
+    def read(times: str, limit: str = "") -> NDArray[np.void]:
+        sql = f"SELECT toUInt32({lane}), {_COLUMNS} FROM {source} AND {times} {limit}"
+        return np.frombuffer(database.packed(sql, **parameters), _ROW)
+
+    tables: list[Table] = []
+    for times in during_any("posted_at", spans):
+        if len(rows := read(times, f"LIMIT {ROWS_A_QUERY:d}")) < ROWS_A_QUERY:
+            tables += _tables(rows, correction)
+            continue
+        sql = f"SELECT {FINE_BUCKET} AS start, count() FROM {source} AND {times} GROUP BY start"
+        for part in _parts(sorted(map(tuple, database.rows(sql, **parameters)))):
+            tables += _tables(read(f"{times} AND {during('posted_at', part)}"), correction)
+    of_every_kind = (
+        Table(keys - keys // LANE % len(SERIES_KINDS) * LANE, totals) for keys, totals in tables
+    )
+    return added(*tables, *of_every_kind)
+
+
+def _parts(sizes: Sequence[tuple[int, ...]]) -> Iterator[Span]:
+    """Cuts all time into spans of about ROWS_A_QUERY rows, given the rows of each bucket."""
+    first = held = 0
+    for start, rows in sizes:
+        if held and held + rows > ROWS_A_QUERY:
+            yield first, start
+            first, held = start, 0
+        held += rows
+    yield first, 2**32 - 1
+
+
+def _tables(rows: NDArray[np.void], correction: Correction) -> Iterator[Table]:
+    keys = rows["lane"].astype(np.int64) * LANE + rows["time"] // SECONDS["5m"]
+    order = np.argsort(keys, kind="stable")
+    for first in range(0, len(rows), _ROWS_AT_ONCE):
+        places = order[first : first + _ROWS_AT_ONCE]
+        some = rows.take(places)
+        distinct, firsts, owners = np.unique(keys[places], return_index=True, return_inverse=True)
+        scores = np.column_stack(
+            [some[name] for name in ("scored", "labelled", "polarity", "shares")]
+        )
+        table = zeros(distinct)
+        moments = moments_of(scores.astype(np.int64), correction)
+        table.totals[:, : VOICES.start] = np.add.reduceat(moments, firsts, axis=1).T
+        voiced = some[some["scored"]]
+        table.totals[:, VOICES] = sketches_of(
+            len(distinct),
+            owners[some["scored"]],
+            voiced["speaker"],
+            voiced["saying"],
+            voiced["is_short"],
+        )
+        yield table
