@@ -15,6 +15,7 @@ from benchmarks.snapshot import mismatches
 from producers.kafka.admin import KafkaAdmin
 from producers.kafka.clients import client_config
 from schemas.messages.topics import Topics
+from schemas.settings.vocabulary import WordSettings
 from schemas.settings.watches import Watch
 from streams.core.labels import EMOTIONS
 from streams.emotion.scoring.loading import BUILTIN_MODEL
@@ -72,8 +73,8 @@ def test_replays_while_pages_keep_arriving(live, clickhouse):
         assert "No difference." in live("replay", "--dry-run").stdout
         assert stable.value("SELECT number FROM generation") == 1
 
-        live.configure(PHONE)
-        assert "the watch 'phone' is new. Run `moodtide replay`" in live.inline("status").stdout
+        live.configure('[words]\nstop_words = ["手机"]')
+        assert "the stop words have changed. Run `moodtide replay`" in live.inline("status").stdout
         with live.start("replay", stderr=subprocess.DEVNULL) as cut_off:
             eventually(lambda: 3 in Catalogue(live.clickhouse).kept())
             cut_off.kill()
@@ -83,15 +84,17 @@ def test_replays_while_pages_keep_arriving(live, clickhouse):
         thread.join()
 
     assert "Resuming generation 3" in replayed.stderr
-    assert "joined phone" in replayed.stdout
+    assert "the stop words have changed" in replayed.stdout
     assert min(seen) >= len(ROWS)  # never a half-built state
     assert "moodtide replay" not in settle(live).stderr  # the worker has followed
-    fresh = Bench(clickhouse, watches=WATCHES).feed(imported(ROWS + arrived))
+    fresh = Bench(clickhouse, words=WordSettings(stop_words=("手机",))).feed(
+        imported(ROWS + arrived)
+    )
     assert mismatches(fresh.snapshot(), live.snapshot()) == []
     assert sorted(Catalogue(live.clickhouse).kept()) == [1, 3]
     assert not [name for name in topic_names(live) if name.startswith(f"{live.kafka.prefix}.g2")]
 
-    assert "left phone" in live("replay", "--undo").stdout
+    assert "the stop words have changed" in live("replay", "--undo").stdout
     assert (
         mismatches(Bench(clickhouse).feed(imported(ROWS + arrived)).snapshot(), live.snapshot())
         == []

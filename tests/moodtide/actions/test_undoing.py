@@ -13,7 +13,7 @@ from schemas.errors import InputError
 from streams.store.expired_documents import Expired
 from streams.store.generations import Catalogue
 from streams.store.imports import Import, all_imports
-from tests.moodtide.actions.support import PHONE, expire_log, send
+from tests.moodtide.actions.support import expire_log, send
 from tests.support.bench import NOW, Bench, article, imported
 from tests.support.commands import write_rows
 from tests.support.invented import START, post
@@ -103,15 +103,15 @@ def test_an_import_is_taken_back_and_made_again_beside_a_running_worker(new_clus
     expire_log(moodtide)
     send(moodtide, RIGHT[0], imported([post(START + 9, "还在日志里")], "wrong", "cut off"))
     file.unlink()
-    moodtide.configure(PHONE)
+    moodtide.configure('timezone = "UTC"')
 
     undone = moodtide("import", "--undo", file)
     assert "leaves out 2 imports of wrong.jsonl" in undone.stderr
-    assert "the watch 'phone' is new. Run `moodtide replay`" in undone.stderr
+    assert "the time zone was Asia/Shanghai. Run `moodtide replay`" in undone.stderr
     right = [(row["text"], 1, ["right"]) for row in (SHARED, OTHER)]
     assert documents() == right
     assert stable.value("SELECT count() FROM dead_letters") == 0
-    assert stable.value("SELECT count() FROM series WHERE watch = 'phone'") == 0
+    assert Catalogue(moodtide.clickhouse).live().analysis.timezone == "Asia/Shanghai"
 
     # Whole replays are slow, and have tests of their own.
     for variable, value in moodtide.env.items():

@@ -145,7 +145,7 @@ def test_status_shows_what_is_stored_and_what_is_wrong(ask, rows):
     shown = ask("status").stdout
     for expected in ("2,502 documents", "Renew the cookie.", "node-1", "captcha", "no date"):
         assert expected in shown
-    assert "the watch 'later' is new. Run `moodtide replay`" in shown
+    assert "the watch 'later' is new. Run `moodtide watch apply`" in shown
     (status,) = rows("status")
     assert status["crawl"]["gaps"][0]["starts_at"] == "2025-03-02T00:00:00+08:00"
     assert [(d["source"], d["letters"]) for d in status["dead_letters"]] == [("broken", 3)]
@@ -154,7 +154,7 @@ def test_status_shows_what_is_stored_and_what_is_wrong(ask, rows):
 @pytest.mark.parametrize(
     ("args", "message"),
     [
-        (("--watch", "later"), "moodtide replay"),
+        (("--watch", "later"), "moodtide watch apply"),
         (("--watch", "fone"), "There is no watch 'fone'. There are: 'all'"),
         (("--source", "fil"), "There is no source 'fil'"),
         (("--from", "03/04/2025"), "--from: '03/04/2025' is not one time"),
