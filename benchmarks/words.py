@@ -21,9 +21,9 @@ from moodtide.queries.results import Results
 from streams.core.grid import Grid, Span
 from streams.events.stories import stories_of
 from streams.hotwords import counter
+from streams.hotwords.lists import words_of
 from streams.hotwords.ranking import rising, top_words, without_pieces
-from streams.hotwords.refresh import words_of
-from streams.hotwords.sql.batches import read_batches
+from streams.hotwords.sql.batches import plan_batches, read_batches
 from streams.hotwords.tally import tally
 from streams.hotwords.windows import background_days
 from streams.store.generations import Generation
@@ -62,7 +62,8 @@ def topic_words(
     """The top ten, and then the rising ten, of some of a day's topics, each as its own watch."""
     span, whole = _span(generation, day), counter.Counter(generation, Selection())
     texts: dict[str, list[CutText]] = {}
-    for facts, batch in read_batches(generation.database, Selection(), whole.plans([span])):
+    plans = plan_batches(generation.database, Selection(), [span])
+    for facts, batch in read_batches(generation.database, Selection(), plans):
         for id_, text in zip(facts.ids, batch, strict=True):
             for topic in topics[id_]:
                 texts.setdefault(topic, []).append(text)

@@ -1,11 +1,12 @@
 """Reads the posts that stories name, and keeps the stories of each watch's last day."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from streams.core.grid import Key, Span
 from streams.events.story_facts import Hashtag, Post, Story
 from streams.store.clickhouse import Database, in_parameters
 from streams.store.documents import rows_at
+from streams.watches.changes import Change
 from streams.watches.selection import Selection
 
 
@@ -36,10 +37,12 @@ def texts_of(
 
 
 def write_stories(
-    database: Database, watch: str, version: int, span: Span, one_in: int, stories: Sequence[Story]
+    database: Database, lists: Iterable[tuple[Change, Span, int, Sequence[Story]]]
 ) -> None:
+    """Each list comes with its span, and the rate of its sample."""
     columns = "watch", "version", "starts_at", "ends_at", "one_in", "stories"
-    database.insert("story_lists", columns, [[watch, version, *span, one_in, stories]])
+    rows = [[one.watch, one.version, *span, *found] for one, span, *found in lists]
+    database.insert("story_lists", columns, rows)
 
 
 def read_stories(database: Database, watch: str) -> tuple[Span | None, int, list[Story]]:

@@ -1,25 +1,26 @@
 """The stories of any selection and span."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
-from streams.core.grid import SECONDS, Grid, Span
+from schemas.settings.watches import ALL
+from streams.core.grid import SECONDS, Grid, Key, Span
 from streams.emotion.series.stored_estimators import estimator_of
 from streams.events.clues import Clue, clues_of, sight
 from streams.events.grouping import Sightings
 from streams.events.sql import first_under, read_stories, texts_of
 from streams.events.story_facts import Documents, Draft, Story
 from streams.hotwords.counter import Counter
-from streams.hotwords.sql.batches import BATCH_BYTES
 from streams.hotwords.sql.word_lists import read_list
+from streams.hotwords.tree import sampling
 from streams.hotwords.windows import background_days
 from streams.store.generations import Generation
 from streams.watches.selection import Selection
 
-MOST_BYTES = 16 * BATCH_BYTES  # about 150,000 posts. It bounds memory and time
+MOST_BYTES = 96_000_000  # about 150,000 posts. It bounds memory and time
 LOOKING_BACK = 7 * SECONDS["1d"]  # for the beginning of a hashtag
 _QUOTED_CHARACTERS = 500
 STORED_STORIES = 20
@@ -34,34 +35,68 @@ class Stories(NamedTuple):
     ids: list[list[str]]  # of each story's documents
 
 
+class Drafts(NamedTuple):
+    """A span's stories, before the posts and the beginnings that they name are looked up."""
+
+    span: Span
+    one_in: int
+    documents: int
+    background_days: int
+    drafts: list[Draft]
+
+    @property
+    def reach(self) -> Span:
+        """In which their hashtags' beginnings are sought."""
+        return self.span[0] - LOOKING_BACK, self.span[1]
+
+    @property
+    def hashtags(self) -> set[str]:
+        return {tag for draft in self.drafts for tag in draft.hashtags}
+
+
 def stories_of(counter: Counter, span: Span, limit: int) -> Stories:
-    size = sum(plan.size // plan.parts for plan in counter.plans(counter.parts(span)))
-    one_in = max(-(-size // MOST_BYTES), 1)
-    sample = counter.sampled(one_in)
-    counted = sample.count(span)
+    found = drafts_of(counter, span, limit, MOST_BYTES)
+    beginnings = first_under(counter.database, counter.selection, found.reach, found.hashtags)
+    (stories,) = finished(counter.generation, [(found, beginnings)])
+    return stories
+
+
+def drafts_of(counter: Counter, span: Span, limit: int, most_bytes: int) -> Drafts:
+    """The clues come from all the documents, and a sample of `most_bytes` is grouped by them."""
+    counted = counter.count(span)
     if not counted.documents:
-        return Stories(span, one_in, 0, 0, [], [])
+        return Drafts(span, 1, 0, 0, [])
     background = counter.history(background_days(span, counter.days.zone))
     clues = clues_of(counted, "hashtag", background) + clues_of(counted, "word", background)
-    drafts = list(islice(_drafts(sample, span, clues), limit))
-
-    database, hashtags = counter.database, {tag for draft in drafts for tag in draft.hashtags}
-    reach = span[0] - LOOKING_BACK, span[1]
-    beginnings = first_under(database, counter.selection, reach, hashtags)
-    quoted = {key for draft in drafts for key in (draft.first(beginnings), draft.typical)}
-    texts = texts_of(database, quoted, _QUOTED_CHARACTERS)
-    grid = Grid("1h", counter.days.zone)
-    estimator = estimator_of(counter.generation, counter.selection.watch)
-    stories = [
-        draft.summarize(beginnings, texts, grid, estimator).times(one_in) for draft in drafts
-    ]
-    ids = [draft.ids for draft in drafts]
-    return Stories(span, one_in, one_in * counted.documents, len(background), stories, ids)
+    one_in = sampling(counter.size(span), most_bytes)
+    drafts = list(islice(_drafts(counter, span, one_in, clues), limit)) if clues else []
+    return Drafts(span, one_in, counted.documents, len(background), drafts)
 
 
-def _drafts(counter: Counter, span: Span, clues: list[Clue]) -> Iterator[Draft]:
+def finished(
+    generation: Generation, several: Sequence[tuple[Drafts, Mapping[str, Key]]]
+) -> Iterator[Stories]:
+    """Each comes with the first document under its hashtags. All share one look-up of posts."""
+    quoted = {
+        key
+        for found, beginnings in several
+        for draft in found.drafts
+        for key in (draft.first(beginnings), draft.typical)
+    }
+    texts = texts_of(generation.database, quoted, _QUOTED_CHARACTERS)
+    # A story has no watch's adjustment until it is shown.
+    grid, estimator = Grid("1h", generation.analysis.zone), estimator_of(generation, ALL)
+    for (span, one_in, documents, days, drafts), beginnings in several:
+        stories = [
+            one.summarize(beginnings, texts, grid, estimator).times(one_in) for one in drafts
+        ]
+        yield Stories(span, one_in, documents, days, stories, [draft.ids for draft in drafts])
+
+
+def _drafts(counter: Counter, span: Span, one_in: int, clues: list[Clue]) -> Iterator[Draft]:
     columns, count = [], 0
-    for (times, ids, moods), tally in counter.tallies(span):
+    for block in counter.blocks(span, one_in):
+        (times, ids, moods, _), tally = block.sample(one_in)
         which, documents = sight(clues, tally)
         columns.append((which, documents + count, times, ids, tally.groups + count, moods))
         count += len(ids)

@@ -1,8 +1,9 @@
 """The counts of a window's terms. Those of its parts add up to those of the whole."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from typing import Literal, get_args
 
 import numpy as np
@@ -14,6 +15,9 @@ from streams.text.runs import kinds_of
 Unit = Literal["word", "hashtag"]
 UNITS: tuple[Unit, ...] = get_args(Unit)
 MOST_GRAMS = 50_000  # that are kept of a day
+_PARTS_A_SUM = 8
+
+Spellings = NDArray[np.object_]  # strings, in an array so that picking some needs no loop
 
 
 @dataclass(frozen=True)
@@ -54,7 +58,7 @@ class TermCounts:
     """The counts of words or of hashtags, in the order of their hashes."""
 
     documents: int
-    terms: Sequence[str]
+    terms: Spellings
     hashes: Hashes
     phrases: Flags  # whether it is a Chinese word that no dictionary has
     tf_title: Integers
@@ -65,23 +69,33 @@ class TermCounts:
     @classmethod
     def none(cls) -> "TermCounts":
         numbers = [np.zeros(0, np.int64)] * 4
-        return cls(0, [], np.zeros(0, np.uint64), np.zeros(0, bool), *numbers)
+        return cls(0, spellings([]), np.zeros(0, np.uint64), np.zeros(0, bool), *numbers)
 
-    def __add__(self, other: "TermCounts") -> "TermCounts":
-        if not (self.documents and other.documents):
-            return self if self.documents else other
-        hashes, terms = np.concatenate([self.hashes, other.hashes]), [*self.terms, *other.terms]
+    @classmethod
+    def sum(cls, parts: Sequence["TermCounts"]) -> "TermCounts":
+        if len(parts := [part for part in parts if part.documents]) < 2:
+            return parts[0] if parts else cls.none()
+        hashes = np.concatenate([part.hashes for part in parts])
         kinds, firsts = kinds_of(hashes)
-        return TermCounts(
-            self.documents + other.documents,
-            [terms[at] for at in firsts.tolist()],
+        measures = zip(*(part.measures for part in parts), strict=True)
+        return cls(
+            sum(part.documents for part in parts),
+            np.concatenate([part.terms for part in parts])[firsts],
             hashes[firsts],
-            np.concatenate([self.phrases, other.phrases])[firsts],
-            _added(kinds, [self.tf_title, other.tf_title]),
-            _added(kinds, [self.tf_body, other.tf_body]),
-            _added(kinds, [self.df, other.df]),
-            _added(kinds, [self.voices, other.voices]),
+            np.concatenate([part.phrases for part in parts])[firsts],
+            *(_added(kinds, measure) for measure in measures),
         )
+
+    @property
+    def measures(self) -> tuple[Integers, Integers, Integers, Integers]:
+        return self.tf_title, self.tf_body, self.df, self.voices
+
+    def commonest(self, most: int) -> "TermCounts":
+        if len(self.df) <= most:
+            return self
+        kept = np.flatnonzero(commonest(self.df, most))
+        about = self.terms[kept], self.hashes[kept], self.phrases[kept]
+        return TermCounts(self.documents, *about, *(measure[kept] for measure in self.measures))
 
 
 @dataclass(frozen=True)
@@ -112,15 +126,19 @@ class Counted:
     def documents(self) -> int:
         return self.units["word"].documents
 
-    def __add__(self, other: "Counted") -> "Counted":
-        if not self.documents:
-            return other
-        return Counted(
-            {unit: self.units[unit] + other.units[unit] for unit in UNITS},
-            Frequencies.sum([self.grams, other.grams]).commonest(MOST_GRAMS),
-            np.union1d(self.campaigns, other.campaigns),
-            max(self.newest, other.newest),
-        )
+    @classmethod
+    def sum(cls, parts: Iterable["Counted"]) -> "Counted":
+        """Holds only a few parts at a time. The sum has no grams."""
+        total, counted = cls.none(), (part for part in parts if part.documents)
+        while some := list(islice(counted, _PARTS_A_SUM)):
+            some.append(total)
+            total = cls(
+                {unit: TermCounts.sum([one.units[unit] for one in some]) for unit in UNITS},
+                total.grams,
+                np.unique(np.concatenate([one.campaigns for one in some])),
+                max(one.newest for one in some),
+            )
+        return total
 
     @property
     def history(self) -> History:
@@ -130,6 +148,10 @@ class Counted:
         }
         grams = Frequencies(self.grams.hashes, self.grams.counts.astype(np.uint32))
         return History(voices, grams, self.campaigns)
+
+
+def spellings(terms: Sequence[str]) -> Spellings:
+    return np.fromiter(terms, object, len(terms))
 
 
 def commonest(counts: NDArray[np.integer], most: int) -> Flags:

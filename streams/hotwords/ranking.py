@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -39,24 +40,25 @@ class Ranking:
     scores: Scores  # for each of those
 
     def term(self, place: int) -> str:
-        return self.counts.terms[int(self.among[place])]
+        return str(self.counts.terms[self.among[place]])
 
     def order(self) -> Iterator[int]:
         """Yields places in `among`, by score, then uses in titles, other uses and spelling."""
+        return chain.from_iterable(self._rounds())
+
+    def _rounds(self) -> Iterator[list[int]]:
+        """Few callers get far, so each round sorts only the next best."""
         scores = self._rounded
         descending = np.sort(scores)[::-1]
         done = 0
-        # Few callers get far, so each round sorts only the next best.
         while done < len(scores):
             least = descending[min(2 * done + _FIRST_SORTED, len(scores)) - 1]
             places = np.flatnonzero((scores >= least) & (scores <= descending[done]))
-            yield from self._sorted(places)
+            yield self._sorted(places)
             done += len(places)
 
     def place_of(self, term: str) -> int | None:
-        if term not in self.counts.terms:
-            return None
-        if not len(own := np.flatnonzero(self.among == self.counts.terms.index(term))):
+        if not len(own := np.flatnonzero(self.counts.terms[self.among] == term)):
             return None
         scores = self._rounded
         tied = self._sorted(np.flatnonzero(scores == scores[own]))
@@ -70,7 +72,7 @@ class Ranking:
     def _sorted(self, places: Places) -> list[int]:
         counts, at = self.counts, self.among[places]
         keys = self._rounded[places], counts.tf_title[at], counts.tf_body[at]
-        terms = [counts.terms[one] for one in at.tolist()]
+        terms = counts.terms[at].tolist()
         ranked = sorted(
             zip(*((-key).tolist() for key in keys), terms, places.tolist(), strict=True)
         )
@@ -78,11 +80,11 @@ class Ranking:
 
     def __iter__(self) -> Iterator[HotWord]:
         counts = self.counts
-        for place in self.order():
-            at = self.among[place]
-            tf = int(counts.tf_title[at] + counts.tf_body[at])
-            score = float(self._rounded[place])
-            yield HotWord(counts.terms[at], score, tf, int(counts.df[at]))
+        for places in self._rounds():
+            at = self.among[places]
+            tf = counts.tf_title[at] + counts.tf_body[at]
+            columns = counts.terms[at], self._rounded[places], tf, counts.df[at]
+            yield from map(HotWord, *(column.tolist() for column in columns))
 
 
 @dataclass(frozen=True)
@@ -143,7 +145,7 @@ def _before(
     On a day when a phrase was too rare to be found, the rarest of its grams stands for it.
     """
     phrases = np.flatnonzero(counts.phrases[some])
-    spellings = [counts.terms[at] for at in some[phrases].tolist()]
+    spellings = counts.terms[some[phrases]].tolist()
     lengths = np.fromiter(map(len, spellings), np.intp, len(spellings))
     gram_lengths = lengths.clip(max=REMEMBERED_LENGTH)
     each = lengths - gram_lengths + 1

@@ -30,17 +30,29 @@ def background_days(span: Span, zone: ZoneInfo) -> range:
     return range(first - BACKGROUND_DAYS, first)
 
 
-def rolling_windows(changed: Collection[int], newest: int, zone: ZoneInfo) -> Iterator[Window]:
-    """Yields the rolling windows that hold a changed bucket, or whose background does."""
+def rolling_windows(
+    changed: Collection[int],
+    recounted: Collection[int],
+    held: Collection[int],
+    newest: int,
+    zone: ZoneInfo,
+) -> Iterator[Window]:
+    """Yields the rolling windows whose lists may have changed.
+
+    Of the 5-minute buckets that are `held`, those `recounted` share a block with a `changed` one.
+    """
     hours, days = Grid("1h", zone), Grid("1d", zone)
+    head, today = hours.number(newest), days.number(newest)
     changed_hours, changed_days = set(map(hours.number, changed)), set(map(days.number, changed))
     # The newest documents have gone, so hours that had dropped out of the lists are back.
     retreated = max(changed) > newest
+    listed = changed_hours.union(map(hours.number, held))
+    changed_hours.update(map(hours.number, recounted))
 
-    head, today = hours.number(newest), days.number(newest)
     windows = [
         Window("hour", hour % ROLLING_HOURS, hours.span(hour))
         for hour in range(head - ROLLING_HOURS + 1, head + 1)
+        if retreated or hour in listed
     ]
     windows.append(Window("last_day", 0, last_day(newest, zone)))
     windows.append(Window("last_week", 0, (days.start(today - 6), days.start(today + 1))))

@@ -46,6 +46,10 @@ def strings(values: Iterable[str]) -> Column:
     return Column("String", b"".join(map(_string, values)))
 
 
+def blobs(values: Iterable[bytes]) -> Column:
+    return Column("String", b"".join(part for one in values for part in (_length(len(one)), one)))
+
+
 def arrays(lengths: ArrayLike, items: Column) -> Column:
     """`items` are those of all the arrays, one array after another."""
     return Column(f"Array({items.type})", np.cumsum(lengths).astype("<u8").tobytes() + items.data)

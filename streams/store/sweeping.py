@@ -7,7 +7,15 @@ from clickhouse_connect.driver.exceptions import DatabaseError
 from schemas.errors import ServiceError
 from streams.store.clickhouse import Database
 
-WORD_TABLES = ("term_counts", "word_lists", "story_lists", "subject_days", "event_days")
+WORD_TABLES = (
+    "word_buckets",
+    "word_blocks",
+    "term_counts",
+    "word_lists",
+    "story_lists",
+    "subject_days",
+    "event_days",
+)
 TEXT_TABLES = ("copies", "rejections", *WORD_TABLES)
 
 _OLD_PARTS_SECONDS = 30  # as the migrations have it
@@ -38,6 +46,25 @@ def drop_lapsed_word_lists(database: Database) -> None:
         "AND (watch, starts_at) NOT IN "
         f"(SELECT watch, starts_at FROM {database.name}.current_word_lists WHERE span = 'hour') "
         "SETTINGS mutations_sync = 2"
+    )
+
+
+def drop_stale_word_blocks(database: Database) -> None:
+    """A day that is laid out anew may leave a slot unused, with the block that it had."""
+    database.run(
+        f"""
+        ALTER TABLE word_blocks DELETE WHERE (watch, day, slot, mark) NOT IN (
+            SELECT watch, day, slot, sum(marked) FROM (
+                SELECT DISTINCT watch, day, slot,
+                    toUInt32(arrayJoin(range(toUInt32(starts_at), toUInt32(ends_at), 300))) AS start
+                FROM {database.name}.word_blocks
+            ) AS blocks INNER JOIN (
+                SELECT watch, toUInt32(time) AS start, mark AS marked
+                FROM {database.name}.word_buckets FINAL
+            ) AS buckets USING (watch, start)
+            GROUP BY watch, day, slot
+        ) SETTINGS mutations_sync = 2
+        """
     )
 
 

@@ -9,7 +9,7 @@ import pytest
 from benchmarks.snapshot import mismatches
 from streams.core.grid import GRAINS
 from streams.emotion.series.refresh import refresh_series, series_of
-from streams.hotwords.refresh import words_of
+from streams.hotwords.lists import words_of
 from streams.watches.changes import Change
 from streams.watches.selection import Selection
 from tests.support.bench import Bench, imported

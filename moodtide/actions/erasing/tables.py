@@ -80,6 +80,7 @@ class Tables:
         for table in (*sweeping.WORD_TABLES, *(["copies"] if unquoted else [])):
             retry(partial(sweeping.merge, database, table))
         retry(partial(sweeping.drop_lapsed_word_lists, database))
+        retry(partial(sweeping.drop_stale_word_blocks, database))
         if not self.pipeline.project.settings.clickhouse.url:
             retry(partial(sweeping.drop_detached_parts, database))
         left = retry(partial(sweeping.remove_old_parts, database))

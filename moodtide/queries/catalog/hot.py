@@ -16,7 +16,7 @@ from moodtide.queries.results import Results
 from schemas.errors import InputError
 from streams.core.grid import SECONDS, Grain, Grid, Span
 from streams.hotwords.counts import Unit
-from streams.hotwords.refresh import words_of
+from streams.hotwords.lists import words_of
 from streams.text.names import PartOfSpeech
 
 Names = Literal["people", "places", "organisations"]

@@ -42,7 +42,7 @@ from streams.events.episodes import Episode
 from streams.events.explanations import Explainer, Explanation, PhaseSummary
 from streams.events.sql import first_under
 from streams.events.stories import LOOKING_BACK
-from streams.hotwords.refresh import words_of
+from streams.hotwords.lists import words_of
 from streams.hotwords.sql.hashtags import main_hashtags
 from streams.watches.coverage import count_undated
 from streams.watches.documents import newest_time

@@ -52,7 +52,7 @@ def _gists(
         return
     found = tally([one.cut for one in together], segmenter, with_grams=False)
     mentions, all_groups = found.mentions["word"], found.groups.tolist()
-    held = Held(mentions.counts.terms, mentions.terms, mentions.documents)
+    held = Held(mentions.counts.terms.tolist(), mentions.terms, mentions.documents)
     edges = list(accumulate(map(len, draws), initial=0))
     groups = [all_groups[start:end] for start, end in pairwise(edges)]
     voices = list(map(_voices, draws, groups))

@@ -1,35 +1,66 @@
 """Keeps what was counted of each day."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from streams.core.grid import SECONDS, Span
-from streams.hotwords.counts import UNITS, Counted, Frequencies, History, TermCounts, Unit
-from streams.store.clickhouse import Database, read_arrays
-from streams.store.spans import during, during_any
+from streams.core.grid import Span
+from streams.hotwords.counts import (
+    UNITS,
+    Counted,
+    Frequencies,
+    History,
+    Spellings,
+    TermCounts,
+    Unit,
+    spellings,
+)
+from streams.store import native
+from streams.store.clickhouse import Database, in_parameters, read_arrays
+from streams.store.spans import during
+from streams.watches.changes import Change
 
 _MEASURES = ("tf_title", "tf_body", "df", "voices")
 _OF_WATCH = "FROM term_counts FINAL WHERE watch = {watch:String}"
-_DAYS_A_READ = 7  # bounds memory
-_LONGEST_DAY = SECONDS["1d"] + SECONDS["1h"]
+_SHARED = ("gram_hashes", "gram_clauses", "campaigns")  # are in the row of words
+# No term holds a tab, and one long string is decoded far sooner than many short ones.
+_TERMS = "arrayStringConcat(terms, '\\t')"
+DAYS_A_READ = 7  # bounds memory
+_DAYS_A_QUERY = 400  # which fit in a parameter
 
 
-def write_days(database: Database, watch: str, version: int, days: Mapping[int, Counted]) -> None:
+def write_days(database: Database, days: Sequence[tuple[Change, int, Counted]]) -> None:
     """Writes the counts of days, given by their starts. A day with no document is written too."""
-    rows = []
-    for day, counted in days.items():
-        for unit, counts in counted.units.items():
-            shared = counted if unit == "word" else Counted.none()
-            measures = (getattr(counts, name) for name in _MEASURES)
-            arrays = counts.hashes, counts.phrases, *measures
-            arrays += shared.grams.hashes, shared.grams.counts, shared.campaigns
-            about = watch, day, unit, version, counts.documents, counted.newest
-            rows.append([*about, counts.terms, *(array.tolist() for array in arrays)])
-    keys = "watch", "day", "unit", "version", "documents", "newest"
-    columns = *keys, "terms", "hashes", "phrases", *_MEASURES
-    database.insert("term_counts", [*columns, "gram_hashes", "gram_clauses", "campaigns"], rows)
+    database.insert_blocks("term_counts", [_rows_of(unit, days) for unit in UNITS if days])
+
+
+def read_days(
+    database: Database, days: Sequence[tuple[str, int]], with_grams: bool = False
+) -> dict[tuple[str, int], Counted]:
+    """Reads the counts of days, each given by its watch and start, where they have documents."""
+    shared = _SHARED if with_grams else ("emptyArrayUInt64()", "emptyArrayUInt32()", "campaigns")
+    found: dict[tuple[str, int], Counted] = {}
+    units: dict[tuple[str, int], dict[Unit, TermCounts]] = defaultdict(dict)
+    for first in range(0, len(days), _DAYS_A_QUERY):
+        for watch, about, terms, hashes, phrases, *measures, grams, clauses, tags in read_arrays(
+            database,
+            "SELECT watch, [toUInt64(day), unit = 'word', documents, toUInt64(newest)], "
+            f"{_TERMS}, hashes, phrases, {', '.join([*_MEASURES, *shared])} FROM term_counts FINAL "
+            "WHERE (watch, day) IN {days:Array(Tuple(String, UInt32))} AND documents > 0",
+            ("u1", "<u8", "u1", "<u8", "?", *["<u4"] * len(_MEASURES), "<u8", "<u4", "<u8"),
+            days=[(watch, max(day, 0)) for watch, day in days[first : first + _DAYS_A_QUERY]],
+        ):
+            day, of_words, documents, newest = about.tolist()
+            key, wide = (watch.tobytes().decode(), day), (m.astype(np.int64) for m in measures)
+            counts = TermCounts(documents, _spelt(terms), hashes, phrases, *wide)
+            units[key]["word" if of_words else "hashtag"] = counts
+            if of_words:
+                found[key] = Counted(units[key], Frequencies(grams, clauses), tags, newest)
+    return found
 
 
 def sum_days(database: Database, watch: str, days: Span) -> Counted:
@@ -39,13 +70,11 @@ def sum_days(database: Database, watch: str, days: Span) -> Counted:
         f"SELECT sum(documents), groupUniqArrayArray(campaigns) {chosen} AND unit = 'word'",
         watch=watch,
     )
-    source = chosen if days[1] - days[0] <= _LONGEST_DAY else f"FROM ({_summed(chosen)})"
     measures_sql = ", ".join(f"CAST({name}, 'Array(Int64)')" for name in _MEASURES)
-    # No term holds a tab, and one long string is decoded far sooner than many short ones.
     rows = read_arrays(
         database,
-        "SELECT [unit = 'word'], arrayStringConcat(terms, '\\t'), hashes, phrases, "
-        f"{measures_sql} {source}",
+        f"SELECT [unit = 'word'], {_TERMS}, hashes, phrases, {measures_sql} "
+        f"FROM ({_summed(chosen)})",
         ("?", "u1", "<u8", "?", *["<i8"] * len(_MEASURES)),
         watch=watch,
     )
@@ -54,7 +83,7 @@ def sum_days(database: Database, watch: str, days: Span) -> Counted:
         order = hashes.argsort()
         units["word" if of_words else "hashtag"] = TermCounts(
             documents,
-            np.array(terms.tobytes().decode().split("\t"), object)[order].tolist(),
+            _spelt(terms)[order],
             hashes[order],
             phrases[order],
             *(measure[order] for measure in measures),
@@ -66,14 +95,14 @@ def read_histories(database: Database, watch: str, starts: Sequence[int]) -> dic
     """Reads the histories of the days with these starts, where they have been counted."""
     histories: dict[int, History] = {}
     heard: dict[int, dict[Unit, Frequencies]] = {}  # a day's two rows come in either order
-    for first in range(0, len(starts), _DAYS_A_READ):
+    for first in range(0, len(starts), DAYS_A_READ):
         rows = read_arrays(
             database,
             "SELECT [toUInt32(day), unit = 'word'], hashes, voices, gram_hashes, gram_clauses, "
             f"campaigns {_OF_WATCH} AND day IN {{starts:Array(UInt32)}}",
             ("<u4", "<u8", "<u4", "<u8", "<u4", "<u8"),
             watch=watch,
-            starts=list(starts[first : first + _DAYS_A_READ]),
+            starts=list(starts[first : first + DAYS_A_READ]),
         )
         for (day, of_words), hashes, voices, grams, clauses, campaigns in rows:
             units = heard.setdefault(day, dict.fromkeys(UNITS, Frequencies.none()))
@@ -83,20 +112,48 @@ def read_histories(database: Database, watch: str, starts: Sequence[int]) -> dic
     return histories
 
 
-def counted_days(database: Database, watch: str, spans: Sequence[Span]) -> list[int]:
-    """The starts of the days that have documents, in order."""
-    return sorted(
-        day
-        for days in during_any("day", spans)
-        for (day,) in database.rows(
-            f"SELECT day {_OF_WATCH} AND {days} AND unit = 'word' AND documents > 0", watch=watch
-        )
-    )
+def counted_days(database: Database, watches: Collection[str]) -> dict[str, dict[int, int]]:
+    """Returns the start of each day on which a watch has documents, with their number."""
+    found: dict[str, dict[int, int]] = {watch: {} for watch in watches}
+    for some in in_parameters(watches):
+        for watch, days, documents in database.rows(
+            "SELECT watch, groupArray(toUInt32(day)), groupArray(documents) FROM term_counts FINAL "
+            "WHERE watch IN {watches:Array(String)} AND unit = 'word' AND documents > 0 "
+            "GROUP BY watch",
+            watches=some,
+        ):
+            found[watch] = dict(zip(days, documents, strict=True))
+    return found
 
 
-def newest_counted(database: Database, watch: str) -> int:
-    """Returns the time of the watch's newest document, or 0."""
-    return int(database.value(f"SELECT max(newest) {_OF_WATCH}", watch=watch))
+def _rows_of(unit: Unit, days: Sequence[tuple[Change, int, Counted]]) -> bytes:
+    def arrays(each: Sequence[NDArray[Any]], of: type) -> native.Column:
+        return native.arrays(list(map(len, each)), native.numbers(np.concatenate(each).astype(of)))
+
+    changes, starts, counted = zip(*days, strict=True)
+    counts = [one.units[unit] for one in counted]
+    shared = counted if unit == "word" else [Counted.none()] * len(days)
+    terms = native.strings(np.concatenate([one.terms for one in counts]).tolist())
+    columns = {
+        "watch": native.strings(change.watch for change in changes),
+        "day": native.numbers(np.array(starts).clip(0).astype(np.uint32)),
+        "unit": native.strings([unit] * len(days)),
+        "version": native.numbers(np.array([change.version for change in changes])),
+        "documents": native.numbers(np.array([one.documents for one in counts], np.uint64)),
+        "newest": native.numbers(np.array([one.newest for one in counted], np.uint32)),
+        "terms": native.arrays([len(one.terms) for one in counts], terms),
+        "hashes": arrays([one.hashes for one in counts], np.uint64),
+        "phrases": arrays([one.phrases for one in counts], np.uint8),
+        **{name: arrays([getattr(one, name) for one in counts], np.uint32) for name in _MEASURES},
+        "gram_hashes": arrays([one.grams.hashes for one in shared], np.uint64),
+        "gram_clauses": arrays([one.grams.counts for one in shared], np.uint32),
+        "campaigns": arrays([one.campaigns for one in shared], np.uint64),
+    }
+    return native.block(len(days), columns)
+
+
+def _spelt(terms: NDArray[np.uint8]) -> Spellings:
+    return spellings(terms.tobytes().decode().split("\t") if len(terms) else [])
 
 
 def _summed(chosen: str) -> str:

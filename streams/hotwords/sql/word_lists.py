@@ -8,6 +8,7 @@ from streams.hotwords.counts import Unit
 from streams.hotwords.ranking import HotWord
 from streams.hotwords.windows import Window
 from streams.store.clickhouse import Database
+from streams.watches.changes import Change
 
 
 class WordList(NamedTuple):
@@ -20,13 +21,14 @@ class WordList(NamedTuple):
     rising: list[HotWord]
 
 
-def write_lists(
-    database: Database, watch: str, version: int, lists: Sequence[tuple[Window, WordList]]
-) -> None:
+def write_lists(database: Database, lists: Sequence[tuple[Change, Window, WordList]]) -> None:
     database.insert(
         "word_lists",
         ["watch", "version", "span", "slot", *WordList._fields],
-        [[watch, version, window.name, window.slot, *words] for window, words in lists],
+        [
+            [one.watch, one.version, window.name, window.slot, *words]
+            for one, window, words in lists
+        ],
     )
 
 

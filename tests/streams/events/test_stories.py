@@ -9,7 +9,7 @@ from streams.emotion.series.counting import totals_by_kind
 from streams.emotion.series.stored_estimators import estimator_of
 from streams.events import stories
 from streams.hotwords import counter as counting
-from streams.hotwords.refresh import words_of
+from streams.hotwords.lists import words_of
 from streams.watches.selection import Selection
 from tests.support.bench import Bench, imported
 from tests.support.events import CAMPAIGN, THIRD, events

@@ -12,8 +12,8 @@ from benchmarks.words import news_figures, rising_on
 from schemas.errors import ServiceAwayError
 from schemas.settings.vocabulary import WordSettings
 from streams.events.refresh import refresh_words_and_stories
-from streams.hotwords.refresh import words_of
-from streams.hotwords.sql import batches
+from streams.hotwords import tree
+from streams.hotwords.lists import words_of
 from streams.watches.changes import Change
 from streams.watches.selection import Selection
 from tests.streams.text.test_voices import ADVERT, altered
@@ -110,15 +110,15 @@ def test_rolling_lists_cover_the_latest_48_hours(plain):
 def test_a_day_counted_in_batches_misses_no_document(plain, monkeypatch, size):
     asked = plain.generation, Selection(sources=("file",)), (START, START + DAY), 100
     whole = words_of(*asked)
-    monkeypatch.setattr(batches, "BATCH_BYTES", size)
+    monkeypatch.setattr(tree, "BLOCK_BYTES", size)
     assert words_of(*asked) == whole
 
 
 @pytest.mark.parametrize(
     "step",
-    ["hotwords.counter.tally", "hotwords.counter.read_batches", "events.refresh.write_stories"],
+    ["hotwords.refresh.note_buckets", "hotwords.shelf.read_blocks", "events.refresh.write_stories"],
 )
-def test_a_failure_in_any_thread_fails_the_refresh(plain, monkeypatch, step):
+def test_a_failure_in_any_step_fails_the_refresh(plain, monkeypatch, step):
     def fail(*_):
         raise ServiceAwayError("ClickHouse", "away")
 
