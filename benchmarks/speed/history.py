@@ -1,37 +1,37 @@
-"""Memory, one more page and each command's query, with some history and with ten times as much."""
+"""Each query and one more page, with some history and with ten times as much."""
 
 import io
+import json
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack, redirect_stderr, redirect_stdout
 from datetime import timedelta
 from functools import partial
-from itertools import count, islice
+from itertools import count
+from math import ceil
 from pathlib import Path
 from statistics import median
 
-from benchmarks.posts import Row, moved, posted_at, read_posts, reposted, write_posts
+from benchmarks.posts import Row, posted_at, read_posts, reposted, write_posts
+from benchmarks.speed.corpus import Corpus
 from benchmarks.speed.meter import Meter
 from benchmarks.speed.plain import PlainWorker
+from benchmarks.speed.questions import WATCHES, questions
 from benchmarks.speed.rig import page_of
 from benchmarks.speed.whole_import import timed_import
 from moodtide.cli import main as cli
 from moodtide.project import ProjectFolder
+from moodtide.queries.catalog.events import EventsRequest, events
 from moodtide.queries.results import Results
+from streams.watches.documents import source_names
 
 POSTS_A_PAGE = 20
 REPEATS = 5
-SLOW_SECONDS = 12  # for both sizes together. What takes longer is timed once
-# WEEK stands for the last seven days.
-COMMANDS = (
-    *("trend WEEK", "trend --limit 48", "trend WEEK --source history", "turns WEEK"),
-    *("turns --limit 5", "turns --explain --limit 1", "hot", "hot --rising", "hot --hashtags"),
-    *("hot WEEK", "hot --source history", "stories", "word 手机", "posts", "posts --search 手机"),
-    *("posts WEEK --order salience", "posts WEEK --features", "status", "report -o OUT.html"),
-    "export documents WEEK -o OUT.jsonl",
-)
-# These are about all that is stored.
-WHOLE_COMMANDS = ("trend", "turns", "similar", "posts --order salience", "posts --features")
+# For both sizes together. No further turn begins after this.
+SECONDS_A_COMMAND, SECONDS_OF_PHRASES = 2.5, 9
+_WARMING = (["posts"], ["viewpoints", "--every", "1h"])  # they load the models
+
+Turn = Sequence[Callable[[], None]]  # one action for each size
 
 _numbers = count(int(time.time()))  # a project that was kept has had earlier ones
 
@@ -40,46 +40,72 @@ def measure_history(posts: Path, scratch: Path, documents: int) -> None:
     """Projects that are already in `scratch` are used again."""
     rows = sorted(read_posts(posts), key=posted_at, reverse=True)
     folders = [_imported(rows, size, scratch) for size in (documents, 10 * documents)]
-    week = f"--from={posted_at(rows[0]).date() - timedelta(6)}"
     with ExitStack() as stack:
         both = [stack.enter_context(Results.open(ProjectFolder.open(folder))) for folder in folders]
         for results in both:
             while results.generation.database.value("SELECT count() FROM system.merges"):
                 time.sleep(1)
-        for command in COMMANDS + WHOLE_COMMANDS:
-            typed = command.replace("WEEK", week).split()
-            arguments = [word.replace("OUT", str(scratch / "out")) for word in typed]
-            _compare(command, [partial(_run, folder, arguments) for folder in folders])
+            for command in _WARMING:
+                _run(results.project.folder, command)
+        print(
+            f"{'ms: median, 95th percentile':<36}{documents:>14,}{10 * documents:>14,}  ratio turns"
+        )
+        source, *_ = source_names(both[0].generation.database)
+        searches: list[list[float]] = []
+        for name, commands in questions(rows, _largest_event(both, rows), source, scratch):
+            turns = [[partial(_run, folder, one) for folder in folders] for one in commands]
+            if len(turns) == 1:
+                _compare(name, turns * REPEATS, SECONDS_A_COMMAND)
+            else:
+                timings = _compare(name, turns, SECONDS_OF_PHRASES)
+                searches += timings if name.startswith("search") else []
+        _show("all searches", searches)
         workers = [PlainWorker(results.catalogue, results.generation) for results in both]
         for name, age in ("a page of new posts", 0), ("a page of posts 3 days old", 3):
-            page = partial(_one_page, rows[:POSTS_A_PAGE], timedelta(age))
-            _compare(name, [partial(page, worker) for worker in workers])
+            turn = [partial(_one_page, rows[:POSTS_A_PAGE], timedelta(age), one) for one in workers]
+            _compare(name, [turn] * REPEATS, SECONDS_OF_PHRASES)
 
 
 def _imported(rows: Sequence[Row], size: int, scratch: Path) -> Path:
     folder = scratch / f"history-{size}"
     if not folder.exists():
-        file = write_posts(scratch / "history.jsonl", reversed(list(islice(_repeated(rows), size))))
+        file = write_posts(scratch / "history.jsonl", Corpus(rows).history(size))
+        folder.mkdir()
+        watches = (
+            f'[[watches]]\nname = "{name}"\nany = {json.dumps(phrases, ensure_ascii=False)}\n'
+            for name, phrases in WATCHES.items()
+        )
+        (folder / "moodtide.toml").write_text("\n".join(watches), "utf-8")
         with Meter() as meter:
             seconds = timed_import(folder, file)
         file.unlink()
-        print(f"{size:,} posts: imported in {seconds:.0f} s; {meter.memory()}")
+        print(f"{size:,} posts: imported in {seconds:.0f} s; {meter.memory()}", flush=True)
     return folder
 
 
-def _repeated(rows: Sequence[Row]) -> Iterator[Row]:
-    """The newest first, and then copies of all their days, further and further back."""
-    length = posted_at(rows[0]).date() - posted_at(rows[-1]).date() + timedelta(1)
-    return (moved(row, -turn * length) for turn in count() for row in rows)
+def _largest_event(both: Sequence[Results], rows: Sequence[Row]) -> str:
+    """Of the last day, and known to both."""
+    request = EventsRequest(start=int(posted_at(rows[0]).timestamp()) - 86_400, order="size")
+    few, many = ([row.id for row in events(results, request).rows] for results in both)
+    return next(id_ for id_ in few if id_ in many)
 
 
-def _compare(name: str, actions: Sequence[Callable[[], None]]) -> None:
-    """They take turns, and the first turn only warms them."""
-    warming = sum(map(_timed, actions))
-    repeats = REPEATS if warming < SLOW_SECONDS else 1
-    turns = [[_timed(action) for action in actions] for _ in range(repeats)]
-    few, many = (1000 * median(seconds) for seconds in zip(*turns, strict=True))
-    print(f"{name:<36} {few:>7,.0f} ms {many:>7,.0f} ms   ratio {many / few:.2f}", flush=True)
+def _compare(name: str, turns: Iterable[Turn], seconds: float) -> list[list[float]]:
+    timings: list[list[float]] = []
+    for turn in turns:
+        timings.append(list(map(_timed, turn)))
+        if sum(map(sum, timings)) > seconds:
+            break
+    _show(name, timings)
+    return timings
+
+
+def _show(name: str, timings: Sequence[Sequence[float]]) -> None:
+    """The ratio is of the medians. Of under 20 turns, the 95th percentile is the slowest."""
+    few, many = (sorted(seconds) for seconds in zip(*timings, strict=True))
+    figures = (one for own in (few, many) for one in (median(own), own[ceil(0.95 * len(own)) - 1]))
+    cells = "".join(f"{1000 * one:>7,.0f}" for one in figures)
+    print(f"{name:<36}{cells}{median(many) / median(few):>7.2f}{len(few):>6}", flush=True)
 
 
 def _timed(action: Callable[[], None]) -> float:

@@ -5,8 +5,9 @@ A distance of 0 is the same course, and 1 is no closer than a flat line.
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Annotated
 
 from msgspec import Meta
@@ -49,6 +50,7 @@ _USUAL_RANGE = 24
 _AROUND_AN_EPISODE: dict[Grain, int] = {"5m": 4, "1h": 4, "1d": 0}
 
 _HASHTAGS_COUNTED, _HASHTAGS_GIVEN = 30, 3
+_ENOUGH_FOR_HASHTAGS = 3000  # documents of a match
 
 
 class SimilarRequest(ComparisonRequest, frozen=True, kw_only=True):
@@ -152,7 +154,8 @@ def _search(results: Results, request: SimilarRequest, other: Selection) -> Comp
 
     def rows(selection: Selection, matches: Sequence[Match]) -> list[MatchRow]:
         spans = [span_of(grid, numbers[match.start : match.end]) for match in matches]
-        hashtags = _hashtags(results, selection, spans)
+        within = {span: _within(buckets[selection], span) for span in spans}
+        hashtags = _hashtags(results, selection, {s: _busiest(within[s], grid) for s in spans})
         return [
             MatchRow(
                 watch=names[selection],
@@ -161,7 +164,7 @@ def _search(results: Results, request: SimilarRequest, other: Selection) -> Comp
                 distance=round(match.distance, 3),
                 stretch=round((match.end - match.start) / len(target), 2),
                 size=round(match.size, 2),
-                documents=_documents(buckets[selection], span),
+                documents=sum(bucket.documents for bucket in within[span]),
                 hashtags=hashtags[span],
                 shape=_shape(courses[selection].part(match.start, match.end), main, chosen),
             )
@@ -194,9 +197,19 @@ def _around(episode: Episode, grid: Grid, stored: range) -> range:
     return in_both(range(start, max(end, start + SHORTEST_RANGE)), stored)
 
 
-def _documents(buckets: Sequence[Bucket], span: Span) -> int:
+def _within(buckets: Sequence[Bucket], span: Span) -> Sequence[Bucket]:
     first, end = (bisect_left(buckets, time, key=lambda bucket: bucket.start) for time in span)
-    return sum(bucket.documents for bucket in buckets[first:end])
+    return buckets[first:end]
+
+
+def _busiest(buckets: Sequence[Bucket], grid: Grid) -> list[Span]:
+    """As few of the fullest as have enough documents: long matches may cover all of the history."""
+    numbers, documents = [], 0
+    for bucket in sorted(buckets, key=lambda bucket: -bucket.documents):
+        numbers.append(grid.number(bucket.start))
+        if (documents := documents + bucket.documents) >= _ENOUGH_FOR_HASHTAGS:
+            break
+    return grid.spans(numbers)
 
 
 def _shape(course: NormalizedSeries, row: int, series: Sequence[str]) -> list[float | None]:
@@ -204,13 +217,17 @@ def _shape(course: NormalizedSeries, row: int, series: Sequence[str]) -> list[fl
     return [value if known else None for value, known in zip(values, course.known, strict=True)]
 
 
-def _hashtags(results: Results, selection: Selection, spans: list[Span]) -> dict[Span, list[str]]:
+def _hashtags(
+    results: Results, selection: Selection, parts: Mapping[Span, Sequence[Span]]
+) -> dict[Span, list[str]]:
     """One that all the spans have tells none apart, so each is weighed by its share here."""
     database = results.generation.database
-    counted = commonest_hashtags(database, selection, spans, _HASHTAGS_COUNTED)
-    totals: Counter[str] = Counter()
-    for counts in counted.values():
-        totals.update(counts)
+    found = commonest_hashtags(database, selection, [*chain(*parts.values())], _HASHTAGS_COUNTED)
+    counted = {
+        span: sum((Counter(found[part]) for part in own), Counter[str]())
+        for span, own in parts.items()
+    }
+    totals = sum(counted.values(), Counter[str]())
     return {
         span: sorted(counts, key=lambda tag: -(counts[tag] ** 3) / totals[tag] ** 2)[
             :_HASHTAGS_GIVEN
