@@ -56,7 +56,7 @@ class Analyzer:
         self.scorer = scorer
         self.segmenter = segmenter_for(vocabulary)
         self._muted = frozenset(vocabulary.muted_hashtags) | {""}
-        self._cut_hashtag = lru_cache(maxsize=_HASHTAGS_KEPT)(self.segmenter.cut)
+        self._hashtag = lru_cache(maxsize=_HASHTAGS_KEPT)(self._spelt_and_cut)
 
     def read(self, texts: Sequence[Text]) -> list[Analysis]:
         cleaned = list(map(_cleaned, texts))
@@ -64,18 +64,23 @@ class Analyzer:
         return [self._analysis(one, next(scores) if one.scored else None) for one in cleaned]
 
     def _analysis(self, text: _Cleaned, score: Score | None) -> Analysis:
-        tags = dict.fromkeys(map(canonical, text.hashtags))
-        hashtags = [tag for tag in tags if tag not in self._muted]
+        tags = {
+            tag: cut for tag, cut in map(self._hashtag, text.hashtags) if tag not in self._muted
+        }
         headline = self.segmenter.cut(text.headline) if text.headline else ""
         return Analysis(
             language=text.language,
             kind=text.kind,
             score=score,
             folded=text.folded,
-            title_cut="\n".join((headline, *map(self._cut_hashtag, hashtags))),
+            title_cut="\n".join((headline, *tags.values())),
             body_cut=self.segmenter.cut(text.body),
-            hashtags=hashtags,
+            hashtags=list(tags),
         )
+
+    def _spelt_and_cut(self, hashtag: str) -> tuple[str, str]:
+        tag = canonical(hashtag)
+        return tag, self.segmenter.cut(tag)
 
 
 def _cleaned(item: Text) -> _Cleaned:

@@ -4,11 +4,13 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import datetime
 from itertools import chain, repeat
 from typing import Any
 from zoneinfo import ZoneInfo
 
+import msgspec
 from msgspec.structs import replace
 
 from producers.sources.dates import LATEST, read_time, without_midnight, year_first
@@ -45,6 +47,8 @@ _REGION_LABEL = re.compile(r"(?:发布于|来自|IP属地[:：]?)\s*")
 # A spreadsheet leaves 1.72E+12 of a time in milliseconds.
 _NO_FETCH_TIME = re.compile(r"0|\d[.,]?\d*e\+\d\d", re.IGNORECASE)
 _ABSENT = object()
+_NESTED = (list, dict)
+_TEXT_KEYS = frozenset(TEXT_KEYS)
 # Unlike msgspec, it keeps NaN and half an emoji, as `read_json` does.
 _as_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
@@ -110,9 +114,12 @@ def narrowed(row: Any, columns: dict[str, str]) -> bytes:
     """The row with nothing but what is read of it. It gives the same document, or rejection."""
     kept = {
         # Of a list or an object, nothing is read but that it is one.
-        columns[key]: type(cell)() if isinstance(cell, list | dict) else cell
+        columns[key]: type(cell)() if isinstance(cell, _NESTED) else cell
         for key, cell in cells_of(row, columns).items()
     }
+    if float not in map(type, kept.values()):
+        with suppress(UnicodeEncodeError):
+            return msgspec.json.encode(kept)  # the same bytes, in a tenth of the time
     return _as_json(kept).encode(errors="backslashreplace")
 
 
@@ -137,7 +144,7 @@ def _nested(value: object, path: str) -> object:
 
 
 def _document(cells: dict[str, object], dialect: Dialect, zone: ZoneInfo) -> Document:
-    if isinstance(cells.get("text"), list | dict):
+    if isinstance(cells.get("text"), _NESTED):
         raise UnusableError("no text", f"it is {excerpt(cells['text'])}, not a string")
     texts = _texts(cells)
     cell = texts.get
@@ -152,7 +159,7 @@ def _document(cells: dict[str, object], dialect: Dialect, zone: ZoneInfo) -> Doc
     # A row that says whether it is whole is Moodtide's own, and comes back as it was.
     whole = _WHOLE.get(str(cells["whole"]).strip().lower()) if "whole" in cells else None
     if whole is None:
-        title, text, quoted, author = map(_with_accents_joined, (title, text, quoted, author))
+        title, text, quoted, author = _with_accents_joined(title, text, quoted, author)
     if dialect.html:
         title, text, quoted = (_from_markup(part, identity.weibo) for part in (title, text, quoted))
     # Only the collectors of weibo.cn know a post by its bid alone.
@@ -177,11 +184,15 @@ def _document(cells: dict[str, object], dialect: Dialect, zone: ZoneInfo) -> Doc
         text=text,
         quoted=quoted,
         url="" if lacks_link else identity.url,
-        region=region[label.end() :] if (label := _REGION_LABEL.match(region)) else region,
+        region=_without_label(region) if region else "",
         likes=_count(cells, "likes", dialect) if "likes" in cells else None,
         comments=_count(cells, "comments", dialect) if "comments" in cells else None,
         reposts=_count(cells, "reposts", dialect) if "reposts" in cells else None,
     )
+
+
+def _without_label(region: str) -> str:
+    return region[label.end() :] if (label := _REGION_LABEL.match(region)) else region
 
 
 def _is_cut_short(text: str) -> bool:
@@ -194,7 +205,7 @@ def _texts(cells: dict[str, object]) -> dict[str, str]:
     return {
         key: "" if (text := read_text(value)) in MISSING and key != "text" else text
         for key, value in cells.items()
-        if key in TEXT_KEYS
+        if key in _TEXT_KEYS
     }
 
 
@@ -231,11 +242,13 @@ def _fetch_time(text: str, zone: ZoneInfo) -> int:
     return fetched_at
 
 
-def _with_accents_joined(text: str) -> str:
+def _with_accents_joined(*texts: str) -> tuple[str, ...]:
     """A Mac may save é as two characters. Other scripts stay, since NFC respells Tibetan."""
-    if unicodedata.is_normalized("NFC", text):
-        return text
-    return _ACCENTED.sub(lambda found: unicodedata.normalize("NFC", found[0]), text)
+    if unicodedata.is_normalized("NFC", "\n".join(texts)):
+        return texts
+    return tuple(
+        _ACCENTED.sub(lambda found: unicodedata.normalize("NFC", found[0]), text) for text in texts
+    )
 
 
 def _from_markup(markup: str, weibo: bool) -> str:

@@ -38,7 +38,8 @@ _NO_MATCH = -2 * WIDTH * _LARGEST_TAP
 _EXACT = 1 << 24  # the whole numbers that 32-bit floats hold
 _MATCH_UNIT = 16  # of the matches that the second layer reads
 _LARGEST_MATCH = _EXACT // (CHANNELS * 128) - 1
-_TOGETHER = 8  # texts, whose matches then fit the processor's cache
+_TOGETHER = 64  # texts
+_CACHED_PLACES = 512  # whose matches fit the processor's cache
 _BLOCK = 128  # rows of the alphabet
 _CACHE_LINE = 64  # bytes
 
@@ -98,28 +99,35 @@ class Convolution:
             return np.zeros((len(texts), len(EMOTIONS)), np.int64)
         steps = np.array([_steps(text) for text in texts], np.intp)
         order = np.argsort(steps)
-        characters, words = self._rows([texts[place] for place in order])
         best = np.empty((len(texts), len(self.head)))
         for start in range(0, len(texts), _TOGETHER):
-            some = slice(start, start + _TOGETHER)
-            its_steps = steps[order[some]]
-            matches = self._matches(characters[:, some], words[: STRIDE * its_steps[-1], some])
-            patterns = self._patterns(matches)
-            clauses = self._clauses(patterns)
-            clauses[np.arange(len(clauses))[:, None] >= its_steps] = 0
-            best[order[some], :CHANNELS] = patterns.max(axis=0)
-            best[order[some], CHANNELS:] = clauses.max(axis=0).clip(0)
+            some = order[start : start + _TOGETHER]
+            best[some] = self._best([texts[place] for place in some.tolist()], steps[some])
         logits: NDArray[np.int64] = np.rint(best @ self.head / HEAD_ONE).astype(np.int64)
         return logits
+
+    def _best(self, texts: Sequence[str], steps: NDArray[np.intp]) -> _Singles:
+        """Returns each channel's best match in texts of about one length, the longest last."""
+        characters, words = self._rows(texts, steps[-1])
+        matches = np.empty((steps[-1], len(texts), CHANNELS), np.int16)
+        at_once = max(1, _CACHED_PLACES // (STRIDE * len(texts)))
+        for first in range(0, len(matches), at_once):
+            some = words[STRIDE * first : STRIDE * (first + at_once)]
+            found = self._matches(characters[STRIDE * first :], some)
+            _by_step(found).max(axis=1, out=matches[first : first + at_once])
+        patterns = self._patterns(matches)
+        clauses = self._clauses(patterns)
+        clauses[np.arange(len(clauses))[:, None] >= steps] = 0
+        return np.hstack([self._patterns(matches.max(axis=0)), clauses.max(axis=0, initial=0)])
 
     def pushes(self, text: str, towards: NDArray[np.float64]) -> NDArray[np.float64]:
         """Shares out each match's part in `logits @ towards` among the characters that made it."""
         pushes = np.zeros(len(text) + STRIDE + WIDTH)
         if self.head.any():
-            characters, words = self._rows([text])
+            characters, words = self._rows([text], _steps(text))
             characters, words = characters[:, 0], words[:, 0]
-            matches = self._matches(characters, words[: STRIDE * _steps(text)])
-            patterns = self._patterns(matches)
+            matches = self._matches(characters, words)
+            patterns = self._patterns(_by_step(matches).max(axis=1))
             parts = patterns * self._gains(patterns, self.head @ towards)
             steps, channels = np.nonzero(parts)
             starts = STRIDE * steps + _by_step(matches).argmax(axis=1)[steps, channels]
@@ -142,11 +150,14 @@ class Convolution:
         gains[patterns.argmax(axis=0), np.arange(CHANNELS)] += head[:CHANNELS]
         return gains
 
-    def _rows(self, texts: Sequence[str]) -> tuple[NDArray[np.intp], NDArray[np.uint16]]:
+    def _rows(
+        self, texts: Sequence[str], steps: int
+    ) -> tuple[NDArray[np.intp], NDArray[np.uint16]]:
         """Returns characters and words by place and text. The characters have a margin."""
-        characters = self.vocabulary.characters_in(texts)
-        words = self.vocabulary.words_in(characters)
-        return np.pad(characters.T, [(WIDTH // 2, WIDTH // 2), (0, 0)]), words.T
+        inside = self.vocabulary.characters_in(texts, STRIDE * steps)
+        characters = np.full((STRIDE * steps + WIDTH - 1, len(texts)), PADDING, np.intp)
+        characters[WIDTH // 2 : -(WIDTH // 2)] = inside.T
+        return characters, np.ascontiguousarray(self.vocabulary.words_in(inside).T)
 
     def _matches(
         self, characters: NDArray[np.intp], words: NDArray[np.uint16]
@@ -159,17 +170,19 @@ class Convolution:
         return matches
 
     def _patterns(self, matches: NDArray[np.int16]) -> _Singles:
-        """Returns what counts of each channel's best match in each step."""
-        patterns: _Singles = _by_step(matches).max(axis=1).astype(np.float32)
+        """Returns what counts of the channels' matches."""
+        patterns: _Singles = matches.astype(np.float32)
         patterns += self.offsets.astype(np.float32)
-        np.maximum(patterns, 0, out=patterns)
+        patterns.clip(0, np.inf, out=patterns)  # which is quicker than `maximum` with a number
         return patterns
 
     def _clauses(self, patterns: _Singles) -> _Singles:
         """Returns each channel's match of the clause around each step."""
-        read = np.minimum(np.rint(patterns / _MATCH_UNIT), _LARGEST_MATCH)
+        read = patterns * np.float32(1 / _MATCH_UNIT)
+        np.rint(read, out=read).clip(0, _LARGEST_MATCH, out=read)
         products = read.reshape(-1, CHANNELS) @ self._clause_filters
-        before, here, after = np.moveaxis(products.reshape(*read.shape[:-1], 3, -1), -2, 0)
+        by_step = products.reshape(*read.shape[:-1], CLAUSE_STEPS, -1)
+        before, here, after = (by_step[..., step, :] for step in range(CLAUSE_STEPS))
         clauses: _Singles = here + self.clause_offsets.astype(np.float32)
         clauses[1:] += before[:-1]
         clauses[:-1] += after[1:]

@@ -10,7 +10,7 @@ from streams.emotion.scoring.model import WEIGHT_ONE, Model
 from streams.emotion.scoring.scorer import Score, towards
 from streams.emotion.scoring.shares import LOGIT_ONE, scores_of
 
-_BATCH = 1000  # texts, which bounds memory
+_BATCH = 2500  # texts, which bounds memory
 
 
 class SmallScorer:
@@ -24,7 +24,9 @@ class SmallScorer:
         self._rows = np.pad(model.weights, [(0, 0), (0, 2)])  # numpy copies 16 bytes quickest
 
     def score(self, texts: Sequence[str]) -> list[Score]:
-        return scores_of(self.logits(texts), self.model.head_start)
+        distinct = list(dict.fromkeys(texts))  # reposts and campaigns repeat their words
+        scores = scores_of(self.logits(distinct), self.model.head_start)
+        return list(map(dict(zip(distinct, scores, strict=True)).__getitem__, texts))
 
     def logits(self, texts: Sequence[str]) -> NDArray[np.int64]:
         logits = np.empty((len(texts), len(self.model.bias)), np.int64)

@@ -39,9 +39,9 @@ class Vocabulary:
                 packed[row] = packed[row] << _ROW_BITS | np.uint64(row_of[character])
         return cls(alphabet, packed)
 
-    def characters_in(self, texts: Sequence[str]) -> NDArray[np.intp]:
-        """Returns REACH rows of the alphabet for each text, which is cut or padded to that."""
-        points = np.array(texts, f"<U{REACH}").view(np.uint32).reshape(-1, REACH)
+    def characters_in(self, texts: Sequence[str], places: int = REACH) -> NDArray[np.intp]:
+        """Returns so many rows of the alphabet for each text, which is cut or padded to that."""
+        points = np.array(texts, f"<U{places}").view(np.uint32).reshape(-1, places)
         return self._rows.take(points, mode="clip")
 
     def words_in(self, characters: NDArray[np.intp]) -> NDArray[np.uint16]:
