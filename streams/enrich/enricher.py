@@ -23,7 +23,7 @@ from streams.store.documents import Content, Count, DocumentVersion, Mood, Searc
 from streams.store.imports import Receipt, id_hash
 
 # An insert has a fixed cost, and rows in waiting take memory.
-ROWS_AN_INSERT = 2500
+ROWS_AN_INSERT = 5000
 BYTES_AN_INSERT = 4 * 1024 * 1024
 # A slow scorer takes minutes over a page, so it has its time allowed a few texts at a time.
 SLOW_TEXTS_A_STEP = 8

@@ -119,7 +119,7 @@ def narrowed(row: Any, columns: dict[str, str]) -> bytes:
     }
     if float not in map(type, kept.values()):
         with suppress(UnicodeEncodeError):
-            return msgspec.json.encode(kept)  # the same bytes, in a tenth of the time
+            return msgspec.json.encode(kept)  # the same bytes, several times as fast
     return _as_json(kept).encode(errors="backslashreplace")
 
 

@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from producers.importing.files import ImportFile
-from producers.sources.rows.pages import parse_rows
+from producers.sources.rows.pages import narrowed, parse_rows
 from schemas.messages.codec import encode
 from schemas.messages.pages import ImportedPage
 from tests.support.samples import BEIJING
@@ -65,3 +65,20 @@ def test_a_key_that_turns_up_late_is_still_read(save):
     row = {"posted_at": "2026-08-19", "text": "好"}
     documents, _ = read(save(as_lines([row] * 1000 + [row | {"likes": 7}])))
     assert documents[-1].likes == 7
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        pytest.param("".join(map(chr, range(0x2100))), id="all"),
+        "半\ud83d",
+        10**30,
+        1e16,
+        float("nan"),
+        None,
+        True,
+    ],
+)
+def test_a_cell_is_written_alike_by_either_encoder(cell):
+    plain = json.dumps({"text": cell}, ensure_ascii=False, separators=(",", ":"))
+    assert narrowed({"text": cell}, {"text": "text"}) == plain.encode(errors="backslashreplace")
