@@ -31,14 +31,16 @@ class Definitions:
     def changing(self, statement: str) -> Iterator[None]:
         """If the process ends inside, `undo_unfinished` takes the change back. One at a time.
 
-        Only the databases that `statement` names are saved, or each change would cost them all.
+        Only the databases and tables that `statement` names are saved, or each change would cost
+        them all.
         """
         self._empty_scratch()
         for folder in self._folders_of(statement):
-            (self._scratch / self._name_of(folder)).touch()
+            place = self._place_of(folder)
+            (self._scratch / _name_of(place)).touch()
             for file in _definitions_in(folder):
                 with suppress(FileNotFoundError):  # the engine clears old ones away by itself
-                    os.link(file, self._scratch / self._name_of(file))
+                    os.link(f"{folder}/{file}", f"{self._scratch}/{_name_of(place, file)}")
         sync(self._scratch)
         self._scratch.rename(self._saved)
         try:
@@ -51,33 +53,34 @@ class Definitions:
         if not self._saved.is_dir():
             return
         self._empty_scratch()
-        folders = [*self._common_folders, *self._data.glob("store/*/*")]
-        covered = (folder for folder in folders if (self._saved / self._name_of(folder)).exists())
-        for file in (file for folder in covered for file in _definitions_in(folder)):
-            saved = self._saved / self._name_of(file)
-            if not saved.exists():
-                file.unlink()
-            elif not saved.samefile(file):
-                os.link(saved, self._scratch / saved.name)
-                (self._scratch / saved.name).replace(file)
-            sync(file.parent)
+        for folder in [*self._common_folders, *self._data.glob("store/*/*")]:
+            place = self._place_of(folder)
+            for name in _definitions_in(folder) if (self._saved / _name_of(place)).exists() else ():
+                file, saved = folder / name, self._saved / _name_of(place, name)
+                if not saved.exists():
+                    file.unlink()
+                elif not saved.samefile(file):
+                    os.link(saved, self._scratch / saved.name)
+                    (self._scratch / saved.name).replace(file)
+                sync(folder)
         self._forget()
 
     def _folders_of(self, statement: str) -> set[Path]:
-        every = _definitions_in(self._data / "metadata")
-        databases = self._stores_of([file for file in every if unquote(file.stem) in statement])
-        tables = self._stores_of([file for one in databases for file in _definitions_in(one)])
+        databases = self._stores_named(self._data / "metadata", statement)
+        tables = [table for one in databases for table in self._stores_named(one, statement)]
         return {*self._common_folders, *databases, *tables}
 
-    def _stores_of(self, definitions: list[Path]) -> list[Path]:
-        found = filter(None, (_UUID.search(file.read_bytes()) for file in definitions))
+    def _stores_named(self, folder: Path, statement: str) -> list[Path]:
+        """The folders of those databases or tables defined here whose names are in `statement`."""
+        names = (n for n in _definitions_in(folder) if unquote(n.removesuffix(".sql")) in statement)
+        found = filter(None, (_UUID.search((folder / name).read_bytes()) for name in names))
         uuids = (match[1].decode() for match in found)
         return [
-            folder for uuid in uuids if (folder := self._data / "store" / uuid[:3] / uuid).is_dir()
+            store for uuid in uuids if (store := self._data / "store" / uuid[:3] / uuid).is_dir()
         ]
 
-    def _name_of(self, file: Path) -> str:
-        return sha256(bytes(file.relative_to(self._data))).hexdigest()
+    def _place_of(self, folder: Path) -> str:
+        return str(folder.relative_to(self._data))
 
     def _empty_scratch(self) -> None:
         shutil.rmtree(self._scratch, ignore_errors=True)
@@ -89,8 +92,12 @@ class Definitions:
         shutil.rmtree(self._scratch)
 
 
-def _definitions_in(folder: Path) -> list[Path]:
+def _name_of(*path: str) -> str:
+    return sha256(os.fsencode("/".join(path))).hexdigest()
+
+
+def _definitions_in(folder: Path) -> list[str]:
     try:
-        return [file for file in folder.iterdir() if _DEFINITION.fullmatch(file.name)]
+        return list(filter(_DEFINITION.fullmatch, os.listdir(folder)))  # noqa: PTH208
     except FileNotFoundError:
         return []

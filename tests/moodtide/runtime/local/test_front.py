@@ -109,7 +109,10 @@ def test_settings_and_the_database_last_for_one_query(client, clickhouse):
         for _ in range(2 * CONCURRENT_QUERIES):
             assert rows(client, sql, max_block_size=7, readonly=1) == [(7, 1, clickhouse.database)]
             client.command("SET max_block_size = 9")
+            rows(other, "SELECT 1 SETTINGS max_block_size = 11")
+            other.raw_query("SELECT 1 FORMAT JSON")
             assert rows(other, sql) == untouched
+            assert other.raw_query("SELECT 1") == b"1\n"
 
 
 @pytest.mark.parametrize(
