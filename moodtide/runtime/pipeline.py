@@ -18,7 +18,7 @@ from schemas.errors import MoodtideError, ServiceAwayError, ServiceError
 from schemas.messages.ledger import ledger_topic
 from schemas.messages.topics import Topic, Topics
 from schemas.retry import StoppedError, retry_until_available
-from schemas.settings.project import KafkaSettings, Settings
+from schemas.settings.project import ClickHouseSettings, KafkaSettings, Settings
 from schemas.settings.watches import Watch
 from streams.emotion.scoring.loading import load_scorer
 from streams.emotion.scoring.scorer import Scorer
@@ -26,6 +26,7 @@ from streams.emotion.scoring.stored import keep_model, stored_scorer
 from streams.events.upgrading import upgrade_results
 from streams.store.documents import has_documents
 from streams.store.generations import Catalogue, Generation
+from streams.store.migrations import migrate
 from streams.store.watch_lists import WatchList
 
 T = TypeVar("T")
@@ -38,6 +39,15 @@ def topics_of(kafka: KafkaSettings, live: Generation) -> list[Topic]:
     return [*Topics(kafka), ledger_topic(kafka), *(agent.topic for agent in windows)]
 
 
+def _lay_out(clickhouse: ClickHouseSettings) -> None:
+    """Makes a new project's tables, which need no Kafka. `prepare` makes whatever this does not."""
+    catalogue = Catalogue(clickhouse)
+    with suppress(ServiceAwayError):
+        if not catalogue.exists():
+            catalogue.migrate()
+            migrate(catalogue.database_of(1), "generation", catalogue.database.name)
+
+
 @dataclass(frozen=True)
 class Pipeline:
     project: ProjectFolder
@@ -48,7 +58,7 @@ class Pipeline:
     @contextmanager
     def open(cls, project: ProjectFolder, stop: Event | None = None) -> Iterator["Pipeline"]:
         """Whatever is erased or withdrawn inside is in the log's ledger when this ends."""
-        with connected(project, kafka=True, clickhouse=True) as settings:
+        with connected(project, kafka=True, clickhouse=True, meanwhile=_lay_out) as settings:
             pipeline = cls(project, settings, stop or Event())
             try:
                 yield pipeline
@@ -140,6 +150,13 @@ class Pipeline:
                 ) from error
 
         return self.retry(attempt)
+
+    def is_new(self) -> bool:
+        """Whether it is a local project that has no generation yet, and so no worker either."""
+        own, catalogue = self.project.settings, self.catalogue
+        if own.kafka.servers or own.clickhouse.url:
+            return False
+        return not self.retry(lambda: catalogue.exists() and catalogue.pointer())
 
     def is_blank(self, generation: Generation) -> bool:
         return not any(self.log_ends().values()) and not has_documents(generation.database)

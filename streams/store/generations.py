@@ -86,6 +86,9 @@ class Catalogue:
     def __init__(self, settings: ClickHouseSettings) -> None:
         self.database = ClickHouse(settings).database(settings.database)
 
+    def database_of(self, number: int) -> Database:
+        return self.database.server.database(f"{self.database.name}_g{number}")
+
     def exists(self) -> bool:
         return has_table(self.database, "switches")
 
@@ -121,7 +124,7 @@ class Catalogue:
         made = {}
         for number, token, recipe, model, release, log_id, withdrawn in rows:
             analysis = msgspec.json.decode(recipe, type=AnalysisSettings)
-            database = self.database.server.database(f"{self.database.name}_g{number}")
+            database = self.database_of(number)
             watches = lists.get(number) or WatchList.first(analysis.watches)
             made[number] = Generation(
                 number,

@@ -27,6 +27,7 @@ from schemas.settings.watches import ALL
 from streams.emotion.series.sql import count_documents
 from streams.store.dead_letters import given_up
 from streams.store.erasures import Erasures
+from streams.store.generations import Generation
 from streams.store.newcomers import count_newcomers
 
 
@@ -47,14 +48,8 @@ def import_files(
         Supervisor(project.folder) as supervisor,
         ExitStack() as listings,
     ):
-        generation = pipeline.ready()
-        large = sum(file.size for file in files) >= LARGE_FILE_BYTES
-        count = workers or usual_workers(large, partial(pipeline.scorer_of, generation))
-        waiter = Waiter(pipeline, supervisor, not project.settings.kafka.servers, workers=count)
+        waiter, generation = _get_ready(pipeline, supervisor, files, workers)
         before = count_documents(generation.database)[ALL]
-        if workers:
-            waiter.start_workers()
-        waiter.ensure_worker(generation)
         pipeline.warn_of_drift(generation)
         rejected_folder = project.folder / "rejected"
         tallies = [Tally(file, rejected_folder, generation.analysis.zone) for file in files]
@@ -87,6 +82,24 @@ def import_files(
         for place in clear_late_pages(pipeline, marks[0]) if lists() != erased else ():
             warn(f"Still pending: {place}")
     return Outcome(tallies, after, max(0, after - before))
+
+
+def _get_ready(
+    pipeline: Pipeline, supervisor: Supervisor, files: Sequence[ImportFile], workers: int | None
+) -> tuple[Waiter, Generation]:
+    """A new project's workers load their code while its first generation is made."""
+    live = None if pipeline.is_new() else pipeline.ready()
+    large = sum(file.size for file in files) >= LARGE_FILE_BYTES
+    scorer = partial(pipeline.scorer_of, live) if live else lambda: pipeline.scorer
+    may_start = not pipeline.project.settings.kafka.servers
+    waiter = Waiter(
+        pipeline, supervisor, may_start, workers=workers or usual_workers(large, scorer)
+    )
+    if workers or not live:
+        waiter.start_workers()
+    live = live or pipeline.ready()
+    waiter.ensure_worker(live)
+    return waiter, live
 
 
 def _redacted(lists: Callable[[], Erased], zone: ZoneInfo, page: ImportedPage) -> ImportedPage:

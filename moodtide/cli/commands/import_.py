@@ -13,6 +13,7 @@ from moodtide.cli.document_rows import document_row
 from moodtide.cli.encoding_option import encoding_option
 from moodtide.cli.output import write_json_lines
 from moodtide.project import ProjectFolder
+from moodtide.runtime.local.services import starting
 from moodtide.terminal import counted, say, warn
 from producers.importing.files import ImportFile
 from producers.importing.names import STANDARD_INPUT
@@ -124,11 +125,12 @@ def _preview(project: ProjectFolder, files: Sequence[ImportFile]) -> list[Tally]
 
 
 def _store(project: ProjectFolder, files: Sequence[ImportFile], workers: int | None) -> list[Tally]:
-    # A dry run needs no service, and should not wait for their clients to load.
-    from moodtide.actions.importing.storing import import_files
-
     try:
-        outcome = import_files(project, files, workers)
+        with starting(project, kafka=True, clickhouse=True):
+            # Their clients load while the services start, and never for a dry run.
+            from moodtide.actions.importing.storing import import_files
+
+            outcome = import_files(project, files, workers)
     except KeyboardInterrupt:
         raise click.ClickException("Stopped. Import the same again; no row counts twice.") from None
     for tally in outcome.tallies:

@@ -11,8 +11,9 @@ They agree by file locks, which the kernel releases however their holder ends:
 
 import fcntl
 import json
+import signal
 import socket
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -20,6 +21,7 @@ from typing import BinaryIO
 
 HOST = "127.0.0.1"
 USERNAME = "moodtide"
+NUDGE = signal.SIGURG  # has a keeper look at the locks at once. Unhandled, it does nothing.
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,14 @@ class Status:
         with socket.socket() as probe:
             probe.settimeout(1)
             return probe.connect_ex((HOST, self.ports[0])) == 0
+
+
+@dataclass(frozen=True)
+class Launch:
+    """How the keeper runs a server."""
+
+    command: Sequence[str]
+    ended: Callable[[int | None], None] = lambda _: None  # is given its exit status
 
 
 @dataclass(frozen=True)

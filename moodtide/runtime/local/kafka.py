@@ -1,12 +1,14 @@
 """Sets up one KRaft node of Apache Kafka in the current folder."""
 
 import os
+import signal
 from pathlib import Path
 
 from moodtide.runtime.local import jars
+from moodtide.runtime.local.class_archive import ClassArchive
 from moodtide.runtime.local.edits import Edits
-from moodtide.runtime.local.home import HOST, USERNAME, Status, write_private
-from moodtide.runtime.local.java import find_java
+from moodtide.runtime.local.home import HOST, USERNAME, Launch, Status, write_private
+from moodtide.runtime.local.java import find_java, shares_classes
 from schemas.errors import ServiceError
 
 # Java reads file names by the locale, and under LANG=C cannot find a folder named in Chinese.
@@ -68,6 +70,10 @@ log.retention.check.interval.ms=60000
 num.network.threads=2
 num.io.threads=2
 background.threads=2
+group.coordinator.threads=1
+# Nothing reads Kafka's own metrics.
+metric.reporters=
+metrics.jmx.exclude=.*
 # The default would take a third of the heap.
 log.cleaner.dedupe.buffer.size=4194304
 # A start after kill -9 waits this out.
@@ -78,7 +84,7 @@ metadata.max.idle.interval.ms=0
 """
 
 
-def prepare(status: Status) -> list[str]:
+def prepare(status: Status) -> Launch:
     """Writes the broker's files, makes the edits that `erase` has left, and returns its command."""
     java = find_java()
     try:
@@ -97,5 +103,11 @@ def prepare(status: Status) -> list[str]:
     Path("data").mkdir(exist_ok=True)
     write_private(Path("data/meta.properties"), _IDENTITY)
     Edits(Path()).apply()
-    classes = os.pathsep.join(str(jar.path) for jar in jars.pinned())
-    return [java, *_JAVA_OPTIONS, "-cp", classes, "kafka.Kafka", "server.properties"]
+    paths = [jar.path for jar in jars.pinned()]
+    archive = ClassArchive.of(java, paths)
+    options = [*_JAVA_OPTIONS, *(archive.options() if shares_classes(java) else ())]
+    classes = os.pathsep.join(map(str, paths))
+    return Launch(
+        [java, *options, "-cp", classes, "kafka.Kafka", "server.properties"],
+        ended=lambda code: archive.settle(is_whole=code == 128 + signal.SIGTERM),
+    )

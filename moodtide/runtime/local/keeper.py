@@ -8,24 +8,25 @@ import fcntl
 import logging
 import os
 import secrets
+import select
 import signal
 import socket
 import sys
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from threading import Event
 
 from moodtide.runtime.local import kafka
-from moodtide.runtime.local.home import HOST, Home, Status, is_held, locked, try_lock
+from moodtide.runtime.local.home import HOST, NUDGE, Home, Launch, Status, is_held, locked, try_lock
 from moodtide.runtime.local.tether import Tethered, describe_exit
 from schemas.errors import ServiceError
 
 START_SECONDS = 600  # recovering a long log after a power cut is slow
 STOP_SECONDS = 15
 STARTING_POLL_SECONDS = 0.02
-RUNNING_POLL_SECONDS = 0.2
+RUNNING_POLL_SECONDS = 0.5  # a signal ends the wait, as when the server dies or a user leaves
 
 log = logging.getLogger(__name__)
 
@@ -33,20 +34,19 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class Server:
     port_count: int
-    prepare: Callable[[Status], Sequence[str]]  # writes its files, and returns its command
+    prepare: Callable[[Status], Launch]  # writes its files
     environment: Mapping[str, str]
 
 
+_FRONT = (sys.executable, "-P", "-m", "moodtide.runtime.local.front")
 SERVERS = {
     "kafka": Server(2, kafka.prepare, kafka.ENVIRONMENT),
-    "clickhouse": Server(
-        1, lambda _: [sys.executable, "-P", "-m", "moodtide.runtime.local.front"], {"TZ": "UTC"}
-    ),
+    "clickhouse": Server(1, lambda _: Launch(_FRONT), {"TZ": "UTC"}),
 }
 
 
 class Keeper:
-    def __init__(self, server: Server, stop: Event) -> None:
+    def __init__(self, server: Server, stop: Event, bell: int) -> None:
         self._server = server
         self._stop = stop
         self._home = Home(Path())
@@ -55,6 +55,7 @@ class Keeper:
         self._server_lock = self._home.open_lock("server")
         self._pause = self._home.open_lock("pause")
         self._reservations: list[socket.socket] = []
+        self._bell = bell
 
     def run(self) -> None:
         fcntl.flock(self._server_lock, fcntl.LOCK_EX)
@@ -88,8 +89,9 @@ class Keeper:
     def _serve(self, status: Status) -> None:
         """Runs the server until it dies or is no longer wanted."""
         self._home.write_status(status)
+        launch = self._server.prepare(status)
         process = Tethered(
-            self._server.prepare(status),
+            launch.command,
             env={**os.environ, **self._server.environment},
             pass_fds=[self._server_lock.fileno()],
         )
@@ -104,7 +106,7 @@ class Keeper:
                     self._home.write_status(replace(status, pid=process.pid))
                 if not answered and time.monotonic() > deadline:
                     raise ServiceError(f"it did not answer within {START_SECONDS} seconds")
-                time.sleep(RUNNING_POLL_SECONDS if answered else STARTING_POLL_SECONDS)
+                self._rest(RUNNING_POLL_SECONDS if answered else STARTING_POLL_SECONDS)
             if (code := process.poll()) is not None:
                 if not answered and code != -signal.SIGKILL:
                     raise ServiceError(f"it {describe_exit(code)}: {self._last_log_line()}")
@@ -112,6 +114,11 @@ class Keeper:
         finally:
             process.terminate()
             process.close(STOP_SECONDS if answered else 0)
+            launch.ended(process.poll())
+
+    def _rest(self, seconds: float) -> None:
+        if select.select([self._bell], [], [], seconds)[0]:
+            os.read(self._bell, 1024)
 
     def _stand_still(self, process: Tethered) -> None:
         """Lends the server's files out until pause.lock is free, as it is when its holder dies."""
@@ -140,7 +147,12 @@ def main(name: str) -> None:
     logging.basicConfig(format="%(asctime)s keeper: %(message)s")
     stop = Event()
     signal.signal(signal.SIGTERM, lambda *_: stop.set())
-    keeper = Keeper(SERVERS[name], stop)
+    for number in signal.SIGCHLD, NUDGE:
+        signal.signal(number, lambda *_: None)
+    bell, rope = os.pipe()
+    os.set_blocking(rope, False)
+    signal.set_wakeup_fd(rope, warn_on_full_buffer=False)
+    keeper = Keeper(SERVERS[name], stop, bell)
     keeper.run()
     # The locks must last as long as the process, and an orderly exit would close them first.
     os._exit(0)

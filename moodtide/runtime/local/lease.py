@@ -10,7 +10,7 @@ from dataclasses import replace
 from threading import Event, Thread
 from typing import Self
 
-from moodtide.runtime.local.home import Home, Status, is_held, locked
+from moodtide.runtime.local.home import NUDGE, Home, Status, is_held, locked
 from schemas.errors import ServiceError
 
 TITLES = {"kafka": "Kafka", "clickhouse": "ClickHouse"}
@@ -70,6 +70,8 @@ class Lease:
             self._watch.join()
         with locked(self._door):
             fcntl.flock(self._users, fcntl.LOCK_UN)
+        if self._keeper:
+            self._keeper.send_signal(NUDGE)
 
     def __exit__(self, *_: object) -> None:
         """The last user returns only when the server is gone."""

@@ -1,7 +1,7 @@
 """Gives a command the addresses of Kafka and ClickHouse, starting local ones where none are set."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -21,12 +21,34 @@ PAUSE_SECONDS = 60  # far longer than a server takes to stop
 
 @contextmanager
 def connected(
-    project: ProjectFolder, *, kafka: bool = False, clickhouse: bool = False
+    project: ProjectFolder,
+    *,
+    kafka: bool = False,
+    clickhouse: bool = False,
+    meanwhile: Callable[[ClickHouseSettings], None] | None = None,
 ) -> Iterator[Settings]:
     """Yields the project's settings, with an address for each service asked for.
 
     A local service is shared by all who ask for it, in any process, and stops after the last.
+    The local ClickHouse is up long before the local Kafka, and `meanwhile` may use that time.
     """
+    settings = project.settings
+    with starting(project, kafka=kafka, clickhouse=clickhouse) as leases:
+        if "clickhouse" in leases:
+            local = _local_clickhouse(settings.clickhouse, leases["clickhouse"].wait())
+            settings = replace(settings, clickhouse=local)
+            if meanwhile and "kafka" in leases:
+                meanwhile(local)
+        if "kafka" in leases:
+            settings = replace(settings, kafka=_local_kafka(settings.kafka, leases["kafka"].wait()))
+        yield settings
+
+
+@contextmanager
+def starting(
+    project: ProjectFolder, *, kafka: bool = False, clickhouse: bool = False
+) -> Iterator[dict[str, Lease]]:
+    """Starts the local services that are asked for, and does not wait for them."""
     settings = project.settings
     leases: dict[str, Lease] = {}
     with ExitStack() as stack:
@@ -39,12 +61,7 @@ def connected(
             leases["kafka"] = _lease(project, "kafka", stack)
         for lease in leases.values():
             stack.callback(lease.release)  # so that they stop side by side, as they start
-        if "clickhouse" in leases:
-            local = _local_clickhouse(settings.clickhouse, leases["clickhouse"].wait())
-            settings = replace(settings, clickhouse=local)
-        if "kafka" in leases:
-            settings = replace(settings, kafka=_local_kafka(settings.kafka, leases["kafka"].wait()))
-        yield settings
+        yield leases
 
 
 @contextmanager
