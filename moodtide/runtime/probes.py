@@ -17,7 +17,7 @@ from schemas.pulse import PULSE
 from schemas.retry import awaited
 from schemas.settings.monitoring import MonitoringSettings
 
-STUCK_SECONDS = 60  # a loop turns several times a second
+STUCK_SECONDS = 60  # a loop turns at least every few seconds
 
 WAITING = Gauge("moodtide_waiting", "1 while the role waits for the service.", ["service"])
 

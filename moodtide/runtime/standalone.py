@@ -23,7 +23,8 @@ from streams.store.health import read_health
 
 T = TypeVar("T")
 
-POLL_SECONDS = 0.2
+POLL_SECONDS = 0.1  # for something that is waited for
+IDLE_POLL_SECONDS = 1
 
 
 @dataclass
@@ -49,12 +50,12 @@ class Roles:
     def start_alerts(self) -> None:
         self.supervisor.start("alert", ["alert"])
 
-    def supervise(self, until: Callable[[], bool] = lambda: False) -> None:
+    def supervise(self, until: Callable[[], bool] | None = None) -> None:
         """Raises `StoppedError` when told to stop, and `ServiceError` if a role keeps failing."""
-        while not until():
+        while not (until and until()):
             PULSE.beat()
             self.supervisor.check()
-            if self.pipeline.stop.wait(POLL_SECONDS):
+            if self.pipeline.stop.wait(POLL_SECONDS if until else IDLE_POLL_SECONDS):
                 raise StoppedError
 
     def catch_up(self, progress: Progress, *, quiet: bool = False) -> list[str]:

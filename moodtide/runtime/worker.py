@@ -31,8 +31,9 @@ from streams.agents.worker import Worker
 from streams.store.clickhouse import ClickHouse
 from streams.store.generations import Generation
 
-POINTER_SECONDS = 3
-PROBE_SECONDS = 4
+BEAT_SECONDS = 5
+POINTER_SECONDS = 5
+PROBE_SECONDS = 10
 SILENT_SECONDS = 8
 TRIM_SECONDS = 5
 _M_ARENA_MAX = -8  # from glibc's malloc.h
@@ -106,8 +107,8 @@ def _work(pipeline: Pipeline, job: Job) -> None:
     Thread(target=_forward, args=(pipeline.stop, ending), daemon=True).start()
     if number is None:
         Thread(target=_watch_pointer, args=(pipeline, generation, ending), daemon=True).start()
-        Thread(target=report_lag, args=(pipeline, generation, ending), daemon=True).start()
     if number is None and "enrich" in job.roles:
+        Thread(target=report_lag, args=(pipeline, generation, ending), daemon=True).start()
         filler = Filler(pipeline, generation, ending)
         Thread(target=filler.run, args=(worker.leads,), daemon=True).start()
     loop = asyncio.new_event_loop()
@@ -117,7 +118,7 @@ def _work(pipeline: Pipeline, job: Job) -> None:
 
 def _beat(loop: asyncio.AbstractEventLoop) -> None:
     PULSE.beat()
-    loop.call_later(1, _beat, loop)
+    loop.call_later(BEAT_SECONDS, _beat, loop)
 
 
 def _choose_generation(pipeline: Pipeline, number: int | None) -> Generation:

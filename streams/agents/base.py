@@ -54,7 +54,7 @@ class Agent(ABC):
     """Each agent has an app, and so a consumer group, of its own: they lag and scale apart."""
 
     batch_size: int
-    batch_seconds = 0.25  # Faust wakes this often, even when idle
+    batch_seconds = 0.25  # between batches that are not full
     longest_batch_seconds = 1000  # after which it is taken for stuck, and leaves its group
 
     def __init__(

@@ -12,8 +12,9 @@ import asyncio
 import logging
 import ssl
 import threading
-from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import chain
 from typing import Any, cast
 
@@ -23,8 +24,9 @@ from faust.exceptions import ProducerSendError
 from faust.tables import TableManager
 from faust.transport.consumer import RecordMap
 from faust.transport.drivers import aiokafka as driver
-from faust.types import TP, EventT
+from faust.types import TP, ChannelT, EventT
 from faust.types.auth import CredentialsT
+from mode import Service
 from mode.threads import WorkerThread
 
 from schemas.errors import ServiceAwayError, ServiceError
@@ -40,6 +42,10 @@ SESSION_SECONDS = 10
 BUFFER_BYTES = 24 * 1024 * 1024  # of messages that are fetched and not yet handled
 FETCH_BYTES = 4 * 1024 * 1024
 _ROOM_SECONDS = 0.02
+_FETCH_SECONDS = 0.02  # in which the rest of a fetch follows its first record
+# Kafka holds a fetch this long if nothing comes, and the first one after a rebalance waits for it.
+_HELD_FETCH_SECONDS = 4
+_IDLE_SECONDS = 20  # for which Faust's loop waits for a record. A rebalance ends the wait.
 _NEVER = 10**9  # seconds
 _FAUST_LOG = logging.getLogger("faust")  # or a subclass's lines would pass for ours
 
@@ -86,8 +92,45 @@ def _size_of(message: Any) -> int:
     return len(message.value or b"")
 
 
+async def _batches(
+    channel: ChannelT[bytes], size: int, seconds: float
+) -> AsyncIterator[list[Record]]:
+    """Yields a batch when it is full, or else so many `seconds` after the last one began.
+
+    Faust's `take` would wake that often with nothing to do, and hold a lone record back as long.
+    """
+    now, due_at = asyncio.get_running_loop().time, 0.0
+    with suppress(StopAsyncIteration):  # which is how the channel says that the app is stopping
+        while True:
+            batch = [await channel.get()]
+            with suppress(TimeoutError):
+                async with asyncio.timeout_at(max(due_at, now() + _FETCH_SECONDS)):
+                    while len(batch) < size:
+                        batch.append(await channel.get())
+            due_at = now() + seconds
+            yield batch
+
+
 class _ConsumerThread(driver.AIOKafkaConsumerThread):
     logger = _FAUST_LOG
+    _fetching: asyncio.Timeout | None = None
+
+    @Service.task
+    async def _thread_keepalive(self) -> None:
+        """Mode would wake the thread each second, for ways of calling it that Faust has dropped."""
+
+    async def _keepalive2(self) -> None:
+        """And each 1.1 seconds."""
+
+    async def on_thread_started(self) -> None:
+        self._ensure_consumer()._fetcher._fetch_max_wait_ms = 1000 * _HELD_FETCH_SECONDS
+        await super().on_thread_started()
+
+    async def on_partitions_revoked(self, revoked: set[TP]) -> None:
+        """A fetch that waited on would be for the old partitions, and Faust would drop the rest."""
+        await super().on_partitions_revoked(revoked)
+        if self._fetching and not self._fetching.expired():
+            self._fetching.reschedule(0)
 
     async def _fetch_records(
         self,
@@ -101,15 +144,20 @@ class _ConsumerThread(driver.AIOKafkaConsumerThread):
         Only the first can wait, so no rebalance comes between them.
         """
         records: dict[TP, list[Any]] = {}
-        size = 0
-        for _ in range(max_records or 1):
-            one = await super()._fetch_records(consumer, active_partitions, timeout, 1)
-            for partition, (record,) in one.items():
-                records.setdefault(partition, []).append(record)
-                size += _size_of(record)
-            if not one or size >= FETCH_BYTES:
-                break
-            timeout = 0
+        size, fetch = 0, partial(super()._fetch_records, consumer, active_partitions, max_records=1)
+        try:
+            async with asyncio.timeout(None) as self._fetching:
+                for _ in range(max_records or 1):
+                    one = await fetch(timeout=0 if records else _IDLE_SECONDS)
+                    for partition, (record,) in one.items():
+                        records.setdefault(partition, []).append(record)
+                        size += _size_of(record)
+                    if not one or size >= FETCH_BYTES:
+                        break
+        except TimeoutError:
+            pass
+        finally:
+            self._fetching = None
         return records
 
     async def seek_to_committed(self) -> Mapping[TP, int]:
@@ -144,13 +192,18 @@ class _Consumer(driver.Consumer):
         await buffer.wait_for_room()
         records, partitions = await super()._wait_next_records(timeout)
         buffer.add(records or {})
-        return records, partitions
+        return records or None, partitions  # with none, there is nothing to fetch again
+
+
+class _Boot(faust.App.BootStrategy):  # type: ignore[misc, name-defined]
+    enable_sensors = False  # or Faust's monitor would sample itself each second
 
 
 class App(faust.App):
     """One member of a consumer group. It passes batches of its topic's records to `handle`."""
 
     logger = _FAUST_LOG
+    BootStrategy = _Boot
 
     def __init__(
         self,
@@ -190,7 +243,8 @@ class App(faust.App):
         self.buffer = _Buffer(batch_seconds)
 
         async def consume(stream: Any) -> None:
-            async for records in stream.noack_take(batch_size, within=batch_seconds):
+            await stream.maybe_start()
+            async for records in _batches(stream.channel, batch_size, batch_seconds):
                 with self.buffer.handling(records):
                     await handle(records)
 

@@ -9,9 +9,9 @@ from threading import Event
 from schemas.retry import retry_until_available
 from streams.agents.base import Agent, Lagging
 
-LOOK_SECONDS = 3
+LOOK_SECONDS = 6
 # Counted in looks, so that an outage or a freeze is one. They outlast the slowest rebalance.
-LOOKS_TO_STALL = 20
+LOOKS_TO_STALL = 10
 
 
 class StalledError(Exception):

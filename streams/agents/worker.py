@@ -5,6 +5,7 @@ import gc
 import logging
 import sys
 from collections.abc import Callable, Collection, Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -24,10 +25,10 @@ from streams.emotion.scoring.scorer import Scorer
 from streams.store.dead_letters import count_streak
 from streams.store.generations import Catalogue, Generation
 
-POLL_SECONDS = 0.2
+POLL_SECONDS = 1  # for a failure
 DRAIN_SECONDS = 4
 LEAVE_SECONDS = 2
-COLLECT_SECONDS = 10
+COLLECT_SECONDS = 30
 
 log = logging.getLogger(__name__)
 
@@ -70,8 +71,9 @@ class Worker:
         tasks = [asyncio.create_task(_run(agent, stopped)) for agent in agents]
         Thread(target=self._watch_for_stalls, args=(agents, stop), daemon=True).start()
         Thread(target=_collect_cycles, args=(stop,), daemon=True).start()
-        while not (stop.is_set() or _failures(agents)):  # noqa: ASYNC110
-            await asyncio.sleep(POLL_SECONDS)
+        told = _in_this_loop(stop)
+        while not (told.done() or _failures(agents)):
+            await asyncio.wait([told], timeout=POLL_SECONDS)
         failures = _failures(agents)
         stop.set()
         stopped.set()
@@ -130,6 +132,18 @@ async def _run(agent: Agent, stopped: asyncio.Event) -> None:
         agent.failure = error
     await stopped.wait()
     await agent.guarded(agent.finish)
+
+
+def _in_this_loop(event: Event) -> asyncio.Future[None]:
+    """It is done once the event is set. The loop's own few threads are for the agents."""
+    happened: Future[None] = Future()
+
+    def wait() -> None:
+        event.wait()
+        happened.set_result(None)
+
+    Thread(target=wait, daemon=True).start()
+    return asyncio.wrap_future(happened)
 
 
 def _collect_cycles(stop: Event) -> None:

@@ -9,7 +9,9 @@ from types import SimpleNamespace
 import pytest
 from aiokafka import errors
 from faust.tables import TableManager
-from mode.threads import WorkerThread
+from faust.transport import consumer as faust_consumer
+from faust.transport.drivers import aiokafka as driver
+from mode.threads import MethodQueue, ServiceThread, WorkerThread
 
 from producers.kafka.admin import KafkaAdmin
 from schemas.errors import ServiceError
@@ -29,6 +31,7 @@ def test_only_our_commit_counts_and_a_rebalance_delivers_the_rest_again(
     kafka, tmp_path, monkeypatch
 ):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("streams.agents.faust_adapter._IDLE_SECONDS", 600)  # the rebalance ends it
     admin, topic = KafkaAdmin(kafka), Topics(kafka).dead_letters
     admin.create_missing([topic])
     subscription, records = Subscription(group=f"{kafka.prefix}.group", topic=topic), []
@@ -72,8 +75,9 @@ def test_only_our_commit_counts_and_a_rebalance_delivers_the_rest_again(
     assert list(tmp_path.iterdir()) == []
 
 
-def test_a_fetch_that_outlives_a_rebalance_is_made_again_before_any_commit(kafka):
+def test_a_fetch_that_outlives_a_rebalance_is_made_again_before_any_commit(kafka, monkeypatch):
     """Faust throws such a fetch away, and aiokafka rewinds only to a commit above 0."""
+    monkeypatch.setattr("streams.agents.faust_adapter._IDLE_SECONDS", 0.2)
     admin, topic = KafkaAdmin(kafka), Topics(kafka).dead_letters
     admin.create_missing([topic])
     subscription, offsets = Subscription(group=f"{kafka.prefix}.group", topic=topic), []
@@ -123,6 +127,13 @@ def test_the_start_that_we_replace_does_no_more_than_ours_but_sleep():
         "await self._update_channels()",
         "await self.recovery.start()",
     ]
+
+
+def test_calls_into_the_consumers_thread_wake_it_by_themselves():
+    """Or the wake-ups that we leave out would be needed."""
+    assert "call_soon_threadsafe" in inspect.getsource(MethodQueue.call)
+    assert "cast_thread" not in inspect.getsource(driver) + inspect.getsource(faust_consumer)
+    assert {"_thread_keepalive", "_keepalive2"} <= vars(ServiceThread).keys()
 
 
 def test_an_error_in_a_thread_of_fausts_is_reported_and_any_other_is_left_alone(monkeypatch):
