@@ -103,7 +103,7 @@ services:
 
   clickhouse:
     <<: *lasting
-    image: clickhouse/clickhouse-server:26.3
+    image: clickhouse/clickhouse-server:26.11 # as the embedded engine, on which the SQL is tested
     environment:
       CLICKHOUSE_USER: moodtide
       CLICKHOUSE_PASSWORD: ${CLICKHOUSE_PASSWORD:?run ./setup.sh}
@@ -172,7 +172,7 @@ services:
     deploy:
       replicas: ${CRAWLERS:-2}
 
-  worker:
+  worker: &worker
     <<: *role
     command: [worker]
     environment:
@@ -180,6 +180,13 @@ services:
     volumes: [{<<: *project, read_only: true}]
     deploy:
       replicas: ${WORKERS:-1}
+
+  # Enriching is what grows with the stream, and a worker that does nothing else is smaller.
+  enricher:
+    <<: *worker
+    command: [worker, --role, enrich]
+    deploy:
+      replicas: ${ENRICHERS:-0}
 
   web:
     <<: *role

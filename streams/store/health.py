@@ -1,6 +1,6 @@
 """The scheduler's snapshots of nodes, sources and gaps."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 
 import msgspec
 
@@ -52,7 +52,9 @@ def _read(project: Database, kind: type[msgspec.Struct], source: str) -> list[di
     return [dict(zip(names, row, strict=True)) for row in rows]
 
 
-def write_lag(project: Database, at: int, messages: Mapping[str, int]) -> None:
-    """`messages` are by agent."""
-    rows = [[at, *lag] for lag in messages.items()]
-    project.insert("lag_reports", ["at", "agent", "messages"], rows)
+def write_lag(
+    project: Database, at: int, messages: Mapping[str, int], unstaffed: Container[str] = ()
+) -> None:
+    """`messages` are by agent. The `unstaffed` agents run in no worker."""
+    rows = [[at, agent, lag, agent in unstaffed] for agent, lag in messages.items()]
+    project.insert("lag_reports", ["at", "agent", "messages", "unstaffed"], rows)

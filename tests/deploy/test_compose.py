@@ -13,6 +13,7 @@ import pytest
 import yaml
 from prometheus_client import REGISTRY
 
+from streams.store.clickhouse import ClickHouse
 from tests.deploy.checkout import ROOT, VARIABLE
 
 SECRET = re.compile("PASSWORD|TOKEN")
@@ -99,6 +100,12 @@ def test_every_lasting_service_is_checked_and_restarted():
     for name, service in COMPOSE["services"].items():
         is_lasting = name not in ("migrate", "moodtide")
         assert ("healthcheck" in service, "restart" in service) == (is_lasting, is_lasting), name
+
+
+def test_the_server_is_the_release_that_the_sql_is_tested_on(running_clickhouse):
+    tested = ClickHouse(running_clickhouse).database("system").value("SELECT version()")
+    release = ".".join(tested.split(".")[:2])
+    assert COMPOSE["services"]["clickhouse"]["image"] == f"clickhouse/clickhouse-server:{release}"
 
 
 def test_the_provisioning_is_mounted_whole():

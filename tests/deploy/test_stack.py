@@ -164,8 +164,9 @@ def test_the_stack_crawls_a_site_and_serves_the_result(checkout, container, site
     assert scheduler.metric("source_paused") == {("daily",): 0}
     fetched = (one.metric("requests_total").get(("fetched", "daily"), 0) for one in crawlers)
     assert sum(fetched) >= ARTICLES
-    caught_up = {("enrich",): 0, ("emotion",): 0, ("hotwords",): 0}
+    caught_up = {("enrich",): 0, ("emotion",): 0, ("hotwords",): 0, ("events",): 0}
     eventually(lambda: worker.metric("lag_messages") == caught_up)
+    assert set(worker.metric("unstaffed").values()) == {0}
 
     assert "team works" in container("moodtide").start("alert", "--test").wait()
     assert HOOK in site.paths

@@ -21,11 +21,21 @@ _FIGURES = [
     ),
     stat(
         "Workers last heard",
-        "A worker reports only while it reaches both Kafka and ClickHouse.",
+        "Workers with the role enrich report, while they reach both Kafka and ClickHouse.",
         f"SELECT {_AGE} FROM lag_reports",
         _SILENT_SECONDS,
         unit="s",
         noValue="never",
+    ),
+    stat(
+        "Agents with no worker",
+        "Their results stand still. `moodtide status` names the roles to start.",
+        f"""
+        SELECT sumOrNull(unstaffed) AS agents FROM lag_reports FINAL
+        WHERE at = (SELECT max(at) FROM lag_reports) AND at > now() - {_SILENT_SECONDS}
+        """,
+        warn_at=1,
+        noValue="unknown",
     ),
     stat(
         "Pages waiting",
@@ -141,7 +151,8 @@ DASHBOARD = dashboard(
     "Pipeline",
     "6h",
     [
-        (3, _FIGURES),
+        (3, _FIGURES[:3]),
+        (3, _FIGURES[3:]),
         (7, [_SOURCES]),
         (8, [_PAGES, _LAG]),
         (8, [_WEIGHTS, _NODES]),

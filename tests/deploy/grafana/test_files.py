@@ -103,7 +103,7 @@ def test_grafanas_user_may_read_just_what_the_queries_name():
 
 
 def test_functions_are_passed_as_lambdas():
-    """The embedded engine takes a bare name too, but the stack's ClickHouse 26.3 does not."""
+    """The embedded engine takes a bare name too, but ClickHouse 26.3 does not."""
     script = (files("schemas") / "dashboard_views.sql").read_text("utf-8")
     for sql in (script, *(query.sql for query in queries().values())):
         assert not re.findall(r"array(?:Map|Filter|Exists|All|Count|Sort)\(\s*\w+,", sql)

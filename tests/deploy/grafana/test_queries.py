@@ -50,14 +50,14 @@ class Grafana:
         return value
 
 
-def report(project, at, pages, state="crawling"):
+def report(project, at, pages, state="crawling", unstaffed=()):
     node = NodeHealth(name=HOSTILE, weight=2, share=1, pending=1, completed=pages, failed=0)
     source = SourceHealth(
         name=HOSTILE, state=state, advice="", queued=1, pages=pages, failed=0, last_page_at=at
     )
     gap = Gap(source=HOSTILE, starts_at=HOLE[0], ends_at=HOLE[1], reason="captcha")
     write_health(project, [CrawlHealth(at=at, nodes=[node], sources=[source], gaps=[gap])])
-    write_lag(project, at, {"enrich": pages, "emotion": 2, "hotwords": 0})
+    write_lag(project, at, {"enrich": pages, "emotion": 2, "hotwords": 0, "events": 4}, unstaffed)
 
 
 @pytest.fixture(scope="module")
@@ -216,6 +216,7 @@ def test_missing_data_shows(grafana):
 
 def test_the_pipeline_is_as_last_reported(grafana):
     assert grafana.figure("Pipeline/Pages waiting") == 3
+    assert grafana.figure("Pipeline/Agents with no worker") == 0
     assert sum(row["fetched"] for row in grafana.rows("Pipeline/Pages fetched", lately())) == 5
     assert None in {row["enrich"] for row in grafana.rows("Pipeline/Lag", lately())}
 
@@ -241,3 +242,7 @@ def test_the_views_follow_a_replay_and_show_an_empty_project(shared_clickhouse):
     for name in QUERIES:
         grafana.run(name)
     assert grafana.figure("Emotion/Documents") == 0
+
+    report(grafana.project, lately()[1] - 1, 0, unstaffed=["events"])
+    assert grafana.figure("Pipeline/Agents with no worker") == 1
+    assert grafana.rows("Alerts/No worker is reporting", lately())[0]["silent"] == 1

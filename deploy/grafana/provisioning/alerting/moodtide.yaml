@@ -89,7 +89,9 @@ groups:
         execErrState: Error
         labels: {severity: critical}
         annotations:
-          summary: No worker has reached both Kafka and ClickHouse for 5 minutes, so results stand still.
+          summary: >-
+            A role has no worker, or none with the role enrich has reached both Kafka and
+            ClickHouse for 5 minutes, so results stand still.
         data:
           - refId: A
             datasourceUid: moodtide
@@ -97,6 +99,8 @@ groups:
             model:
               <<: *sql
               rawSql: |
-                SELECT $__toTime AS time, toFloat64(max(at) < $__fromTime) AS silent FROM lag_reports
+                SELECT $__toTime AS time,
+                  toFloat64(max(at) < $__fromTime OR max((at, unstaffed)).2) AS silent
+                FROM lag_reports
           - *last
           - *positive
