@@ -20,6 +20,7 @@ from typing import Any, cast
 
 import faust
 from aiokafka.errors import KafkaError
+from faust.app.base import BootStrategy
 from faust.exceptions import ProducerSendError
 from faust.tables import TableManager
 from faust.transport.consumer import RecordMap
@@ -123,7 +124,9 @@ class _ConsumerThread(driver.AIOKafkaConsumerThread):
         """And each 1.1 seconds."""
 
     async def on_thread_started(self) -> None:
-        self._ensure_consumer()._fetcher._fetch_max_wait_ms = 1000 * _HELD_FETCH_SECONDS
+        fetcher = self._ensure_consumer()._fetcher  # Faust has no settings for these
+        fetcher._fetch_max_wait_ms = 1000 * _HELD_FETCH_SECONDS
+        fetcher._fetcher_timeout = _HELD_FETCH_SECONDS / 2  # it looks again unprompted
         await super().on_thread_started()
 
     async def on_partitions_revoked(self, revoked: set[TP]) -> None:
@@ -195,7 +198,7 @@ class _Consumer(driver.Consumer):
         return records or None, partitions  # with none, there is nothing to fetch again
 
 
-class _Boot(faust.App.BootStrategy):  # type: ignore[misc, name-defined]
+class _Boot(BootStrategy):
     enable_sensors = False  # or Faust's monitor would sample itself each second
 
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from threading import Lock
+from typing import Any, TypeAlias
 from urllib.parse import urlencode
 
 from chdb.state import connect
-from chdb.state.sqlitelike import Connection
 
 from moodtide.runtime.local.definitions import Definitions
 from moodtide.runtime.local.protocol import Code, QueryError, Statement, read_statement
@@ -40,6 +40,8 @@ _FAILED_WRITES = read_statement(
     {}, b"SELECT 1 FROM system.events WHERE event = 'WriteBufferFromFileDescriptorWriteFailed'"
 )
 _IDLE_CONNECTIONS = 16
+
+Connection: TypeAlias = Any  # chDB's own type admits no SQL as bytes, which it takes all the same
 
 
 class _Connections:

@@ -67,7 +67,7 @@ group.initial.rebalance.delay.ms=0
 log.initial.task.delay.ms=1000
 log.retention.check.interval.ms=60000
 
-num.network.threads=2
+num.network.threads=1
 num.io.threads=2
 background.threads=2
 group.coordinator.threads=1
