@@ -78,7 +78,7 @@ class Explainer:
             for phrase in one.any + one.all
         }.union(*(one.phrases for one in selection.phrases if one.wanted))
 
-    def explain(self, episode: Episode) -> Explanation:
+    def explain(self, episode: Episode, with_features: bool = True) -> Explanation:
         spans, moves = (
             phase_spans(episode, self._grid),
             moves_of(episode, self._grid, self._estimator),
@@ -100,7 +100,8 @@ class Explainer:
             for phase, some in samples.items()
         }
         words = placed_in_time({p: related[p].words(self._segmenter, background) for p in PHASES})
-        most = _POSTS | {"during": max(self._evidence.allowance.an_episode, _POSTS["during"])}
+        for_features = self._evidence.allowance.an_episode if with_features else 0
+        most = _POSTS | {"during": max(for_features, _POSTS["during"])}
         keys = {p: [_key(samples[p], at) for at in related[p].posts(most[p])] for p in PHASES}
         best = [subject.best_post(whole.texts) for subject in subjects]
         shown = {p: keys[p][: _POSTS[p]] for p in PHASES}
@@ -115,7 +116,7 @@ class Explainer:
                 p: PhaseSummary(spans[p], samples[p].out_of, words[p], rows(shown[p]))
                 for p in PHASES
             },
-            features_of(rows(keys["during"])),
+            features_of(rows(keys["during"])) if with_features else Features(),
             len(days),
         )
 

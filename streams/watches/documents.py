@@ -149,7 +149,8 @@ def extent_of(database: Database, selection: Selection) -> Span | None:
 
 
 def has_source(database: Database, source: str) -> bool:
-    sql = "SELECT 1 FROM copies WHERE has(sources, {source:String}) LIMIT 1"
+    """From the newest, since the sources that are asked about are mostly the present ones."""
+    sql = "SELECT 1 FROM copies WHERE has(sources, {source:String}) ORDER BY posted_at DESC LIMIT 1"
     return bool(database.rows(sql, source=source))
 
 

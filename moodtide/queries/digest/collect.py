@@ -219,7 +219,8 @@ class _Collector:
     def _explained(self, episodes: Sequence[Episode]) -> list[tuple[Episode, Explanation]]:
         strongest = sorted(episodes, key=lambda one: -one.turns[0][1].significance)[: self.limit]
         explainer = Explainer(self.results.evidence, self.selection, self.frame.grid)
-        return [(one, explainer.explain(one)) for one in sorted(strongest, key=lambda e: e.time)]
+        chosen = sorted(strongest, key=lambda one: one.time)
+        return [(one, explainer.explain(one, with_features=False)) for one in chosen]
 
     def _swings(self, explained: Sequence[tuple[Episode, Explanation]]) -> list[Swing]:
         buckets = {one.start: one for one in buckets_of(self.results, self.request)}

@@ -76,7 +76,10 @@ def test_every_format_gives_the_documents_that_json_lines_do(exports, form, zone
 
 def stored(bench):
     flags = Scan(bench.database, Selection(), None, None).rows(["id", "whole", "article"])
-    return list(flags), bench.database.rows("SELECT * FROM documents ORDER BY posted_at, id")
+    columns = "* EXCEPT folded, tupleElement(folded, 'text')"  # the rest tells when it was read
+    return list(flags), bench.database.rows(
+        f"SELECT {columns} FROM documents ORDER BY posted_at, id"
+    )
 
 
 def test_documents_of_one_second_are_not_lost_between_portions(bench, monkeypatch):
