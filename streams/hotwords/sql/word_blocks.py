@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -50,10 +51,11 @@ def read_texts(database: Database, leaves: Sequence[Wanted]) -> list[Texts]:
     rows = database.rows(
         f"SELECT posted_at, id, {MOOD_SQL}, {LOT}, {MARK}, {held_by}, "
         "title_cut, body_cut, hashtags, author, article "
-        f"FROM merged WHERE {times} AND present AND {condition} ORDER BY posted_at, id",
+        f"FROM merged WHERE {times} AND present AND {condition}",
         watches=watches,
         **selection.parameters,
     )
+    rows = sorted(rows, key=itemgetter(0, 1))  # ORDER BY would triple the cost of the query
     lots, marks = (np.array([row[at] for row in rows], np.uint64) for at in (3, 4))
     members, texts = Members(*facts_of(rows), lots), [CutText._make(row[6:]) for row in rows]
     places: dict[str, list[int]] = defaultdict(list)
