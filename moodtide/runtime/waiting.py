@@ -106,16 +106,18 @@ class Waiter:
         while True:
             generation = self._target()
             agents = generation.subscriptions(self.pipeline.settings.kafka)
-            slow = {"Hot words": agents.hotwords, "Events": agents.events}
-            windows = {"Series": agents.emotion} | (slow if words else {})
+            slow = {"Counting words": agents.counting, "Events": agents.events}
+            stages = [{"Series": agents.emotion} | (slow if words else {})]
+            stages += [{"Hot words": agents.hotwords}] if words else []
             with suppress(_MovedError):
                 self._follow(generation, {"Scoring pages": (agents.enrich, ends)}, progress)
-                # Only now are all the notices of those pages in their topics.
-                goals = {
-                    label: (agent, self._ask(self.pipeline.admin.ends, agent.topic))
-                    for label, agent in windows.items()
-                }
-                self._follow(generation, goals, progress)
+                for windows in stages:
+                    # Only now are all the notices of those pages in these topics.
+                    goals = {
+                        label: (agent, self._ask(self.pipeline.admin.ends, agent.topic))
+                        for label, agent in windows.items()
+                    }
+                    self._follow(generation, goals, progress)
                 self._note_lost_pages()  # a log that has expired whole needs no worker
                 if words and not self.generation:
                     self.wait_for_watches(progress)

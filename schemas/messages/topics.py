@@ -11,13 +11,14 @@ HOUR_MS = 3_600_000
 FOR_EVER = -1
 # A watch's row versions are offsets in its partition, so this count never changes.
 NOTICE_PARTITIONS = 4
+COUNTING_PARTITIONS = 8  # which take the days in turn
 # For a moment, to make each partition of a topic start a new file.
 ROLLING = {"segment.ms": "1000"}
 # What a worker can be told to do, each with the names of its agents in `Subscriptions.agents`.
 ROLES = {
     "enrich": ("enrich",),
     "series": ("emotion",),
-    "words": ("hotwords",),
+    "words": ("counting", "hotwords"),
     "events": ("events",),
 }
 
@@ -82,12 +83,13 @@ class Subscriptions:
         topics = Topics(kafka)
         prefix = f"{kafka.prefix}.{generation}"
 
-        def notices(agent: str) -> Subscription:
-            topic = Topic(f"{prefix}.{agent}-notices", NOTICE_PARTITIONS, FOR_EVER)
+        def notices(agent: str, partitions: int = NOTICE_PARTITIONS) -> Subscription:
+            topic = Topic(f"{prefix}.{agent}-notices", partitions, FOR_EVER)
             return Subscription(topic, f"{prefix}.{agent}")
 
         self.enrich = Subscription(topics.pages, f"{prefix}.enrich")
         self.emotion = notices("emotion")
+        self.counting = notices("counting", COUNTING_PARTITIONS)
         self.hotwords = notices("hotwords")
         self.events = notices("events")
         self.health = Subscription(topics.health, f"{kafka.prefix}.health")
@@ -95,7 +97,12 @@ class Subscriptions:
     @property
     def windows(self) -> dict[str, Subscription]:
         """Those of the agents that read notices, by name."""
-        return {"emotion": self.emotion, "hotwords": self.hotwords, "events": self.events}
+        return {
+            "emotion": self.emotion,
+            "counting": self.counting,
+            "hotwords": self.hotwords,
+            "events": self.events,
+        }
 
     @property
     def agents(self) -> dict[str, Subscription]:

@@ -102,7 +102,7 @@ class EnrichAgent(Agent):
         letters = unquoted_letters(enriched.dead_letters, self._erasures.current)
         write_dead_letters(database, letters)
         return [
-            *notices_of(touched, self._subscriptions),
+            *notices_of(touched, self._subscriptions, self._generation.analysis.zone),
             *((self._dead_letter_topic, 0, letter) for letter in letters),
         ]
 

@@ -24,6 +24,8 @@ from streams.watches.changes import Change
 TICK_SECONDS = 0.1
 BRISK = Pace(quiet_seconds=0.4, longest_seconds=0.5, backlog_seconds=15)
 SLOW = Pace(quiet_seconds=1.5, longest_seconds=60, backlog_seconds=600)
+# For notices that the counting agent has gathered already.
+PROMPT = Pace(quiet_seconds=0.1, longest_seconds=1, backlog_seconds=15)
 
 log = logging.getLogger(__name__)
 
@@ -42,10 +44,14 @@ def refresher_of(agent: str) -> Refresher:
             from streams.emotion.series.refresh import refresh_series
 
             return Refresher(refresh_series, BRISK)
+        case "counting":
+            from streams.hotwords.counting import count_blocks
+
+            return Refresher(count_blocks, SLOW)
         case "hotwords":
             from streams.events.refresh import refresh_words_and_stories
 
-            return Refresher(refresh_words_and_stories, SLOW)
+            return Refresher(refresh_words_and_stories, PROMPT)
         case "events":
             from streams.events.bursts.refresh import refresh_events
 
@@ -69,6 +75,7 @@ class WindowAgent(Agent):
         stop: Event,
     ) -> None:
         super().__init__(kafka, subscription, committed, stop)
+        self._kafka = kafka
         self._generation = generation
         self._refresher = refresher
         self._upstream = upstream
@@ -83,7 +90,7 @@ class WindowAgent(Agent):
         for record in records:
             self._debounce.add(len(record.message.value or b""), time.monotonic())
         # They are read again later, since they take far less room as bytes.
-        urgent = [notice for notice in _notices(records, warn=True) if notice.urgent]
+        urgent = [notice for notice in notices_in(records, warn=True) if notice.urgent]
         if urgent or self._debounce.is_full:
             await self._refresh()
         elif not self._timer or self._timer.done():
@@ -93,6 +100,25 @@ class WindowAgent(Agent):
         self._drop_disowned()
         if self._deferred:
             await self._refresh()
+
+    def changes(self, records: Sequence[Record]) -> list[Change]:
+        watches = self._generation.analysis.watches if self._refresher.follows_stream else ()
+        by_partition: dict[int, list[Record]] = defaultdict(list)
+        for record in records:
+            by_partition[record.message.partition].append(record)
+        return [
+            change
+            for partition, own in by_partition.items()
+            for change in changes_in(
+                partition,
+                max(record.message.offset for record in own),
+                notices_in(own),
+                (watch.name for watch in watches),
+            )
+        ]
+
+    async def pass_on(self, records: Sequence[Record]) -> None:
+        """Called between a refresh and its commit, for an agent that feeds another."""
 
     async def _wait_until_due(self) -> None:
         while self._deferred and not self.failure:
@@ -112,6 +138,7 @@ class WindowAgent(Agent):
     async def _refresh(self) -> None:
         took_seconds = await self.in_thread(partial(self._refresh_watches, self._deferred))
         if self.owns(self._deferred[0]):
+            await self.pass_on(self._deferred)
             await self.acknowledge(self._deferred)
         self._forget(took_seconds)
 
@@ -122,21 +149,7 @@ class WindowAgent(Agent):
         """
         started = time.monotonic()
         self._generation = generation = self._generation.current()
-        watches = generation.analysis.watches if self._refresher.follows_stream else ()
-        by_partition: dict[int, list[Record]] = defaultdict(list)
-        for record in records:
-            by_partition[record.message.partition].append(record)
-        changes = [
-            change
-            for partition, own in by_partition.items()
-            for change in changes_in(
-                partition,
-                max(record.message.offset for record in own),
-                _notices(own),
-                (watch.name for watch in watches),
-            )
-        ]
-        self._refresher.refresh(generation, changes)
+        self._refresher.refresh(generation, self.changes(records))
         return time.monotonic() - started
 
     def _drop_disowned(self) -> None:
@@ -148,7 +161,7 @@ class WindowAgent(Agent):
         self._debounce = Debounce(self._refresher.pace, took_seconds)
 
 
-def _notices(records: Sequence[Record], warn: bool = False) -> Iterator[Notice]:
+def notices_in(records: Sequence[Record], warn: bool = False) -> Iterator[Notice]:
     for message in (record.message for record in records):
         try:
             yield decode_notice(message.value)

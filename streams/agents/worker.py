@@ -15,6 +15,7 @@ from schemas.messages.topics import ROLES
 from schemas.retry import StoppedError
 from schemas.settings.project import KafkaSettings
 from streams.agents.base import Agent, Committed, Lagging, SkippedError
+from streams.agents.counting import CountingAgent
 from streams.agents.faust_adapter import catch_thread_errors, check_not_refused, is_kafka_trouble
 from streams.agents.health import HealthAgent
 from streams.agents.library_logs import limit_library_logs
@@ -104,7 +105,7 @@ class Worker:
                 agents[name] = self._enrich_agent(stop)
                 continue
             notices, refresher = subscriptions.windows[name], refresher_of(name)
-            agents[name] = WindowAgent(
+            agents[name] = (CountingAgent if name == "counting" else WindowAgent)(
                 kafka, notices, generation, refresher, upstream, self.lagging, committed, stop
             )
         if self.keeps_health and "enrich" in self.roles:

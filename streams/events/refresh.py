@@ -9,8 +9,8 @@ from streams.hotwords.sql.buckets import beginnings_of
 from streams.store.generations import Generation
 from streams.watches.changes import Change
 
-# About 40,000 posts. These stories are found again every minute, and are only the largest.
-_MOST_BYTES = 24_000_000
+# About 25,000 posts. These stories are found again every minute, and are only the largest.
+_MOST_BYTES = 12_000_000
 
 
 def refresh_words_and_stories(generation: Generation, changes: Sequence[Change]) -> None:

@@ -1,5 +1,6 @@
 """Gets the block of any node: from memory, from the store, or by counting it."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 
 from streams.hotwords import tree
@@ -16,17 +17,17 @@ from streams.hotwords.tally import tally
 from streams.store.generations import Generation
 from streams.text.words import segmenter_for
 
-_MOST_HELD_BYTES = 80_000_000
-_BLOCKS_A_READ = 4  # full ones
+_MOST_HELD_BYTES = 60_000_000
+_BLOCKS_A_READ = 3  # full ones
 
 
 class Shelf:
     """Only an agent's shelf `keeps` what it counts. A query writes nothing."""
 
-    def __init__(self, generation: Generation, keeps: bool = False) -> None:
+    def __init__(self, generation: Generation, keeps: bool = False, holds: bool = True) -> None:
         self._database = generation.database
         self._segmenter = segmenter_for(generation.analysis.vocabulary)
-        self._keeps = keeps
+        self._keeps, self._room = keeps, _MOST_HELD_BYTES if holds else 0
         self._held: dict[int, Block] = {}  # by fingerprint, the last used last
         self._held_bytes = 0
 
@@ -42,13 +43,14 @@ class Shelf:
             for one in group:
                 yield self._hold(_key(one), found[_key(one)])
 
-    def stock(self, roots: Sequence[Wanted]) -> None:
+    def stock(self, roots: Sequence[Wanted], until: float = math.inf) -> None:
         """Counts and stores the leaves that these trees lack. A document is read once for all."""
         stored = stored_fingerprints(self._database, roots)
 
         def lacking(one: Wanted) -> Iterator[Wanted]:
             if (one.selection.watch, _key(one)) not in stored:
-                yield from [one] if one.node.slot and not one.node.children else []
+                if one.node.slot and not one.node.children and one.node.span[1] <= until:
+                    yield one
                 for child in one.node.children:
                     yield from lacking(one._replace(node=child))
 
@@ -86,7 +88,7 @@ class Shelf:
         if self._held.pop(key, None) is None:
             self._held_bytes += _room(block)
         self._held[key] = block
-        while self._held_bytes > _MOST_HELD_BYTES:
+        while self._held_bytes > self._room:
             self._held_bytes -= _room(self._held.pop(next(iter(self._held))))
         return block
 

@@ -1,9 +1,10 @@
 """Numpy columns to and from ClickHouse's Native format, with no work for each number."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from io import BytesIO
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -43,11 +44,11 @@ def nullable(values: NDArray[np.floating]) -> Column:
 
 
 def strings(values: Iterable[str]) -> Column:
-    return Column("String", b"".join(map(_string, values)))
+    return Column("String", _prefixed(list(map(str.encode, values))))
 
 
-def blobs(values: Iterable[bytes]) -> Column:
-    return Column("String", b"".join(part for one in values for part in (_length(len(one)), one)))
+def blobs(values: Sequence[bytes]) -> Column:
+    return Column("String", _prefixed(values))
 
 
 def arrays(lengths: ArrayLike, items: Column) -> Column:
@@ -93,6 +94,11 @@ def _string(text: str) -> bytes:
     return _length(len(encoded)) + encoded
 
 
+def _prefixed(values: Sequence[bytes]) -> bytes:
+    return b"".join(chain.from_iterable(zip(map(_length, map(len, values)), values, strict=True)))
+
+
+@lru_cache(maxsize=256)
 def _length(length: int) -> bytes:
     """Seven bits a byte, the lowest first."""
     rest, low = divmod(length, 0x80)

@@ -164,7 +164,7 @@ def test_the_stack_crawls_a_site_and_serves_the_result(checkout, container, site
     assert scheduler.metric("source_paused") == {("daily",): 0}
     fetched = (one.metric("requests_total").get(("fetched", "daily"), 0) for one in crawlers)
     assert sum(fetched) >= ARTICLES
-    caught_up = {("enrich",): 0, ("emotion",): 0, ("hotwords",): 0, ("events",): 0}
+    caught_up = {(name,): 0 for name in ("enrich", "emotion", "counting", "hotwords", "events")}
     eventually(lambda: worker.metric("lag_messages") == caught_up)
     assert set(worker.metric("unstaffed").values()) == {0}
 

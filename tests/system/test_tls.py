@@ -103,7 +103,7 @@ def test_the_roles_of_a_cluster_work_with_scram(project, tmp_path):
         "pages": 1,
         "working": True,
         "unstaffed": [],
-        "lag": {"enrich": 0, "emotion": 0, "hot words": 0, "events": 0},
+        "lag": {"enrich": 0, "emotion": 0, "counting": 0, "hot words": 0, "events": 0},
     }
     assert [row["documents"] for row in moodtide.rows("trend")] == [2]
     assert not (moodtide.folder / ".moodtide").exists()

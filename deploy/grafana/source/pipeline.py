@@ -95,6 +95,7 @@ _LAG = chart(
     SELECT $__timeInterval(at) AS time,
         maxOrNullIf(messages, agent = 'enrich') AS enrich,
         maxOrNullIf(messages, agent = 'emotion') AS emotion,
+        maxOrNullIf(messages, agent = 'counting') AS counting,
         maxOrNullIf(messages, agent = 'hotwords') AS "hot words",
         maxOrNullIf(messages, agent = 'events') AS events
     FROM lag_reports WHERE $__timeFilter(at)

@@ -67,7 +67,9 @@ class Tables:
             f"OR {FINE_BUCKET} IN (SELECT bucket FROM {project.name}.unquoted_buckets))"
         )
         touched = pipeline.retry(partial(touched_where, generation.database, changed))
-        publish(kafka, notices_of(touched, generation.subscriptions(kafka)))
+        publish(
+            kafka, notices_of(touched, generation.subscriptions(kafka), generation.analysis.zone)
+        )
         if not has_worker:
             pipeline.retry(partial(self._recompute, touched))
         pipeline.retry(partial(erasures.purge, generation.database, project))

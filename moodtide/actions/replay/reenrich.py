@@ -70,7 +70,7 @@ def reenrich_expired(
             progress.advance(bar, len(stored))
     progress.remove_task(bar)
     kafka = pipeline.settings.kafka
-    publish(kafka, notices_of(touched, new.subscriptions(kafka)))
+    publish(kafka, notices_of(touched, new.subscriptions(kafka), new.analysis.zone))
     return total
 
 

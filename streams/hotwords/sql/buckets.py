@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from itertools import product
 
 import numpy as np
 
@@ -91,18 +92,24 @@ def read_buckets(
     database: Database, watches: Collection[str], spans: Sequence[Span]
 ) -> dict[str, Buckets]:
     """Reads them as `note_buckets` last wrote them."""
-    found: dict[str, list[Buckets]] = {watch: [] for watch in watches}
-    for some in in_parameters(watches):
-        for times in during_any("time", spans):
-            for watch, *columns in read_arrays(
-                database,
-                f"SELECT {_COLUMNS} FROM word_buckets FINAL "
-                f"WHERE watch IN {{watches:Array(String)}} AND {times} AND size > 0 GROUP BY watch",
-                _TYPES,
-                watches=some,
-            ):
-                found[watch.tobytes().decode()].append(Buckets(*columns))
-    return {watch: Buckets.joined(parts) for watch, parts in found.items()}
+    sources = [
+        f"word_buckets FINAL WHERE watch IN {{watches:Array(String)}} AND {times} AND size > 0"
+        for times in during_any("time", spans)
+    ]
+    return _by_watch(database, watches, sources)
+
+
+def scan_watches(
+    database: Database, watches: Collection[str], spans: Sequence[Span]
+) -> dict[str, Buckets]:
+    """Like `scan_buckets`, for several watches in one pass."""
+    sources = [
+        f"(SELECT watch, {FINE_BUCKET} AS time, sum({_SIZE}) AS size, sum({MARK}) AS mark "
+        "FROM merged ARRAY JOIN arrayFilter(name -> name IN {watches:Array(String)}, watches) "
+        f"AS watch WHERE {times} AND present GROUP BY watch, time)"
+        for times in during_any("posted_at", spans)
+    ]
+    return _by_watch(database, watches, sources)
 
 
 def beginnings_of(
@@ -137,3 +144,14 @@ def bucket_spans(starts: Collection[int]) -> list[Span]:
         first = spans.pop()[0] if spans and spans[-1][1] == start else start
         spans.append((first, start + SECONDS["5m"]))
     return spans
+
+
+def _by_watch(
+    database: Database, watches: Collection[str], sources: Sequence[str]
+) -> dict[str, Buckets]:
+    found: dict[str, list[Buckets]] = {watch: [] for watch in watches}
+    for some, source in product(in_parameters(watches), sources):
+        sql = f"SELECT {_COLUMNS} FROM {source} GROUP BY watch"
+        for watch, *columns in read_arrays(database, sql, _TYPES, watches=some):
+            found[watch.tobytes().decode()].append(Buckets(*columns))
+    return {watch: Buckets.joined(parts) for watch, parts in found.items()}

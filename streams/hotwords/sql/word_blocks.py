@@ -111,7 +111,7 @@ def write_blocks(database: Database, blocks: Sequence[tuple[Wanted, Block]]) -> 
     names = "day", "slot", "starts_at", "ends_at", "mark", "fingerprint"
     columns = dict(zip(names, map(native.numbers, numbers), strict=True))
     columns["watch"] = native.strings(one.selection.watch for one, _ in blocks)
-    columns["block"] = native.blobs(pack(block) for _, block in blocks)
+    columns["block"] = native.blobs([pack(block) for _, block in blocks])
     database.insert_blocks("word_blocks", [native.block(len(blocks), columns)])
 
 

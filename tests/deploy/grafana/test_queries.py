@@ -57,7 +57,12 @@ def report(project, at, pages, state="crawling", unstaffed=()):
     )
     gap = Gap(source=HOSTILE, starts_at=HOLE[0], ends_at=HOLE[1], reason="captcha")
     write_health(project, [CrawlHealth(at=at, nodes=[node], sources=[source], gaps=[gap])])
-    write_lag(project, at, {"enrich": pages, "emotion": 2, "hotwords": 0, "events": 4}, unstaffed)
+    write_lag(
+        project,
+        at,
+        {"enrich": pages, "emotion": 2, "counting": 1, "hotwords": 0, "events": 4},
+        unstaffed,
+    )
 
 
 @pytest.fixture(scope="module")

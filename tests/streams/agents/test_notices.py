@@ -1,8 +1,13 @@
+from zoneinfo import ZoneInfo
+
 from schemas.messages.notices import Notice
 from schemas.messages.topics import NOTICE_PARTITIONS, Subscriptions, notice_partition
 from schemas.settings.project import KafkaSettings
-from streams.agents.notices import changes_in, notices_of
+from streams.agents.notices import changes_in, notices_of, notices_of_counted
 from streams.watches.changes import Change
+from tests.support.invented import DAY, START
+
+BEIJING = ZoneInfo("Asia/Shanghai")
 
 
 def test_notices_add_up_to_each_bucket_once():
@@ -12,7 +17,9 @@ def test_notices_add_up_to_each_bucket_once():
 
 def test_only_the_events_of_an_untouched_watch_hear_of_a_page():
     agents = Subscriptions(KafkaSettings(), "g1")
-    sent = list(notices_of({"all": {300, 600}, "tea": {600}}, agents))
+    sent = list(notices_of({"all": {300, 600}, "tea": {600}}, agents, BEIJING))
+    counted = [one for topic, _, one in sent if topic == agents.counting.topic]
+    sent += notices_of_counted(counted, agents)
 
     def heard(agent, measured=()):
         return {
@@ -26,3 +33,22 @@ def test_only_the_events_of_an_untouched_watch_hear_of_a_page():
     assert heard(agents.events, ["tea", "rice"]) == {
         watch: {300, 600} for watch in ("all", "tea", "rice")
     }
+
+
+def test_the_counting_of_one_watch_has_an_owner_for_each_day():
+    agents, days = Subscriptions(KafkaSettings(), "g1"), range(START, START + 3 * DAY, DAY)
+    touched = {"all": {day + time for day in days for time in (0, DAY - 300)}}
+    owned = {
+        partition: notice.buckets
+        for topic, partition, notice in notices_of(touched, agents, BEIJING)
+        if topic == agents.counting.topic
+    }
+    assert sorted(owned.values()) == [[day, day + DAY - 300] for day in days]
+
+
+def test_haste_passes_through_the_counting_agent_after_all_else():
+    agents = Subscriptions(KafkaSettings(), "g1")
+    notices = [Notice(watch="", buckets=[], urgent=True), Notice(watch="tea", buckets=[300])]
+    (*_, first), *hurries = notices_of_counted(notices, agents)
+    assert first == notices[1]
+    assert hurries == [(agents.hotwords.topic, n, notices[0]) for n in range(NOTICE_PARTITIONS)]

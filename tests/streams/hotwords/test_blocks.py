@@ -11,6 +11,7 @@ from schemas.settings.watches import Watch
 from streams.events.refresh import refresh_words_and_stories
 from streams.hotwords import counter, shelf, tree
 from streams.hotwords.counter import Counter
+from streams.hotwords.counting import count_blocks
 from streams.hotwords.lists import words_of
 from streams.hotwords.sql.batches import plan_batches, read_batches
 from streams.hotwords.tally import tally
@@ -105,6 +106,18 @@ def test_crowded_days_do_not_depend_on_the_order_of_arrival(shared_clickhouse, c
     assert mismatches(at_once.snapshot(), stepwise.snapshot()) == []
     found = Counter(stepwise.generation, Selection("coffee")).count(TODAY)
     assert table(found) == table(oracle(stepwise, Selection("coffee"), TODAY))
+
+
+def test_the_word_agent_counts_only_the_newest_day_after_the_counting_agent(
+    shared_clickhouse, tallied
+):
+    bench = Bench(shared_clickhouse, watches=(Watch(name="coffee", any=("咖啡",)),))
+    rows = chatting(40, (START - 2 * DAY, START)) + chatting(9, (START + DAY - 300, START + DAY), 1)
+    changes = bench.changes(bench.write(imported(rows)))
+    count_blocks(bench.generation, changes)
+    refresh_words_and_stories(bench.generation, changes[:1])
+    assert tallied[4:] == [9]
+    assert sum(tallied) == len(rows) + sum("咖啡" in row["text"] for row in rows[:40])
 
 
 def test_an_hour_has_the_phrases_of_its_day(shared_clickhouse):
