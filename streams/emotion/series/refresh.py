@@ -40,11 +40,12 @@ from streams.watches.selection import Selection
 
 # These bound memory. A 5-minute bucket has three rows of a kilobyte.
 LONGEST_CHUNK = 4000  # buckets of a series that are rewritten at a time
-LARGEST_GROUP = 12_000  # buckets, changed or read, of the watches that are refreshed together
+LARGEST_GROUP = 8000  # buckets, changed or read, of the watches that are refreshed together
+_ROWS_AT_ONCE = 5000  # the arithmetic holds a dozen arrays of their size
 _BYTES_A_WRITE = 8 << 20
 _FEW_SPANS = 16
 _SHORT_GAP = 24  # buckets
-_LEAST_OF_A_WATCH = 40  # buckets: it has hours and days too, and its name goes into queries
+_LEAST_OF_A_WATCH = 25  # buckets: it has hours and days too, and its name goes into queries
 
 
 def refresh_series(generation: Generation, changes: Sequence[Change]) -> None:
@@ -160,10 +161,11 @@ def _rewritten(
                 fresh[whole] = _added_up(fresh[whole], table, fine, whole, changed[whole], chunk)
 
             in_chunk = partial(_lie_in, grid, chunk)
-            wanted = near_any(table.keys, changed[grid], REACH_FORWARD, reach_back(grid))
-            wanted &= in_chunk(table.keys)
-            series = smoothed(table, wanted, grid, settings.emotion.smoothing, estimator)
-            yield grid.grain, table.keys[wanted], series
+            for part in table.in_parts(_ROWS_AT_ONCE):
+                wanted = near_any(part.keys, changed[grid], REACH_FORWARD, reach_back(grid))
+                wanted &= in_chunk(part.keys)
+                series = smoothed(part, wanted, grid, settings.emotion.smoothing, estimator)
+                yield grid.grain, part.keys[wanted], series
             # A changed bucket that has no document left gets an empty row.
             left = changed[grid][in_chunk(changed[grid]) & ~near_any(changed[grid], table.keys)]
             yield grid.grain, left, emptied(zeros(left), grid)

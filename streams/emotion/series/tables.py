@@ -4,7 +4,7 @@ The series lie one after another on one line of bucket numbers, each in a lane f
 window. Whatever works on one series with gaps thus works on them all at once.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +22,11 @@ class Table(NamedTuple):
 
     def where(self, chosen: Flags | Places) -> "Table":
         return Table(self.keys[chosen], self.totals[chosen])
+
+    def in_parts(self, rows: int) -> Iterator["Table"]:
+        """Yields whole lanes, about so many rows at a time."""
+        firsts = np.unique(self.keys.searchsorted(self.keys[::rows] // LANE * LANE))[1:]
+        return map(Table, np.split(self.keys, firsts), np.split(self.totals, firsts))
 
 
 def zeros(keys: Integers) -> Table:

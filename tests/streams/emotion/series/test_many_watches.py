@@ -38,6 +38,7 @@ def test_a_series_does_not_depend_on_the_watches_beside_it(written, monkeypatch)
     assert any("peak" in row for (row,) in alone)
     assert stored_by(bench, changes) == alone
     monkeypatch.setattr("streams.emotion.series.refresh.LARGEST_GROUP", 700)
+    monkeypatch.setattr("streams.emotion.series.refresh._ROWS_AT_ONCE", 500)
     assert stored_by(bench, changes[::-1]) == alone
 
 
