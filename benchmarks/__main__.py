@@ -8,7 +8,10 @@ from tempfile import TemporaryDirectory
 
 import click
 
-PARTS = ("import", "worker", "two-workers", "latency", "history", "idle", "crawl", "starting")
+PARTS = (
+    *("import", "roles", "many-watches", "worker", "two-workers", "latency", "long-day"),
+    *("new-watch", "history", "idle", "crawl", "starting"),
+)
 
 
 @click.command()
@@ -46,13 +49,29 @@ def main(
     """POSTS is gzipped JSON Lines of Weibo posts: id, posted_at, author and text."""
     # As the command line does, before numpy is imported.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from benchmarks.speed import history, idle, latency, starting, whole_import, workers
+    from benchmarks.speed import (
+        history,
+        idle,
+        latency,
+        long_day,
+        roles,
+        starting,
+        watches,
+        whole_import,
+        workers,
+    )
     from benchmarks.speed.crawling.measuring import measure_crawl
     from moodtide.project import keep_to_local_services
 
     keep_to_local_services()
     parts: dict[str, Callable[[Path], None]] = {
         "import": lambda scratch: whole_import.measure_import(posts, scratch, repeats, sample),
+        "roles": lambda scratch: roles.measure_roles(posts, scratch),
+        "many-watches": lambda scratch: watches.measure_many_watches(posts, scratch, repeats),
+        "long-day": lambda scratch: long_day.measure_long_day(posts, scratch),
+        "new-watch": lambda scratch: watches.measure_new_watch(
+            history.imported(posts, 10 * documents, keep or scratch)
+        ),
         "worker": lambda scratch: workers.measure_worker(posts, scratch, repeats),
         "two-workers": lambda scratch: workers.measure_two_workers(posts, scratch, repeats),
         "latency": lambda scratch: latency.measure_latency(posts, scratch),

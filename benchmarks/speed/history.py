@@ -39,7 +39,7 @@ _numbers = count(int(time.time()))  # a project that was kept has had earlier on
 def measure_history(posts: Path, scratch: Path, documents: int) -> None:
     """Projects that are already in `scratch` are used again."""
     rows = sorted(read_posts(posts), key=posted_at, reverse=True)
-    folders = [_imported(rows, size, scratch) for size in (documents, 10 * documents)]
+    folders = [imported(posts, size, scratch) for size in (documents, 10 * documents)]
     with ExitStack() as stack:
         both = [stack.enter_context(Results.open(ProjectFolder.open(folder))) for folder in folders]
         for results in both:
@@ -66,10 +66,11 @@ def measure_history(posts: Path, scratch: Path, documents: int) -> None:
             _compare(name, [turn] * REPEATS, SECONDS_OF_PHRASES)
 
 
-def _imported(rows: Sequence[Row], size: int, scratch: Path) -> Path:
+def imported(posts: Path, size: int, scratch: Path) -> Path:
+    """Returns a project of so many varied posts, which is made unless it is there."""
     folder = scratch / f"history-{size}"
     if not folder.exists():
-        file = write_posts(scratch / "history.jsonl", Corpus(rows).history(size))
+        file = write_posts(scratch / "history.jsonl", Corpus(read_posts(posts)).history(size))
         folder.mkdir()
         watches = (
             f'[[watches]]\nname = "{name}"\nany = {json.dumps(phrases, ensure_ascii=False)}\n'

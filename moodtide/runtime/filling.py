@@ -80,10 +80,18 @@ class Filler:
         """Returns when the window agents have rewritten the results of these buckets."""
         kafka, admin = self._pipeline.settings.kafka, self._pipeline.admin
         agents = self._generation.subscriptions(kafka)
-        publish(kafka, notices_of_fill(touched, watches, agents))
-        goals = {agent: admin.ends(agent.topic) for agent in agents.windows.values()}
+        notices = list(notices_of_fill(touched, watches, agents))
+        publish(kafka, notices)
+        places = {(topic, partition) for topic, partition, _ in notices}
+        goals = {
+            agent: {
+                p: end for p, end in admin.ends(agent.topic).items() if (agent.topic, p) in places
+            }
+            for agent in agents.windows.values()
+        }
+        # It comes after the goals were taken, so that no later page's notice is waited for.
         hurry = Notice(watch="", buckets=[], urgent=True)
-        publish(kafka, ((one.topic, part, hurry) for one, ends in goals.items() for part in ends))
+        publish(kafka, ((topic, partition, hurry) for topic, partition in places))
         for agent, ends in goals.items():
             while behind(admin.committed(agent), ends):
                 if self._ending.wait(COMMIT_SECONDS):
