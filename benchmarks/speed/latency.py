@@ -19,10 +19,11 @@ from benchmarks.speed.rig import Rig, page_of, pages_of
 from moodtide.queries.catalog.trend import buckets_of
 from moodtide.queries.request import Request
 from moodtide.queries.results import Results
+from moodtide.runtime.crews import crew_for_stream
 from producers.kafka.clients import new_producer
 from schemas.messages.codec import encode
 
-POSTS_A_SECOND = 1000
+POSTS_A_SECOND = 500
 POSTS_A_PAGE = 20
 SECONDS = 300
 POLL_SECONDS = 0.25
@@ -31,9 +32,12 @@ _PAGES_A_SECOND = POSTS_A_SECOND // POSTS_A_PAGE
 
 
 def measure_latency(posts: Path, scratch: Path) -> None:
-    """The posts are stored first, and then come again as new ones, just after the newest."""
+    """The posts are stored first, and then come again as new ones, just after the newest.
+
+    The workers are those that `moodtide run` starts.
+    """
     rows = read_posts(posts)
-    with Rig.open(scratch / "latency", rows) as rig:
+    with Rig.open(scratch / "latency", rows, crew=crew_for_stream()) as rig:
         rig.publish(pages_of(rows, 400))
         rig.wait_for_results()
         results = Results(rig.pipeline.project, rig.pipeline.catalogue, rig.generation)

@@ -12,6 +12,7 @@ from rich.progress import Progress
 
 from benchmarks.posts import Row, moved
 from moodtide.project import ProjectFolder
+from moodtide.runtime.crews import Crew
 from moodtide.runtime.local.supervisor import Supervisor
 from moodtide.runtime.pipeline import Pipeline
 from moodtide.runtime.waiting import Waiter, behind
@@ -51,7 +52,9 @@ class Rig:
 
     @classmethod
     @contextmanager
-    def open(cls, folder: Path, rows: Sequence[Row], workers: int = 1) -> Iterator["Rig"]:
+    def open(
+        cls, folder: Path, rows: Sequence[Row], workers: int = 1, crew: Crew | None = None
+    ) -> Iterator["Rig"]:
         folder.mkdir(exist_ok=True)
         with (
             Pipeline.open(ProjectFolder.open(folder)) as pipeline,
@@ -59,7 +62,7 @@ class Rig:
         ):
             waiter = Waiter(pipeline, supervisor, may_start=True, workers=workers)
             rig = cls(pipeline, pipeline.ready(), waiter)
-            waiter.start_workers()
+            waiter.start_workers(crew)
             time.sleep(JOIN_SECONDS if workers > 1 else 0)
             rig.publish(warming(rows, pipeline.topics.pages.partitions))
             rig.wait_for_results()

@@ -1,7 +1,7 @@
 """Waits until the results are up to date with the log, starting workers if there are none."""
 
 import time
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
@@ -153,15 +153,16 @@ class Waiter:
         goals: dict[str, tuple[Subscription, Offsets]],
         progress: Progress,
     ) -> None:
-        def left() -> list[int]:
+        def left(before: Iterable[int]) -> list[int]:
+            """A goal that has been reached is not asked about again."""
             return [
-                behind(self._ask(self.pipeline.admin.committed, agent), ends)
-                for agent, ends in goals.values()
+                some and behind(self._ask(self.pipeline.admin.committed, agent), ends)
+                for some, (agent, ends) in zip(before, goals.values(), strict=True)
             ]
 
         agents = generation.subscriptions(self.pipeline.settings.kafka)
         roles = [agents.role_of(agent) for agent, _ in goals.values()]
-        totals = remaining = left()
+        totals = remaining = left([1] * len(goals))
         bars = [progress.add_task(label, total=n) for label, n in zip(goals, totals, strict=True)]
         pause = POLL_SECONDS
         self._note_progress()
@@ -174,7 +175,7 @@ class Waiter:
                 if self._target().number != generation.number:
                     raise _MovedError
                 self.ensure_worker(generation, list(compress(roles, remaining)))
-            before, remaining = remaining, left()
+            before, remaining = remaining, left(remaining)
             if remaining != before:
                 self._note_progress()
             self._check_deaths()

@@ -14,7 +14,7 @@ from schemas.messages.lag import Lag
 from schemas.messages.topics import Subscription
 from schemas.retry import retry_until_available
 from schemas.settings.project import KafkaSettings
-from streams.agents.faust_adapter import App, Outgoing, Record
+from streams.agents.faust_adapter import HEARTBEAT_SECONDS, App, Outgoing, Record
 
 T = TypeVar("T")
 Committed = Callable[[Subscription], Mapping[int, int]]  # asks Kafka for a group's offsets
@@ -56,6 +56,7 @@ class Agent(ABC):
     batch_size: int
     batch_seconds = 0.25  # between batches that are not full
     longest_batch_seconds = 1000  # after which it is taken for stuck, and leaves its group
+    heartbeat_seconds: float = HEARTBEAT_SECONDS  # the answer tells it of a rebalance
 
     def __init__(
         self, kafka: KafkaSettings, subscription: Subscription, committed: Committed, stop: Event
@@ -74,6 +75,7 @@ class Agent(ABC):
             batch_size=self.batch_size,
             batch_seconds=self.batch_seconds,
             longest_batch_seconds=self.longest_batch_seconds,
+            heartbeat_seconds=self.heartbeat_seconds,
         )
 
     @property

@@ -33,6 +33,7 @@ DEAD_LETTERS = Counter("moodtide_dead_letters", "Pages and rows that could not b
 
 class EnrichAgent(Agent):
     batch_size = 32
+    heartbeat_seconds = 1  # or a second worker would wait seconds for its share of an import
 
     def __init__(
         self,

@@ -39,14 +39,15 @@ Record = EventT[bytes]
 Outgoing = tuple[Topic, int, Message]  # with its partition
 
 SESSION_SECONDS = 10
+HEARTBEAT_SECONDS = 3
 # Faust's own buffers count messages. A fetch may overshoot the first, and a message the second.
 BUFFER_BYTES = 24 * 1024 * 1024  # of messages that are fetched and not yet handled
 FETCH_BYTES = 4 * 1024 * 1024
 _ROOM_SECONDS = 0.02
 _FETCH_SECONDS = 0.02  # in which the rest of a fetch follows its first record
-# Kafka holds a fetch this long if nothing comes, and the first one after a rebalance waits for it.
-_HELD_FETCH_SECONDS = 4
-_IDLE_SECONDS = 20  # for which Faust's loop waits for a record. A rebalance ends the wait.
+# Kafka holds a fetch that finds nothing. The next waits for it, even if it is for other partitions.
+_BUSY_HOLD_MS, _IDLE_HOLD_MS = 500, 4000
+_IDLE_SECONDS = 10  # for which Faust's loop waits for a record. A rebalance ends the wait.
 _NEVER = 10**9  # seconds
 _FAUST_LOG = logging.getLogger("faust")  # or a subclass's lines would pass for ours
 
@@ -99,16 +100,17 @@ async def _batches(
     """Yields a batch when it is full, or else so many `seconds` after the last one began.
 
     Faust's `take` would wake that often with nothing to do, and hold a lone record back as long.
+    The first batches are small: workers that start together rebalance, which voids what is in hand.
     """
-    now, due_at = asyncio.get_running_loop().time, 0.0
+    now, due_at, limit = asyncio.get_running_loop().time, 0.0, max(1, size // 16)
     with suppress(StopAsyncIteration):  # which is how the channel says that the app is stopping
         while True:
             batch = [await channel.get()]
             with suppress(TimeoutError):
                 async with asyncio.timeout_at(max(due_at, now() + _FETCH_SECONDS)):
-                    while len(batch) < size:
+                    while len(batch) < limit:
                         batch.append(await channel.get())
-            due_at = now() + seconds
+            due_at, limit = now() + seconds, min(size, 2 * limit)
             yield batch
 
 
@@ -124,10 +126,13 @@ class _ConsumerThread(driver.AIOKafkaConsumerThread):
         """And each 1.1 seconds."""
 
     async def on_thread_started(self) -> None:
-        fetcher = self._ensure_consumer()._fetcher  # Faust has no settings for these
-        fetcher._fetch_max_wait_ms = 1000 * _HELD_FETCH_SECONDS
-        fetcher._fetcher_timeout = _HELD_FETCH_SECONDS / 2  # it looks again unprompted
+        self._hold_fetches(_BUSY_HOLD_MS)
         await super().on_thread_started()
+
+    def _hold_fetches(self, milliseconds: int) -> None:
+        """Faust has no setting for it, or for how often the fetcher looks again unprompted."""
+        fetcher = self._ensure_consumer()._fetcher
+        fetcher._fetch_max_wait_ms, fetcher._fetcher_timeout = milliseconds, milliseconds / 2000
 
     async def on_partitions_revoked(self, revoked: set[TP]) -> None:
         """A fetch that waited on would be for the old partitions, and Faust would drop the rest."""
@@ -157,8 +162,9 @@ class _ConsumerThread(driver.AIOKafkaConsumerThread):
                         size += _size_of(record)
                     if not one or size >= FETCH_BYTES:
                         break
-        except TimeoutError:
-            pass
+            self._hold_fetches(_BUSY_HOLD_MS if records else _IDLE_HOLD_MS)
+        except TimeoutError:  # a rebalance has begun
+            self._hold_fetches(_BUSY_HOLD_MS)
         finally:
             self._fetching = None
         return records
@@ -217,13 +223,14 @@ class App(faust.App):
         batch_size: int,
         batch_seconds: float,
         longest_batch_seconds: float,
+        heartbeat_seconds: float = HEARTBEAT_SECONDS,
     ) -> None:
         super().__init__(
             subscription.group,
             broker=[f"kafka://{server.strip()}" for server in kafka.servers.split(",")],
             broker_credentials=_credentials(kafka),
             broker_commit_interval=_NEVER,
-            broker_heartbeat_interval=3,
+            broker_heartbeat_interval=heartbeat_seconds,
             broker_session_timeout=SESSION_SECONDS,
             broker_request_timeout=4 * SESSION_SECONDS,
             broker_rebalance_timeout=3 * SESSION_SECONDS,

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from schemas.messages.lag import Lag
 from schemas.messages.topics import Subscription
 
-LOOK_SECONDS = 0.5  # while notices wait
+LOOK_SECONDS = 0.5  # while notices wait, or twice that in a backlog
 BEHIND_SECONDS = 3  # messages that have waited this long in the log are a backlog
 # Then it has no worker, or a stuck one, and what it has sent so far should not wait for the rest.
 STALLED_SECONDS = 30
@@ -25,7 +25,7 @@ class Upstream:
     _ends: list[tuple[float, Mapping[int, int]]] = field(default_factory=list)
 
     def is_stale(self, now: float) -> bool:
-        return now - self._looked_at >= LOOK_SECONDS
+        return now - self._looked_at >= LOOK_SECONDS * (2 if self.behind else 1)
 
     def note(self, lag: Lag, now: float) -> None:
         if lag.committed != self._committed or not lag.messages:
