@@ -17,7 +17,10 @@ PERIOD_SECONDS = 120
 _LONGEST_LINE = 300
 
 # These tell of no trouble: workers come and go, and a new cluster has yet to name a coordinator.
-_ROUTINE = "[Rr]ebalanc|IllegalGeneration|not assigned|No partitions|CoordinatorNotAvailable"
+_ROUTINE = (
+    "[Rr]ebalanc|IllegalGeneration|not assigned|No partitions|CoordinatorNotAvailable"
+    "|Marking the coordinator dead|re-joining group"  # which follow a line that gives the cause
+)
 _CLEAR_LOGIN = "password in the clear"  # which is harmless where it never leaves the machine
 
 log = logging.getLogger(__name__)

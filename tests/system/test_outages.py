@@ -136,7 +136,7 @@ def test_a_wrong_password_is_said_and_ends_the_worker(start, cluster_env):
 def test_a_bug_ends_every_role_with_70_and_acknowledges_nothing(start, pipeline, cluster_env):
     publish(pipeline, "写不进去")
     bugs = {
-        "worker": breaking("streams.agents.enrich", "write_versions"),
+        "worker": breaking("streams.watches.membership", "write_versions"),
         "scheduler": breaking("producers.scheduler.crawl", "Crawl.step"),
         "crawler": breaking("producers.crawler.node", "read"),
         "run": breaking("moodtide.runtime.standalone", "Roles.start"),
@@ -152,16 +152,16 @@ def test_a_write_that_fails_while_the_next_is_enriched_lets_nothing_past_it(
     start, pipeline, cluster_env
 ):
     failing_late = """
-import threading, streams.agents.enrich as enrich, streams.enrich.enricher as enrichment
+import threading, streams.watches.membership as writing, streams.enrich.enricher as enrichment
 enrichment.ROWS_AN_INSERT = 1
-write, admit, second = enrich.write_versions, enrichment.Enricher._admit, threading.Event()
+write, admit, second = writing.write_versions, enrichment.Enricher._admit, threading.Event()
 def admit_page(enricher, arrival, into):
     if arrival.offset:
         second.set()
     return admit(enricher, arrival, into)
 def write_versions(database, copies):
     return second.wait() / 0 if copies[0].content.text == "第一" else write(database, copies)
-enrichment.Enricher._admit, enrich.write_versions = admit_page, write_versions
+enrichment.Enricher._admit, writing.write_versions = admit_page, write_versions
 """
     publish(pipeline, "第一", "第二", "第三")
     worker = start("worker", prelude=failing_late, env=cluster_env)
