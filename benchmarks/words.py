@@ -16,6 +16,7 @@ from tempfile import TemporaryDirectory
 import click
 
 from benchmarks.posts import moodtide, read_posts
+from benchmarks.word_blocks import agreements
 from moodtide.project import ProjectFolder, keep_to_local_services
 from moodtide.queries.results import Results
 from streams.core.grid import Grid, Span
@@ -111,6 +112,7 @@ def main(posts: Path | None, news: tuple[Path, Path] | None) -> None:
                 print(*rising_on(generation, day, 20))
                 for topic, words in topic_words(generation, day, topics):
                     print(f"  #{topic}#", *words)
+            print(*agreements(generation, _span(generation, day)[1]), sep="\n")
     if news:
         with _imported(news[0]) as generation:
             found, perennial = news_figures(generation, news[1])

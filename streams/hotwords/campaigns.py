@@ -42,9 +42,11 @@ def of_campaigns(counted: Counted, unit: Unit, background: Sequence[History]) ->
     """
     tags, words = counted.units["hashtag"], counted.units["word"]
     found = np.concatenate([counted.campaigns, *(day.campaigns for day in background)])
-    campaigns = np.isin(tags.hashes, found)
+    campaigns = Frequencies(np.sort(found), np.ones(len(found), np.int64)).of(tags.hashes) > 0
     if unit == "hashtag":
         return campaigns
+    if not campaigns.any():
+        return np.zeros(len(words.df), bool)
     brought = [Frequencies.none()]
     for at in np.flatnonzero(campaigns).tolist():
         pieces = _hashed_pieces(tags.terms[at])

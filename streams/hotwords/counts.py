@@ -1,8 +1,8 @@
 """The counts of a window's terms. Those of its parts add up to those of the whole."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
 from itertools import islice
 from typing import Literal, get_args
 
@@ -45,8 +45,9 @@ class Frequencies:
     def of(self, hashes: Hashes) -> Integers:
         if not len(self.hashes):
             return np.zeros(len(hashes), np.int64)
-        at = self.hashes.searchsorted(hashes).clip(max=len(self.hashes) - 1)
-        return np.where(self.hashes[at] == hashes, self.counts[at], 0).astype(np.int64)
+        at = self.hashes[:-1].searchsorted(hashes)
+        found: Integers = np.multiply(self.counts[at], self.hashes[at] == hashes, dtype=np.int64)
+        return found
 
     def commonest(self, most: int) -> "Frequencies":
         kept = np.flatnonzero(commonest(self.counts, most))
@@ -117,6 +118,7 @@ class Counted:
     newest: int = 0  # the time of its last document
 
     @classmethod
+    @cache
     def none(cls) -> "Counted":
         return cls(
             dict.fromkeys(UNITS, TermCounts.none()), Frequencies.none(), np.zeros(0, np.uint64)
@@ -131,6 +133,8 @@ class Counted:
         """Holds only a few parts at a time. The sum has no grams."""
         total, counted = cls.none(), (part for part in parts if part.documents)
         while some := list(islice(counted, _PARTS_A_SUM)):
+            if not total.documents and len(some) == 1:
+                return replace(some[0], grams=total.grams)
             some.append(total)
             total = cls(
                 {unit: TermCounts.sum([one.units[unit] for one in some]) for unit in UNITS},

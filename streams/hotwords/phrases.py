@@ -20,6 +20,7 @@ _MOST_DEPENDENCE = 0.42
 _FEWEST_CLAUSES_TO_JOIN = 10
 _LEAST_SHARE_TO_JOIN = 0.5  # of each word's uses
 _NEGATIONS = frozenset("不无非未")  # 不正当竞争 without its first word says the opposite
+_NOWHERE = np.zeros(0, np.intp)
 
 
 class Mended(NamedTuple):
@@ -31,6 +32,8 @@ class Mended(NamedTuple):
 def mend(batch: TextBatch, lexicon: Lexicon, with_grams: bool) -> Mended:
     starts, lengths, grams = _find_phrases(batch, lexicon, with_grams)
     first = np.zeros(len(batch.codes), bool)
+    if not len(starts):
+        return Mended(batch, first, grams)
     first[starts] = True
     begins = batch.begins | first
     begins[starts + lengths] = True
@@ -50,6 +53,8 @@ def _find_phrases(
     counts = GramCounts(clauses.codes, with_grams)
     found, grams = list(_Judge(lexicon, clauses.codes, counts, *cuts).uses()), counts.short
     del counts
+    if not any(len(starts) for starts, _, _ in found):
+        return _NOWHERE, _NOWHERE, grams
     starts, lengths = _without_overlaps(*map(np.concatenate, zip(*found, strict=True)))
     order = starts.argsort()
     return *clauses.spread(starts[order], lengths[order]), grams
@@ -79,6 +84,8 @@ class _Judge:
         unbroken = begins  # whether a word begins here, and is at least as long as the grams
         for grams in self.counts.frequent:
             at, length = grams.uses.at, grams.length
+            if not len(at):  # nor is any longer one frequent
+                break
             unbroken = unbroken[:-1] & ~begins[length - 1 :]
             one_word = grams.mostly((unbroken[:-1] & begins[length:])[at])
             likely = (
@@ -86,7 +93,8 @@ class _Judge:
                 & ~grams.mostly((inside[:-length] | inside[length:])[at])
                 & ~(one_word & grams.mostly(inside[1:][at]))
             )
-            yield self._confirmed(grams.only(likely), one_word[likely])
+            if likely.any():
+                yield self._confirmed(grams.only(likely), one_word[likely])
 
     def _confirmed(self, grams: Grams, one_word: Flags) -> tuple[Places, Places, Places]:
         accepted = grams.dependence(self.codes) <= _MOST_DEPENDENCE

@@ -144,19 +144,25 @@ def _before(
 
     On a day when a phrase was too rare to be found, the rarest of its grams stands for it.
     """
-    phrases = np.flatnonzero(counts.phrases[some])
-    spellings = counts.terms[some[phrases]].tolist()
-    lengths = np.fromiter(map(len, spellings), np.intp, len(spellings))
-    gram_lengths = lengths.clip(max=REMEMBERED_LENGTH)
+    hashes, phrases = counts.hashes[some], np.flatnonzero(counts.phrases[some])
+    if not (len(some) and background):
+        return np.zeros(len(some), np.int64)
+    voices = np.stack([day.voices[unit].of(hashes) for day in background])
+    if len(phrases):
+        rarest = _rarest_grams(counts.terms[some[phrases]].tolist(), background)
+        voices[:, phrases] = np.maximum(voices[:, phrases], rarest)
+    before: Integers = voices.sum(axis=0)
+    return before
+
+
+def _rarest_grams(phrases: Sequence[str], background: Sequence[History]) -> Integers:
+    """Returns the clauses of each phrase's rarest gram, with a row for each day."""
+    lengths = np.fromiter(map(len, phrases), np.intp, len(phrases))
+    gram_lengths = np.minimum(lengths, REMEMBERED_LENGTH)
     each = lengths - gram_lengths + 1
     starts = places_in(lengths.cumsum() - lengths, each)
-    grams = hash_runs(codes_of("".join(spellings)), starts, gram_lengths.repeat(each))
-
-    hashes = counts.hashes[some]
-    before = np.zeros(len(some), np.int64)
-    for day in background:
-        voices = day.voices[unit].of(hashes)
-        rarest = np.minimum.reduceat(day.grams.of(grams), each.cumsum() - each)
-        voices[phrases] = np.maximum(voices[phrases], rarest)
-        before += voices
-    return before
+    grams = hash_runs(codes_of("".join(phrases)), starts, gram_lengths.repeat(each))
+    order = grams.argsort()  # in which they are found several times sooner
+    ascending, clauses = grams[order], np.empty((len(background), len(grams)), np.int64)
+    clauses[:, order] = [day.grams.of(ascending) for day in background]
+    return np.minimum.reduceat(clauses, each.cumsum() - each, axis=1)

@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 
 from benchmarks.snapshot import mismatches
+from benchmarks.word_blocks import from_text
 from schemas.settings.watches import Watch
 from streams.events.refresh import refresh_words_and_stories
 from streams.hotwords import counter, shelf, tree
 from streams.hotwords.counter import Counter
 from streams.hotwords.counting import count_blocks
 from streams.hotwords.lists import words_of
-from streams.hotwords.sql.batches import plan_batches, read_batches
 from streams.hotwords.tally import tally
 from streams.hotwords.tree import Buckets, tree_of, unsettled
 from streams.store import sweeping
@@ -38,13 +38,6 @@ def chatting(count, span, seed=0):
 def feed(bench, *pages):
     refresh_words_and_stories(bench.generation, bench.changes(bench.write(*pages)))
     return bench
-
-
-def oracle(bench, selection, span):
-    """Counts the span's documents together, straight from their text."""
-    plans = plan_batches(bench.database, selection, [span])
-    texts = [text for _, some in read_batches(bench.database, selection, plans) for text in some]
-    return tally(texts, Counter(bench.generation, selection).segmenter).counted(0)
 
 
 def table(counted):
@@ -89,7 +82,7 @@ def test_a_crowded_day_counts_each_post_once_and_then_only_its_newest(
     tallied.clear()
     for span in TODAY, (START + 22 * HOUR, START + 23 * HOUR), (START + 80_000, START + 84_001):
         found = Counter(bench.generation, Selection()).count(span)
-        assert table(found) == table(oracle(bench, Selection(), span))
+        assert table(found) == table(from_text(bench.generation, Selection(), span))
     assert not tallied
 
 
@@ -105,7 +98,7 @@ def test_crowded_days_do_not_depend_on_the_order_of_arrival(shared_clickhouse, c
         feed(stepwise, imported(rows[first:end]))
     assert mismatches(at_once.snapshot(), stepwise.snapshot()) == []
     found = Counter(stepwise.generation, Selection("coffee")).count(TODAY)
-    assert table(found) == table(oracle(stepwise, Selection("coffee"), TODAY))
+    assert table(found) == table(from_text(stepwise.generation, Selection("coffee"), TODAY))
 
 
 def test_the_word_agent_counts_only_the_newest_day_after_the_counting_agent(
@@ -138,11 +131,11 @@ def test_a_large_filter_is_picked_out_of_its_watchs_blocks(
     )
     bench = feed(Bench(shared_clickhouse), imported(ours, "ours"), imported(theirs, "theirs"))
     asked = bench.generation, Selection(sources=("ours",)), TODAY, 100
-    from_text = words_of(*asked)
+    afresh = words_of(*asked)
     tallied.clear()
     monkeypatch.setattr(counter, "MOST_COUNTED_BYTES", 0)
-    assert words_of(*asked) == from_text
-    assert from_text.rising
+    assert words_of(*asked) == afresh
+    assert afresh.rising
     assert not tallied
 
 
