@@ -1,1 +1,1 @@
-"""Counts and ranks words, hashtags and new phrases. Start at `refresh`, then `tally`."""
+"""Counts and ranks words, hashtags and new phrases. Start at `refresh`, `tree` and `tally`."""

@@ -114,7 +114,8 @@ def rising(counted: Counted, unit: Unit, background: Sequence[History]) -> Risin
     counts, now = counted.units[unit], max(int(counted.units["word"].voices.sum()), 1)
     size = sum(day.voices["word"].total for day in background)
     genuine = ~of_campaigns(counted, unit, background)
-    heard = np.flatnonzero(genuine & (counts.voices >= FEWEST_VOICES) & (size > 0))
+    fewest = max(FEWEST_VOICES, 0.5 * now / max(size, 1))  # that is expected even of a new term
+    heard = np.flatnonzero(genuine & (counts.voices >= fewest) & (size > 0))
     observed = counts.voices[heard]
     before = _before(counts, unit, heard, background)
     expected = (before + 0.5) * now / max(size, 1)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
 
 from streams.hotwords import tree
 from streams.hotwords.blocks import Block, merged, shrunk
@@ -17,7 +18,7 @@ from streams.hotwords.tally import tally
 from streams.store.generations import Generation
 from streams.text.words import segmenter_for
 
-_MOST_HELD_BYTES = 60_000_000
+_MOST_HELD_BYTES = 70_000_000
 _BLOCKS_A_READ = 3  # full ones
 
 
@@ -32,16 +33,7 @@ class Shelf:
         self._held_bytes = 0
 
     def blocks(self, wanted: Iterable[Wanted]) -> Iterator[Block]:
-        """Small blocks share a query, whose fixed cost is more than that of counting them."""
-        for group in _groups(wanted, _BLOCKS_A_READ * tree.BLOCK_BYTES):
-            found = {key: self._held[key] for key in map(_key, group) if key in self._held}
-            if sought := [one for one in group if one.node.slot and _key(one) not in found]:
-                found |= read_blocks(self._database, sought)
-            missing = {_key(one): one for one in group if _key(one) not in found}.values()
-            found |= self._count([one for one in missing if not one.node.children])
-            found |= {_key(one): self._merge(one) for one in missing if one.node.children}
-            for one in group:
-                yield self._hold(_key(one), found[_key(one)])
+        return (self._hold(_key(one), block) for one, block in self._get(wanted))
 
     def stock(self, roots: Sequence[Wanted], until: float = math.inf) -> None:
         """Counts and stores the leaves that these trees lack. A document is read once for all."""
@@ -60,6 +52,17 @@ class Shelf:
         for key, block in self._count(leaves):
             self._hold(key, block)
 
+    def _get(self, wanted: Iterable[Wanted]) -> Iterator[tuple[Wanted, Block]]:
+        """Small blocks share a query, whose fixed cost is more than that of counting them."""
+        for group in _groups(wanted, _BLOCKS_A_READ * tree.BLOCK_BYTES):
+            found = {key: self._held[key] for key in map(_key, group) if key in self._held}
+            if sought := [one for one in group if one.node.slot and _key(one) not in found]:
+                found |= read_blocks(self._database, sought)
+            missing = {_key(one): one for one in group if _key(one) not in found}.values()
+            found |= self._count([one for one in missing if not one.node.children])
+            found |= {_key(one): self._merge(one) for one in missing if one.node.children}
+            yield from ((one, found[_key(one)]) for one in group)
+
     def _count(self, leaves: Sequence[Wanted]) -> Iterator[tuple[int, Block]]:
         for group in _groups(leaves, tree.BLOCK_BYTES):
             counted = []
@@ -71,10 +74,12 @@ class Shelf:
             yield from ((_key(leaf), block) for leaf, block in counted)
 
     def _merge(self, one: Wanted) -> Block:
-        children = self.blocks(one._replace(node=child) for child in one.node.children)
-        block = next(children)
-        for other in children:
-            block = shrunk(merged([block, other], one.node.one_in))
+        """Its larger parts are held too, since stories ask for them next."""
+        children = (
+            self._hold(_key(child), block) if child.node.size > tree.BLOCK_BYTES else block
+            for child, block in self._get(one._replace(node=node) for node in one.node.children)
+        )
+        block = reduce(lambda *two: shrunk(merged(two, one.node.one_in)), children)
         self._keep([(one, block)])
         return block
 

@@ -74,7 +74,7 @@ class Node:
     def fingerprint(self) -> int:
         """Nodes of the same documents in the same layout have the same counts."""
         below = [child.fingerprint for child in self.children]
-        below += [] if self.is_of_a_day else [max(time, 0) for time in self.span]
+        below += [] if self.is_of_a_day else self.span
         facts = [_EDITION, self.mark, self.part, self.parts, self.one_in, *below]
         return xxhash.xxh3_64_intdigest(np.array(facts, "<u8").tobytes())
 
@@ -116,8 +116,9 @@ def tree_of(day: Span, buckets: Buckets) -> Node:
         )
         if len(children) == 1:
             return children[0]
-        # The next document would outdate an open node, and a few additions make it again.
-        return Node(span, size, own.mark, 0 if is_open else slot, children)
+        if is_open:  # the next document would outdate it, and a few additions make it again
+            return Node((span[0], children[-1].span[1]), size, own.mark, children=children)
+        return Node(span, size, own.mark, slot, children)
 
     return node(day, buckets, 1)
 

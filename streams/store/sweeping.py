@@ -53,16 +53,16 @@ def drop_stale_word_blocks(database: Database) -> None:
     """A day that is laid out anew may leave a slot unused, with the block that it had."""
     database.run(
         f"""
-        ALTER TABLE word_blocks DELETE WHERE (watch, day, slot, mark) NOT IN (
-            SELECT watch, day, slot, sum(marked) FROM (
-                SELECT DISTINCT watch, day, slot,
-                    toUInt32(arrayJoin(range(toUInt32(starts_at), toUInt32(ends_at), 300))) AS start
-                FROM {database.name}.word_blocks
-            ) AS blocks INNER JOIN (
-                SELECT watch, toUInt32(time) AS start, mark AS marked
+        ALTER TABLE word_blocks DELETE WHERE (watch, starts_at, ends_at, mark) NOT IN (
+            SELECT watch, since, until, sumIf(marked, since <= time AND time < until) FROM (
+                SELECT watch, time, mark AS marked, toDate(time) AS date
                 FROM {database.name}.word_buckets FINAL
-            ) AS buckets USING (watch, start)
-            GROUP BY watch, day, slot
+            ) AS buckets INNER JOIN (
+                SELECT DISTINCT watch, starts_at AS since, ends_at AS until,
+                    toDate(starts_at) + arrayJoin([0, 1, 2]) AS date
+                FROM {database.name}.word_blocks
+            ) AS blocks USING (watch, date)
+            GROUP BY watch, since, until
         ) SETTINGS mutations_sync = 2
         """
     )

@@ -23,7 +23,6 @@ class Selection:
     emotion: str = ""  # the one that a document is labelled with
     phrases: tuple[Condition, ...] = ()  # of a search, or of a watch that is not saved
     event: str = ""  # the id of a stored one
-    one_in: int = 1  # above 1, only a repeatable sample of the documents
 
     @property
     def topic(self) -> "Selection":
@@ -45,8 +44,6 @@ class Selection:
             parts.append("emotion = {emotion:String}")
         if self.event:
             parts.append(f"id IN ({_OF_AN_EVENT})")
-        if self.one_in > 1:  # batches are parted by another hash
-            parts.append(f"sipHash64(id) % {self.one_in:d} = 0")
         return " AND ".join(parts)
 
     def merged_during(self, span: Span) -> str:

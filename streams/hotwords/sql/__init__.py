@@ -1,1 +1,1 @@
-"""What hot words read and write in ClickHouse. Start at `batches`."""
+"""What hot words read and write in ClickHouse. Start at `buckets`."""

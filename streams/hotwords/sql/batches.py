@@ -1,4 +1,4 @@
-"""Plans batches of bounded size over a span, and reads their documents' words."""
+"""Plans batches of bounded size over a span, and reads their documents' words afresh."""
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence

@@ -20,6 +20,7 @@ LOT = "sipHash64(id)"
 MARK = f"cityHash64(id, posted_at, {MOOD_SQL}, title_cut, body_cut, hashtags, author, article)"
 _SIZE = "length(title_cut) + length(body_cut) + 40"  # so that empty documents fill a block too
 _KEY = "concat(leftPad(toString(toUInt32(posted_at)), 10, '0'), id)"  # sorts by time and id
+_BUCKETS_A_NOTE = 4032  # two weeks, which bounds the memory of the engine
 _TYPES = "u1", "<i8", "<i8", "<u8"
 _COLUMNS = "watch, groupArray(toInt64(time)), groupArray(toInt64(size)), groupArray(mark)"
 
@@ -54,38 +55,14 @@ def lots_of(database: Database, selection: Selection, spans: Sequence[Span]) -> 
 def note_buckets(database: Database, changes: Sequence[Change]) -> None:
     """Writes what the changed buckets now hold. All the watches share one pass over them."""
     versions = {change.watch: change.version for change in changes}
-    spans = bucket_spans({start for change in changes for start in change.buckets})
-    for watches in in_parameters(versions):
-        for times, rows in zip(
-            during_any("posted_at", spans), during_any("time", spans), strict=True
+    starts = sorted({start for change in changes for start in change.buckets})
+    for first, watches in product(range(0, len(starts), _BUCKETS_A_NOTE), in_parameters(versions)):
+        spans = bucket_spans(starts[first : first + _BUCKETS_A_NOTE])
+        for posted, noted in zip(
+            *(during_any(of, spans) for of in ("posted_at", "time")), strict=True
         ):
-            # The rows that are there already add nothing, but see that an emptied one is replaced.
-            database.run(
-                f"""
-                INSERT INTO word_buckets (watch, time, version, size, mark, hashtags, firsts)
-                SELECT watch, time,
-                    {{versions:Array(Int64)}}[indexOf({{watches:Array(String)}}, watch)],
-                    sum(size), sum(mark), (minMap(tags, keys) AS earliest).1, earliest.2
-                FROM (
-                    SELECT watch, {FINE_BUCKET} AS time,
-                        (present AND has(watches, watch) AS is_held) * ({_SIZE}) AS size,
-                        is_held * {MARK} AS mark,
-                        arrayMap(tag -> cityHash64(tag), if(is_held, hashtags, [])) AS tags,
-                        arrayWithConstant(length(tags), {_KEY}) AS keys
-                    FROM merged ARRAY JOIN arrayFilter(
-                        name -> name IN {{watches:Array(String)}},
-                        arrayDistinct(arrayConcat(watches, ever_matched))
-                    ) AS watch
-                    WHERE {times}
-                    UNION ALL
-                    SELECT watch, toUInt32(time), 0, 0, [], [] FROM word_buckets
-                    WHERE watch IN {{watches:Array(String)}} AND {rows}
-                )
-                GROUP BY watch, time
-                """,
-                watches=watches,
-                versions=[versions[watch] for watch in watches],
-            )
+            own = [versions[watch] for watch in watches]
+            database.run(_noting(posted, noted), watches=watches, versions=own)
 
 
 def read_buckets(
@@ -155,3 +132,28 @@ def _by_watch(
         for watch, *columns in read_arrays(database, sql, _TYPES, watches=some):
             found[watch.tobytes().decode()].append(Buckets(*columns))
     return {watch: Buckets.joined(parts) for watch, parts in found.items()}
+
+
+def _noting(posted: str, noted: str) -> str:
+    """The rows that are there already add nothing, but see that an emptied one is replaced."""
+    return f"""
+        INSERT INTO word_buckets (watch, time, version, size, mark, hashtags, firsts)
+        SELECT watch, time, {{versions:Array(Int64)}}[indexOf({{watches:Array(String)}}, watch)],
+            sum(size), sum(mark), (minMap(tags, keys) AS earliest).1, earliest.2
+        FROM (
+            SELECT watch, {FINE_BUCKET} AS time,
+                (present AND has(watches, watch) AS is_held) * ({_SIZE}) AS size,
+                is_held * {MARK} AS mark,
+                arrayMap(tag -> cityHash64(tag), if(is_held, hashtags, [])) AS tags,
+                arrayWithConstant(length(tags), {_KEY}) AS keys
+            FROM merged ARRAY JOIN arrayFilter(
+                name -> name IN {{watches:Array(String)}},
+                arrayDistinct(arrayConcat(watches, ever_matched))
+            ) AS watch
+            WHERE {posted}
+            UNION ALL
+            SELECT watch, toUInt32(time), 0, 0, [], [] FROM word_buckets
+            WHERE watch IN {{watches:Array(String)}} AND {noted}
+        )
+        GROUP BY watch, time
+        """

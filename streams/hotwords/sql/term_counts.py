@@ -52,7 +52,7 @@ def read_days(
             f"{_TERMS}, hashes, phrases, {', '.join([*_MEASURES, *shared])} FROM term_counts FINAL "
             "WHERE (watch, day) IN {days:Array(Tuple(String, UInt32))} AND documents > 0",
             ("u1", "<u8", "u1", "<u8", "?", *["<u4"] * len(_MEASURES), "<u8", "<u4", "<u8"),
-            days=[(watch, max(day, 0)) for watch, day in days[first : first + _DAYS_A_QUERY]],
+            days=list(days[first : first + _DAYS_A_QUERY]),
         ):
             day, of_words, documents, newest = about.tolist()
             key, wide = (watch.tobytes().decode(), day), (m.astype(np.int64) for m in measures)
@@ -136,7 +136,7 @@ def _rows_of(unit: Unit, days: Sequence[tuple[Change, int, Counted]]) -> bytes:
     terms = native.strings(np.concatenate([one.terms for one in counts]).tolist())
     columns = {
         "watch": native.strings(change.watch for change in changes),
-        "day": native.numbers(np.array(starts).clip(0).astype(np.uint32)),
+        "day": native.numbers(np.array(starts, np.uint32)),
         "unit": native.strings([unit] * len(days)),
         "version": native.numbers(np.array([change.version for change in changes])),
         "documents": native.numbers(np.array([one.documents for one in counts], np.uint64)),

@@ -74,7 +74,7 @@ def read_texts(database: Database, leaves: Sequence[Wanted]) -> list[Texts]:
 
 def stored_fingerprints(database: Database, wanted: Collection[Wanted]) -> set[tuple[str, int]]:
     """Returns the watch and fingerprint of each block that is stored for these watches and days."""
-    days = sorted({max(one.day, 0) for one in wanted})
+    days = sorted({one.day for one in wanted})
     return {
         (watch, fingerprint)
         for watches in in_parameters({one.selection.watch for one in wanted})
@@ -96,7 +96,7 @@ def read_blocks(database: Database, wanted: Collection[Wanted]) -> Iterator[tupl
         "WHERE (watch, day, slot) IN {slots:Array(Tuple(String, UInt32, UInt32))} "
         "AND fingerprint IN {fingerprints:Array(UInt64)} LIMIT 1 BY fingerprint",
         ("<u8", "u1"),
-        slots=[(one.selection.watch, max(one.day, 0), one.node.slot) for one in wanted],
+        slots=[(one.selection.watch, one.day, one.node.slot) for one in wanted],
         fingerprints=[one.node.fingerprint for one in wanted],
     ):
         yield int(fingerprint), unpack(packed.data)
@@ -107,7 +107,7 @@ def write_blocks(database: Database, blocks: Sequence[tuple[Wanted, Block]]) -> 
         return
     places = [(one.day, one.node.slot, *one.node.span) for one, _ in blocks]
     marks = [(one.node.mark, one.node.fingerprint) for one, _ in blocks]
-    numbers = *np.array(places).clip(0).astype(np.uint32).T, *np.array(marks, np.uint64).T
+    numbers = *np.array(places, np.uint32).T, *np.array(marks, np.uint64).T
     names = "day", "slot", "starts_at", "ends_at", "mark", "fingerprint"
     columns = dict(zip(names, map(native.numbers, numbers), strict=True))
     columns["watch"] = native.strings(one.selection.watch for one, _ in blocks)

@@ -86,6 +86,7 @@ def test_a_crowded_day_counts_each_post_once_and_then_only_its_newest(
     assert not tallied
 
 
+@pytest.mark.long
 def test_crowded_days_do_not_depend_on_the_order_of_arrival(shared_clickhouse, crowded):
     rows = chatting(150, (START - 3 * HOUR, START + 3 * HOUR))
     rows += chatting(40, (START + HOUR, START + HOUR + 1), 1)  # more than a block in one second
