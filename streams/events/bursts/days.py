@@ -12,7 +12,7 @@ import numpy as np
 
 from streams.core.arrays import Hashes, Integers, Places
 from streams.core.grid import SECONDS
-from streams.events.bursts.index import NO_INDEX, Index, Sort
+from streams.events.bursts.index import NO_INDEX, Index, Small, Sort
 from streams.hotwords.counts import Frequencies
 from streams.text.near_copies import originals
 from streams.text.runs import changes_in, kinds_of, sizes_of
@@ -51,16 +51,14 @@ class Day:
     index: Index
     stream: Stream
     wordings: Places  # the original of each document
-    weights: Integers  # for each of the index's holdings, the voices that the document is worth
-    heard: Integers  # what is left of them after its author and its copies, in the same hour
+    weights: Small  # for each of the index's holdings, the voices that the document is worth
+    heard: Small  # what is left of them after its author and its copies, in the same hour
 
     @classmethod
     def of(cls, index: Index, stream: Stream) -> "Day":
         subjects, documents, uses = index.holdings
-        wordings = np.arange(len(index.times))
-        if len(worded := np.flatnonzero(index.worded)) > 1:
-            wordings[worded] = worded[originals(index.signatures)]
-        worth = np.where(index.articles, stream.article_worth, 1)
+        wordings = wordings_in(index)
+        worth = np.where(index.articles, stream.article_worth, 1).astype(np.int8)
         weights = heard = np.minimum(uses, worth[documents])
         if len(index.times) > 1:
             hours = (index.times // SECONDS["1h"]).astype(np.uint64)
@@ -71,10 +69,6 @@ class Day:
     @property
     def times(self) -> Integers:
         return self.index.times
-
-    @property
-    def authors(self) -> Hashes:
-        return self.index.authors
 
     @cached_property
     def heard_at(self) -> Integers:
@@ -97,7 +91,15 @@ class Day:
         )
 
 
-def _once_each(subjects: Places, documents: Places, weights: Integers, by: Hashes) -> Integers:
+def wordings_in(index: Index) -> Places:
+    """The original of each document."""
+    wordings = np.arange(len(index.times))
+    if len(worded := np.flatnonzero(index.worded)) > 1:
+        wordings[worded] = worded[originals(index.signatures)]
+    return wordings
+
+
+def _once_each(subjects: Places, documents: Places, weights: Small, by: Hashes) -> Small:
     """Each mention keeps what it adds to the heaviest earlier one of its subject and speaker."""
     speakers, firsts = kinds_of(by)
     if len(firsts) == len(by):

@@ -62,7 +62,7 @@ class Detector:
 
     def recall(self, number: int, parts: Sequence[Part]) -> None:
         """Takes a day's parts as they are."""
-        self.found[number] = Found(number, parts)
+        self.found[number] = Found.of(number, parts)
 
     def _before(self, number: int) -> list[Found]:
         return [self.found[n] for n in range(number - LINKED_DAYS, number) if n in self.found]

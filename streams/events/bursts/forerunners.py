@@ -1,20 +1,22 @@
 """Joins a day's strands to the parts of the days before."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from operator import itemgetter
 
 import numpy as np
+import xxhash
 
-from streams.core.arrays import Flags, Places
+from streams.core.arrays import Flags, Hashes, Places
 from streams.events.bursts.index import Sort, hashes_of
 from streams.events.bursts.likeness import AKIN, SAME, Likeness, hinted, vector_of
 from streams.events.bursts.parts import Part
 from streams.events.bursts.profiles import KINDRED, Talk
 from streams.events.bursts.rises import Scene
 from streams.events.bursts.strands import Burst
+from streams.events.telling.documents import Document
 
 _RECENT_DAYS = 2
 _FADED = 0.75  # what likeness to a part of the days before those counts for
@@ -25,7 +27,24 @@ class Found:
     """A day's parts, indexed once for all the days that follow."""
 
     day: int
-    parts: Sequence[Part]
+    parts: Sequence[Part]  # without their documents, of which a crowded day has too many to keep
+    _ids: Hashes  # of those, ascending
+    _holders: Places
+
+    @classmethod
+    def of(cls, day: int, parts: Sequence[Part]) -> "Found":
+        ids = _hashes(id_ for part in parts for _, id_ in part.documents)
+        holders = np.arange(len(parts)).repeat([len(part.documents) for part in parts])
+        order = ids.argsort(kind="stable")
+        bare = [part._replace(documents=[], heard_at=[]) for part in parts]
+        return cls(day, bare, ids[order], holders[order])
+
+    def owners_of(self, documents: Sequence[Document]) -> list[str]:
+        """The id of each one's part, or an empty one."""
+        ids, names = _hashes(one.id for one in documents), [*(one.id for one in self.parts), ""]
+        first, end = self._ids.searchsorted(ids), self._ids.searchsorted(ids, "right")
+        holders = np.where(first < end, np.append(self._holders, -1)[first], -1)
+        return [names[at] for at in holders.tolist()]
 
     @cached_property
     def likeness(self) -> Likeness[str]:
@@ -58,14 +77,17 @@ class Found:
         return [(one[0], hash_, *one[2:]) for one, hash_ in zip(found, hashes, strict=True)]
 
 
+def _hashes(ids: Iterable[str]) -> Hashes:
+    return np.fromiter(map(xxhash.xxh3_64_intdigest, map(str.encode, ids)), np.uint64)
+
+
 class Forerunners:
     """The parts of earlier days, which a burst may carry on."""
 
     def __init__(self, scene: Scene, earlier: Sequence[Found], day: int) -> None:
         self._scene, self._earlier, self._recent_from = scene, earlier, day - _RECENT_DAYS
-        recent = (part for one in earlier if one.day >= self._recent_from for part in one.parts)
-        owners = {id_: part.id for part in recent for _, id_ in part.documents}
-        self._owners: list[str] = [owners.get(one.id, "") for one in scene.posts.documents]
+        documents, yesterday = scene.posts.documents, [one for one in earlier if one.day == day - 1]
+        self._owners = yesterday[0].owners_of(documents) if yesterday else [""] * len(documents)
         self._places: dict[str, list[int]] = defaultdict(list)  # of each one's documents yesterday
         for place, owner in enumerate(self._owners[: scene.first_of_today]):
             self._places[owner].append(place)

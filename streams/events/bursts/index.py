@@ -14,6 +14,7 @@ import xxhash
 from numpy.typing import NDArray
 
 from streams.core.arrays import Flags, Hashes, Integers, Places
+from streams.core.grid import Span
 from streams.core.labels import EMOTIONS, MOOD
 from streams.events.telling.documents import Document
 from streams.hotwords.glossary import Lexicon, glossary_of
@@ -26,6 +27,8 @@ from streams.text.runs import (
     numbers_in,
     sizes_of,
 )
+
+Small = NDArray[np.int8]
 
 _VOICES_OF_A_HEADLINE = 3
 _CHARACTERS_A_BATCH = 1_000_000  # which bounds memory
@@ -48,7 +51,7 @@ class Posts(NamedTuple):
     emotions: Sequence[str]
     sources: Sequence[Sequence[str]]
     moods: Integers  # as `labels.MOOD` names them
-    unsearched: Callable[[], Iterable["Posts"]] = tuple  # reads the rest of a crowded day
+    unsearched: Sequence["Batch"] = ()  # the rest of a crowded day
 
     def only(self, places: Places) -> "Posts":
         some = places.tolist()
@@ -60,11 +63,19 @@ class Posts(NamedTuple):
         )
 
 
+class Batch(NamedTuple):
+    """Documents that are read only if need be."""
+
+    span: Span
+    digest: int  # of all that would be read
+    read: Callable[[], Posts]
+
+
 class Subjects(NamedTuple):
     """In the order of their hashes."""
 
     hashes: Hashes
-    sorts: NDArray[np.int8]
+    sorts: Small
     names: NDArray[np.object_]
 
     @classmethod
@@ -81,7 +92,7 @@ class Holdings(NamedTuple):
 
     subjects: Places
     documents: Places
-    uses: Integers
+    uses: Small  # up to 127
 
 
 @dataclass(frozen=True)
@@ -195,6 +206,7 @@ def _words(
         subjects, places = uses.kinds(), batch.parts_at(uses.at)
         starts = changes_in(subjects << 32 | places >> 1)
         counts = np.add.reduceat(np.where(places & 1, 1, _VOICES_OF_A_HEADLINE), starts)
+        counts = counts.clip(max=127).astype(np.int8)
         names = np.array(batch.spellings(kept), object)
         words = Subjects(batch.words.hashes[kept], np.full(len(names), Sort.WORD, np.int8), names)
         parts.append((words, Holdings(subjects[starts], first + (places[starts] >> 1), counts)))
@@ -211,7 +223,7 @@ def _named(sort: Sort, mentions: Sequence[tuple[int, str]]) -> _Part:
     hashes = hashes_of([(sort, name) for name in numbers])
     return (
         Subjects(hashes, np.full(len(numbers), sort, np.int8), np.array(list(numbers), object)),
-        Holdings(subjects, documents, np.ones(len(mentions), np.int64)),
+        Holdings(subjects, documents, np.ones(len(mentions), np.int8)),
     )
 
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from streams.core.arrays import Floats, Integers, Places
+from streams.core.arrays import Floats, Places
+from streams.events.bursts.index import Small
 from streams.events.bursts.likeness import Profile, Vector, vector_of
 from streams.events.bursts.rises import Scene
 from streams.text.runs import changes_in, sizes_of
@@ -27,12 +28,12 @@ class Words(NamedTuple):
     vector: Vector
 
 
-def words_of(scene: Scene, documents: Places, voices: Integers, opened: int) -> Words:
+def words_of(scene: Scene, documents: Places, voices: Small, opened: int) -> Words:
     """Those that many of the documents have."""
     held = scene.words_in(documents)
     starts = changes_in(words := scene.subjects[held])
     worth = np.minimum(scene.weights[held], voices[documents.searchsorted(scene.documents[held])])
-    shares = np.add.reduceat(worth, starts) / max(voices.sum(), 1)
+    shares = np.add.reduceat(worth, starts, dtype=np.int64) / max(voices.sum(), 1)
     common = shares >= _LEAST_SHARE
     subjects, weights = _weighed(scene, documents, words[starts[common]], shares[common], opened)
     best = np.argsort(-weights, kind="stable")[:_PROFILED_WORDS]

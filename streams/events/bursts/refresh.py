@@ -110,8 +110,8 @@ def _rewritten(
     database, grid = generation.database, Grid("1d", generation.analysis.zone)
     watches: Collection[str] = detectors.keys()
     first = plan.days[0]
-    linked = grid.start(first - LINKED_DAYS), grid.start(first)
-    for (watch, start), parts in store.read_parts(database, watches, linked).items():
+    linked, yesterday = (grid.start(first - LINKED_DAYS), grid.start(first)), grid.start(first - 1)
+    for (watch, start), parts in store.read_parts(database, watches, linked, yesterday).items():
         detectors[watch].recall(grid.number(start), parts)
     read, noted = survey.days(list(watches), segmenter_for(generation.analysis.vocabulary)), 0
     for day in plan.days:
@@ -125,8 +125,8 @@ def _rewritten(
             passed = grid.start(max(noted + 1, day - 1 - PAST_DAYS)), grid.start(day - 1)
             for (watch, start), past in store.read_pasts(database, watches, passed).items():
                 detectors[watch].pasts[grid.number(start)] = past
-            for watch, yesterday in next(read)[1].items():
-                detectors[watch].note(day - 1, yesterday)
+            for watch, before in next(read)[1].items():
+                detectors[watch].note(day - 1, before)
         noted, todays = next(read)
         for watch, today in todays.items():
             parts = detectors[watch].detect(day, today)

@@ -25,6 +25,7 @@ _LEAST_OF_ONE_ARTICLE, _WORDS_OF_ONE_ARTICLE = 26, 3
 _LEAST_LINGERING = 12  # for a word that has burst, against the rate that it had before
 _LEAST_RISE = np.array([3, 3, 3, 2])  # by `Sort`. A common feeling has no room to triple
 _REST_OF_A_WEEK = 5  # days before yesterday
+_MENTIONS_A_BATCH = 50_000  # which bounds memory
 _RETRY_GROWTH = 1.4
 _NIGHT, _LEAST_RISE_AFTER_A_NIGHT = 6 * _HOUR, 6  # the first hours collected may be the quietest
 _PART_OF_THE_WORLD = 0.02  # that a stream with one subject is taken to be
@@ -67,7 +68,7 @@ class Scene:
         self.today = today
         self.first_of_today = first = len(yesterday.times)
         self.times = np.concatenate([day.times for day in days])
-        self.authors = np.concatenate([day.authors for day in days])
+        self.authors = np.concatenate([day.index.authors for day in days])
         self.wordings = np.concatenate([yesterday.wordings, today.wordings + first])
         old, new = yesterday.index, today.index
         self.posts = Posts(
@@ -85,12 +86,13 @@ class Scene:
         known = len(old.subjects.hashes)
         subjects = numbers[np.concatenate([old.holdings.subjects, new.holdings.subjects + known])]
         order = subjects.argsort(kind="stable")
-        self.subjects = subjects[order]
-        documents = np.concatenate([old.holdings.documents, new.holdings.documents + first])
-        self.documents = documents[order]
+        self.subjects = subjects = subjects[order]
+        documents = old.holdings.documents, new.holdings.documents + first
+        self.documents = np.concatenate(documents)[order]
         self.weights = np.concatenate([day.weights for day in days])[order]
         self.heard = np.concatenate([day.heard for day in days])[order]
         self.starts = np.append(changes_in(self.subjects), len(order))
+        del order, documents  # before the rises are sought
         self._keys = self.subjects << 32 | self.times[self.documents]
         self._sums = np.concatenate([[0], self.heard.cumsum()])
         self._sums_before = self._sums[self.starts[:-1]]  # each subject's first mention
@@ -353,13 +355,35 @@ class Scene:
 
     def _find_rises(self) -> tuple[list[Rise], Flags]:
         """Returns the rises that are worth a look, in order, and whether each mention is in one."""
-        enough = self._sums[1:] - self._sums_before[self.subjects] >= FEWEST_VOICES
         # The documents of one second come together, so a subject is judged at the last.
-        last = np.append(self._keys[1:] != self._keys[:-1], True)[: len(enough)]
-        at = np.flatnonzero(enough & last & (self.documents >= self.first_of_today))
+        last = np.append(self._keys[1:] != self._keys[:-1], True)
+        judged = np.flatnonzero(last & (self.documents >= self.first_of_today))
+        batches = np.array_split(judged, 1 + len(judged) // _MENTIONS_A_BATCH)
+        found = zip(*map(self._risen, batches), strict=True)
+        at, scores, counts = (np.concatenate(column, axis=-1) for column in found)
+        rising = np.zeros(len(last), bool)
+        if not len(at):
+            return [], rising
+        rising[at] = True
+        rising = rising[last].repeat(np.diff(np.flatnonzero(last), prepend=-1))
+
+        risen = np.flatnonzero(_worth_a_look(self.subjects[at], self.times[self.documents[at]]))
+        subjects, documents = self.subjects[at[risen]], self.documents[at[risen]]
+        times, scores = self.times[documents], scores[:, risen]
+        order = np.lexsort((subjects, -scores.max(axis=0).round(6), self.sorts[subjects], times))
+        best = scores.argmax(axis=0)
+        columns = times, subjects, np.array(WINDOWS)[best], counts[best, risen], documents
+        return list(map(Rise, *(column[order].tolist() for column in columns))), rising
+
+    def _risen(self, mentions: Places) -> tuple[Places, Floats, Integers]:
+        """Those at which their subject has risen, with its score and voices in each window."""
+        until = self._sums[mentions + 1] - self._sums_before[self.subjects[mentions]]
+        at, until = (
+            mentions.compress(until >= FEWEST_VOICES),
+            until.compress(until >= FEWEST_VOICES),
+        )
         subjects, times = self.subjects[at], self.times[self.documents[at]]
         scores, counts = np.zeros((len(WINDOWS), len(at))), np.zeros((len(WINDOWS), len(at)), int)
-        until = self._sums[at + 1] - self._sums_before[subjects]
         some = np.arange(len(at))
         for row, window in reversed(list(enumerate(WINDOWS))):
             voices = until[some] - self._voices_until(subjects[some], times[some] - window)
@@ -369,19 +393,7 @@ class Scene:
             counts[row, some] = voices
             scores[row, some] = self._scores(subjects[some], times[some], window, voices)
         risen = np.flatnonzero(scores.any(axis=0))
-        rising = np.zeros(len(last), bool)
-        if not len(risen):
-            return [], rising
-        rising[at[risen]] = True
-        rising = rising[last].repeat(np.diff(np.flatnonzero(last), prepend=-1))
-
-        risen = risen[_worth_a_look(subjects[risen], times[risen])]
-        subjects, times, scores = subjects[risen], times[risen], scores[:, risen]
-        order = np.lexsort((subjects, -scores.max(axis=0).round(6), self.sorts[subjects], times))
-        best = scores.argmax(axis=0)
-        windows, documents = np.array(WINDOWS)[best], self.documents[at[risen]]
-        columns = times, subjects, windows, counts[best, risen], documents
-        return list(map(Rise, *(column[order].tolist() for column in columns))), rising
+        return at[risen], scores[:, risen], counts[:, risen]
 
 
 @lru_cache(maxsize=4096)

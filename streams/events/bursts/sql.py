@@ -71,11 +71,14 @@ def write_parts(
 
 
 def read_parts(
-    database: Database, watches: Collection[str], span: Span
+    database: Database, watches: Collection[str], span: Span, whole_from: int = 0
 ) -> dict[WatchDay, list[Part]]:
+    """Those of the days before `whole_from` come without their documents and voices."""
+    kept = f"day >= {whole_from:d}"
     rows = database.rows(
-        f"SELECT watch, day, parts FROM event_days {_OF_WATCHES} AND {during('day', span)} "
-        "AND notEmpty(parts)",
+        "SELECT watch, day, arrayMap(part -> (part.1, part.2, part.3, part.4, part.5, "
+        f"if({kept}, part.6, []), if({kept}, part.7, []), part.8, part.9, part.10), parts) "
+        f"FROM event_days {_OF_WATCHES} AND {during('day', span)} AND notEmpty(parts)",
         watches=list(watches),
     )
     return {(watch, start): list(map(_part, parts)) for watch, start, parts in rows}

@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 import numpy as np
 import xxhash
+from numpy.typing import NDArray
 
-from streams.core.arrays import Places
+from streams.core.arrays import Flags, Places
 from streams.core.labels import MOOD
 from streams.emotion.scoring.correction import Correction
 from streams.emotion.series.totals import VOICES, totals_of_rows
-from streams.events.bursts.crowds import shared_out
-from streams.events.bursts.days import Day
 from streams.events.bursts.forerunners import Forerunners, Found
-from streams.events.bursts.index import Posts, Sort
+from streams.events.bursts.index import Sort
 from streams.events.bursts.parts import Part, Subject
 from streams.events.bursts.rises import Scene
+from streams.events.bursts.sharing import shared_out
 from streams.events.bursts.strands import Burst, Strand, strands_of
 from streams.events.telling.documents import Document
 from streams.events.telling.gist import Gist, gists_of
@@ -25,6 +25,7 @@ from streams.text.words import Segmenter
 
 _SHOWN_DOCUMENTS = 12
 _LEAST_TAKEN_UP = 0.12
+_ROWS_A_SUM = 5000  # which bounds memory
 _UNTOLD = Gist("", [], 0, "")
 
 
@@ -45,6 +46,11 @@ def parts_of(scene: Scene, day: int, earlier: Sequence[Found], teller: Teller) -
 
     def at(places: Places) -> list[Document]:
         return [documents[place] for place in places.tolist()]
+
+    def totals_at(places: Places) -> tuple[list[int], list[int]]:
+        scores = scene.posts.moods[places, MOOD.index("scored") :]
+        personal = np.array([not one.news for one in at(places)], bool)
+        return _totals(scores, personal, teller.correction)
 
     strands, free = strands_of(scene), forerunners.free()
     members = [strand.documents[free[strand.documents]] for strand in strands]
@@ -68,12 +74,12 @@ def parts_of(scene: Scene, day: int, earlier: Sequence[Found], teller: Teller) -
         # Not by its first post, which late data often changes.
         id_ = _id(day, teller.watch, f"{first.sort:d}{first.name}")
         subjects, keys = list(map(subject_of, strand.bursts)), [one.key for one in at(places)]
-        sums = _heard_at(scene, places), gist, *_totals(scene.posts, places, teller.correction)
+        sums = _heard_at(scene, places), gist, *totals_at(places)
         parts.append(Part(id_, day, id_, follows, subjects, keys, *sums))
         free[places] = False
     for follows, places in forerunners.lingering(free):
         id_, keys = _id(day, teller.watch, follows), [one.key for one in at(places)]
-        sums = _heard_at(scene, places), _UNTOLD, *_totals(scene.posts, places, teller.correction)
+        sums = _heard_at(scene, places), _UNTOLD, *totals_at(places)
         parts.append(Part(id_, day, id_, follows, [], keys, *sums))
         held.append(places)
     if parts:
@@ -88,24 +94,17 @@ def _add_unsearched(
     owners = np.full(len(scene.times), -1)
     for number, places in enumerate(held):
         owners[places] = number
-    heard: dict[int, set[int]] = {}  # each part's authors
-    for batch, hosts in shared_out(scene, owners, teller.segmenter):
-        for number in np.unique(hosts[hosts >= 0]).tolist():
-            part, places = parts[number], np.flatnonzero(hosts == number)
-            part.documents.extend(batch.index.posts.documents[at].key for at in places.tolist())
-            more = _totals(batch.index.posts, places, teller.correction)
-            for totals, added in zip((part.totals, part.personal_totals), more, strict=True):
-                totals[:] = map(add, totals, added)
-            if number not in heard:
-                heard[number] = set(scene.authors[held[number]].tolist())
-            authors = batch.authors[places].tolist()
-            part.heard_at.extend(
-                _heard_at(batch, places[[one not in heard[number] for one in authors]])
-            )
-            heard[number].update(authors)
-    for number in heard:
-        parts[number].documents.sort()
-        parts[number].heard_at.sort()
+    for number, share in shared_out(scene, owners, teller.segmenter):
+        part, ids = parts[number], map(bytes.decode, share.ids.tolist())
+        part.documents.extend(zip(share.times.tolist(), ids, strict=True))
+        part.documents.sort()
+        more = _totals(share.scores, share.personal, teller.correction)
+        for totals, added in zip((part.totals, part.personal_totals), more, strict=True):
+            totals[:] = map(add, totals, added)
+        new = np.flatnonzero(share.originals & ~np.isin(share.authors, scene.authors[held[number]]))
+        firsts = np.unique(share.authors[new], return_index=True)[1]
+        part.heard_at.extend(share.times[new[firsts]].tolist())
+        part.heard_at.sort()
 
 
 def _caught_on(scene: Scene, burst: Burst, strand: Strand) -> bool:
@@ -129,16 +128,21 @@ def _as_written(hashtag: str, document: Document) -> str:
     return written if written.lower() == hashtag else hashtag
 
 
-def _heard_at(scene: Scene | Day, places: Places) -> list[int]:
+def _heard_at(scene: Scene, places: Places) -> list[int]:
     for speakers in (scene.wordings, scene.authors):
-        places = places[np.sort(np.unique(speakers[places], return_index=True)[1])]
+        firsts = dict(zip(speakers[places][::-1].tolist(), places[::-1].tolist(), strict=True))
+        places = np.array(sorted(firsts.values()), np.intp)
     times: list[int] = scene.times[places].tolist()
     return times
 
 
-def _totals(posts: Posts, places: Places, correction: Correction) -> tuple[list[int], list[int]]:
+def _totals(
+    scores: NDArray[np.integer], personal: Flags, correction: Correction
+) -> tuple[list[int], list[int]]:
     """Of all these documents, and of the personal ones."""
-    rows = posts.moods[places, MOOD.index("scored") :]
-    totals = totals_of_rows(rows, correction)[:, : VOICES.start]
-    personal = [not posts.documents[place].news for place in places.tolist()]
-    return totals.sum(axis=0).tolist(), totals[np.array(personal, bool)].sum(axis=0).tolist()
+    sums = np.zeros((2, VOICES.start), np.int64)
+    for first in range(0, len(scores), _ROWS_A_SUM):
+        some = slice(first, first + _ROWS_A_SUM)
+        totals = totals_of_rows(scores[some].astype(np.int64), correction)[:, : VOICES.start]
+        sums += totals.sum(axis=0), totals[personal[some]].sum(axis=0)
+    return sums[0].tolist(), sums[1].tolist()

@@ -8,15 +8,16 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
+import xxhash
 
 from schemas.settings.watches import ALL
-from streams.core.arrays import Flags, Hashes
+from streams.core.arrays import Flags, Hashes, Places
 from streams.core.grid import Grid, Span
 from streams.core.labels import EMOTIONS, MOOD
 from streams.events.bursts import crowds
 from streams.events.bursts.census import Census
 from streams.events.bursts.days import NO_DAY, Day, Stream
-from streams.events.bursts.index import NO_INDEX, Index, Posts
+from streams.events.bursts.index import NO_INDEX, Batch, Index, Posts
 from streams.events.telling.documents import OPENING, Document
 from streams.hotwords.glossary import Lexicon
 from streams.hotwords.sql.batches import MOOD_SQL
@@ -34,6 +35,9 @@ _LOTS_A_READ = 2000  # which fit in a parameter
 
 _DAY = "roundDown(toInt64(posted_at), {starts:Array(Int64)})"
 _OWN = "arrayFilter(name -> has({watches:Array(String)}, name), watches)"
+_DIGESTED = (
+    "posted_at, id, title_cut, body_cut, hashtags, author, kind, emotion, scored, polarity, shares"
+)
 _CENSUS = np.dtype([("time", "<u4"), ("lot", "<u8"), ("voice", "<u8")])
 _Rows = Sequence[Sequence[Any]]
 
@@ -139,27 +143,33 @@ class Survey:
         """None for a day that may be searched whole."""
         selection = replace(self._selection, watch=watch)
         packed = self._database.packed(
-            "SELECT toInt64(posted_at), cityHash64(id) AS lot, author, "
-            "if(empty(hashtags), 0, cityHash64(hashtags[1])) "
-            f"FROM {selection.merged_during(span)} ORDER BY posted_at, lot",
+            "SELECT toInt64(posted_at), cityHash64(id), author, "
+            "if(empty(hashtags), 0, cityHash64(hashtags[1])), "
+            f"cityHash64({_DIGESTED}) FROM {selection.merged_during(span)}",
             **selection.parameters,
         )
-        seconds, lots, authors, hashtags = np.frombuffer(packed, "<u8").reshape(-1, 4).T
+        rows = np.frombuffer(packed, "<u8").reshape(-1, 5)
+        seconds, lots, authors, hashtags, digests = rows[np.lexsort((rows[:, 1], rows[:, 0]))].T
         ration = crowds.Ration.of(times := seconds.astype(np.int64), authors, hashtags)
         if ration.searched.all():
             return None
 
-        def batches(chosen: Flags) -> Iterator[_Rows]:
-            places = np.flatnonzero(chosen)
-            for some in np.split(places, range(_LOTS_A_READ, len(places), _LOTS_A_READ)):
-                where = during("posted_at", (int(times[some[0]]), int(times[some[-1]]) + 1))
-                where += " AND cityHash64(id) IN {lots:Array(UInt64)}"
-                if rows := self._rows([watch], where, lots=lots[some].tolist()):
-                    yield rows
+        def span_of(some: Places) -> Span:
+            return times.item(some[0]), times.item(some[-1]) + 1
 
-        searched = sorted(chain.from_iterable(batches(ration.searched)), key=itemgetter(0, 1))
-        posts = _posts(searched)._replace(unsearched=lambda: map(_posts, batches(~ration.searched)))
-        return _Own(Index.of(posts, lexicon), lots, ration)
+        def rows_at(some: Places, *, told: bool) -> _Rows:
+            where = during("posted_at", span_of(some))
+            where += " AND cityHash64(id) IN {lots:Array(UInt64)}"
+            return self._rows([watch], where, told=told, lots=lots[some].tolist())
+
+        def batch_of(some: Places) -> Batch:
+            digest = xxhash.xxh3_128_intdigest(digests[some].tobytes())
+            return Batch(span_of(some), digest, lambda: _posts(rows_at(some, told=False)))
+
+        searched = (rows_at(some, told=True) for some in _in_batches(ration.searched))
+        posts = _posts(sorted(chain.from_iterable(searched), key=itemgetter(0, 1)))
+        unsearched = list(map(batch_of, _in_batches(~ration.searched)))
+        return _Own(Index.of(posts._replace(unsearched=unsearched), lexicon), lots, ration)
 
     def _count_stream(self) -> dict[int, _Collected]:
         collected: dict[int, _Collected] = defaultdict(_Collected)
@@ -212,9 +222,13 @@ class Survey:
         parts = {n: slice(*times.searchsorted(self._grid.span(n))) for n in numbers}
         return {n: Census(times[some], lots[some], voices[some]) for n, some in parts.items()}
 
-    def _rows(self, watches: Sequence[str], where: str, **parameters: object) -> _Rows:
+    def _rows(
+        self, watches: Sequence[str], where: str, *, told: bool = True, **parameters: object
+    ) -> _Rows:
+        """Only documents that may be `told` from need their words as they were written."""
+        written = f"title, {_start('text', OPENING)}" if told else "'' AS no_title, '' AS no_text"
         rows = self._database.rows(
-            f"SELECT posted_at, id, title, {_start('text', OPENING)}, kind = 'news', {MOOD_SQL}, "
+            f"SELECT posted_at, id, {written}, kind = 'news', {MOOD_SQL}, "
             f"emotion, sources, cityHash64(id), {_OWN} AS own, "
             f"title_cut, {_start('body_cut', _CHARACTERS)}, hashtags, author, article "
             f"FROM merged WHERE {where} AND present AND {self._selection.condition} "
@@ -234,6 +248,11 @@ def _start(column: str, characters: int) -> str:
     """At least so many. Counting them is slow, so that is left to Python if there are few more."""
     is_long = f"length({column}) > {4 * characters:d}"
     return f"if({is_long}, leftUTF8({column}, {characters:d}), {column})"
+
+
+def _in_batches(chosen: Flags) -> list[Places]:
+    places = np.flatnonzero(chosen)
+    return [places[at : at + _LOTS_A_READ] for at in range(0, len(places), _LOTS_A_READ)]
 
 
 def _shared(rows: _Rows, watches: Sequence[str], lexicon: Lexicon) -> dict[str, _Own]:

@@ -9,11 +9,12 @@ from benchmarks.snapshot import mismatches
 from schemas.settings.watches import Watch
 from streams.emotion.series.stored_estimators import estimator_of
 from streams.emotion.series.totals import MEANS, SCORED
-from streams.events.bursts import crowds
+from streams.events.bursts import crowds, sharing
 from streams.events.bursts.reading import event_by_id, events_of, newest_time, turns_after
 from streams.events.bursts.refresh import REACH_DAYS, refresh_events
 from streams.events.telling.feeling import whose_mood
 from streams.events.upgrading import upgrade_results
+from streams.store.clickhouse import ClickHouse
 from streams.watches.changes import Change
 from streams.watches.selection import Selection
 from tests.support.bench import Bench, imported
@@ -83,6 +84,40 @@ def test_a_flood_is_counted_whole_and_hides_no_other_event(clickhouse, monkeypat
     assert divorce.voices > 0.9 * len(flood)
     scored = "SELECT sum(scored) FROM merged WHERE text LIKE '%离婚%'"
     assert divorce.totals[SCORED] == bench.database.value(scored)
+
+    read, share = [], sharing._share
+    monkeypatch.setattr(sharing, "_share", lambda *args: read.append(args) or share(*args))
+    feed(bench, [post(MIDNIGHT - 20 * HOUR + 5, "地铁", 9)], 2)
+    assert read == []
+    assert facts(events_of(bench.generation, Selection(), ALWAYS)[0]) == facts(divorce)
+    bench.catalogue.database.insert("erased_ids", ["id"], [[flood[-1]["id"]]])
+    refresh_events(bench.generation, [Change("all", [MIDNIGHT - 1], 3)])
+    assert len(events_of(bench.generation, Selection(), ALWAYS)[0].documents) == len(flood) - 1
+
+
+def test_watches_that_are_refreshed_together_share_their_queries_and_get_their_own_events(
+    clickhouse, monkeypatch
+):
+    words = ("起火", "消防员", "咖啡", "地铁", "无人提及")
+    watches = tuple(Watch(name=f"w{n}", any=(word,)) for n, word in enumerate(words))
+    bench, names = Bench(clickhouse, watches=watches), [watch.name for watch in watches]
+    buckets = bench.write(imported(CALM + FIRE))
+    queries, client = [], ClickHouse.client
+    monkeypatch.setattr(ClickHouse, "client", lambda self: queries.append(1) or client(self))
+
+    def stored(cohorts, version):
+        queries.clear()
+        for some in cohorts:
+            refresh_events(bench.generation, [Change(name, buckets, version) for name in some])
+        sql = "SELECT * EXCEPT version FROM {} FINAL ORDER BY watch, day"
+        tables = ("event_days", "subject_days")
+        return len(queries), [bench.database.rows(sql.format(table)) for table in tables]
+
+    apart, expected = stored([[name] for name in names], 1)
+    together, found = stored([names], 2)
+    assert found == expected
+    assert together <= apart / 4
+    assert bench.select("SELECT DISTINCT watch FROM events ORDER BY 1") == [(name,) for name in names[:4]]
 
 
 @pytest.mark.long
