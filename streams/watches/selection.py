@@ -9,9 +9,14 @@ from streams.store.spans import during
 from streams.watches.patterns import Pattern, holds
 
 EVERY_KIND = "all"
-_OF_AN_EVENT = (
-    "SELECT id FROM event_documents WHERE watch = {watch:String} AND event = {event:String}"
-)
+# An id begins with the day of detection, and an event lasts two weeks at most.
+_OF_AN_EVENT = """
+    WITH toInt64(toDateTime(toDateOrZero(left({event:String}, 8)), 'UTC')) AS detected
+    SELECT arrayJoin(keys).2 FROM event_days FINAL
+    ARRAY JOIN parts.event AS name, parts.documents AS keys
+    WHERE watch = {watch:String} AND name = {event:String}
+        AND day BETWEEN greatest(detected - 86400, 0) AND detected + 15 * 86400
+"""
 
 
 @dataclass(frozen=True)

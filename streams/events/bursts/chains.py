@@ -25,7 +25,7 @@ def chained(parts: Sequence[Part], day: int, earlier: Sequence[Part]) -> list[Pa
     document can rename only `LONGEST_DAYS` of parts.
     """
     by_id = {part.id: part for part in earlier}
-    monday = day - (day - 1) % _WEEK
+    monday = _monday(day)
 
     def named(part: Part) -> Part:
         followed = by_id.get(part.follows)
@@ -36,6 +36,15 @@ def chained(parts: Sequence[Part], day: int, earlier: Sequence[Part]) -> list[Pa
         return part._replace(event=own if is_cut else followed.event or own, origin=followed.origin)
 
     return list(map(named, parts))
+
+
+def first_named(day: int) -> int:
+    """The earliest day on which an event that has a part on this day may have got its name."""
+    return _monday(day) - _WEEK
+
+
+def _monday(day: int) -> int:
+    return day - (day - 1) % _WEEK
 
 
 def events_from(parts: Iterable[Part]) -> list[Event]:

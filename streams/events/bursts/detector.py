@@ -12,7 +12,7 @@ from streams.events.bursts.summing import Teller, parts_of
 
 # The past is the days before yesterday: four weeks, or a week or more that has enough voices.
 PAST_DAYS = 28
-_FEWEST_PAST_DAYS = 7
+FEWEST_PAST_DAYS = 7
 _ENOUGH_VOICES = 30_000
 
 
@@ -21,7 +21,7 @@ def past_days(day: int, voices: Mapping[int, int]) -> range:
     days, heard = range(day - 2, day - 2 - PAST_DAYS, -1), 0
     for count, earlier in enumerate(days, 1):
         heard += voices.get(earlier, 0)
-        if count >= _FEWEST_PAST_DAYS and heard >= _ENOUGH_VOICES:
+        if count >= FEWEST_PAST_DAYS and heard >= _ENOUGH_VOICES:
             return days[:count]
     return days
 
@@ -41,11 +41,13 @@ class Detector:
         self.pasts = {n: past for n, past in self.pasts.items() if n >= number - PAST_DAYS}
         self.pasts[number], self._latest = day.past, {number: day}
 
+    def past_of(self, number: int) -> range:
+        return past_days(number, {n: past.stream for n, past in self.pasts.items()})
+
     def detect(self, number: int, day: Day) -> list[Part]:
         yesterday, earlier, parts = self._latest.get(number - 1, NO_DAY), self._before(number), []
         if len(day.times) and (_may_rise(yesterday, day) or any(one.may_linger for one in earlier)):
-            before = past_days(number, {n: past.stream for n, past in self.pasts.items()})
-            pasts = [self.pasts[n] for n in before if n in self.pasts]
+            pasts = [self.pasts[n] for n in self.past_of(number) if n in self.pasts]
             scene = Scene(yesterday, day, pasts, self.is_all)
             parts = parts_of(scene, number, earlier, self.teller)
         self.note(number, day)

@@ -11,8 +11,9 @@ from streams.emotion.series.stored_estimators import estimator_of
 from streams.emotion.series.totals import NO_DOCUMENTS
 from streams.emotion.series.turns import Turn
 from streams.events.bursts import sql as store
-from streams.events.bursts.chains import LONGEST_DAYS, events_from
-from streams.events.bursts.detector import PAST_DAYS, Detector
+from streams.events.bursts.chains import LONGEST_DAYS, events_from, first_named
+from streams.events.bursts.days import Day
+from streams.events.bursts.detector import FEWEST_PAST_DAYS, PAST_DAYS, Detector
 from streams.events.bursts.event import Event
 from streams.events.bursts.parts import LINKED_DAYS, Part
 from streams.events.bursts.refresh import teller_of
@@ -29,10 +30,10 @@ _LEAST_PART = 0.2  # of its move
 
 def events_of(generation: Generation, selection: Selection, span: Span) -> list[Event]:
     """Returns the events that have a document in the span, whole, in the order of detection."""
-    around = span[0] - _LONGEST_SECONDS, span[1] + _LONGEST_SECONDS
     if selection == Selection(selection.watch):
+        around = span[0] - _LONGEST_SECONDS, span[1] + _LONGEST_SECONDS
         return events_from(store.parts_during(generation.database, selection.watch, span, around))
-    events = events_from(_computed(generation, selection, around, span[1]))
+    events = events_from(_computed(generation, selection, span))
     return [one for one in events if any(span[0] <= time < span[1] for time, _ in one.documents)]
 
 
@@ -75,25 +76,37 @@ def turns_after(
     return [(one.start, turn) for one in later for turn in one.turns if is_own(one.start, turn)]
 
 
-def _computed(
-    generation: Generation, selection: Selection, span: Span, needed_until: int
-) -> Iterator[Part]:
-    """Goes past `needed_until` only while an event that had begun by then may go on."""
+def _computed(generation: Generation, selection: Selection, span: Span) -> Iterator[Part]:
+    """Goes past the span only while an event that had begun by then may go on."""
     database, grid = generation.database, Grid("1d", generation.analysis.zone)
     watch, teller = selection.watch, teller_of(generation)
     detector = Detector(teller._replace(watch=watch), selection == stream_of(selection))
-    since = span[0] - (PAST_DAYS + LINKED_DAYS + 2) * SECONDS["1d"]
-    numbers = sorted(set(map(grid.number, store.collected_times(database, (since, span[1])))))
+
+    def days(within: Span) -> Iterator[tuple[int, Day]]:
+        numbers = sorted(set(map(grid.number, store.collected_times(database, within))))
+        survey = Survey(database, grid, numbers, [watch], selection)
+        return ((n, one[watch]) for n, one in survey.days([watch], teller.segmenter))
+
+    first = first_named(grid.number(span[0])) - LINKED_DAYS - 1
+    # In a busy stream, the shortest past is enough.
+    noted, oldest = first - 1 - FEWEST_PAST_DAYS, first - 1 - PAST_DAYS
     begun: set[str] = set()
-    survey = Survey(database, grid, numbers, [watch], selection)
-    for number, days in survey.days([watch], teller.segmenter):
-        is_needed = grid.start(number - 1) < needed_until
+    for number, day in days((grid.start(noted), span[1] + _LONGEST_SECONDS)):
+        if number < first:
+            detector.note(number, day)
+            continue
+        if oldest < noted and detector.past_of(number)[-1] < noted:
+            older = days((grid.start(oldest), grid.start(noted)))
+            detector.pasts |= {n: one.past for n, one in older}
+            noted = oldest
+        is_needed = grid.start(number - 1) < span[1]
         recent = (part for found in detector.found.values() for part in found.parts)
         if not (is_needed or any(part.event in begun for part in recent)):
             return
-        if grid.start(number + LINKED_DAYS + 1) < span[0]:
-            detector.note(number, days[watch])
-            continue
-        parts = detector.detect(number, days[watch])
-        begun.update(part.event for part in parts if is_needed)
+        parts = detector.detect(number, day)
+        begun.update(part.event for part in parts if _reaches(part, span))
         yield from parts
+
+
+def _reaches(part: Part, span: Span) -> bool:
+    return any(span[0] <= time < span[1] for time, _ in part.documents)
