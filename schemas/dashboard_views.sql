@@ -86,7 +86,7 @@ SELECT *, multiIf(
     arrayMax(felt) < 0.1, 'neutral',
     ['joy', 'anger', 'sadness', 'fear', 'surprise'][indexOf(felt, arrayMax(felt))]
 ) AS feeling
-FROM ${database}.events
+FROM ${database}.events_near(since = {since:Int64}, until = {until:Int64})
 WHERE watch = decodeURLComponent({watch:String})
     AND began_at <= {until:Int64} AND last_at >= {since:Int64};
 

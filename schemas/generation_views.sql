@@ -260,7 +260,8 @@ FROM (
 ARRAY JOIN keys AS key;
 
 -- As streams/events/bursts/chains.py puts parts together, and as `Event.state` judges them.
-CREATE OR REPLACE VIEW ${database}.events AS
+-- It has every event with a document in the range. One that is weeks away from it may be cut.
+CREATE OR REPLACE VIEW ${database}.events_near AS
 WITH
     ${shares},
     (
@@ -321,6 +322,10 @@ FROM (
     FROM ${database}.event_days FINAL
     ARRAY JOIN parts AS part
     WHERE id != ''
+        AND day BETWEEN greatest({since:Int64} - 16 * 86400, 0) AND {until:Int64} + 16 * 86400
     GROUP BY watch, id
 )
 WHERE notEmpty(times);
+
+CREATE OR REPLACE VIEW ${database}.events AS
+SELECT * FROM ${database}.events_near(since = 0, until = 4000000000);

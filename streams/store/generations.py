@@ -206,6 +206,10 @@ class Catalogue:
                     f"SELECT * EXCEPT (folded, whole, article) FROM {live}.{view}"
                 )
             self.database.run(
+                f"CREATE OR REPLACE VIEW events_near AS SELECT * FROM {live}.events_near"
+                "(since = {since:Int64}, until = {until:Int64})"
+            )
+            self.database.run(
                 "CREATE OR REPLACE VIEW generation AS "
                 f"SELECT {number} AS number, {migrations} AS migrations"
             )
