@@ -134,7 +134,7 @@ class Index:
         if not len(places):
             return NO_INDEX
         held = np.sort(self._by_document.of(places))
-        subjects, documents, uses = (column[held] for column in self.holdings)
+        subjects, documents, uses = Holdings._make(column[held] for column in self.holdings)
         starts, worded = changes_in(subjects), self.worded[places]
         return Index(
             self.posts.only(places),

@@ -117,7 +117,9 @@ def test_watches_that_are_refreshed_together_share_their_queries_and_get_their_o
     together, found = stored([names], 2)
     assert found == expected
     assert together <= apart / 4
-    assert bench.select("SELECT DISTINCT watch FROM events ORDER BY 1") == [(name,) for name in names[:4]]
+    assert bench.select("SELECT DISTINCT watch FROM events ORDER BY 1") == [
+        (name,) for name in names[:4]
+    ]
 
 
 @pytest.mark.long
