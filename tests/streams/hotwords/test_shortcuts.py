@@ -32,10 +32,10 @@ def test_a_glossary_answers_as_its_lexicon_does(monkeypatch, most):
         words = chance.sample([*NOUNS, "我们", "邹市", "2026", "iphone"], size)
         batch = TextBatch.of([CutText("", "\t".join(words), [], 0, False)])
         entries = remembering.look_up(batch)
-        words = batch.spellings(np.ones(size, bool))
-        assert sorted(words) == sorted(words)
-        assert entries.known.tolist() == list(map(SEGMENTER.is_known, words))
-        assert entries.terms.tolist() == list(map(SEGMENTER.is_term, words))
+        spelt = batch.spellings(np.ones(size, bool))
+        assert sorted(spelt) == sorted(words)
+        assert entries.known.tolist() == list(map(SEGMENTER.is_known, spelt))
+        assert entries.terms.tolist() == list(map(SEGMENTER.is_term, spelt))
 
 
 def test_the_same_phrases_are_found_without_the_grams():
