@@ -15,18 +15,21 @@ LARGE_FILE_BYTES = 8_000_000
 
 
 def usual_workers(large: bool, scorer: Callable[[], Scorer]) -> int:
-    """How many workers a command starts for a job of its own.
+    """How many workers enrich for a command that starts its own.
 
-    A third would take the total memory past 1.5 GB, and a slow scorer takes gigabytes by itself.
+    Each takes about 300 MB, and a slow scorer takes gigabytes by itself.
     """
     return 2 if large and _has_cores() and scorer().quick else 1
 
 
 def crew_for_backlog(workers: int) -> Crew:
-    """All of them enrich. Then the words and the events of `all`, the longest jobs, are apart."""
+    """So many enrich. The series, the words and the events that follow are each in another.
+
+    The events have one to themselves, since beside enriching they would take it past 500 MB.
+    """
     if workers == 1:
         return [tuple(ROLES)]
-    return list(islice(cycle([("enrich", "series", "words"), ("enrich", "events")]), workers))
+    return [*islice(cycle([("enrich", "series"), ("enrich", "words")]), workers), ("events",)]
 
 
 def crew_for_stream() -> Crew:

@@ -17,7 +17,8 @@ from moodtide.project import ProjectFolder
     "--workers",
     type=click.IntRange(1, 64),
     metavar="N",
-    help="Start this many workers, at about 300 MB each. Those past kafka.partitions get no page.",
+    help="Start this many workers to enrich, at about 300 MB each, and from two up one more for "
+    "events. Those past kafka.partitions get no page.",
 )
 @click.pass_obj
 def command(folder: Path | None, dry_run: bool, undo: bool, workers: int | None) -> None:

@@ -143,7 +143,7 @@ def test_with_no_worker_it_loses_nothing_and_it_starts_as_many_as_it_is_told(
     assert "leave out" in refused.stderr
     with moodtide.start("import", "--workers", "2", path, stderr=subprocess.PIPE, text=True) as run:
         children = psutil.Process(run.pid).children
-        eventually(lambda: sum("worker" in child.cmdline() for child in children()) == 2)
+        eventually(lambda: sum("enrich" in child.cmdline() for child in children()) == 2)
         assert f"holds {1 + len(rows):,} documents" in run.communicate()[1]
 
 
@@ -156,6 +156,7 @@ def test_an_import_that_is_cut_off_is_named_beside_the_results_until_it_is_done(
         moodtide.start("import", path, stderr=subprocess.PIPE, text=True) as importing,
     ):
         admin, pages = KafkaAdmin(settings.kafka), Topics(settings.kafka).pages
+        admin.create_missing([pages])  # a new project's worker starts before its topics are there
         children = psutil.Process(importing.pid).children
         (worker,) = eventually(lambda: [c for c in children() if "worker" in c.cmdline()])
         worker.suspend()
