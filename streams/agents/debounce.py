@@ -5,7 +5,7 @@ from dataclasses import dataclass
 # These bound the memory of what waits.
 MOST_NOTICES = 20_000
 MOST_BYTES = 16 * 1024 * 1024
-FIRST_QUIET_SECONDS = 0.2  # a small import ends with its first refresh, so that one comes soon
+FIRST_QUIET_SECONDS = 0.1  # a small import ends with its first refresh, so that one comes soon
 BACKLOG_RESTS = 10  # in a backlog, it waits this many times as long as the last refresh took
 
 

@@ -37,7 +37,7 @@ def connected(
         if "clickhouse" in leases:
             local = _local_clickhouse(settings.clickhouse, leases["clickhouse"].wait())
             settings = replace(settings, clickhouse=local)
-            if meanwhile and "kafka" in leases:
+            if meanwhile and "kafka" in leases and not service_pid(project, "kafka"):
                 meanwhile(local)
         if "kafka" in leases:
             settings = replace(settings, kafka=_local_kafka(settings.kafka, leases["kafka"].wait()))

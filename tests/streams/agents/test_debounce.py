@@ -18,7 +18,7 @@ def gathered(*times, took=0):
     ("debounce", "more_coming", "backlog", "due_at"),
     [
         (gathered(100, 102), False, False, 103),  # quiet
-        (gathered(100, 102, took=None), False, False, 102.2),  # the first refresh
+        (gathered(100, 102, took=None), False, False, 102.101),  # the first refresh
         (gathered(100, 102, took=None), True, True, 115),
         (gathered(100, 102), True, False, 105),  # a batch is being enriched
         (gathered(100, 104.5), False, False, 105),  # notices keep coming
