@@ -42,7 +42,7 @@ class Scene:
     events: Sequence[RecentEvent]
     watched: Collection[str]  # its own phrases, which are in every story
     is_whole: Callable[[Span], bool]  # whether collection was
-    history_until: int = 0  # what is earlier came from a file, a replay or an upgrade
+    history_until: int = 0  # what is earlier came from a file, a replay, a fill or an upgrade
 
 
 def decide(scene: Scene) -> Iterator[Trigger]:

@@ -1,7 +1,7 @@
 """Looks at the results, and puts what is news to a route into the outbox."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from moodtide.alerts.coverage import HISTORY_SECONDS, PATIENCE_SECONDS, Coverage
@@ -81,7 +81,7 @@ class Evaluator:
             events_since=now - settings.recent_hours * HOUR - RIVALRY_SECONDS,
         )
         analysis = results.generation.analysis
-        first_seen = self._outbox.first_seen(results.generation.database.name, now)
+        first_seen = self._first_seen(results, request.watches, now)
         for row in recent(results, request).rows:
             name = row.watch
             line = [one for watch in analysis.watches if watch.name == name for one in watch.line]
@@ -96,9 +96,18 @@ class Evaluator:
                 events=row.events,
                 watched={fold(phrase) for one in line for phrase in one.any + one.all},
                 is_whole=partial(coverage.is_whole, sources),
-                history_until=max(first_seen, coverage.imported_until(sources)),
+                history_until=max(first_seen[name], coverage.imported_until(sources)),
             )
             yield from decide(scene)
+
+    def _first_seen(self, results: Results, names: Sequence[str], now: int) -> dict[str, int]:
+        """What a changed watch has filled in is history, as what a replay has made is."""
+        whole = results.generation.database.name
+        entries = results.generation.watch_list.entries
+        late = {entry.name: f"{whole} {entry.number}" for entry in entries if entry.late}
+        keys = {name: late.get(name, whole) for name in names}
+        seen = self._outbox.first_seen([whole, *keys.values()], now)
+        return {name: seen[key] for name, key in keys.items()}
 
     def _stored_watches(self, results: Results) -> list[str]:
         """One that is filling in has no true past to be judged against yet."""
@@ -107,7 +116,7 @@ class Evaluator:
         wanted = dict.fromkeys([*named, *(one.watch for one in self._settings.alerts.thresholds)])
         stored = {ALL, *(watch.name for watch in watches)}
         for name in wanted.keys() - stored - self._unstored:
-            log.warning("The watch %r cannot alert until `moodtide watch apply` has run.", name)
+            log.warning("The watch %r cannot alert: it is removed, or not applied yet.", name)
         self._unstored = wanted.keys() - stored
         filling = results.filling()
         return [name for name in wanted if name in stored and name not in filling]

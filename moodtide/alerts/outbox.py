@@ -1,7 +1,7 @@
 """The SQLite file that holds the alerts not yet accepted, and what each route has been told."""
 
 import sqlite3
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from threading import Lock
@@ -89,11 +89,14 @@ class Outbox:
                 [(route, alert.facts.id, encode(alert), now) for route, alert in alerts.items()],
             )
 
-    def first_seen(self, generation: str, now: int) -> int:
-        """When these results were first looked at. It is kept as the marks of no route."""
-        if [mark.topic for mark in self.marks("")] != [generation]:
-            self.record({"": [Mark(topic=generation, start=now, end=now)]}, {}, now)
-        return self.marks("")[0].start
+    def first_seen(self, results: Iterable[str], now: int) -> dict[str, int]:
+        """When each of these was first looked at. It is kept as the marks of no route."""
+        known = {mark.topic: mark.start for mark in self.marks("")}
+        seen = {name: known.get(name, now) for name in results}
+        if seen != known:
+            marks = [Mark(topic=name, start=time, end=time) for name, time in seen.items()]
+            self.record({"": marks}, {}, now)
+        return seen
 
     def waiting(self) -> list[Waiting]:
         return self._select("ORDER BY place")

@@ -313,8 +313,9 @@ def test_an_onset_waits_a_moment_for_its_event_to_be_found():
 
 
 def test_results_are_history_up_to_when_they_were_first_seen(outbox):
-    looks = ("g1", 10), ("g1", 20), ("g2", 30), ("g2", 40)
-    assert [outbox.first_seen(*look) for look in looks] == [10, 10, 30, 30]
+    looks = (["g1"], 10), (["g1"], 20), (["g2"], 30), (["g2", "g2 1"], 40)
+    seen = [list(outbox.first_seen(*look).values()) for look in looks]
+    assert seen == [[10], [10], [30], [30, 40]]
 
 
 def test_a_share_comes_with_its_band():

@@ -10,6 +10,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from click.testing import CliRunner
 
+from moodtide.alerts import evaluator
 from moodtide.alerts.evaluator import Evaluator
 from moodtide.alerts.outbox import Outbox
 from moodtide.cli import main
@@ -18,8 +19,9 @@ from moodtide.queries.results import Results
 from schemas.messages.health import CrawlHealth, Gap, SourceHealth
 from schemas.settings.watches import Watch
 from streams.store.health import write_health
+from streams.watches.filling import note_filled
 from tests.moodtide.alerts.support import NASTY, TOKEN
-from tests.support.bench import Asker, Bench, imported
+from tests.support.bench import NOW, Asker, Bench, imported
 from tests.support.commands import Moodtide, eventually
 from tests.support.invented import DAY, HOUR, post
 from tests.support.texts import chatter
@@ -125,6 +127,17 @@ def test_a_restart_a_backfill_and_a_replay_repeat_nothing(bench, page, tmp_path,
     ]
     bench.withdraw().feed(page, imported(late))
     assert look(bench, tmp_path, outbox, now + HOUR, routes) == {}
+
+
+def test_what_a_changed_watch_has_filled_in_is_history(clickhouse, tmp_path, outbox, monkeypatch):
+    bench, history = Bench(clickhouse), []
+    monkeypatch.setattr(evaluator, "decide", lambda one: history.append(one.history_until) or ())
+    bench.feed(imported([post(NOW - 60, "手机", 1)]), words=())
+    for hour, phrase in enumerate(["手机", "手机", "电池"], 1):
+        bench.set_watches(**{WATCH: Watch(name=WATCH, any=(phrase,))})
+        note_filled(bench.generation, bench.generation.watch_list.entries, 0)
+        look(bench, tmp_path, outbox, NOW + hour * HOUR, route())
+    assert history == [NOW + HOUR, NOW + HOUR, NOW + 3 * HOUR]
 
 
 def test_a_paused_source_is_told_and_its_gap_is_named_beside_a_surge(bench, tmp_path, outbox, now):
