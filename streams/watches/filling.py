@@ -11,7 +11,7 @@ from streams.store.portions import Portions
 from streams.store.watch_lists import Entry
 from streams.watches.changes import Touched, together, touched_by, touched_where
 from streams.watches.membership import DOCUMENTS_A_WRITE, Stamper
-from streams.watches.patterns import has_clue
+from streams.watches.patterns import FOLDED_TEXT, has_clue
 
 NOT_BEGUN = 2**32 - 1  # later than any document
 FIRST_SECONDS = 2 * SECONDS["1d"]
@@ -75,7 +75,7 @@ def stamp(generation: Generation, piece: Slice) -> Touched:
         f"{during} AND {has_clue(stamper.matcher.clues)} AND tupleElement(folded, 'precedence') > 0"
     )
     moved = []
-    for portion in Portions(database, "copies", candidates, DOCUMENTS_A_WRITE):
+    for portion in Portions(database, "copies", candidates, DOCUMENTS_A_WRITE, FOLDED_TEXT):
         rows = database.rows(f"SELECT posted_at, id, folded FROM copies WHERE {portion}")
         additions = stamper.additions((time, id_, Searched(*one)) for time, id_, one in rows)
         times = write_additions(database, additions)

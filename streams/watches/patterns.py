@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from schemas.matcher import Condition
 
-_TEXT = "tupleElement(folded, 'text')"  # as the index `bigrams` names it
-_PROSE = f"if(empty(tupleElement(folded, 'prose')), {_TEXT}, tupleElement(folded, 'prose'))"
+FOLDED_TEXT = "tupleElement(folded, 'text')"  # as the index `bigrams` names it
+_PROSE = f"if(empty(tupleElement(folded, 'prose')), {FOLDED_TEXT}, tupleElement(folded, 'prose'))"
 _NEEDLES_A_CALL = 255  # the most that `multiSearchAny` takes
+_MOST_CHARACTERS = 60_000  # of a query's 256 KB. So many clues would pass over few rows anyway
 
 
 def has_clue(clues: Collection[str] | None) -> str:
@@ -15,8 +16,10 @@ def has_clue(clues: Collection[str] | None) -> str:
     if clues is None or "" in clues:
         return "true"
     needles = list(map(_literal, clues))
+    if sum(map(len, needles)) > _MOST_CHARACTERS:
+        return "true"
     calls = (
-        f"multiSearchAny({_TEXT}, [{', '.join(needles[first : first + _NEEDLES_A_CALL])}])"
+        f"multiSearchAny({FOLDED_TEXT}, [{', '.join(needles[first : first + _NEEDLES_A_CALL])}])"
         for first in range(0, len(needles), _NEEDLES_A_CALL)
     )
     return f"({' OR '.join(calls) or 'false'})"
@@ -26,7 +29,7 @@ def holds(condition: Condition) -> str:
     """As `Condition.holds`, by the same patterns. It knows nothing of whole words."""
     matches = (
         f"match({text}, {_literal(pattern)})"
-        for text, in_addresses in ((_PROSE, False), (_TEXT, True))
+        for text, in_addresses in ((_PROSE, False), (FOLDED_TEXT, True))
         if (pattern := condition.pattern(in_addresses))
     )
     found = f"({has_clue(condition.clues)} AND ({' OR '.join(matches)}))"

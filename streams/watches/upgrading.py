@@ -16,7 +16,7 @@ def upgrade_documents(generation: Generation) -> None:
     if not database.value("SELECT count() FROM folding_owed"):
         return
     stamper = Stamper(generation.watch_list.entries, generation.analysis.vocabulary)
-    for portion in Portions(database, "merged", _UNFOLDED, DOCUMENTS_A_WRITE):
+    for portion in Portions(database, "merged", _UNFOLDED, DOCUMENTS_A_WRITE, "text"):
         additions = []
         for time, id_, precedence, kind, *parts in database.rows(
             "SELECT posted_at, id, precedence, kind, title, text, quoted "

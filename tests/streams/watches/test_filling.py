@@ -71,6 +71,26 @@ def test_every_kind_of_condition_holds_the_same_documents_when_it_comes_late(sha
     }
 
 
+def test_watches_with_more_phrases_than_fit_in_a_query_are_filled_in(shared_clickhouse):
+    names = tuple(chr(0x4E00 + n) * 100 for n in range(500))
+    bench = Bench(shared_clickhouse)
+    bench.write(imported([post(START, "咖啡", 1), post(START, "茶", 2)]))
+    bench.set_watches(coffee=COFFEE, many=Watch(name="many", any=names))
+    stamp(bench.generation, next_slice(bench.generation))
+    assert members(bench) == {"咖啡": ["all", "coffee"], "茶": ["all"]}
+
+
+def test_long_texts_are_read_fewer_at_a_time(clickhouse, monkeypatch):
+    bench, reads = Bench(clickhouse), []
+    texts = ["咖啡"] * 4 + ["咖啡" * 300] * 4
+    bench.write(imported([post(START + n * HOUR, text, n) for n, text in enumerate(texts)]))
+    bench.set_watches(coffee=COFFEE)
+    monkeypatch.setattr(filling, "DOCUMENTS_A_WRITE", 4)
+    monkeypatch.setattr(filling, "write_additions", lambda _, some: reads.append(len(some)) or ())
+    stamp(bench.generation, next_slice(bench.generation))
+    assert reads == [4, 2, 2]
+
+
 def test_a_worker_that_has_not_heard_of_a_watch_still_matches_what_it_stores(clickhouse):
     bench = Bench(clickhouse).set_watches(coffee=COFFEE).fill()
     bench.write(imported([post(START, "咖啡", 1)]))  # its writer is from before the change
