@@ -15,7 +15,7 @@ from msgspec import structs
 from moodtide.project import ProjectFolder
 from moodtide.queries.request import Request
 from moodtide.runtime.local.services import connected, service_pid
-from schemas.errors import InputError
+from schemas.errors import InputError, SettingsError
 from schemas.messages.health import CrawlHealth, Gap
 from schemas.settings.watches import ALL
 from streams.core.grid import Grid, Span
@@ -192,9 +192,9 @@ class Results:
     def check(self, selection: Selection) -> None:
         stored = [ALL, *(watch.name for watch in self.generation.analysis.watches)]
         if selection.watch not in stored:
-            if any(watch.name == selection.watch for watch in self.project.settings.watches):
+            if selection.watch in self._written_watches():
                 raise InputError(
-                    f"The watch {selection.watch!r} was added while nothing was running. "
+                    f"The watch {selection.watch!r} is in the settings, but is not applied yet. "
                     "Run `moodtide watch apply` to fill in its history."
                 )
             raise InputError(f"There is no watch {selection.watch!r}. There are: {_list(stored)}.")
@@ -225,6 +225,13 @@ class Results:
         start = request.start or min(start, (request.end or end) - 1)
         end = request.end or max(end, start + 1)
         return structs.replace(request, watch=watch, event=event.id, start=start, end=end)
+
+    def _written_watches(self) -> list[str]:
+        """Those of the settings file as it is now, since a server outlasts its edits."""
+        try:
+            return [watch.name for watch in self.project.read_again().settings.watches]
+        except SettingsError:
+            return []
 
     def _draws_on(self, request: Request, source: str) -> bool:
         watch = {w.name: w for w in self.generation.analysis.watches}.get(request.watch)

@@ -161,14 +161,13 @@ def _crawl(results: Results) -> CrawlStatus | None:
 
 
 def _drift(results: Results) -> list[str]:
-    settings = results.project.settings
+    """A server outlasts edits of the watches, so it reads the settings again."""
     try:
-        model = load_scorer(settings.emotion.scorer, results.project.folder).name
+        project = results.project.read_again()
+        model = load_scorer(project.settings.emotion.scorer, project.folder).name
     except MoodtideError as error:
         return [str(error)]
-    found = differences(
-        results.generation, settings_for(results.project, results.generation), model
-    )
+    found = differences(results.generation, settings_for(project, results.generation), model)
     return [advice(found)] if found else []
 
 

@@ -18,7 +18,7 @@ export default {
   noResults: "The results cannot be read",
   unreadable: (keys) => `The address has a time that cannot be read, and is ignored: ${keys}.`,
   noSuchWatch: "There is no watch named ",
-  noSuchWatchHelp: "Pick one above. A new watch appears here after `moodtide replay`.",
+  noSuchWatchHelp: "Pick one above. `moodtide watch add` makes a new one.",
   noDocumentsYet: "No documents yet",
   noDocumentsYetHelp: "`moodtide import` or `moodtide run` brings them in, and they appear here as they arrive.",
   noMatchYetHelp: "No stored document matches this watch. Pick another above.",

@@ -15,7 +15,7 @@ export default {
   noResults: "无法读取结果",
   unreadable: (keys) => `网址中有无法识别的时间，已忽略：${keys}。`,
   noSuchWatch: "没有这个监测主题：",
-  noSuchWatchHelp: "请在上方选择。新增的主题要运行 `moodtide replay` 后才会出现。",
+  noSuchWatchHelp: "请在上方选择。可以用 `moodtide watch add` 新增主题。",
   noDocumentsYet: "还没有数据",
   noDocumentsYetHelp: "运行 `moodtide import` 或 `moodtide run`，数据到达后会自动显示。",
   noMatchYetHelp: "已存的内容都不符合这个主题，请在上方另选一个。",

@@ -1,5 +1,7 @@
 """Ranges and limits, on the real engine."""
 
+from dataclasses import replace
+
 import pytest
 
 from moodtide.project import ProjectFolder
@@ -8,6 +10,8 @@ from moodtide.queries.catalog.trend import trend
 from moodtide.queries.catalog.turns import turns
 from moodtide.queries.request import Request
 from moodtide.queries.results import Results
+from moodtide.queries.status import read_status
+from schemas.errors import InputError
 from schemas.settings.project import Settings
 from streams.watches.selection import Selection
 from tests.support.bench import Bench, article, imported
@@ -21,6 +25,20 @@ def results_of(bench, folder):
 @pytest.fixture(scope="module")
 def results(stored_project, tmp_path_factory):
     return results_of(stored_project, tmp_path_factory.mktemp("results"))
+
+
+def test_a_reader_that_outlasts_a_watch_does_not_ask_for_it_to_be_applied(stored_project, tmp_path):
+    file = tmp_path / "moodtide.toml"
+    file.write_text('[[watches]]\nname = "tea"\nany = ["茶"]', "utf-8")
+    results = replace(results_of(stored_project, tmp_path), project=ProjectFolder.open(tmp_path))
+    with pytest.raises(InputError, match="not applied yet"):
+        results.check(Selection("tea"))
+    assert "'tea' is new" in str(read_status(results).warnings)
+
+    file.write_text("# No more tea.", "utf-8")
+    with pytest.raises(InputError, match="There is no watch 'tea'"):
+        results.check(Selection("tea"))
+    assert "'tea'" not in str(read_status(results).warnings)
 
 
 @pytest.mark.parametrize("source", [(), ("file",)])
