@@ -39,6 +39,14 @@ class ProjectFolder:
         return self.folder / FILE_NAME
 
     @property
+    def is_written(self) -> bool:
+        """A settings file that is missing or empty may be one that is being saved."""
+        try:
+            return self.settings_file.stat().st_size > 0
+        except OSError:
+            return False
+
+    @property
     def state_folder(self) -> Path:
         return self.folder / STATE
 

@@ -1,9 +1,13 @@
 """How today's settings differ from those that the stored results were made with."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
 from moodtide.project import ProjectFolder
+from producers.sources.values import storable
 from schemas.settings.project import AnalysisSettings
+from schemas.settings.watches import Watch
 from streams.store.generations import Generation
 from streams.store.watch_lists import WatchFile, WatchList
 
@@ -18,10 +22,8 @@ _VOCABULARY = {
 
 
 def watch_file(project: ProjectFolder) -> WatchFile:
-    settings = project.settings
-    return WatchFile(
-        str(project.settings_file), settings.analysis.watches, not settings.clickhouse.url
-    )
+    settings, owner = project.settings, storable(str(project.settings_file))
+    return WatchFile(owner, settings.analysis.watches, not settings.clickhouse.url)
 
 
 def watches_for(project: ProjectFolder, generation: Generation) -> WatchList:
@@ -53,18 +55,23 @@ def differences(generation: Generation, today: AnalysisSettings, model: str) -> 
         for key, phrase in _VOCABULARY.items()
         if getattr(stored.vocabulary, key) != getattr(today.vocabulary, key)
     ]
-    before = {watch.name: watch for watch in stored.watches}
-    now = {watch.name: watch for watch in today.watches}
-    for name in sorted(before.keys() | now.keys()):
-        if before.get(name) != now.get(name):
-            change = "is new" if name not in before else "has changed" if name in now else "is gone"
-            found.append(f"{_OF_A_WATCH}{name!r} {change}")
+    found += watch_differences(stored.watches, today.watches)
     # A page carries its rule, so a site that was added or removed since changes nothing stored.
     found += [
         f"the rule of the source {name!r} has changed"
         for name in sorted(stored.rules.keys() & today.rules.keys())
         if stored.rules[name] != today.rules[name]
     ]
+    return found
+
+
+def watch_differences(stored: Iterable[Watch], today: Iterable[Watch]) -> list[str]:
+    before, now = ({watch.name: watch for watch in watches} for watches in (stored, today))
+    found = []
+    for name in sorted(before.keys() | now.keys()):
+        if before.get(name) != now.get(name):
+            change = "is new" if name not in before else "has changed" if name in now else "is gone"
+            found.append(f"{_OF_A_WATCH}{name!r} {change}")
     return found
 
 

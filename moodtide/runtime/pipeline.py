@@ -8,6 +8,8 @@ from functools import cached_property
 from threading import Event
 from typing import TypeVar
 
+from msgspec.structs import replace
+
 from moodtide.project import ProjectFolder
 from moodtide.runtime.drift import advice, differences, settings_for, watch_file
 from moodtide.runtime.ledger import Bookkeeper
@@ -37,6 +39,10 @@ FIRST_ANSWER_SECONDS = 10
 def topics_of(kafka: KafkaSettings, live: Generation) -> list[Topic]:
     windows = live.subscriptions(kafka).windows.values()
     return [*Topics(kafka), ledger_topic(kafka), *(agent.topic for agent in windows)]
+
+
+def _results_of(project: ProjectFolder) -> tuple[str, str]:
+    return project.settings.clickhouse.url, project.settings.clickhouse.database
 
 
 def _lay_out(clickhouse: ClickHouseSettings) -> None:
@@ -115,23 +121,27 @@ class Pipeline:
         self.admin.set_retention(self.topics.pages)
         with suppress(ServiceError):  # then `status` says what is left to do
             self.admin.require_majority(topics_of(self.settings.kafka, live))
-        if self.is_blank(live) and self.differences(live):
+        live = self.apply_watches(live)
+        today = replace(self.settings.analysis, watches=live.analysis.watches)
+        if self.is_blank(live) and differences(live, today, self.scorer.name):
             # With nothing stored, a replay would have nothing to do but this.
             pointer = self.catalogue.pointer()
-            live = self.make_ready(self.new_generation())
+            live = self.make_ready(self.new_generation(watches=live.watch_list))
             self.catalogue.switch(pointer, live)
-        return self.apply_watches(live)
+        return live
 
-    def apply_watches(self, generation: Generation, insist: bool = False) -> Generation:
+    def apply_watches(self, generation: Generation) -> Generation:
         """Stores the settings file's watches. A worker then fills in the history of any change.
 
         The file is read after the stored list, so that a change made meanwhile is never undone.
         """
 
         def changes(stored: WatchList) -> dict[str, Watch | None]:
-            if not (insist or self.project.settings_file.exists()):
+            if not self.project.is_written:
                 return {}
-            return watch_file(self.project.read_again()).changes(stored, insist)
+            now = self.project.read_again()
+            is_for_these_results = _results_of(now) == _results_of(self.project)
+            return watch_file(now).changes(stored) if is_for_these_results else {}
 
         return generation.change_watches(changes, watch_file(self.project).owner)
 
@@ -168,11 +178,16 @@ class Pipeline:
         if found := self.differences(generation):
             warn(advice(found))
 
-    def new_generation(self, number: int | None = None) -> Generation:
+    def new_generation(
+        self, number: int | None = None, watches: WatchList | None = None
+    ) -> Generation:
+        """With today's settings, and with today's watches unless others are given."""
         number = number or max(self.catalogue.all_made()) + 1
         keep_model(self.catalogue.database, self.scorer)
+        watches = watches or WatchList.first(self.settings.analysis.watches)
+        analysis = replace(self.settings.analysis, watches=watches.watches)
         return self.catalogue.create(
-            number, self.settings.analysis, self.scorer.name, self.log_id(), self.withdrawn()
+            number, analysis, self.scorer.name, self.log_id(), self.withdrawn(), watches.owners
         )
 
     def withdrawn(self) -> frozenset[str]:

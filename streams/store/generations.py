@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from importlib.metadata import version
 
 import msgspec
@@ -13,7 +14,13 @@ from schemas.settings.project import AnalysisSettings, ClickHouseSettings, Kafka
 from schemas.settings.watches import Watch
 from streams.store.clickhouse import ClickHouse, Database
 from streams.store.migrations import count_migrations, has_table, migrate
-from streams.store.watch_lists import WatchList, read_watch_list, read_watch_lists, write_watch_list
+from streams.store.watch_lists import (
+    Entry,
+    WatchList,
+    read_watch_list,
+    read_watch_lists,
+    write_watch_list,
+)
 
 STABLE_VIEWS = (
     *("documents", "series", "turns"),
@@ -61,6 +68,12 @@ class Generation:
                 break
         return generation
 
+    def take_changes(self, other: "Generation") -> None:
+        """Repeats each change that the watches of `other` have had since it was read."""
+        for entry in other.current().watch_list.entries:
+            if entry not in other.watch_list.entries:
+                self.change_watches(partial(_setting, entry), entry.owner)
+
     def subscriptions(self, kafka: KafkaSettings) -> Subscriptions:
         return Subscriptions(kafka, f"g{self.number}-{self.token}")
 
@@ -71,6 +84,10 @@ class Generation:
                 "Kafka's log of pages is not the one that the stored results came from. "
                 "If the addresses are right, `moodtide replay` carries them over to it."
             )
+
+
+def _setting(entry: Entry, _stored: WatchList) -> dict[str, Watch | None]:
+    return {entry.name: entry.watch}
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,10 @@ class WatchList(msgspec.Struct, frozen=True):
     def watches(self) -> tuple[Watch, ...]:
         return tuple(entry.watch for entry in self.entries if entry.watch)
 
+    @property
+    def owners(self) -> dict[Watch, str]:
+        return {entry.watch: entry.owner for entry in self.entries if entry.watch}
+
     def next(
         self, watches: Mapping[str, Watch | None] | None = None, owner: str = ""
     ) -> "WatchList":

@@ -66,7 +66,7 @@ def _plan_new(
         target = fitting[-1]
     else:
         number = max(catalogue.all_made()) + 1
-        owners = {entry.watch: entry.owner for entry in like.watch_list.entries if entry.watch}
+        owners = like.watch_list.owners
         target = catalogue.create(number, settings, model, log_id, withdrawn, owners)
     pipeline.make_ready(target)
     drop_all_but(pipeline, {pointer.live, pointer.previous, target.number})

@@ -146,6 +146,7 @@ class Replay:
         self._waiter.wait(progress)
         self._waiter.wait(progress, words=False)  # for the pages that came meanwhile
         pipeline.retry(partial(pipeline.catalogue.switch, self._plan.pointer, target))
+        pipeline.retry(partial(target.take_changes, live))  # by `moodtide watch`, meanwhile
         pipeline.retry(partial(drop_all_but, pipeline, {target.number, live.number}))
         pipeline.retry(partial(pipeline.admin.set_retention, pipeline.topics.pages))
 

@@ -1,12 +1,13 @@
 from moodtide.runtime.drift import advice, differences
 from schemas.settings.project import Settings
 from streams.store.generations import Generation
+from streams.store.watch_lists import WatchList
 
 TODAY = Settings().analysis
 
 
 def stored(model):
-    return Generation(1, "token", TODAY, model, "0.1", "log", None, frozenset())
+    return Generation(1, "token", TODAY, model, "0.1", "log", None, frozenset(), WatchList(1, ()))
 
 
 def test_a_newer_builtin_model_is_waiting_and_is_no_change_of_settings():

@@ -38,6 +38,14 @@ def test_the_watches_of_an_earlier_release_go_to_the_first_file_that_names_them(
     assert file.changes(claimed, insist=True) == {"rice": None}
 
 
+def test_a_replays_generation_takes_the_changes_that_were_made_while_it_was_built(clickhouse):
+    bench = Bench(clickhouse, watches=(RICE, TEA))
+    old, new = bench.generation, bench.withdraw().generation
+    old.change_watches(lambda _: {"rice": None, "tea": GREEN_TEA}, "laptop")
+    new.take_changes(old)
+    assert new.current().watch_list.owners == {GREEN_TEA: "laptop"}
+
+
 def test_two_changes_at_once_are_both_kept(clickhouse):
     generation = Bench(clickhouse).generation
 
