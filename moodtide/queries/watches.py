@@ -8,8 +8,10 @@ from moodtide.queries.registry import Row
 from moodtide.queries.results import NothingStoredError, Results
 from moodtide.queries.types import Moment
 from moodtide.runtime.drift import watches_for
+from schemas.errors import InputError
 from schemas.settings.watches import Kind, Watch
 from streams.emotion.series.sql import count_documents
+from streams.watches.selection import Selection
 
 State = Literal["ready", "filling", "waiting"]  # waiting: written, but not applied yet
 
@@ -34,6 +36,17 @@ def list_watches(project: ProjectFolder) -> list[WatchRow]:
             return list(_rows(results))
     except NothingStoredError:
         return [_row(watch, "waiting") for watch in project.settings.analysis.watches]
+
+
+def unknown_sources(project: ProjectFolder, watch: WatchRow) -> Iterator[str]:
+    """A source may be one that is yet to be imported, so this is no error."""
+    if watch.sources:
+        with Results.open(project) as results:
+            for source in watch.sources:
+                try:
+                    results.check(Selection(sources=(source,)))
+                except InputError as error:
+                    yield str(error)
 
 
 def _rows(results: Results) -> Iterator[WatchRow]:

@@ -27,6 +27,9 @@ def test_a_command_and_an_edit_of_the_file_each_take_effect_with_no_replay(new_c
     assert (cluster.folder / "moodtide.toml").read_text("utf-8") == MINE + PHONE
     assert cluster.rows("trend", "--watch", "phone") == cluster.rows("trend", "--match", "手机")
 
+    misspelt = cluster.inline("watch", "edit", "phone", "--source", "post").stderr
+    assert "There is no source 'post'. There are: 'posts'." in misspelt
+
     cluster.configure(PHONE.replace("手机", "咖啡"))
     eventually(lambda: states(cluster) == {"phone": ("ready", coffees)})
     eventually(lambda: {row[0] for row in cluster.snapshot()["series"]} == {"all", "phone"})

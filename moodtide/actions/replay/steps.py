@@ -92,7 +92,7 @@ def run_replay(
             first = next(iter(expired.unread.values()))
             warn(
                 f"{len(expired.unread):,} of them crashed or hung the analysis. They are kept with "
-                f"no score, words or watch until a replay can read them: {listed(expired.unread)}."
+                f"no score or words until a replay can read them: {listed(expired.unread)}."
             )
             for line in first.detail.splitlines():
                 warn(line)

@@ -12,8 +12,8 @@ from moodtide.actions.watching import add_watch, apply_watches, edit_watch, remo
 from moodtide.cli.output import write_csv, write_json_lines
 from moodtide.cli.tables.base import show_table
 from moodtide.project import ProjectFolder
-from moodtide.queries.watches import WatchRow, list_watches
-from moodtide.terminal import clock, counted, say
+from moodtide.queries.watches import WatchRow, list_watches, unknown_sources
+from moodtide.terminal import clock, counted, say, warn
 from schemas.settings.watches import KINDS
 
 Callback = Callable[..., None]
@@ -151,10 +151,11 @@ def _finish(project: ProjectFolder, name: str, wait: bool, verb: str) -> None:
     elif not wait:
         say(f"{verb} the watch {name!r}. `moodtide watch list` shows how far its history has got.")
     else:
-        held = (
-            row.documents or 0 for row in list_watches(project.read_again()) if row.name == name
-        )
-        say(f"{verb} the watch {name!r}. It holds {counted(sum(held), 'document')}.")
+        project = project.read_again()
+        for row in (row for row in list_watches(project) if row.name == name):
+            say(f"{verb} the watch {name!r}. It holds {counted(row.documents or 0, 'document')}.")
+            for warning in unknown_sources(project, row):
+                warn(warning)
 
 
 def _cells(row: WatchRow) -> list[str]:
