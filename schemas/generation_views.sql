@@ -55,6 +55,15 @@ SELECT
     comments,
     reposts,
     region,
+    -- The ids of documents that were stored without a platform may show it.
+    multiIf(
+        c.platform != '', c.platform,
+        startsWith(id, 'row-'), '',
+        startsWith(id, 'http'), 'news',
+        'weibo'
+    ) AS platform,
+    if(replied_id != '', replied_id, root_id) AS parent_id,
+    root_id,
     sources,
     ever_matched,
     first_pages,
@@ -62,7 +71,7 @@ SELECT
     timed_by_id,
     author_lot,
     folded
-FROM ${database}.copies FINAL;
+FROM ${database}.copies AS c FINAL;
 
 CREATE OR REPLACE VIEW ${database}.documents AS
 SELECT
@@ -96,7 +105,10 @@ SELECT
     m.salience AS salience,
     m.folded AS folded,
     toBool(bitTest(m.precedence, 63)) AS whole,
-    m.article AS article
+    m.article AS article,
+    m.platform AS platform,
+    m.parent_id AS parent_id,
+    m.root_id AS root_id
 FROM ${database}.merged AS m
 WHERE m.present;
 

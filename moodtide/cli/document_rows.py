@@ -21,4 +21,7 @@ def document_row(document: Document, zone: ZoneInfo) -> dict[str, object]:
         "comments": document.comments,
         "reposts": document.reposts,
         "region": document.region,
+        "platform": document.platform,
+        "parent_id": document.parent_id,
+        "root_id": document.root_id,
     }

@@ -33,6 +33,9 @@ class DocumentRow(Row, frozen=True, kw_only=True):
     comments: int | None
     reposts: int | None
     region: str
+    platform: str
+    parent_id: str
+    root_id: str
     whole: bool
     # What it works out anew.
     article: bool

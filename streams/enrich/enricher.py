@@ -165,6 +165,9 @@ class Enricher:
                 last_pages=pages,
                 timed_by_id=document.timed_by_id,
                 author_lot=lot_of(document.author),
+                platform=document.platform,
+                root_id=document.root_id,
+                replied_id="" if document.parent_id == document.root_id else document.parent_id,
             )
             for document, analysis in documents
         ]

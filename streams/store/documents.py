@@ -80,6 +80,9 @@ class DocumentVersion(_Tuple, frozen=True):
     last_pages: Pages
     timed_by_id: bool
     author_lot: int
+    platform: str = ""
+    root_id: str = ""
+    replied_id: str = ""  # the parent, unless that is the root
     stamps: Sequence[int] = ()
     ever_matched: Sequence[str] = ()
 

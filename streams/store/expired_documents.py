@@ -22,6 +22,9 @@ class Stored:
     sources: list[str]
     timed_by_id: bool
     author_lot: int
+    platform: str
+    root_id: str
+    parent_id: str
 
     @property
     def title(self) -> str:
@@ -77,7 +80,7 @@ class StoredDocuments:
         rows = self._database.rows(
             "SELECT posted_at, id, (precedence, title, text, quoted, url), "
             "[likes, comments, reposts], author, article, region, sources, timed_by_id, "
-            f"author_lot FROM merged WHERE {portion}"
+            f"author_lot, platform, root_id, parent_id FROM merged WHERE {portion}"
         )
         return [
             Stored(time, id_, Content(*content), tuple(map(Count._make, counts)), *rest)

@@ -13,7 +13,8 @@ from streams.watches.selection import Selection
 
 POST_COLUMNS = (
     *("id", "posted_at", "kind", "language", "title", "text", "quoted", "url"),
-    *("likes", "comments", "reposts", "region", "sources", "watches", "model"),
+    *("likes", "comments", "reposts", "region", "platform", "parent_id"),
+    *("sources", "watches", "model"),
     *("emotion", "polarity", *EMOTIONS, "salience"),
 )
 DOCUMENTS_A_READ = 4000  # which bounds memory

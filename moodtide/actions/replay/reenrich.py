@@ -101,6 +101,9 @@ def _version(stored: Stored, analysis: Analysis, model: str, pages: Pages) -> Do
         last_pages=pages,
         timed_by_id=stored.timed_by_id,
         author_lot=stored.author_lot,
+        platform=stored.platform,
+        root_id=stored.root_id,
+        replied_id="" if stored.parent_id == stored.root_id else stored.parent_id,
     )
 
 

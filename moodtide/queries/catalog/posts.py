@@ -60,6 +60,8 @@ class PostRow(Row, frozen=True, kw_only=True):
     comments: int | None
     reposts: int | None
     region: str
+    platform: str
+    parent_id: str
     sources: list[str]
     watches: list[str]
     model: str

@@ -15,7 +15,7 @@ from producers.sources.news.markers import marked_texts, why_nothing
 from producers.sources.urls import canonical_url, host_of
 from producers.sources.values import UnusableError, excerpt, storable
 from schemas.formats.addresses import without_tokens
-from schemas.messages.documents import Document
+from schemas.messages.documents import NEWS, Document
 from schemas.messages.pages import FetchedPage
 from schemas.settings.sources.sites import FIELDS, SiteRule
 
@@ -54,6 +54,7 @@ class SitePage:
             posted_at = self.extraction.posted_at(url, self._hint.posted_at) if dated else None
         return Document(
             id=url,
+            platform=NEWS,
             posted_at=posted_at,
             fetched_at=self._fetched_at,
             article=True,

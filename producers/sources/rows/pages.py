@@ -26,7 +26,8 @@ from producers.sources.values import (
     read_text,
 )
 from schemas.formats.cells import unguard
-from schemas.messages.documents import Document
+from schemas.formats.mids import comment_in_link, mid_in_link
+from schemas.messages.documents import NEWS, WEIBO, Document
 from schemas.messages.pages import Dialect, ImportedPage
 
 TEXT_KEYS = (
@@ -172,8 +173,13 @@ def _document(cells: dict[str, object], dialect: Dialect, zone: ZoneInfo) -> Doc
         text, whole = "", False
     elif whole is None:
         whole = not (identity.weibo and _is_cut_short(text))
+    is_comment = "cid=" in identity.url and comment_in_link(identity.url)
+    post = str(mid_in_link(identity.url) or "") if is_comment else ""
     return Document(
         id=identity.id,
+        platform=WEIBO if identity.weibo else NEWS if identity.crawled_article else "",
+        parent_id=post,
+        root_id=post,
         posted_at=identity.posted_at,
         timed_by_id=identity.timed_by_id,
         fetched_at=fetched_at,

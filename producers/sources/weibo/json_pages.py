@@ -12,7 +12,7 @@ from producers.sources.weibo.ids import link_to, time_of
 from producers.sources.weibo.listing import list_in, listed, listed_posts
 from producers.sources.weibo.posts import Json, count_in, long_text, member, objects, read_post
 from schemas.formats.mids import read_mid
-from schemas.messages.documents import Document
+from schemas.messages.documents import WEIBO, Document
 
 _SEARCHES = (SEARCH_CONTAINER, "231522")  # the second is a hashtag's link
 
@@ -157,9 +157,21 @@ def _read_comment(request: WeiboRequest, item: Json) -> Document:
     post, query = request.context.post, request.address.query
     mid = None if query.get("fetch_level") == "1" else read_mid(query.get("id", ""))
     link = post.url if post else link_to(mid) if mid else ""
+    root = post.id if post else str(mid or "")
     return replace(
-        comment, quoted=post.text if post else "", url=link and f"{link}?cid={comment.id}"
+        comment,
+        quoted=post.text if post else "",
+        url=link and f"{link}?cid={comment.id}",
+        parent_id=_answered(item, comment.id) or root,
+        root_id=root,
     )
+
+
+def _answered(item: Json, own_id: str) -> str:
+    """The comment that a reply answers. Weibo's `rootid` is the first comment of its branch."""
+    stated = member(item, "reply_comment").get("id"), item.get("reply_id"), item.get("rootid")
+    mids = (str(mid) for one in stated if (mid := read_mid(read_text(one))))
+    return next((mid for mid in mids if mid != own_id), "")
 
 
 def parse_post(request: WeiboRequest, payload: Json) -> Parsed:
@@ -176,6 +188,7 @@ def parse_long_text(request: WeiboRequest, payload: Json) -> Parsed:
         whole = replace(
             request.context.post or _known_by_address(request),
             fetched_at=request.fetched_at,
+            platform=WEIBO,
             whole=True,
             text=text,
             likes=count_in(data, "attitudes_count"),
@@ -193,7 +206,14 @@ def _known_by_address(request: WeiboRequest) -> Document:
     mid = read_mid(request.address.query.get("id", ""))
     if not mid or not (posted_at := time_of(mid)):
         raise UnusableError("a long text needs its post's number in the URL, as ?id=…")
-    return Document(id=str(mid), posted_at=posted_at, timed_by_id=True, text="", url=link_to(mid))
+    return Document(
+        id=str(mid),
+        platform=WEIBO,
+        posted_at=posted_at,
+        timed_by_id=True,
+        text="",
+        url=link_to(mid),
+    )
 
 
 JSON_PARSERS: dict[Endpoint, Callable[[WeiboRequest, Json], Parsed]] = {

@@ -9,7 +9,7 @@ from producers.sources.markup import plain_text, post_text
 from producers.sources.values import UnusableError, excerpt, read_count, read_text
 from producers.sources.weibo.ids import link_to, time_of
 from schemas.formats.mids import read_mid
-from schemas.messages.documents import Document
+from schemas.messages.documents import WEIBO, Document
 
 Json = dict[str, Any]
 
@@ -59,6 +59,7 @@ def read_post(post: Json, fetched_at: int, plain: bool = False) -> Document:
     has_original = member(original, "user") and not _is_gone(original)
     return Document(
         id=str(mid),
+        platform=WEIBO,
         posted_at=post_time(mid, read_text(post.get("created_at")), fetched_at),
         timed_by_id=time_of(mid) is not None,
         fetched_at=fetched_at,

@@ -13,7 +13,7 @@ from producers.sources.weibo.ids import link_to, time_of
 from producers.sources.weibo.listing import listed
 from producers.sources.weibo.posts import lenient_count, post_time
 from producers.sources.weibo.refusals import strange_page
-from schemas.messages.documents import Document
+from schemas.messages.documents import WEIBO, Document
 
 LAST_PAGE = 50  # the one after it is the first again
 MAX_POSTS = 100  # Weibo shows 20. Cards within cards take quadratic time
@@ -57,6 +57,7 @@ def _read(card: LexborNode, fetched_at: int) -> Document:
         raise UnusableError("no text")
     return Document(
         id=str(mid),
+        platform=WEIBO,
         posted_at=post_time(mid, _shown(card, ".from a") or "", fetched_at),
         timed_by_id=time_of(mid) is not None,
         fetched_at=fetched_at,
