@@ -188,6 +188,12 @@ services:
     deploy:
       replicas: ${ENRICHERS:-0}
 
+  feeder:
+    <<: *role
+    command: [feeder]
+    environment:
+      <<: [*kafka-client, *clickhouse-client, *probes]
+
   web:
     <<: *role
     command: [web]

@@ -33,14 +33,18 @@ class Silence(NamedTuple):
 class Coverage:
     now: int
     awake_since: int  # when the evaluator started, or its machine woke
-    crawled: Collection[str]  # the sources of the settings
+    crawled: Collection[str]  # the sources of the settings that are fetched
     health: CrawlHealth | None
     activity: Mapping[str, Sequence[int]]  # by source, imports too: its hours with documents
+    fed: Collection[str] = ()  # the folders and inboxes, which are as live as a crawl
 
     def stoppages(self, quiet_hours: int) -> Iterator[Trigger]:
+        has_had_time = self.now - self.awake_since >= PATIENCE_SECONDS
+        for name in sorted(self.fed) if has_had_time else ():
+            if since := self._quiet_since(name, quiet_hours):
+                yield self._trigger(Stoppage(name, "quiet"), since)
         if not (self.crawled and self.health):
             return
-        has_had_time = self.now - self.awake_since >= PATIENCE_SECONDS
         if self._is_stale:
             if has_had_time:
                 yield self._trigger(Stoppage("", "stopped"), int(self.health.at))
@@ -72,11 +76,14 @@ class Coverage:
         )
 
     def imported_until(self, sources: Collection[str] | None) -> int:
-        """The end of the last hour that has documents which no crawl brought."""
-        files = (one for one in sources or self.activity if one not in self.crawled)
+        """The end of the last hour that has documents which no source of the settings brought."""
+        files = (one for one in sources or self.activity if not self._is_live(one))
         return max(
             ((hour + 1) * HOUR for s in files for hour in self.activity.get(s, ())), default=0
         )
+
+    def _is_live(self, source: str) -> bool:
+        return source in self.crawled or source in self.fed
 
     @property
     def _is_stale(self) -> bool:
@@ -102,7 +109,7 @@ class Coverage:
     def _end_of_doubt(self, source: str, silence: Silence) -> int:
         if silence.heard_again:
             return (silence.heard_again + 1) * HOUR
-        if source in self.crawled:
+        if self._is_live(source):
             return self.now
         # An import has ended, or a source was removed. After a day, life without it is the rule.
         return min(self.now, (silence.last_heard + 1 + _DAY) * HOUR)

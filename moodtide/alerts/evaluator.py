@@ -42,9 +42,10 @@ class Evaluator:
         coverage = Coverage(
             now,
             self._awake_since,
-            {source.name for source in self._settings.sources},
+            {source.name for source in self._settings.crawled},
             collected.health,
             collected.activity,
+            {source.name for source in self._settings.fed},
         )
         memories = {one.name: Memory(self._outbox.marks(one.name), now) for one in self._routes}
         watches = results.generation.analysis.watches

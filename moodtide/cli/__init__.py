@@ -61,6 +61,7 @@ COMMANDS = {
         "migrate": "Create or upgrade the topics and tables.",
         "scheduler": "Run the one scheduler.",
         "crawler": "Run a crawler node.",
+        "feeder": "Import from the folders and the inbox topic.",
         "worker": "Run the Faust agents.",
         "web": "Serve the live page and the JSON API.",
         "alert": "Send alerts, or test their routes.",

@@ -31,6 +31,7 @@ from streams.emotion.series.sql import count_documents, extent
 from streams.store.dead_letters import count_dead_letters
 from streams.store.erased_imports import count_leftovers
 from streams.store.erasures import erased_so_far
+from streams.store.feed_reports import FeedReport, Problem, last_arrivals, read_feed_reports
 from streams.store.generations import Catalogue, Generation
 
 FLOOD_LETTERS = 50  # from one source
@@ -61,6 +62,18 @@ class CrawlStatus(msgspec.Struct, frozen=True):
     gaps: list[GapRow]
 
 
+class FeedStatus(msgspec.Struct, frozen=True):
+    """A folder or an inbox."""
+
+    name: str
+    type: str
+    looked_at: Moment | None  # by a feeder, which says so every minute
+    files: int | None
+    last_rows_at: Moment | None
+    problems: list[Problem]
+    more_problems: int
+
+
 class DeadLetters(msgspec.Struct, frozen=True):
     """Those of one source and reason. `origin` and what follows it describe the first."""
 
@@ -86,6 +99,7 @@ class Status(msgspec.Struct, frozen=True, kw_only=True):
     retention_days: float | None
     log: LogStatus | None  # None where Kafka is not up
     crawl: CrawlStatus | None
+    feeds: list[FeedStatus] = []
     dead_letters: list[DeadLetters]
     warnings: list[str]
 
@@ -124,6 +138,7 @@ def read_status(results: Results) -> Status:
         retention_days=project.settings.kafka.retention_days,
         log=log,
         crawl=_crawl(results),
+        feeds=_feeds(results),
         dead_letters=[
             convert(dead._asdict() | {"last_at": results.moment(dead.last_at)}, DeadLetters)
             for dead in count_dead_letters(generation.database)
@@ -158,6 +173,26 @@ def _crawl(results: Results) -> CrawlStatus | None:
         ],
         gaps=[gap_row(results, gap) for gap in health.gaps],
     )
+
+
+def _feeds(results: Results) -> list[FeedStatus]:
+    if not (sources := results.project.settings.fed):
+        return []
+    project = results.catalogue.database
+    reports, arrivals = read_feed_reports(project), last_arrivals(project)
+    return [
+        FeedStatus(
+            name=source.name,
+            type=str(source.__struct_config__.tag),
+            looked_at=results.moment_if_any(int(report.at) or None),
+            files=report.files,
+            last_rows_at=results.moment_if_any(arrivals.get(source.name)),
+            problems=report.problems,
+            more_problems=report.more_problems,
+        )
+        for source in sources
+        for report in [reports.get(source.name) or FeedReport(source=source.name, at=0)]
+    ]
 
 
 def _drift(results: Results) -> list[str]:

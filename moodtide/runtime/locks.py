@@ -43,7 +43,8 @@ def in_turn(folder: Path) -> Iterator[None]:
 
 def wait_for_end_of(project: ProjectFolder, command: str) -> None:
     path = project.state_folder / f"{command}.lock"
-    with suppress(FileNotFoundError), path.open("r+b") as lock:
-        if not try_lock(lock):
+    mode = "r+b" if os.access(path, os.W_OK) else "rb"  # a role's folder may be read-only
+    with suppress(FileNotFoundError), path.open(mode) as lock:
+        if not try_lock(lock.fileno()):
             say(f"Waiting for `moodtide {command}` to finish.")
             fcntl.flock(lock, fcntl.LOCK_EX)

@@ -18,7 +18,7 @@ from moodtide.terminal import warn
 from producers.kafka.admin import KafkaAdmin, Offsets
 from schemas.errors import MoodtideError, ServiceAwayError, ServiceError
 from schemas.messages.ledger import ledger_topic
-from schemas.messages.topics import Topic, Topics
+from schemas.messages.topics import Topic, Topics, inbox_topic
 from schemas.retry import StoppedError, retry_until_available
 from schemas.settings.project import ClickHouseSettings, KafkaSettings, Settings
 from schemas.settings.watches import Watch
@@ -106,7 +106,8 @@ class Pipeline:
 
     def prepare(self) -> Generation:
         """Creates or upgrades whatever is missing, and returns the live generation."""
-        self.admin.create_missing([*self.topics, self.bookkeeper.topic])
+        inbox = [inbox_topic(self.settings.kafka)] if self.settings.inboxes else []
+        self.admin.create_missing([*self.topics, self.bookkeeper.topic, *inbox])
         self.catalogue.migrate()
         self.bookkeeper.reconcile()
         if self.catalogue.pointer() is None:

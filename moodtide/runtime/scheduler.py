@@ -18,8 +18,8 @@ def run_scheduler_role(project: ProjectFolder, until_idle: bool, quiet: bool) ->
     """Returns whether it ran until idle and left a source paused."""
     with role("scheduler", quiet, project.settings.monitoring) as stop:
         exit_when_stuck()
-        if not project.settings.sources:
-            log.info("There is nothing to crawl: moodtide.toml has no [[sources]].")
+        if not project.settings.crawled:
+            log.info("There is nothing to crawl: moodtide.toml has no [[sources]] to fetch.")
         while not stop.is_set():
             with (
                 suppress(StoppedError),

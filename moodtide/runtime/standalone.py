@@ -31,6 +31,7 @@ IDLE_POLL_SECONDS = 1
 class Roles:
     pipeline: Pipeline
     supervisor: Supervisor
+    left_files_unread: bool = False  # in a folder, at the end of `catch_up`
 
     def __post_init__(self) -> None:
         self._waiter = Waiter(self.pipeline, self.supervisor, may_start=True)
@@ -47,6 +48,10 @@ class Roles:
         flags = ["--until-idle"] * until_idle + ["--quiet"] * quiet
         return self.supervisor.start("scheduler", ["scheduler", *flags], once=until_idle)
 
+    def start_feeder(self, *, until_idle: bool = False) -> Child:
+        flags = ["--until-idle"] * until_idle
+        return self.supervisor.start("feeder", ["feeder", *flags], once=until_idle)
+
     def start_alerts(self) -> None:
         self.supervisor.start("alert", ["alert"])
 
@@ -61,7 +66,11 @@ class Roles:
     def catch_up(self, progress: Progress, *, quiet: bool = False) -> list[str]:
         """Polls every source once, brings the results up to date, and names the paused sources."""
         scheduler = None
-        if self.pipeline.settings.sources:
+        if self.pipeline.settings.fed:
+            feeder = self.start_feeder(until_idle=True)
+            self.supervise(until=lambda: feeder.finished)
+            self.left_files_unread = feeder.incomplete
+        if self.pipeline.settings.crawled:
             scheduler = self.start_scheduler(until_idle=True, quiet=quiet)
             bar = progress.add_task("Crawling", total=None)
             self.supervise(until=lambda: scheduler.finished)
@@ -95,6 +104,6 @@ def run_roles(project: ProjectFolder, then: Callable[[Roles], T], *, probes: boo
         if not settings.sources:
             say("No source is set, so nothing is crawled. `moodtide init` shows how to add one.")
         roles = Roles(pipeline, supervisor)
-        roles.start([settings.crawl.concurrency] * settings.crawl.nodes if settings.sources else [])
+        roles.start([settings.crawl.concurrency] * settings.crawl.nodes if settings.crawled else [])
         return then(roles)
     return None

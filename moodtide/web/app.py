@@ -18,14 +18,25 @@ from moodtide.web.guards import add_headers, admitting, errors_as_json, refusal
 from moodtide.web.lanes import Lane
 from moodtide.web.metrics import measure
 from moodtide.web.openapi import description
-from moodtide.web.routes import NOTHING_STORED, PREFIX, read_parameters, reply, served_options
+from moodtide.web.routes import (
+    DOCUMENTS,
+    NOTHING_STORED,
+    PREFIX,
+    read_parameters,
+    reply,
+    served_options,
+)
 from schemas.settings.web import WebSettings
 
 STATIC = Path(__file__).with_name("static")
 CONCURRENT_QUERIES = 4
 
+AddRoutes = Callable[[web.Application], None]
 
-def application(live: Live, settings: WebSettings) -> web.Application:
+
+def application(
+    live: Live, settings: WebSettings, door: AddRoutes | None = None
+) -> web.Application:
     """Each request is answered from the generation that is live then."""
     settings.check_is_guarded()
     # Neither a long query nor a Kafka that is away may hold up the page's poll.
@@ -60,7 +71,16 @@ def application(live: Live, settings: WebSettings) -> web.Application:
     app.add_routes(
         [web.get("/", _file), web.get("/static/{name:.+}", _file), web.get("/healthz", _alive)]
     )
+    (door or _add_closed_door)(app)
     return app
+
+
+def _add_closed_door(app: web.Application) -> None:
+    async def refuse(_: web.Request) -> web.Response:
+        needs = 'a source of type "inbox", and MOODTIDE_INBOX_TOKEN or inbox.token_file'
+        return refusal(403, f"This server takes no documents. That needs {needs}.")
+
+    app.router.add_post(DOCUMENTS, refuse)
 
 
 def _handler(

@@ -8,7 +8,7 @@ from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler, Middleware
 from yarl import URL
 
-from moodtide.web.routes import PREFIX
+from moodtide.web.routes import DOCUMENTS, PREFIX
 from schemas.errors import InputError, MoodtideError
 from schemas.settings.web import WebSettings, is_loopback
 
@@ -46,7 +46,8 @@ def admitting(settings: WebSettings) -> Middleware:
         # Another site can point its own name at 127.0.0.1, but its pages then send that name.
         if not token and not _names_loopback(request.headers.get(hdrs.HOST, "")):
             return refusal(403, "With no token set, the host must be localhost or 127.0.0.1.")
-        if token and request.path.startswith(PREFIX) and not _bears(request, token):
+        reads = request.path.startswith(PREFIX) and request.path != DOCUMENTS  # which has its own
+        if token and reads and not bears(request, token):
             cause = "The token is missing or wrong. Send `Authorization: Bearer TOKEN`."
             return refusal(401, cause, {hdrs.WWW_AUTHENTICATE: "Bearer"})
         return await handler(request)
@@ -65,9 +66,11 @@ async def errors_as_json(request: web.Request, handler: Handler) -> web.StreamRe
     except web.HTTPNotFound:
         return refusal(404, f"There is nothing here. {PREFIX}/openapi.json lists the queries.")
     except web.HTTPMethodNotAllowed:
+        if request.path == DOCUMENTS:
+            return refusal(405, "Only POST is answered here.", {hdrs.ALLOW: "POST"})
         return refusal(405, "Only GET is answered.", {hdrs.ALLOW: "GET, HEAD"})
     except Exception:
-        # A request changes nothing, so a bug in one need not end the others, or the crawl.
+        # A request is safe to repeat, so a bug in one need not end the others, or the crawl.
         log.exception("A bug in answering %r", request.path)
         return refusal(500, "This is a bug in Moodtide. The server's log has the details.")
 
@@ -79,7 +82,7 @@ def _names_loopback(host: str) -> bool:
         return False
 
 
-def _bears(request: web.Request, token: bytes) -> bool:
+def bears(request: web.Request, token: bytes) -> bool:
     scheme, _, offered = request.headers.get(hdrs.AUTHORIZATION, "").partition(" ")
     is_right = hmac.compare_digest(offered.strip().encode(errors="replace"), token)
     return is_right and scheme.lower() == "bearer"

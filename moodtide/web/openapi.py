@@ -10,7 +10,15 @@ from moodtide.queries import catalog
 from moodtide.queries.overview import Overview
 from moodtide.queries.request import Option
 from moodtide.queries.status import Status
-from moodtide.web.routes import LONGEST_VALUE, MOST_REPEATS, PREFIX, served_options
+from moodtide.web.routes import (
+    LONGEST_VALUE,
+    MOST_BODY_BYTES,
+    MOST_DOCUMENTS,
+    MOST_REPEATS,
+    PREFIX,
+    Delivery,
+    served_options,
+)
 
 Schema = dict[str, Any]
 
@@ -29,7 +37,13 @@ class Error(msgspec.Struct):
 
 def description() -> Schema:
     queries = list(map(catalog.find, catalog.names()))
-    types = [Error, Overview, Status, *(row for query in queries for row in query.row_types)]
+    types = [
+        Error,
+        Delivery,
+        Overview,
+        Status,
+        *(row for query in queries for row in query.row_types),
+    ]
     references, components = msgspec.json.schema_components(
         types, ref_template="#/components/schemas/{name}"
     )
@@ -52,11 +66,46 @@ def description() -> Schema:
         "info": {"title": "Moodtide", "version": version("moodtide")},
         "servers": [{"url": PREFIX}],
         "security": [{}, {"token": []}],
-        "paths": {f"/{name}": {"get": {"operationId": name, **paths[name]}} for name in paths},
+        "paths": {f"/{name}": {"get": {"operationId": name, **paths[name]}} for name in paths}
+        | {"/documents": {"post": _sending(schemas[Delivery])}},
         "components": {
             "schemas": components,
-            "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
+            "securitySchemes": {
+                name: {"type": "http", "scheme": "bearer"} for name in ("token", "inbox_token")
+            },
         },
+    }
+
+
+def _sending(delivery: Schema) -> Schema:
+    document = {"type": "object"}
+    documents = {"type": "array", "items": document, "maxItems": MOST_DOCUMENTS}
+    errors = {
+        "400": "The body is not JSON, or no inbox has that name.",
+        "401": "The inbox's token is missing or wrong.",
+        "403": "The server takes no documents, or a web page has sent them.",
+        "413": f"The body has over {MOST_BODY_BYTES:,} bytes, or too many documents.",
+        "415": "The body is compressed, or of another type.",
+        "503": "A service is away, or too many requests are waiting. Send it again.",
+    }
+    source = {"name": "source", "in": "query", "schema": {"type": "string"}}
+    return {
+        "operationId": "documents",
+        "summary": "Import documents. The answer comes once Kafka has them.",
+        "security": [{"inbox_token": []}],
+        "parameters": [source | {"description": "An inbox source. The first by default."}],
+        "requestBody": {
+            "required": True,
+            "content": {
+                "application/json": {"schema": {"anyOf": [documents, document]}},
+                "application/x-ndjson": {"schema": {"type": "string"}},
+            },
+        },
+        "responses": {
+            "200": _response("Kafka has all but the rejected documents.", delivery),
+            "422": _response("Every document is rejected.", delivery),
+        }
+        | {status: _response(cause, _ERROR) for status, cause in errors.items()},
     }
 
 

@@ -14,6 +14,9 @@ from moodtide.queries.results import Live, Results
 from schemas.errors import InputError
 
 PREFIX = "/api/v1"
+DOCUMENTS = f"{PREFIX}/documents"
+MOST_BODY_BYTES = 4 * 1024 * 1024
+MOST_DOCUMENTS = 10_000
 LONGEST_VALUE = 200
 MOST_REPEATS = 50
 NOTHING_STORED = "Nothing is stored yet. `moodtide import` or `moodtide run` brings documents in."
@@ -22,6 +25,18 @@ NOTHING_STORED = "Nothing is stored yet. `moodtide import` or `moodtide run` bri
 class Reply(msgspec.Struct):
     rows: list[Row]
     warnings: list[str]
+
+
+class RejectedItem(msgspec.Struct):
+    item: int  # its place in the list, or its line, from 1 on
+    reason: str
+    detail: str
+
+
+class Delivery(msgspec.Struct):
+    source: str
+    accepted: int
+    rejected: list[RejectedItem]
 
 
 def served_options(query: Query[Any, Any]) -> list[Option]:

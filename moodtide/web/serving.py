@@ -4,16 +4,21 @@ import asyncio
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from threading import Thread
+from threading import Event, Thread
 
 from aiohttp import web
 from msgspec.structs import replace
 from yarl import URL
 
+from moodtide.project import ProjectFolder
 from moodtide.queries.results import Live
-from moodtide.terminal import warn
-from moodtide.web.app import application
+from moodtide.runtime.pipeline import Pipeline
+from moodtide.runtime.waiting import noting_backlog
+from moodtide.terminal import say, warn
+from moodtide.web.app import AddRoutes, application
+from moodtide.web.routes import DOCUMENTS
 from schemas.errors import SettingsError
+from schemas.settings.project import Settings
 from schemas.settings.web import WebSettings
 
 _EVERYWHERE = {"0.0.0.0": "127.0.0.1", "::": "::1"}
@@ -24,9 +29,9 @@ class CannotListenError(SettingsError):
 
 
 @contextmanager
-def serving(live: Live, settings: WebSettings) -> Iterator[URL]:
+def serving(live: Live, settings: WebSettings, door: AddRoutes | None = None) -> Iterator[URL]:
     """Yields the page's address."""
-    app = application(live, settings)
+    app = application(live, settings, door)
     with ExitStack() as stack:
         loop = asyncio.new_event_loop()
         stack.callback(loop.close)
@@ -50,14 +55,41 @@ def serving(live: Live, settings: WebSettings) -> Iterator[URL]:
 
 
 @contextmanager
-def serving_if_possible(live: Live, settings: WebSettings) -> Iterator[URL | None]:
+def serving_if_possible(
+    live: Live, settings: WebSettings, door: AddRoutes | None = None
+) -> Iterator[URL | None]:
     """On another port if its own is taken, or not at all: the page must not stop a crawl."""
     with ExitStack() as stack:
         url = None
         for port in dict.fromkeys([settings.port, 0]):
             try:
-                url = stack.enter_context(serving(live, replace(settings, port=port)))
+                url = stack.enter_context(serving(live, replace(settings, port=port), door))
                 break
             except CannotListenError as error:
                 warn(f"{error} {'Trying a free port.' if port else 'Going on without it.'}")
         yield url
+
+
+@contextmanager
+def inbox_door(
+    project: ProjectFolder, stop: Event, pipeline: Pipeline | None = None
+) -> Iterator[AddRoutes | None]:
+    """Adds the path that takes documents, if the settings open it. Only then is Kafka needed."""
+    if not project.settings.takes_documents:
+        yield None
+        return
+    from moodtide.web.inbox import Door  # which loads all of importing
+
+    with ExitStack() as stack:
+        if pipeline is None:
+            pipeline = stack.enter_context(Pipeline.open(project, stop))
+            stack.enter_context(noting_backlog(pipeline))
+        yield stack.enter_context(Door.open(pipeline)).add_to
+
+
+def announce(settings: Settings, url: URL) -> None:
+    say(f"The page is at {url}")
+    if settings.takes_documents:
+        say(f"Programs can send documents to {url.with_path(DOCUMENTS)}")
+    elif settings.inboxes:
+        say("No document is taken over HTTP until MOODTIDE_INBOX_TOKEN or inbox.token_file is set.")

@@ -89,7 +89,7 @@ class _Node:
         self._settings = settings
         self._topics = Topics(settings.kafka)
         self._keyring = Keyring(settings.credentials, folder, os.environ)
-        self._saved = SavedPages(settings.sources, folder)
+        self._saved = SavedPages(settings.crawled, folder)
         self._outbox = outbox
         self._kafka_threads = kafka_threads
         self._examiner = examiner

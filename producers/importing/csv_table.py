@@ -10,6 +10,7 @@ from schemas.messages.pages import MAX_PAGE_BYTES
 
 Line = tuple[int, str]
 
+UNFINISHED = "unfinished"
 _SEPARATORS = {",": "CSV", "\t": "TSV", ";": "CSV with semicolons", "|": "CSV with bars"}
 _PLAIN_OR_QUOTED = re.compile(r'[^"]*+|\s*+"(?:[^"]++|"")*+"\s*+')
 
@@ -27,7 +28,7 @@ class CsvTable(Grid):
         self.description = _SEPARATORS[self._separator]
 
     def records(self) -> Iterator[Record]:
-        return _Splitter(self._separator).split(self._lines)
+        return _Splitter(self._separator).split(self._lines, self.unfinished)
 
     def fitted(self, line: int, cells: list[str], width: int) -> list[str] | Rejection:
         if not any(map(str.strip, cells[width:])):
@@ -47,7 +48,7 @@ class _Splitter:
         cell = rf' *+(?:"(?:[^"]++|"")*+"|(?!"))[^{separator}]*+'
         self._ends_outside_quotes = re.compile(rf"{cell}(?:[{separator}]{cell})*+").fullmatch
 
-    def split(self, lines: Iterable[Line]) -> Iterator[Record]:
+    def split(self, lines: Iterable[Line], unfinished: bool = False) -> Iterator[Record]:
         held: list[Line] = []  # since a quote was opened
         size = 0
         for number, line in lines:
@@ -67,7 +68,10 @@ class _Splitter:
                 held, size = [(number, line)], len(line)
             else:
                 yield self._alone((number, line))
-        yield from map(self._alone, held)
+        if held and unfinished:
+            yield Rejection(f"line {held[0][0]}", UNFINISHED, "its quote may yet be closed")
+        else:
+            yield from map(self._alone, held)
 
     def _opens_quote(self, line: str) -> bool:
         return '"' in line and not self._ends_outside_quotes(line)

@@ -1,7 +1,7 @@
 """A user's file, cut into pages for the log."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from pathlib import Path
 from zoneinfo import ZoneInfo
@@ -11,7 +11,7 @@ from producers.importing.formats import tables_in
 from producers.importing.inputs import Input
 from producers.importing.names import new_run, path_in, stem_of
 from producers.importing.plans import Choices, Plan, plan_tables
-from producers.importing.tables import Grid, too_large
+from producers.importing.tables import Grid, Table, too_large
 from producers.sources.parsed import Parsed, Rejection
 from producers.sources.rows.identity import WEIBO_ZONE
 from producers.sources.rows.pages import columns_read, narrowed, parse_rows
@@ -42,8 +42,9 @@ class ImportFile:
         source: str | None = None,
         project: Path = Path(),
         choices: Choices | None = None,
+        content: Input | None = None,  # read in place of what is at `path`
     ) -> None:
-        self._input, self._choices = Input(path), choices or Choices()
+        self._input, self._choices = content or Input(path), choices or Choices()
         self.label, self.size = self._input.label, self._input.size
         self.path = path_in(project, path)  # which never goes to the log
         self.name, self.stem = storable(path.name), stem_of(path)
@@ -66,9 +67,12 @@ class ImportFile:
 
     @contextmanager
     def _planned(self) -> Iterator[tuple[list[Plan], list[str]]]:
-        score_header = partial(fit_of, chosen=self._choices.columns)
-        with tables_in(self._input, score_header, self._choices.encoding) as tables:
+        with self._tables() as tables:
             yield plan_tables(tables, self._choices, self.label)
+
+    def _tables(self) -> AbstractContextManager[Sequence[Table]]:
+        score_header = partial(fit_of, chosen=self._choices.columns)
+        return tables_in(self._input, score_header, self._choices.encoding)
 
     def _pages_of(self, plan: Plan, parse: Parse) -> Iterator[ImportedPage | Rejection]:
         rows: list[Row] = []

@@ -38,7 +38,7 @@ def tables_in(
     with closing(JsonReader(lines.pieces, file.label)) as reader:
         tables = _text_tables(lines, reader, file.label, score_header)
         for table in tables:
-            table.encoding = lines.encoding.upper()
+            table.encoding, table.unfinished = lines.encoding.upper(), file.unfinished
         yield tables
 
 

@@ -23,6 +23,8 @@ class NoDataError(InputError):
 
 
 class Input:
+    unfinished = False  # whether its writer may yet add to its last row
+
     def __init__(self, path: Path) -> None:
         self.label = "Standard input" if path == STANDARD_INPUT else str(path)
         self._disk: BinaryIO | None = None

@@ -63,6 +63,7 @@ class Table(ABC):
     place = "line"  # what the rows' numbers count
     encoding = ""  # of a text file, as the user is told it
     hidden = False
+    unfinished = False  # as its `Input` is
     repeated_headers = 0  # that the last pass skipped
 
     @abstractmethod

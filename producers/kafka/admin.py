@@ -76,6 +76,10 @@ class KafkaAdmin:
                     return
             self._create(missing, least)
 
+    def exists(self, topic: Topic) -> bool:
+        with self._explained():
+            return topic.name in self._client.list_topics(timeout=TIMEOUT_SECONDS).topics
+
     def _create(self, topics: list[Topic], replicas: int) -> None:
         if not topics:
             return

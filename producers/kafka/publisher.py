@@ -34,6 +34,8 @@ class Publisher:
     def send(self, topic: Topic, partition: int, value: bytes, time_ms: int = 0) -> None:
         """A time counts only while the topic lets producers set it. 0 stands for now."""
         run_callbacks(self._producer)
+        if not len(self._producer):  # no answer was due meanwhile
+            self._heard_at = time.monotonic()
         while True:
             try:
                 self._producer.produce(

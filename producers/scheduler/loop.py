@@ -51,7 +51,7 @@ def run_scheduler(
     with database:
         start = resume(database, log_id, topics.reports.name, end)
         now = time.time()
-        crawl = Crawl(database, settings.sources, partitions, now, until_idle, settings.watches)
+        crawl = Crawl(database, settings.crawled, partitions, now, until_idle, settings.watches)
     _warn_of_unused_credentials(settings, crawl)
     with (
         closing(new_reader(settings.kafka, topics.reports, 0, start)) as reports,
@@ -92,7 +92,7 @@ def _hear(crawl: Crawl, raw: bytes | None, now: float, is_old: bool) -> None:
 
 def _warn_of_unused_credentials(settings: Settings, crawl: Crawl) -> None:
     credentials = {credential.name: credential for credential in settings.credentials}
-    for source in settings.sources:
+    for source in settings.crawled:
         credential = credentials.get(source.credential)
         if credential and not any(credential.is_for(r.url) for r in crawl.starts(source.name)):
             log.warning(

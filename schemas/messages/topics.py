@@ -14,6 +14,7 @@ NOTICE_PARTITIONS = 4
 COUNTING_PARTITIONS = 8  # which take the days in turn
 # For a moment, to make each partition of a topic start a new file.
 ROLLING = {"segment.ms": "1000"}
+INBOX_FILE_MS = 5000
 # What a worker can be told to do, each with the names of its agents in `Subscriptions.agents`.
 ROLES = {
     "enrich": ("enrich",),
@@ -28,6 +29,7 @@ class Topic:
     name: str
     partitions: int
     retention_ms: int
+    own_config: tuple[tuple[str, str], ...] = ()
 
     @property
     def retention(self) -> dict[str, str]:
@@ -45,6 +47,7 @@ class Topic:
         return {
             **self.retention,
             "max.message.bytes": str(MAX_MESSAGE_BYTES),
+            **dict(self.own_config),
         }
 
 
@@ -123,6 +126,12 @@ class Subscriptions:
             for role, names in ROLES.items()
             if any(self.agents[name].group not in groups for name in names)
         ]
+
+
+def inbox_topic(kafka: KafkaSettings) -> Topic:
+    """Other programs -> feeder, which deletes what it has read. Only an inbox source makes it."""
+    short_files = ("segment.ms", str(INBOX_FILE_MS)), ("file.delete.delay.ms", "0")
+    return Topic(f"{kafka.prefix}.inbox", 1, FOR_EVER, short_files)
 
 
 def notice_partition(watch: str) -> int:

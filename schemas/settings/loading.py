@@ -17,7 +17,7 @@ from schemas.settings.word_files import read_word_file
 
 FILE_NAME = "moodtide.toml"
 ENV_PREFIX = "MOODTIDE_"
-_SECRETS = {"kafka": "password", "clickhouse": "password", "web": "token"}  # by table
+_SECRETS = {"kafka": "password", "clickhouse": "password", "web": "token", "inbox": "token"}
 _TABLES = (*_SECRETS, "local", "crawl", "emotion", "words", "monitoring", "alerts")
 
 

@@ -10,9 +10,11 @@ from schemas.formats.addresses import origin
 from schemas.settings.alerts import AlertSettings
 from schemas.settings.facets import resolved
 from schemas.settings.fields import Count, Secret, Section, check_unique, matching
+from schemas.settings.inbox import InboxSettings
 from schemas.settings.monitoring import MonitoringSettings
 from schemas.settings.sources import Source
 from schemas.settings.sources.base import Credential
+from schemas.settings.sources.fed import FedSource, Folder, Inbox
 from schemas.settings.sources.sites import Site, SiteRule
 from schemas.settings.sources.weibo import WeiboSource
 from schemas.settings.vocabulary import Vocabulary, WordSettings
@@ -113,10 +115,11 @@ class Settings(Section, frozen=True, kw_only=True):
     emotion: EmotionSettings = EmotionSettings()
     words: WordSettings = WordSettings()
     web: WebSettings = msgspec.field(default_factory=WebSettings)
+    inbox: InboxSettings = msgspec.field(default_factory=InboxSettings)
     alerts: AlertSettings = msgspec.field(default_factory=AlertSettings)
     monitoring: MonitoringSettings = MonitoringSettings()
     credentials: tuple[Credential, ...] = ()
-    sources: tuple[Source, ...] = ()
+    sources: tuple[Source | Folder | Inbox, ...] = ()
     watches: tuple[Watch, ...] = ()
 
     def __post_init__(self) -> None:
@@ -129,8 +132,12 @@ class Settings(Section, frozen=True, kw_only=True):
         for key in ("credentials", "sources", "watches"):
             check_unique(key, (item.name for item in getattr(self, key)))
         self._check_facets()
+        if (token := self.inbox.token.reveal()) and token == self.web.token.reveal():
+            raise ValueError("inbox.token: use another than web.token, which lets people read")
         known = {"", *(credential.name for credential in self.credentials)}
         for index, source in enumerate(self.sources):
+            if isinstance(source, FedSource):
+                continue
             if source.credential not in known:
                 raise ValueError(
                     f"sources[{index}].credential: none is named {source.credential!r}"
@@ -166,6 +173,27 @@ class Settings(Section, frozen=True, kw_only=True):
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.timezone)
+
+    @property
+    def crawled(self) -> list[Source]:
+        return [source for source in self.sources if not isinstance(source, FedSource)]
+
+    @property
+    def fed(self) -> list[Folder | Inbox]:
+        return [source for source in self.sources if isinstance(source, Folder | Inbox)]
+
+    @property
+    def folders(self) -> list[Folder]:
+        return [source for source in self.sources if isinstance(source, Folder)]
+
+    @property
+    def inboxes(self) -> list[Inbox]:
+        return [source for source in self.sources if isinstance(source, Inbox)]
+
+    @property
+    def takes_documents(self) -> bool:
+        """Whether a program may send them over HTTP."""
+        return bool(self.inboxes and self.inbox.token.reveal())
 
     @property
     def analysis(self) -> AnalysisSettings:

@@ -144,8 +144,9 @@ def test_the_stack_crawls_a_site_and_serves_the_result(checkout, container, site
         if "command" in service and "restart" in service
         for _ in range(service.get("deploy", {}).get("replicas", 1))
     ]
-    scheduler, *crawlers, worker, web, alert = roles
+    scheduler, *crawlers, worker, feeder, web, alert = roles
     assert [role.name for role in (*crawlers, alert)] == ["crawler", "crawler", "alert"]
+    assert feeder.name == "feeder"
 
     def posts():
         token = {"Authorization": f"Bearer {checkout.variables['WEB_TOKEN']}"}

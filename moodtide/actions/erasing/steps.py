@@ -15,6 +15,7 @@ from itertools import chain
 from rich.progress import Progress
 
 from moodtide.actions.erasing.files import redact_frontier, remove_saved_pages
+from moodtide.actions.erasing.inbox import InboxTopic
 from moodtide.actions.erasing.leftovers import Leftovers
 from moodtide.actions.erasing.log import rewrite_log, spent_runs
 from moodtide.actions.erasing.messages import Messages
@@ -108,6 +109,8 @@ class _Eraser:
 
     def run(self) -> tuple[Erased, list[str]]:
         with Supervisor(self._project.folder) as supervisor:
+            inbox = InboxTopic(self._pipeline)
+            inbox.empty(supervisor, self._progress)
             waiter = Waiter(self._pipeline, supervisor, may_start=self._is_local)
             self._wait(waiter, words=False)  # then the dead letters say which pages not to parse
             erased = self._learn_texts()
@@ -133,7 +136,7 @@ class _Eraser:
                 "Quotations stay where they could as well be of another document with the same "
                 "text. Erase that one too, and they go."
             )
-        return erased, pending + self._sweep()
+        return erased, pending + self._sweep() + inbox.pending(self._progress)
 
     def _wait(self, waiter: Waiter, words: bool) -> None:
         try:
@@ -164,7 +167,7 @@ class _Eraser:
             try:
                 if frontier := stack.enter_context(borrowed_frontier(self._project)):
                     redact_frontier(frontier, erased)
-                elif pipeline.settings.sources and not self._is_local:
+                elif pipeline.settings.crawled and not self._is_local:
                     pending.append(
                         "The scheduler's frontier and any saved pages are not in this folder, and "
                         "may hold the text. Erase again in the scheduler's and the crawlers' own."

@@ -21,7 +21,7 @@ _LONGEST_STEM = 50
 class RejectedRows:
     """Made at the first row, under a name that nothing has. Failing to write stops no import."""
 
-    def __init__(self, folder: Path, stem: str, file: str) -> None:
+    def __init__(self, folder: Path | None, stem: str, file: str) -> None:
         self.path: Path | None = None
         self.problem = ""
         self._folder, self._stem, self._file = folder, stem[:_LONGEST_STEM], file
@@ -30,12 +30,12 @@ class RejectedRows:
 
     def add(self, row: Rejection, content: str) -> None:
         """`content` is the cells that are used, where they could be told from the rest."""
-        if self.problem:
+        if self.problem or not self._folder:
             return
         content = content[:_LONGEST_CONTENT] + "…" * (len(content) > _LONGEST_CONTENT)
         cells = (self._file, row.item.removeprefix("line "), row.reason, row.detail, content)
         try:
-            self._stream = self._stream or self._open()
+            self._stream = self._stream or self._open(self._folder)
             csv.writer(self._stream).writerow(guard(storable(cell)) for cell in cells)
         except OSError as error:
             self._fail(error)
@@ -57,18 +57,18 @@ class RejectedRows:
                 self.path.unlink()
                 self.path, self._earlier = self._earlier, None
 
-    def _open(self) -> TextIO:
+    def _open(self, folder: Path) -> TextIO:
         if self.path:
             return self.path.open("a", encoding="utf-8", newline="")
-        self._folder.mkdir(exist_ok=True)
+        folder.mkdir(exist_ok=True)
         numbers = count(2)
-        path = self._folder / f"{self._stem}{REJECTED_SUFFIX}"
+        path = folder / f"{self._stem}{REJECTED_SUFFIX}"
         while True:
             try:
                 stream = path.open("x", encoding="utf-8-sig", newline="")
             except FileExistsError:
                 self._earlier = path
-                path = self._folder / f"{self._stem}.{next(numbers)}{REJECTED_SUFFIX}"
+                path = folder / f"{self._stem}.{next(numbers)}{REJECTED_SUFFIX}"
             else:
                 self.path = path
                 csv.writer(stream).writerow(_COLUMNS)

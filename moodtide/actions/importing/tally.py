@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -25,8 +25,14 @@ from streams.enrich.admission import FUTURE_SECONDS
 class Tally:
     """Reads each page as a worker will, while the rows' lines and contents are at hand."""
 
-    def __init__(self, file: ImportFile, rejected_folder: Path, zone: ZoneInfo) -> None:
-        self.file, self._zone = file, zone
+    def __init__(
+        self,
+        file: ImportFile,
+        rejected_folder: Path | None,  # None to list no rejected row
+        zone: ZoneInfo,
+        on_rejection: Callable[[Rejection], None] = lambda _: None,
+    ) -> None:
+        self.file, self._zone, self._on_rejection = file, zone, on_rejection
         self.accepted = 0  # rows that gave a document
         self.time_range: list[int] = []  # the earliest and the latest of their times; 0 for undated
         self.stored = 0  # documents that were not there before
@@ -99,3 +105,4 @@ class Tally:
         summary = row.detail.partition("\n")[0] if row.reason in FAULTS else row.detail
         self.examples.setdefault(row.reason, replace(row, detail=summary))
         self.listing.add(row, content)
+        self._on_rejection(row)

@@ -47,7 +47,7 @@ def reenrich_expired(
     )
     spec = EnricherSpec(new.number, new.analysis, b"", new.withdrawn, pipeline.project.folder)
     bar = progress.add_task("History that the log no longer holds", total=len(expired))
-    crawled = {source.name for source in pipeline.settings.sources}
+    crawled = {source.name for source in pipeline.settings.crawled}
     withdrawal = Withdrawal(pipeline.catalogue.database, old, new, crawled)
     total = Reenriched()
     writer = DocumentWriter(new)

@@ -10,7 +10,7 @@ from moodtide.queries.results import Live
 from moodtide.runtime.local.supervisor import INCOMPLETE_STATUS
 from moodtide.runtime.standalone import Roles, run_roles
 from moodtide.terminal import counted, progress_bars, say
-from moodtide.web.serving import serving_if_possible
+from moodtide.web.serving import announce, inbox_door, serving_if_possible
 
 
 @click.command()
@@ -18,7 +18,7 @@ from moodtide.web.serving import serving_if_possible
     "--until-idle",
     is_flag=True,
     help="Poll every source once, bring the results up to date, and stop. "
-    "The status is 3 if a source is left paused.",
+    "The status is 3 if a source is left paused, or a file unread.",
 )
 @click.pass_obj
 def command(folder: Path | None, until_idle: bool) -> None:
@@ -31,29 +31,39 @@ def command(folder: Path | None, until_idle: bool) -> None:
         return
     if (outcome := run_roles(project, _catch_up, probes=False)) is None:
         raise click.ClickException("Stopped before the results were up to date.")
-    documents, paused = outcome
+    documents, paused, left_files_unread = outcome
     holding = f"The project holds {counted(documents, 'document')}."
     if paused:
         say(f"Left paused: {', '.join(paused)}. `moodtide status` says why. {holding}")
+    elif left_files_unread:
+        say(f"Some files could not be read. `moodtide status` says why. {holding}")
+    if paused or left_files_unread:
         raise click.exceptions.Exit(INCOMPLETE_STATUS)
     say(f"Up to date. {holding}")
 
 
-def _catch_up(roles: Roles) -> tuple[int, list[str]]:
+def _catch_up(roles: Roles) -> tuple[int, list[str], bool]:
     with progress_bars() as progress:
         paused = roles.catch_up(progress)
-    return roles.count_documents(), paused
+    return roles.count_documents(), paused, roles.left_files_unread
 
 
 def _serve(roles: Roles) -> None:
     project = roles.pipeline.project
-    if sources := project.settings.sources:
+    sources = project.settings.sources
+    if project.settings.crawled:
         roles.start_scheduler()
+    if project.settings.fed:
+        roles.start_feeder()
     if project.settings.alerts.routes:
         roles.start_alerts()
     say(f"Running with {counted(len(sources), 'source')}. Ctrl-C stops it.")
     say("In another terminal, try `moodtide status`, `moodtide trend` or `moodtide hot`.")
-    with serving_if_possible(Live(project, roles.pipeline.catalogue), project.settings.web) as url:
+    live = Live(project, roles.pipeline.catalogue)
+    with (
+        inbox_door(project, roles.pipeline.stop, roles.pipeline) as door,
+        serving_if_possible(live, project.settings.web, door) as url,
+    ):
         if url:
-            say(f"The page is at {url}")
+            announce(project.settings, url)
         roles.supervise()

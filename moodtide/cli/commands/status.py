@@ -10,7 +10,7 @@ from moodtide.cli.output import write_json_lines
 from moodtide.cli.tables.base import show_line, show_table
 from moodtide.project import ProjectFolder
 from moodtide.queries.results import Results
-from moodtide.queries.status import CrawlStatus, DeadLetters, Status, read_status
+from moodtide.queries.status import CrawlStatus, DeadLetters, FeedStatus, Status, read_status
 from moodtide.terminal import clock, counted, percent
 from schemas.messages.health import NodeHealth
 from schemas.messages.topics import ROLES
@@ -51,6 +51,8 @@ def _show_status(status: Status) -> None:
         show_line(f"{name:8} {fact}")
     if status.crawl:
         _show_crawl(status.crawl)
+    if status.feeds:
+        _show_feeds(status.feeds)
     show_line()
     if status.dead_letters:
         show_table(
@@ -132,6 +134,29 @@ def _show_crawl(crawl: CrawlStatus) -> None:
             ),
             f"Gaps: {len(crawl.gaps):,}",
         )
+
+
+def _show_feeds(feeds: Sequence[FeedStatus]) -> None:
+    show_line()
+    show_table(
+        ["source", "type", ">files", "last rows", "last looked at"],
+        (
+            [
+                feed.name,
+                feed.type,
+                "" if feed.files is None else f"{feed.files:,}",
+                clock(feed.last_rows_at) if feed.last_rows_at else "",
+                clock(feed.looked_at) if feed.looked_at else "never",
+            ]
+            for feed in feeds
+        ),
+        "Folders and inboxes",
+    )
+    for feed in feeds:
+        for problem in feed.problems:
+            show_line(": ".join(filter(None, (feed.name, problem.place, problem.reason))), "yellow")
+        if feed.more_problems:
+            show_line(f"{feed.name}: and {feed.more_problems:,} more.", "yellow")
 
 
 def _describe_results(status: Status) -> str:

@@ -11,8 +11,7 @@ from moodtide.project import ProjectFolder
 from moodtide.queries.catalog.posts import PostsRequest, posts
 from moodtide.queries.results import Live, NothingStoredError
 from moodtide.runtime.roles import role
-from moodtide.terminal import say
-from moodtide.web.serving import serving
+from moodtide.web.serving import announce, inbox_door, serving
 from schemas.errors import MoodtideError
 from schemas.settings.loading import FILE_NAME
 
@@ -24,7 +23,7 @@ from schemas.settings.loading import FILE_NAME
 )
 @click.pass_obj
 def command(folder: Path | None, host: str | None, port: int | None) -> None:
-    """Serve the live page and the JSON API, until Ctrl-C. It needs ClickHouse alone."""
+    """Serve the live page and the JSON API, until Ctrl-C. Only an inbox needs Kafka."""
     project = ProjectFolder.open(folder)
     web = project.settings.web
     web = replace(web, host=host or web.host, port=web.port if port is None else port)
@@ -35,9 +34,10 @@ def command(folder: Path | None, host: str | None, port: int | None) -> None:
     with (
         role("web") as stop,
         Live.open(project) as live,
-        serving(live, web) as url,
+        inbox_door(project, stop) as door,
+        serving(live, web, door) as url,
     ):
-        say(f"The page is at {url}")
+        announce(project.settings, url)
         Thread(target=_warm_up, args=[live], daemon=True).start()
         while not stop.wait(1):
             pass

@@ -101,7 +101,7 @@ class _Collector:
     def _facts(self) -> Digest:
         results, selection = self.results, self.selection
         now, before = periods_of(results, self.request, self.drawn_on, self.frame)
-        crawled = {source.name for source in results.project.settings.sources}
+        crawled = {source.name for source in results.project.settings.crawled}
         doubts = Doubts(
             dead_letters=results.dead_letters(self.request),
             undated=count_undated(self.database, selection),

@@ -394,6 +394,17 @@ def test_a_gap_a_silence_and_a_stopped_crawl_each_leave_collection_in_doubt():
         assert doubtful.is_whole(None, (NOW - DAY, NOW - DAY + HOUR))
 
 
+def test_a_folder_is_as_live_as_a_crawl_and_needs_no_scheduler():
+    stale = coverage(at=NOW - DAY).health  # of a crawl that has since been removed
+    flowing = Coverage(NOW, 0, (), stale, {"folder": ALWAYS}, fed={"folder"})
+    assert (flowing.imported_until(None), list(flowing.stoppages(3))) == (0, [])
+    assert flowing.is_whole(None, (NOW - 4 * HOUR, NOW - 3 * HOUR))
+    dried_up = Coverage(NOW, 0, (), None, {"folder": ALWAYS[:-30]}, fed={"folder"})
+    (trigger,) = dried_up.stoppages(3)
+    assert (trigger.stoppage.source, trigger.stoppage.state) == ("folder", "quiet")
+    assert not dried_up.is_whole(None, (NOW - 4 * HOUR, NOW - 3 * HOUR))
+
+
 @pytest.mark.parametrize("hours", [ALWAYS[:-30], ALWAYS[-33:-30]], ids=["long", "short"])
 def test_a_finished_import_leaves_only_the_next_day_in_doubt(hours):
     crawl = coverage()

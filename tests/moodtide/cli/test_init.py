@@ -52,7 +52,12 @@ def test_a_folder_that_cannot_be_made_is_named(tmp_path):
 
 def test_all_the_examples_load_together(template, tmp_path):
     settings = load(tmp_path, EXAMPLE_LINE.sub("", template))
-    assert [source.name for source in settings.sources] == ["daily", "phone-search"]
+    assert [source.name for source in settings.sources] == [
+        "daily",
+        "phone-search",
+        "collected",
+        "sent",
+    ]
     assert settings.sources[0].rule.list_pattern == r"/list/\d+\.html$"
     assert (settings.watches[0].none, settings.kafka.retention_days) == (("抽奖",), 90)
     assert not settings.sources[1].permitted
