@@ -7,7 +7,9 @@ WITH
     (
         SELECT argMax((numbers, names, admissions), revision) FROM ${project}.watch_lists
         WHERE concat('${project}_g', toString(generation)) = '${database}'
-    ) AS listed
+    ) AS listed,
+    -- As streams/watches/stamps.py makes it.
+    toUInt32(precedence + 2654435761 * tupleElement(root, 'precedence')) AS inherited
 SELECT
     posted_at,
     id,
@@ -26,7 +28,8 @@ SELECT
     arrayPushFront(arraySort(arrayMap(
         stamp -> transform(toUInt32(bitShiftRight(stamp, 32)), listed.1, listed.2, ''),
         arrayFilter(
-            stamp -> toUInt32(stamp) = toUInt32(precedence) AND arrayExists(
+            stamp -> (toUInt32(stamp) = toUInt32(precedence) OR toUInt32(stamp) = inherited)
+            AND arrayExists(
                 source -> has(listed.3, concat(toString(bitShiftRight(stamp, 32)), ' ', source)),
                 arrayPushFront(sources, '')
             ),
@@ -72,6 +75,12 @@ SELECT
     author_lot,
     folded
 FROM ${database}.copies AS c FINAL;
+
+-- The posts that have comments. Where there are none, it reads nothing.
+CREATE OR REPLACE VIEW ${database}.commented AS
+SELECT id, folded FROM ${database}.merged
+WHERE (SELECT count() FROM ${database}.threads) > 0
+    AND present AND id IN (SELECT root_id FROM ${database}.threads);
 
 CREATE OR REPLACE VIEW ${database}.documents AS
 SELECT

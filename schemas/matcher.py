@@ -7,10 +7,11 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from ahocorasick_rs import AhoCorasick
+from msgspec.structs import replace
 
 from schemas.formats import tibetan
 from schemas.formats.folding import comparable, fold
@@ -42,6 +43,7 @@ _SEAM = re.compile(rf"(?<=[{HAN}])(?=[a-z0-9])|(?<=[a-z])(?=[{HAN}0-9])|(?<=[0-9
 _ALIKE_MARKS = ("'‘’", "·•‧・", '"“”')  # within each group, any one stands for the others
 _LOOK_ALIKES = [re.compile(f"[{marks}]") for marks in _ALIKE_MARKS]
 _VARYING = re.compile(f"[ {''.join(_ALIKE_MARKS)}]")
+_CLAIMS_KEPT = 1000  # sets of watches that a post has met
 
 
 class Folded(NamedTuple):
@@ -162,6 +164,63 @@ class Matcher:
             for watch, rule in map(self._rules.__getitem__, sorted(places.union(self._unclued)))
             if watch.kind in (None, kind) and all(one.holds(folded, self._is_whole) for one in rule)
         ]
+
+
+class Claim(NamedTuple):
+    """What a comment must still meet to be in a watch by its post."""
+
+    watch: Watch
+    owed: Sequence[Condition]
+    waived: Sequence[Condition]  # the post has met these for it
+    is_whole: WordTest | None
+
+    def is_met(self, comment: Folded, kind: Kind) -> bool:
+        """False for a comment that is in the watch by its own text."""
+        return (
+            self.watch.kind in (None, kind)
+            and all(one.holds(comment, self.is_whole) for one in self.owed)
+            and not all(one.holds(comment, self.is_whole) for one in self.waived)
+        )
+
+
+class ThreadMatcher:
+    """A post that meets the three lists of a watch meets `any` and `all` for its comments too.
+
+    A facet and each watch around it are judged apart, so the post may meet one and the comment
+    another. `kind` and `sources` are about the comment alone.
+    """
+
+    def __init__(self, watches: Sequence[Watch], is_whole: WordTest | None = None) -> None:
+        levels = {level for watch in watches for level in watch.line}
+        self._rules = {
+            one: conditions(one.any, one.all, one.none, one.whole_words) for one in levels
+        }
+        self._open = [one for one in levels if (one.any or one.all) and not one.own_text]
+        self._matcher = Matcher(
+            [
+                replace(one, name=str(place), kind=None, within=None)
+                for place, one in enumerate(self._open)
+            ],
+            is_whole,
+        )
+        self._watches, self._is_whole = watches, is_whole
+        self._claims = lru_cache(_CLAIMS_KEPT)(self._claims_for)
+        self.is_needed = bool(self._open)
+
+    def claims(self, post: Folded) -> Sequence[Claim]:
+        return self._claims(tuple(self._matcher.match(post, "personal")))
+
+    def _claims_for(self, places: tuple[str, ...]) -> list[Claim]:
+        met = {self._open[int(place)] for place in places}
+        claims = []
+        for watch in self._watches:
+            owed, waived = list[Condition](), list[Condition]()
+            for level in watch.line:
+                for one in self._rules[level]:
+                    (waived if one.wanted and level in met else owed).append(one)
+            if waived:
+                claims.append(Claim(watch, owed, waived, self._is_whole))
+        return claims
 
 
 def _conditions_of(watch: Watch) -> list[Condition]:

@@ -30,6 +30,7 @@ from moodtide.queries.results import Results
 from schemas.settings.watches import ALL, Kind
 from streams.core.grid import Grain
 from streams.core.labels import EMOTIONS
+from streams.watches.selection import Level
 
 Rows = list[dict[str, Any]]
 Several = str | Iterable[str] | None
@@ -52,6 +53,7 @@ class Filters(TypedDict, total=False):
     match_none: Several
     source: Several
     kind: Kind | None
+    level: Level | None
     event: str | None
     start: str | date | None  # a datetime is a date too, as is pandas' Timestamp
     end: str | date | None

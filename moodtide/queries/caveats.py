@@ -66,8 +66,8 @@ def loss_notice(results: Results, since: int = 0) -> str:
 
 def nothing_found(results: Results, selection: Selection) -> str:
     """It does not look for phrases again, which would read all of the history."""
-    if selection.phrases:
-        without = replace(selection, phrases=())
+    if selection.phrases or selection.search:
+        without = replace(selection, phrases=(), search=())
         if not (stored := results.extent(without)):
             return nothing_found(results, without)
         return f"No document here matches. {_reach(results, without, stored)}"

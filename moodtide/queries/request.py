@@ -16,7 +16,7 @@ from schemas.errors import InputError
 from schemas.settings.watches import ALL, Kind
 from streams.core.grid import Grain, Span
 from streams.watches.search import unsaved_watch
-from streams.watches.selection import Selection
+from streams.watches.selection import Level, Selection
 
 RANKING_LIMIT = 20  # rows, where a ranking is given no limit
 MOST_ROWS = 10_000_000
@@ -48,6 +48,9 @@ class Request(msgspec.Struct, frozen=True, kw_only=True):
     kind: Annotated[
         Kind | None, Meta(description="Only people's posts, or only articles and reports.")
     ] = None
+    level: Annotated[
+        Level | None, Meta(description="Only posts and articles, or only the comments under them.")
+    ] = None
     event: Annotated[
         str | None, Meta(description="Only the documents of the event with this id.")
     ] = None
@@ -70,7 +73,12 @@ class Request(msgspec.Struct, frozen=True, kw_only=True):
     def selection(self) -> Selection:
         phrases = unsaved_watch(self.match, self.match_all, self.match_none)
         return Selection(
-            self.watch, self.kind, self.source, phrases=phrases, event=self.event or ""
+            self.watch,
+            self.kind,
+            self.source,
+            phrases=phrases,
+            level=self.level,
+            event=self.event or "",
         )
 
     @property

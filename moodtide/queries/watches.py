@@ -24,6 +24,7 @@ class WatchRow(Row, frozen=True, kw_only=True):
     sources: tuple[str, ...]
     kind: Kind | None
     whole_words: bool
+    own_text: bool
     within: str | None
     state: State
     documents: int | None = None  # so far
@@ -71,6 +72,7 @@ def _row(
         sources=watch.sources,
         kind=watch.kind,
         whole_words=watch.whole_words,
+        own_text=watch.own_text,
         within=watch.parent.name if watch.parent else None,
         state=state,
         documents=documents,

@@ -35,7 +35,8 @@ class Sentences:
         say, selection = self.say, self.facts.selection
         kind = self.facts.kind and say(f"head.only_{self.facts.kind}")
         sources = selection.sources and say("head.sources", names=say.listed(selection.sources))
-        return " · ".join(part for part in (kind, sources) if part)
+        level = selection.level and say(f"head.only_{selection.level}")
+        return " · ".join(part for part in (kind, level, sources) if part)
 
     def summary(self) -> str:
         say, now, brief = self.say, self.facts.now, self.brief

@@ -19,6 +19,7 @@ class Watch(Section, frozen=True, kw_only=True):
     sources: tuple[Name, ...] = ()
     kind: Kind | None = None
     whole_words: bool = False
+    own_text: bool = False  # a comment must have the phrases itself, whatever its post says
     within: "Name | Watch | None" = None  # a name in the settings, and the watch once resolved
 
     def __post_init__(self) -> None:

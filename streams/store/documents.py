@@ -96,9 +96,10 @@ class Addition(_Tuple, frozen=True):
     ever_matched: Sequence[str]
     folded: Searched = Searched(0, "news", "", "")
     timed_by_id: bool = True
+    root: tuple[str, int] = ("", 0)  # of a comment: its post's id, and the precedence of a version
 
 
-_CARRIED_COLUMNS = ", ".join(DocumentVersion.__struct_fields__[1:])
+_CARRIED_COLUMNS = ", ".join([*DocumentVersion.__struct_fields__[1:], "root"])
 
 # Each later copy is written twice in one insert: at the earliest time, and as superseded.
 _MOVE_TO_EARLIEST = f"""
@@ -118,6 +119,8 @@ _MOVE_TO_EARLIEST = f"""
 def write_versions(database: Database, versions: Sequence[DocumentVersion]) -> set[int]:
     """Returns every time at which a document may have changed, with 0 for an undated one."""
     database.insert("copies", DocumentVersion.__struct_fields__, versions)
+    comments = [(one.root_id, one.posted_at, one.id) for one in versions if one.root_id]
+    database.insert("threads", ["root_id", "posted_at", "id"], comments)
     stated = {(version.id, version.posted_at) for version in versions if not version.timed_by_id}
     # Of two workers that each write and then read, at least one sees the other's time.
     database.insert("stated_times", ["id", "posted_at"], list(stated))

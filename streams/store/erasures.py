@@ -116,9 +116,9 @@ def erased_so_far(project: Database) -> tuple[int, int]:
 
 
 def purge(database: Database, project: Database) -> None:
-    database.run(
-        f"ALTER TABLE copies DELETE WHERE {is_erased(project)} SETTINGS mutations_sync = 2"
-    )
+    erased = is_erased(project)
+    for table in ("threads", "copies"):
+        database.run(f"ALTER TABLE {table} DELETE WHERE {erased} SETTINGS mutations_sync = 2")
 
 
 def note_unquoted(project: Database, buckets: Collection[int]) -> None:
@@ -134,7 +134,7 @@ def forget_unquoted(project: Database) -> None:
 
 
 def is_erased(project: Database) -> str:
-    """SQL for a row of `copies` or `merged`."""
+    """SQL for a row of `copies`, `merged` or `threads`."""
     cutoff = project.value("SELECT max(cutoff) FROM erased_before")
     before = during("posted_at", (0, cutoff))
     return f"({before} OR id IN (SELECT id FROM {project.name}.erased_ids))"

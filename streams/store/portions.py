@@ -8,16 +8,24 @@ _BYTES_A_DOCUMENT = 1000
 
 
 class Portions:
-    """Each is a condition on the table, which is `copies` or `merged`. The oldest comes first."""
+    """Each is a condition on the table, which has `posted_at` and `id`. The oldest comes first."""
 
     def __init__(
-        self, database: Database, table: str, condition: str, size: int, text: str = "''"
+        self,
+        database: Database,
+        table: str,
+        condition: str,
+        size: int,
+        text: str = "''",
+        /,
+        **parameters: object,
     ) -> None:
         """A document whose `text` is long counts towards the `size` as several."""
         rows = database.rows(
             f"SELECT intDiv(toUInt32(posted_at), 3600) * 3600 AS hour, count(), "
             f"sum(1 + intDiv(length({text}), {_BYTES_A_DOCUMENT:d})) FROM {table} "
-            f"WHERE {condition} GROUP BY hour ORDER BY hour"
+            f"WHERE {condition} GROUP BY hour ORDER BY hour",
+            **parameters,
         )
         self._hours: dict[int, int] = {row[0]: row[2] for row in rows}
         self._condition, self._size = condition, size

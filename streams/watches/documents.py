@@ -8,7 +8,7 @@ from streams.core.labels import EMOTIONS
 from streams.store.clickhouse import Database
 from streams.store.documents import rows_at
 from streams.store.spans import during
-from streams.watches.patterns import has_clue
+from streams.watches.patterns import has_clue, under_match
 from streams.watches.selection import Selection
 
 POST_COLUMNS = (
@@ -76,7 +76,10 @@ def within(span: Span | None) -> str:
 
 def has_clues(selection: Selection) -> str:
     """Returns SQL that holds for each of its documents, and for one of that document's copies."""
-    return " AND ".join(has_clue(one.clues) for one in selection.phrases if one.wanted) or "true"
+    parts = [has_clue(one.clues) for one in selection.search]
+    if own := " AND ".join(has_clue(one.clues) for one in selection.phrases if one.wanted):
+        parts.append(f"({own} OR {under_match(selection.phrases)})")
+    return " AND ".join(parts) or "true"
 
 
 def newest_posts(

@@ -10,8 +10,10 @@ from streams.store.generations import Generation
 from streams.store.portions import Portions
 from streams.store.watch_lists import Entry
 from streams.watches.changes import Touched, together, touched_by, touched_where
-from streams.watches.membership import DOCUMENTS_A_WRITE, Stamper
+from streams.watches.inheritance import stamp_comments
+from streams.watches.membership import DOCUMENTS_A_WRITE
 from streams.watches.patterns import FOLDED_TEXT, has_clue
+from streams.watches.stamps import Stamper
 
 NOT_BEGUN = 2**32 - 1  # later than any document
 FIRST_SECONDS = 2 * SECONDS["1d"]
@@ -74,7 +76,7 @@ def stamp(generation: Generation, piece: Slice) -> Touched:
     candidates = (
         f"{during} AND {has_clue(stamper.matcher.clues)} AND tupleElement(folded, 'precedence') > 0"
     )
-    moved = []
+    moved = [stamp_comments(database, stamper, during)]
     for portion in Portions(database, "copies", candidates, DOCUMENTS_A_WRITE, FOLDED_TEXT):
         rows = database.rows(f"SELECT posted_at, id, folded FROM copies WHERE {portion}")
         additions = stamper.additions((time, id_, Searched(*one)) for time, id_, one in rows)

@@ -1,53 +1,21 @@
-"""Stamps documents with the watches that they match, as they are stored or at any later time.
+"""Stamps documents with the watches that they match, as they are stored.
 
-A stamp names a watch and one version of a document, and counts only while that version wins. So
-stamps merge in any order, and a watch that comes late ends up with the same documents.
+Stamps merge in any order, so a watch that comes late ends up with the same documents.
 """
 
-from collections.abc import Iterable, Sequence
-from functools import partial
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from schemas.matcher import Folded, Matcher
-from schemas.settings.vocabulary import Vocabulary
 from schemas.settings.watches import ALL
 from streams.core.grid import SECONDS
-from streams.store.documents import (
-    Addition,
-    DocumentVersion,
-    Searched,
-    write_additions,
-    write_versions,
-)
+from streams.store.documents import DocumentVersion, write_additions, write_versions
 from streams.store.generations import Generation
-from streams.store.watch_lists import Entry
-from streams.text.words import segmenter_for
-from streams.watches.changes import Touched, touched_by
-from streams.watches.whole_words import is_whole
+from streams.watches.changes import Touched, together, touched_by
+from streams.watches.inheritance import follow_threads
+from streams.watches.stamps import Stamper
 
 DOCUMENTS_A_WRITE = 10_000  # of stored ones
-_LOW_BITS = 32  # of a precedence, which ends in a hash of the version
-
-
-class Stamper:
-    def __init__(self, entries: Iterable[Entry], vocabulary: Vocabulary) -> None:
-        live = [(entry.watch, entry.number) for entry in entries if entry.watch]
-        self._numbers = {watch.name: number for watch, number in live}
-        self.matcher = Matcher(
-            [watch for watch, _ in live], partial(is_whole, segmenter_for(vocabulary))
-        )
-
-    def stamp(self, version: Searched) -> tuple[list[int], list[str]]:
-        """Returns its stamps, and the names of their watches."""
-        names = self.matcher.match(Folded(version.text, version.prose), version.kind)
-        low = version.precedence % (1 << _LOW_BITS)
-        return [self._numbers[name] << _LOW_BITS | low for name in names], names
-
-    def additions(self, versions: Iterable[tuple[int, str, Searched]]) -> list[Addition]:
-        """For those of these stored versions, each with its time and id, that match any watch."""
-        stamped = ((time, id_, *self.stamp(version)) for time, id_, version in versions)
-        return [Addition(*row) for row in stamped if row[2]]
 
 
 class DocumentWriter:
@@ -65,13 +33,25 @@ class DocumentWriter:
             return {}
         database = self._generation.database
         times = write_versions(database, list(map(self._stamped, versions)))
-        if (current := self._generation.current()) is not self._generation:
-            self._follow(current)
+        revision, comments = self._look_around()
+        if revision > self._generation.watch_list.revision:
+            self._follow(self._generation.current())
             stored = ((one.posted_at, one.id, one.folded) for one in versions)
             times |= write_additions(database, self._stamper.additions(stored))
-        if current.watch_list.entries:
-            return touched_by(database, {version.id for version in versions}, times)
-        return {ALL: {time - time % SECONDS["5m"] for time in times if time}}
+        if not self._generation.watch_list.entries:
+            return {ALL: {time - time % SECONDS["5m"] for time in times if time}}
+        places = {one.id: one.posted_at for one in versions}
+        in_threads = follow_threads(database, self._stamper, places) if comments else {}
+        return together([touched_by(database, places, times), in_threads])
+
+    def _look_around(self) -> tuple[int, int]:
+        """Returns the latest revision of the watches, and about how many comments are stored."""
+        generation = self._generation
+        ((revision, comments),) = generation.database.rows(
+            "SELECT max(revision), (SELECT count() FROM threads) "
+            f"FROM {generation.project.name}.watch_lists WHERE generation = {generation.number:d}"
+        )
+        return revision, comments
 
     def _follow(self, generation: Generation) -> None:
         self._stamper = Stamper(generation.watch_list.entries, generation.analysis.vocabulary)

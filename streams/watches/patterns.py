@@ -36,6 +36,23 @@ def holds(condition: Condition) -> str:
     return found if condition.wanted else f"NOT {found}"
 
 
+def under_match(phrases: Sequence[Condition]) -> str:
+    """Holds for the comments of the posts that meet every condition.
+
+    Where no comment is stored it is a constant, so that the index still serves what stands beside.
+    """
+    posts = f"SELECT id FROM commented WHERE {' AND '.join(map(holds, phrases))}"
+    return f"((SELECT count() FROM threads) > 0 AND root_id IN ({posts}))"
+
+
+def matches(phrases: Sequence[Condition]) -> list[str]:
+    """As `Matcher` and `ThreadMatcher` together, for the lists of one watch."""
+    unwanted = [holds(one) for one in phrases if not one.wanted]
+    if wanted := " AND ".join(holds(one) for one in phrases if one.wanted):
+        return [f"({wanted} OR {under_match(phrases)})", *unwanted]
+    return unwanted
+
+
 def _literal(text: str) -> str:
     """In hexadecimal, which no text can break out of."""
     return f"x'{text.encode().hex()}'"

@@ -1,12 +1,15 @@
 """Which documents a query is about, as a value and as SQL."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from schemas.matcher import Condition
 from schemas.settings.watches import ALL, Kind
 from streams.core.grid import Span
 from streams.store.spans import during
-from streams.watches.patterns import Pattern, holds
+from streams.watches.patterns import Pattern, holds, matches
+
+Level = Literal["posts", "comments"]  # an article is a post
 
 EVERY_KIND = "all"
 # An id begins with the day of detection, and an event lasts two weeks at most.
@@ -26,7 +29,9 @@ class Selection:
     sources: tuple[str, ...] = ()
     word: Pattern | None = None  # from `streams.hotwords.word_history.pattern_of`
     emotion: str = ""  # the one that a document is labelled with
-    phrases: tuple[Condition, ...] = ()  # of a search, or of a watch that is not saved
+    phrases: tuple[Condition, ...] = ()  # of a watch that is not saved
+    search: tuple[Condition, ...] = ()  # for a document's own text, whatever its post says
+    level: Level | None = None
     event: str = ""  # the id of a stored one
 
     @property
@@ -42,7 +47,9 @@ class Selection:
             parts.append("kind = {kind:String}")
         if self.sources:
             parts.append("hasAny(sources, {sources:Array(String)})")
-        parts += map(holds, self.phrases)
+        if self.level:
+            parts.append("empty(parent_id)" if self.level == "posts" else "notEmpty(parent_id)")
+        parts += [*matches(self.phrases), *map(holds, self.search)]
         if self.word:
             parts.append(self.word.condition(("title_cut", "body_cut")))
         if self.emotion:

@@ -5,7 +5,9 @@ from schemas.matcher import folded_text
 from streams.store.documents import Addition, Searched, write_additions
 from streams.store.generations import Generation
 from streams.store.portions import Portions
-from streams.watches.membership import DOCUMENTS_A_WRITE, Stamper
+from streams.watches.inheritance import stamp_comments
+from streams.watches.membership import DOCUMENTS_A_WRITE
+from streams.watches.stamps import Stamper
 
 _UNFOLDED = "present AND tupleElement(folded, 'precedence') < precedence"
 
@@ -25,5 +27,6 @@ def upgrade_documents(generation: Generation) -> None:
             version = Searched(precedence, kind, *folded_text(*map(simplify, parts)))
             additions.append(Addition(time, id_, *stamper.stamp(version), version))
         write_additions(database, additions)
+    stamp_comments(database, stamper, "true")
     database.run("ALTER TABLE copies MATERIALIZE INDEX bigrams")
     database.run("TRUNCATE TABLE folding_owed")

@@ -112,7 +112,7 @@ class Bench(Stored):
 
     def write(self, *pages):
         """Returns the buckets that a notice would name."""
-        return self.touched_by(*pages).get(ALL, set())
+        return set().union(*self.touched_by(*pages).values())
 
     def touched_by(self, *pages):
         """Writes them, and returns the buckets by watch."""

@@ -32,7 +32,7 @@ class DrawRequest(Request, frozen=True, kw_only=True):
 
 
 # A correction is kept under a watch's name, which phrases that are not saved lack.
-_NOT_TAKEN = ("match", "match_all", "match_none", "event", "every", "limit")
+_NOT_TAKEN = ("match", "match_all", "match_none", "level", "event", "every", "limit")
 OPTIONS = [option for option in options_of(DrawRequest) if option.name not in _NOT_TAKEN]
 
 

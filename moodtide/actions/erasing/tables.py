@@ -22,7 +22,9 @@ from streams.store import erasures, sweeping
 from streams.store.expired_documents import Stored, StoredDocuments
 from streams.store.generations import Generation
 from streams.store.spans import FINE_BUCKET
+from streams.store.threads import with_comments
 from streams.watches.changes import Change, Touched, touched_where
+from streams.watches.inheritance import disinherit
 from streams.watches.membership import DocumentWriter
 
 READER_SECONDS = 60  # for a query that still reads an old part
@@ -62,9 +64,10 @@ class Tables:
         pipeline, generation = self.pipeline, self.generation
         project, kafka = pipeline.catalogue.database, pipeline.settings.kafka
         unquoted = self._unquote(erased)
-        changed = (
-            f"({pipeline.retry(partial(erasures.is_erased, project))} "
-            f"OR {FINE_BUCKET} IN (SELECT bucket FROM {project.name}.unquoted_buckets))"
+        gone = pipeline.retry(partial(erasures.is_erased, project))
+        pipeline.retry(partial(disinherit, generation.database, gone))
+        changed = with_comments(
+            f"({gone} OR {FINE_BUCKET} IN (SELECT bucket FROM {project.name}.unquoted_buckets))"
         )
         touched = pipeline.retry(partial(touched_where, generation.database, changed))
         publish(

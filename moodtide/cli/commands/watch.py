@@ -24,7 +24,7 @@ _LISTS = {
     "none": ("--none", "PHRASE", "It must hold none of these."),
     "sources": ("--source", "NAME", "It must come from one of these sources or imports."),
 }
-_KEYS = (*_LISTS, "kind", "within", "whole_words")
+_KEYS = (*_LISTS, "kind", "within", "whole_words", "own_text")
 _no_wait = click.option("--no-wait", is_flag=True, help="Leave the history to a worker.")
 
 
@@ -54,6 +54,7 @@ def _conditions(callback: Callback) -> Callback:
         click.option("--kind", type=click.Choice(KINDS, False), help="Only this kind."),
         click.option("--within", metavar="WATCH", help="Only the documents of this watch."),
         click.option("--whole-words", is_flag=True, help="Do not find 小米 in 小米粥."),
+        click.option("--own-text", is_flag=True, help="Take no comment just for its post."),
     ]
     for option in reversed(options):
         callback = option(callback)
@@ -168,4 +169,4 @@ def _described(row: WatchRow) -> Iterator[str]:
     for key in _KEYS:
         if value := getattr(row, key):
             words = ", ".join(value) if key in _LISTS else value
-            yield "whole words" if value is True else f"{key}: {words}"
+            yield key.replace("_", " ") if value is True else f"{key}: {words}"

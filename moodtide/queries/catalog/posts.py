@@ -35,9 +35,8 @@ class PostFilters(Request, frozen=True, kw_only=True):
 
     @property
     def selection(self) -> Selection:
-        shared = super().selection
-        phrases = shared.phrases + parse_search(self.search)
-        return replace(shared, emotion=self.emotion or "", phrases=phrases)
+        search = parse_search(self.search)
+        return replace(super().selection, emotion=self.emotion or "", search=search)
 
 
 class PostsRequest(PostFilters, frozen=True, kw_only=True):

@@ -60,7 +60,12 @@ def definition_of(analysis: AnalysisSettings, watch: str) -> str:
     lines = (one.line for one in analysis.watches if one.name == watch)
     return _digest(
         [
-            (*map(sorted, (one.any, one.all, one.none, one.sources)), one.kind, one.whole_words)
+            (
+                *map(sorted, (one.any, one.all, one.none, one.sources)),
+                one.kind,
+                one.whole_words,
+                one.own_text,
+            )
             for one in next(lines, ())
         ]
     )

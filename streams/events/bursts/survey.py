@@ -241,7 +241,7 @@ class Survey:
 
 def stream_of(selection: Selection) -> Selection:
     """What a selection is measured against: all that was collected of its kind and sources."""
-    return Selection(ALL, selection.kind, selection.sources)
+    return Selection(ALL, selection.kind, selection.sources, level=selection.level)
 
 
 def _start(column: str, characters: int) -> str:

@@ -81,7 +81,7 @@ def stored(clickhouse, documents, **settings):
 
 
 def searching(typed):
-    return Selection(phrases=parse_search(typed))
+    return Selection(search=parse_search(typed))
 
 
 def hours(posts):
