@@ -19,7 +19,7 @@ from schemas.formats.folding import simplify
 from schemas.matcher import Matcher, folded_text
 from schemas.messages.crawl import Finding, Outcome, Request, Sighting, Task, Validators
 from schemas.messages.documents import Document
-from schemas.messages.pages import KEPT_HEADERS, FetchedPage, Layout
+from schemas.messages.pages import KEPT_HEADERS, MAX_MESSAGE_BYTES, FetchedPage, Layout
 from schemas.settings.watches import Watch
 
 # These keep a report within a message.
@@ -29,6 +29,7 @@ MAX_TEXT = 200
 MAX_ROBOTS_BYTES = 512 * 1024  # RFC 9309 asks for at least 500 KiB
 MAX_WAIT_SECONDS = 86_400
 
+_ENVELOPE_BYTES = 128 * 1024  # of a message, for its rule, address and headers
 _REDIRECTS = (301, 302, 303, 307, 308)
 _WITH_CONTENT = (200, 203)
 _TRANSIENT = (Outcome.FAILED, Outcome.THROTTLED)
@@ -56,6 +57,8 @@ def examine(
     page = _page(task, task.layout, response, now)
     if response.status not in _WITH_CONTENT:
         return _without_content(page, _by_status(task, response, now), zone), None
+    if len(page.body) + len(page.context) > MAX_MESSAGE_BYTES - _ENVELOPE_BYTES:
+        return Finding(Outcome.REJECTED, "with its earlier pages it is too large"), None
     parsed = parse(page, zone, dated=False)  # a site is crawled by links, not by times
     if refusal := _BY_VERDICT.get(parsed.verdict):
         wait = _wait(response.headers.get("retry-after", ""), now)
@@ -63,6 +66,11 @@ def examine(
     if not parsed.verdict.usable:
         kept = None if task.layout == "site_list" else _kept(page)
         return Finding(Outcome.UNRECOGNISED, parsed.detail[:MAX_TEXT]), kept
+    parts = {link.part for link in parsed.requests}
+    if "first" in parts:  # this page will be read after that one, as a part of its article
+        return replace(_fetched(task, page, parsed), sightings=()), None
+    if "next" in parts and (clean := _kept(page)) != page:  # that request carries this page
+        parsed = parse(clean, zone, dated=False)
     holds_items = task.layout == "weibo" or parsed.documents or parsed.rejections
     return _fetched(task, page, parsed), _kept(page) if holds_items else None
 

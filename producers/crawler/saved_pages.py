@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from hashlib import blake2b
 from pathlib import Path
 
+from producers.sources.news.hints import read_hint
 from schemas.messages.pages import FetchedPage
 from schemas.settings.sources import Source
 from schemas.settings.sources.sites import Site
@@ -29,14 +30,21 @@ class SavedPages:
         folder = self._folders.get(page.source)
         if folder is None or page.layout != "site_article":
             return
+        earlier = read_hint(page.context).earlier
+        within = folder / parts_folder_name(earlier.article.id) if earlier else folder
         try:
-            folder.mkdir(parents=True, exist_ok=True)
-            (folder / file_name(page.url)).write_bytes(page.body)
+            within.mkdir(parents=True, exist_ok=True)
+            (within / file_name(page.url)).write_bytes(page.body)
             self._failing.discard(folder)
         except OSError as error:
             if folder not in self._failing:
                 self._failing.add(folder)
                 log.warning("Cannot save pages in %s: %s. Kafka has them.", folder, error.strerror)
+
+
+def parts_folder_name(article_id: str) -> str:
+    """Of the folder for an article's later pages, which `erase` must find by its id alone."""
+    return file_name(article_id).removesuffix(".html") + "-pages"
 
 
 def file_name(url: str) -> str:

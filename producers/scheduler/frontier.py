@@ -16,6 +16,7 @@ Role = Literal[
     "head",  # the first page of a list, a feed or a sitemap
     "archive",  # a later page of a list
     "article",
+    "part",  # a later page of an article
     "alias",  # a second address of an article
 ]
 
@@ -57,6 +58,10 @@ class Entry:
     rest: float = 0
     due_in: int = 0
     digest: int | None = None
+
+    @property
+    def address(self) -> str:
+        return self.url.partition("#")[0]
 
     @property
     def is_under_way(self) -> bool:

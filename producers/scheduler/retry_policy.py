@@ -66,6 +66,8 @@ class RetryPolicy:
                 self._unread(poller, entry, finding, now)
             case _:
                 self._refused(poller, entry, finding, now)
+        if not entry.is_open:
+            poller.strategy.on_closed(entry, now)
 
     def forbid(self, poller: Poller, entry: Entry, now: float) -> None:
         """Drops a request that robots.txt forbids, or pauses a source whose starts all are."""
@@ -80,6 +82,7 @@ class RetryPolicy:
             poller.poll.miss(advice, now)
         elif entry.layout == "site_article":
             poller.poll.note(advice)
+        poller.strategy.on_closed(entry, now)
 
     def _accept(self, poller: Poller, entry: Entry, finding: Finding, now: float) -> None:
         if finding.outcome == Outcome.FETCHED:
@@ -188,7 +191,7 @@ class RetryPolicy:
         poller.progress.failed += 1
         entry.strikes += 1
         self._frontier.close(entry, "failed")
-        advice = f"Gave up on {entry.url}: {reason}."
+        advice = f"Gave up on {entry.address}: {reason}."
         if entry.layout == "robots":
             self._frontier.abandon((entry.source, origin(entry.url)))
             advice += " Nothing is fetched from a site whose rules cannot be read."

@@ -85,6 +85,7 @@ class Request(msgspec.Struct, frozen=True, omit_defaults=True):
     # What the linking page knows and the linked one will not repeat. It is stored with that page,
     # and only parsers read it.
     context: str = ""
+    part: Literal["", "first", "next"] = ""  # which page it is of the article that links to it
 
 
 class Sighting(msgspec.Struct, frozen=True):

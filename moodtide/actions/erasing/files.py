@@ -1,11 +1,12 @@
 """Erases from the crawl's own files: the frontier, and the articles in a `save_folder`."""
 
+import shutil
 import sqlite3
 from collections.abc import Iterable
 from pathlib import Path
 
 from moodtide.project import ProjectFolder
-from producers.crawler.saved_pages import file_name
+from producers.crawler.saved_pages import file_name, parts_folder_name
 from producers.sources.erased import Erased
 from producers.sources.redaction.contexts import redact_context
 from schemas.errors import InputError
@@ -32,9 +33,12 @@ def remove_saved_pages(project: ProjectFolder, urls: Iterable[str]) -> None:
         for site in project.settings.sources
         if isinstance(site, Site) and site.save_folder
     }
-    names = (file_name(url) for url in urls if "://" in url) if folders else ()
+    articles = (url for url in urls if "://" in url) if folders else ()
+    names = (name for url in articles for name in (file_name(url), parts_folder_name(url)))
     for path in (folder / name for name in names for folder in folders):
         try:
+            if path.is_dir():
+                shutil.rmtree(path)
             path.unlink(missing_ok=True)
         except OSError as error:
             raise InputError(

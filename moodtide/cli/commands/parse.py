@@ -76,7 +76,8 @@ def _summarise(parsed: Parsed, read_as: str, hosts: set[str]) -> None:
         kind = "article" if request.layout == "site_article" else "list"
         if request.layout == "weibo" and request.label:
             kind = request.label
-        messages.print(f"Next {kind}: {request.url}")
+        lead = f"{request.part.title()} page of this article" if request.part else f"Next {kind}"
+        messages.print(f"{lead}: {request.url}")
     if strays:
         counts = ", ".join(f"{count} to {name}" for name, count in strays.most_common())
         messages.print(f"Links that are followed only to a source's `other_hosts`: {counts}.")

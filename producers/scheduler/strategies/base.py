@@ -52,6 +52,9 @@ class Strategy(ABC):
     def on_offsite_links(self, links: Sequence[Request]) -> None:  # noqa: B027
         """Is told of a page's links to other hosts, just before `follow` gets the rest."""
 
+    def on_closed(self, entry: Entry, now: float) -> None:  # noqa: B027
+        """Is told last that a request has ended, with its page or without."""
+
     def next(self, lane: Lane, now: float) -> Entry | None:
         return self.poll.frontier.next(lane, now)
 

@@ -1,6 +1,7 @@
 """A news site's article: each field by the rule, or else as the page shows it."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from zoneinfo import ZoneInfo
 
@@ -9,29 +10,52 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 from producers.sources.dates import find_time
 from producers.sources.markup import element_text, read_html
 from producers.sources.news.articles.extraction import Extraction
-from producers.sources.news.feeds import read_hint
+from producers.sources.news.hints import Hint, Source
 from producers.sources.news.links import is_article_url
 from producers.sources.news.markers import marked_texts, why_nothing
+from producers.sources.news.pagers import Pager
 from producers.sources.urls import canonical_url, host_of
 from producers.sources.values import UnusableError, excerpt, storable
 from schemas.formats.addresses import without_tokens
 from schemas.messages.documents import NEWS, Document
-from schemas.messages.pages import FetchedPage
 from schemas.settings.sources.sites import FIELDS, SiteRule
 
 
 class SitePage:
     """A page, parsed once for all who read it."""
 
-    def __init__(self, page: FetchedPage, html: str, url: str, zone: ZoneInfo, rule: SiteRule):
-        self.html, self.url, self.rule = html, url, rule
-        self.tree = read_html(html)
-        self._zone, self._fetched_at = zone, page.fetched_at
-        self._hint = read_hint(page.context)
+    def __init__(self, source: Source, hint: Hint, zone: ZoneInfo, rule: SiteRule):
+        self.html, self.url, self.fetched_at = source.html, source.url, source.fetched_at
+        self.hint, self.rule, self._zone = hint, rule, zone
+        self.tree = read_html(source.html)
+
+    def sibling(self, source: Source) -> "SitePage":
+        """Another page of the same article."""
+        return SitePage(source, self.hint, self._zone, self.rule)
 
     @cached_property
     def extraction(self) -> Extraction:
-        return Extraction(self.tree, self._zone, self._fetched_at, self._hint.title)
+        return Extraction(self.tree, self._zone, self.fetched_at, self.hint.title)
+
+    @cached_property
+    def pager(self) -> Pager:
+        return Pager(self.tree, self.url)
+
+    @cached_property
+    def titles(self) -> list[str]:
+        """All that the page itself may call its article."""
+        titles = [self.extraction.headline, *self.extraction.head.titles]
+        if self.rule.finds("title"):
+            with suppress(UnusableError):
+                titles.append(self._ruled("title"))
+        return titles
+
+    def body(self) -> str:
+        """The text alone, since an article's later pages may lack the other fields."""
+        if self.rule.finds("body"):
+            return storable(self._ruled("body"))
+        lines = [] if self.extraction.is_list else self.extraction.body
+        return storable("\n".join(line.text for line in lines))
 
     def article(self, dated: bool) -> Document:
         """Extracts the article, or raises an error that names every field that failed."""
@@ -49,14 +73,14 @@ class SitePage:
             raise UnusableError(first.reason, "; ".join([first.detail, *map(str, others)]))
         url = _own_url(self.tree, self.url, self.rule)
         if "date" in fields:
-            posted_at = find_time(fields["date"], self._zone, self._fetched_at)
+            posted_at = find_time(fields["date"], self._zone, self.fetched_at)
         else:
-            posted_at = self.extraction.posted_at(url, self._hint.posted_at) if dated else None
+            posted_at = self.extraction.posted_at(url, self.hint.posted_at) if dated else None
         return Document(
             id=url,
             platform=NEWS,
             posted_at=posted_at,
-            fetched_at=self._fetched_at,
+            fetched_at=self.fetched_at,
             article=True,
             author=_one_line(fields.get("author") or self.extraction.author),
             title=_one_line(fields.get("title") or self.extraction.title),
@@ -72,7 +96,7 @@ class SitePage:
         )
         undated = ""
         for text in filter(None, finds):
-            if field != "date" or find_time(text, self._zone, self._fetched_at):
+            if field != "date" or find_time(text, self._zone, self.fetched_at):
                 return text
             undated = undated or text
         if undated:

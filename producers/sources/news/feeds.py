@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from urllib.parse import urljoin
 from zoneinfo import ZoneInfo
 
-import msgspec
 from lxml import etree
 
 from producers.sources.dates import read_time
 from producers.sources.markup import decode_body
+from producers.sources.news.hints import Hint, write_hint
 from producers.sources.news.links import listed_layout
 from producers.sources.parsed import Parsed, Verdict
 from producers.sources.urls import canonical_url
@@ -35,25 +35,6 @@ _AMPERSAND = re.compile(
 )
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 _ATOM = "{http://www.w3.org/2005/Atom}"
-
-
-class Hint(msgspec.Struct, frozen=True, omit_defaults=True):
-    """What a feed says of an article, carried to its parser in `Request.context`."""
-
-    title: str = ""
-    posted_at: int | None = None  # when it was published, never when it was changed
-
-
-def write_hint(hint: Hint) -> str:
-    return "" if hint == Hint() else msgspec.json.encode(hint).decode()
-
-
-def read_hint(context: str) -> Hint:
-    """Returns the hint in a request's context, or an empty one."""
-    try:
-        return msgspec.json.decode(context, type=Hint)
-    except msgspec.DecodeError:
-        return Hint()
 
 
 @dataclass(frozen=True)

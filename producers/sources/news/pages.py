@@ -4,8 +4,10 @@ from zoneinfo import ZoneInfo
 
 from producers.sources.markup import decode_body
 from producers.sources.news.article_page import SitePage
+from producers.sources.news.hints import Source, read_hint
 from producers.sources.news.links import find_links
 from producers.sources.news.markers import marked_links, why_nothing
+from producers.sources.news.parts import first_part, later_part
 from producers.sources.news.refusals import refusal_at, refusal_in
 from producers.sources.parsed import Parsed, Verdict
 from producers.sources.values import UnusableError
@@ -33,7 +35,8 @@ def parse_site_page(
         return by_status
     has_content = page.status in (200, 203)
     try:
-        read = SitePage(page, decode_body(page.body, rule), url, zone, rule)
+        source = Source(url, page.fetched_at, decode_body(page.body, rule))
+        read = SitePage(source, read_hint(page.context), zone, rule)
         if not has_content:
             return refusal_in(read) or by_status
         return _content(read, as_list=page.layout == "site_list", dated=dated)
@@ -47,6 +50,11 @@ def _content(page: SitePage, as_list: bool, dated: bool) -> Parsed:
         return refusal_in(page) or Parsed(Verdict.UNRECOGNISED, problem)
     if as_list:
         return refusal_in(page) or _links(page)
+    if earlier := page.hint.earlier:
+        parsed = later_part(page, earlier)
+        return (
+            parsed if parsed.documents and page.rule.finds("body") else refusal_in(page) or parsed
+        )
     try:
         document = page.article(dated)
     except UnusableError:
@@ -58,7 +66,7 @@ def _content(page: SitePage, as_list: bool, dated: bool) -> Parsed:
     fits_rule = page.rule.finds("date") and page.rule.finds("body")
     if not fits_rule and (refusal := refusal_in(page)):
         return refusal
-    return _links(page) if _is_list(page, document) else Parsed(documents=[document])
+    return _links(page) if _is_list(page, document) else first_part(page, document)
 
 
 def _is_list(page: SitePage, document: Document) -> bool:

@@ -1,9 +1,9 @@
-"""A request's context, which carries a post to its comments or a feed's title to its article."""
+"""A request's context, which carries a post to its comments or an article to its next page."""
 
 from msgspec.structs import replace
 
 from producers.sources.erased import Erased
-from producers.sources.news.feeds import read_hint, write_hint
+from producers.sources.news.hints import Earlier, Hint, read_hint, write_hint
 from producers.sources.weibo.context import read_context
 from schemas.messages.crawl import Finding, Request
 
@@ -16,10 +16,29 @@ def redact_context(context: str, url: str, erased: Erased) -> str:
         if erased.covers(post.id, post.posted_at):
             left = replace(left, author="", region="", text="", quoted="")
         return context if left == post else replace(weibo, post=left).encoded
-    hint = read_hint(context)
-    if hint.title and (url in erased.ids or erased.is_in(hint.title)):
-        return write_hint(replace(hint, title=""))
-    return context
+    kept = hint = read_hint(context)
+    if hint.earlier:
+        kept = replace(kept, earlier=_redact_earlier(hint.earlier, erased))
+    if hint.title and (url in erased.ids or erased.is_in(hint.title) or is_part_of(hint, erased)):
+        kept = replace(kept, title="")
+    return context if kept == hint else write_hint(kept)
+
+
+def is_part_of(hint: Hint, erased: Erased) -> bool:
+    """Whether the page with this hint goes on with an erased article."""
+    article = hint.earlier and hint.earlier.article
+    return bool(article and erased.covers(article.id, article.posted_at))
+
+
+def _redact_earlier(earlier: Earlier, erased: Erased) -> Earlier:
+    """The id stays, so that a page which is already on its way is known when it comes."""
+    article = earlier.article
+    if erased.covers(article.id, article.posted_at):
+        blank = replace(article, author="", title="", text="")
+        return replace(earlier, article=blank, packed=b"", ahead=())
+    has_traces = any(erased.is_in(source.html) for source in earlier.sources)
+    packed = b"" if has_traces else earlier.packed
+    return replace(earlier, article=erased.unquoted(article), packed=packed)
 
 
 def redact_finding(finding: Finding, erased: Erased) -> Finding:

@@ -10,9 +10,10 @@ from msgspec.structs import replace
 
 from producers.sources.erased import Erased, digests_of
 from producers.sources.markup import decode_body
+from producers.sources.news.hints import read_hint
 from producers.sources.parsed import Parsed, Verdict
 from producers.sources.parsing import parse
-from producers.sources.redaction.contexts import redact_context
+from producers.sources.redaction.contexts import is_part_of, redact_context
 from producers.sources.redaction.rows import redact_rows, without_markup
 from producers.sources.urls import canonical_url
 from producers.sources.values import UnusableError
@@ -56,7 +57,7 @@ class Redactor:
         left = [
             erased.unquoted(d) for d in parsed.documents if not erased.covers(d.id, d.posted_at)
         ]
-        if left == parsed.documents:
+        if left == parsed.documents and not is_part_of(read_hint(page.context), erased):
             if self._is_anothers_unread(page, parsed):
                 context = redact_context(page.context, page.url, erased)
                 return (page if context == page.context else replace(page, context=context)), []

@@ -35,6 +35,7 @@ class Visitor:
             "rule": RULE,
         } | settings
         self.documents = []
+        self.log = []
         self.unchanged = []  # the paths of this poll's 304s
         self.rig = None
         self.restart()
@@ -75,7 +76,8 @@ class Visitor:
             if task.validators.etag == tag:
                 response = Response(304, {}, b"")
                 self.unchanged.append(path)
-        finding, _ = examine(task, response, self.rig.now, BEIJING)
+        finding, logged = examine(task, response, self.rig.now, BEIJING)
+        self.log += [logged] if logged else []
         self.documents += [sighting.id.removeprefix(BASE) for sighting in finding.sightings]
         return finding
 

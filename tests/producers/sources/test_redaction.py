@@ -7,7 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from producers.sources.erased import Erased, digests_matching, digests_of
-from producers.sources.news.feeds import Hint, read_hint, write_hint
+from producers.sources.news.hints import Hint, read_hint, write_hint
 from producers.sources.parsing import parse
 from producers.sources.redaction.contexts import redact_context
 from producers.sources.redaction.pages import UNREAD, Redactor

@@ -14,6 +14,8 @@ from schemas.messages.crawl import Request
 # The priorities of held requests. The crawl's order ranks its links from ORDERED up.
 FIRST, ORDERED, LAST, REVISIT = 2.0**62, 0, -1, -2
 
+_PART = "#part"
+
 Value = TypeVar("Value")
 Topic = Literal["groups", "barren", "parameters"]
 
@@ -66,10 +68,24 @@ class Backlog:
             self.drop(known)
         return self.new(request, 0, role)
 
+    def part(self, link: Request, depth: int) -> Entry | None:
+        """Makes the entry for an article's later page, unless a node has that request already.
+
+        It stands apart from the entry that a list's link to the same address would make.
+        """
+        url = link.url + _PART
+        if known := self._frontier.find(self._source, url):
+            if known.state == "leased":
+                return None
+            self.drop(known)
+        entry = self.new(link, depth, "part")
+        entry.url, entry.spelling, entry.priority = url, None, FIRST
+        return entry
+
     def hold(self, entry: Entry, priority: float) -> None:
         """Resets an entry's redirects and retries, and holds it. It keeps its validators."""
         if entry.hops:
-            entry.target, entry.origin, entry.sends_form = entry.url, origin(entry.url), True
+            entry.target, entry.origin, entry.sends_form = entry.address, origin(entry.url), True
         if entry.state != "held":
             entry.poll = self._poll.progress.poll
         entry.state, entry.priority, entry.hops, entry.attempts = "held", priority, 0, 0

@@ -82,9 +82,25 @@ class LinkFollower:
                 page.role = "alias"
             return True
         if not other.is_under_way:
-            other.role, other.reads, other.asked_at = "alias", 1, now
-            self._poll.frontier.close(other, "done")
+            self._close_alias(other, now)
         return False
+
+    def note_part(self, part: Entry, now: float) -> None:
+        """Notes that a page went on with an article, so that no list's link makes it another."""
+        part.context = ""
+        request = Request(part.address, "site_article")
+        other = self._backlog.known(request) or self._backlog.new(request, part.depth, "alias")
+        if other.layout != "site_article":
+            return
+        if other.state == "leased":
+            other.role = "alias"
+            self._poll.frontier.save(other)
+        else:
+            self._close_alias(other, now)
+
+    def _close_alias(self, entry: Entry, now: float) -> None:
+        entry.role, entry.reads, entry.asked_at = "alias", 1, now
+        self._poll.frontier.close(entry, "done")
 
     def _read_again(self, entry: Entry) -> None:
         """Holds a list again, unless this poll has already requested it."""

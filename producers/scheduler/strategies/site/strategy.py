@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 import msgspec
 import xxhash
+from msgspec.structs import replace
 
 from producers.scheduler.frontier import Entry, Lane
 from producers.scheduler.progress import Poll
@@ -26,6 +27,7 @@ from producers.scheduler.strategies.site.links import LinkFollower
 from producers.scheduler.strategies.site.order import BreadthFirst, DepthFirst, Focused
 from producers.scheduler.strategies.site.ranges import PageRanges
 from producers.sources.news.links import CHANCE_LINKS, most_on_one_host
+from producers.sources.news.parts import alone, past_missing
 from producers.sources.news.starts import start_runs
 from schemas.formats.addresses import host
 from schemas.messages.crawl import Finding, Outcome, Request, Sighting
@@ -86,6 +88,8 @@ class SiteStrategy(Strategy):
         if entry := self.poll.frontier.next(lane, now):
             return entry
         while self._may_admit() and (entry := self._order.choose(lane[1])):
+            if _may_be_a_part(entry) and self.poll.frontier.has_work(self.poll.source):
+                break
             if entry.asked_in:
                 return self._admit(entry, now)
             if self._ranges.is_too_far_ahead(entry):
@@ -107,15 +111,35 @@ class SiteStrategy(Strategy):
             self._revived_in = self.poll.progress.poll
             for failed in self._backlog.given_up():  # the site is up, so they deserve another try
                 self._order.hold(failed)
+        part = next((link for link in finding.links if link.part), None)
+        if part and part.part == "first" and entry.role == "article":
+            self._put_off(entry, part)
+            return
         if finding.outcome == Outcome.FETCHED:
             for sighting in finding.sightings:
-                self._count(entry, sighting, now)
-            if entry.layout == "site_list" or (finding.links and not finding.sightings):
+                if entry.role == "part":
+                    self._follower.note_part(entry, now)
+                else:
+                    self._count(entry, sighting, now)
+            if part and part.part == "next":
+                self._follow_part(entry, part, now)
+            if entry.layout == "site_list" or (finding.links and not (finding.sightings or part)):
                 self._follow_list(entry, finding, now)
         entry.reads, entry.strikes = entry.reads + 1, 0
         self.poll.frontier.save(entry)
 
+    def on_closed(self, entry: Entry, now: float) -> None:
+        if entry.role != "part" or not entry.context:
+            return
+        if request := past_missing(entry.context):
+            self._follow_part(entry, request, now)
+        if entry.state == "done":  # one that has failed needs its context for another try
+            entry.context = ""
+            self.poll.frontier.save(entry)
+
     def on_offsite_redirect(self, entry: Entry, location: str, now: float) -> None:
+        if entry.role == "part":
+            return
         advice = _advice_on_hosts(entry, [location])
         if entry.role == "start" or entry.layout == "robots" or entry.context or entry.changed_at:
             self.poll.miss(advice, now)
@@ -179,6 +203,19 @@ class SiteStrategy(Strategy):
             if entry.suspect:
                 self._follower.traps.note_new_article(entry.url)
 
+    def _follow_part(self, entry: Entry, link: Request, now: float) -> None:
+        """An article that is begun is finished at once, whatever the depth and the budget."""
+        if part := self._backlog.part(link, entry.depth):
+            self._admit(part, now)
+
+    def _put_off(self, entry: Entry, first: Request) -> None:
+        """What looks like a later page is asked for again last, unless its article takes it in."""
+        if not self._backlog.known(first):
+            found = self._backlog.new(replace(first, context=entry.context), entry.depth, "article")
+            self._order.place(found, "", entry)
+        entry.context, entry.etag, entry.last_modified = alone(entry.context), "", ""
+        self._backlog.hold(entry, LAST)
+
     def _follow_list(self, entry: Entry, finding: Finding, now: float) -> None:
         self._follower.follow(entry, finding.links, self._ranges.neighbours(entry), now)
         if entry.layout == "site_article" and not entry.reads:
@@ -199,6 +236,10 @@ class SiteStrategy(Strategy):
         else:
             return
         entry.etag = entry.last_modified = ""  # or a 304 would pass for a page read whole
+
+
+def _may_be_a_part(entry: Entry) -> bool:
+    return entry.role == "article" and entry.priority == LAST
 
 
 def _wanted(offsite: Sequence[Request], own: Sequence[Request]) -> list[str]:

@@ -8,7 +8,7 @@ from statistics import mean
 
 import pytest
 
-from producers.sources.news.feeds import Hint, write_hint
+from producers.sources.news.hints import Hint, write_hint
 from producers.sources.parsed import Verdict
 from schemas.settings.sources.sites import SiteRule
 from tests.support.invented_pages import DESIGNS, LISTS, TEXT, TITLE, WHEN, framed

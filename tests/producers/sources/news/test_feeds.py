@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from producers.sources.news.feeds import Hint, read_hint
+from producers.sources.news.hints import Hint, read_hint
 from producers.sources.parsed import Verdict
 from schemas.messages.pages import MAX_PAGE_BYTES
 from schemas.settings.sources.sites import SiteRule

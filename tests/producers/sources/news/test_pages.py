@@ -30,6 +30,7 @@ def links(rule=None):
 def test_an_article_by_rule():
     assert only(article(rule=RULE)) == Document(
         id=ARTICLE_URL,
+        platform="news",
         posted_at=at("2026-08-19 09:30"),
         fetched_at=NOW,
         article=True,
