@@ -114,6 +114,7 @@ def test_comments_before_their_posts_or_among_them_are_in_the_same_watches(click
     assert held(bench) == HELD
 
 
+@pytest.mark.long
 def test_a_late_watch_has_its_newest_comments_before_their_posts_are_stamped(clickhouse):
     bench = Bench(clickhouse)
     bench.write(*PAGES)
@@ -152,7 +153,10 @@ def test_a_post_tells_of_its_comments_buckets_each_time_and_in_bounded_reads(
 
 @pytest.mark.parametrize(
     ("first", "meanwhile", "watches"),
-    [([], JOINING | {"text": "召回"}, "recall"), ([LEAVING], EDITS[0], "")],
+    [
+        pytest.param([], JOINING | {"text": "召回"}, "recall", marks=pytest.mark.long),
+        ([LEAVING], EDITS[0], ""),
+    ],
 )
 def test_a_post_that_another_worker_stores_just_after_it_was_read_has_the_last_word(
     clickhouse, monkeypatch, first, meanwhile, watches
