@@ -9,7 +9,7 @@ from producers.importing.headings import COMMENTS, POSTS, by_plain_name, plain
 from producers.importing.inputs import NoDataError
 from producers.importing.tables import HEADER_ROWS, Fit, Grid, Table
 from producers.sources.dates import without_midnight
-from producers.sources.rows.pages import COUNT_KEYS
+from producers.sources.rows.pages import COUNT_KEYS, PLACE_KEYS
 from producers.sources.values import MISSING, UnusableError, excerpt, read_count, read_text
 from schemas.errors import InputError
 
@@ -17,6 +17,7 @@ _CLOCK = re.compile(r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)?", re.IGNORECASE
 _NAMES_SHOWN = 40
 _KNOWN = {key: [*names, *COMMENTS.get(key, ())] for key, names in POSTS.items()}
 _KNOWN["id"] = [*COMMENTS["id"], *POSTS["id"]]  # or a comment would take its post's
+_KNOWN["root_id"] = POSTS["root_id"]  # or a post would be under itself
 
 
 def fit_of(names: list[str], chosen: Mapping[str, str]) -> Fit:
@@ -46,6 +47,8 @@ def match_columns(table: Table, chosen: Mapping[str, str], label: str) -> dict[s
         matcher.take(key, names)
     matcher.take_time_of_day()
     columns = matcher.columns
+    if plain(columns.get("id", "")) in COMMENTS["id"] and columns.get("bid"):
+        columns.setdefault("root_id", columns["bid"])
     missing = [key for key in ("posted_at", "text") if not columns.get(key)]
     if missing and not (missing == ["text"] and columns.get("title")):
         raise NoDataError(
@@ -90,7 +93,15 @@ class _Matcher:
         if not comment or self.columns.get("text", comment[0]) not in comment:
             return POSTS if post and comment else _KNOWN
         # Where the post's text is there too, the plain names are the post's.
-        shared = ("posted_at", "author", "likes", "region", "fetched_at", "time_of_day")
+        shared = (
+            "posted_at",
+            "author",
+            "likes",
+            "region",
+            "fetched_at",
+            "time_of_day",
+            *PLACE_KEYS,
+        )
         plain_names = {} if post else {key: POSTS[key] for key in shared} | {"id": ["id", "_id"]}
         return {key: [*COMMENTS.get(key, ()), *plain_names.get(key, ())] for key in POSTS}
 
@@ -101,7 +112,7 @@ class _Matcher:
         if not (offers := list(filter(None, spelled))):
             return
         best = next((one for one in offers if any(filled(self._sample, c) for c in one)), offers[0])
-        if len(best) > 1:
+        if len(best) > 1 and key not in PLACE_KEYS:
             raise self._two_columns(key, *best[:2])
         self.columns[key] = best[0]
 

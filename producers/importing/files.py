@@ -12,7 +12,9 @@ from producers.importing.inputs import Input
 from producers.importing.names import new_run, path_in, stem_of
 from producers.importing.plans import Choices, Plan, plan_tables
 from producers.importing.tables import Grid, Table, too_large
+from producers.importing.traces import traces_in
 from producers.sources.parsed import Parsed, Rejection
+from producers.sources.rows.former_ids import Trace
 from producers.sources.rows.identity import WEIBO_ZONE
 from producers.sources.rows.pages import columns_read, narrowed, parse_rows
 from producers.sources.sandbox.faults import FAULTS
@@ -54,8 +56,9 @@ class ImportFile:
         self.run = new_run(self.path)
         self.position = 0  # how far `pages` has come, in bytes on disk
         self.repeated_headers = 0
-        with self._planned() as (_, notes):
+        with self._planned() as (plans, notes):
             self.notes = notes
+            self.platforms = {platform for plan in plans for platform in plan.platforms}
 
     def pages(self, parse: Parse = parse_rows) -> Iterator[ImportedPage | Rejection]:
         """Raises `InputError` on reaching damage, after a page of the rows before it."""
@@ -64,6 +67,11 @@ class ImportFile:
             for plan in plans:
                 yield from self._pages_of(plan, parse)
                 self.repeated_headers += plan.table.repeated_headers
+
+    def traces(self) -> Iterator[Trace]:
+        with self._planned() as (plans, _):
+            for plan in plans:
+                yield from traces_in(plan) if plan.platforms else ()
 
     @contextmanager
     def _planned(self) -> Iterator[tuple[list[Plan], list[str]]]:
@@ -95,7 +103,8 @@ class ImportFile:
 
     def _used_cells(self, plan: Plan) -> Iterator[Row | Rejection]:
         """A row whose cells cannot be told apart is rejected here, so that none of it is sent."""
-        table, columns = plan.table, columns_read(plan.columns)
+        table, translation = plan.table, plan.translation
+        columns = columns_read({} if translation else plan.columns)
         width = len(table.names) if isinstance(table, Grid) else 0
         for item in table.rows():
             if isinstance(item, Rejection):
@@ -103,7 +112,8 @@ class ImportFile:
                 continue
             line, raw = item
             try:
-                row = narrowed(cells := read_json(raw), columns)
+                cells = read_json(raw)
+                row = narrowed(translation.cells(cells) if translation else cells, columns)
             except UnusableError as error:
                 yield Rejection(f"{table.place} {line}", error.reason, error.detail)
             else:
@@ -131,7 +141,7 @@ class ImportFile:
             source=self.source,
             file=self.name,
             run=self.run,
-            columns=plan.columns,
+            columns={} if plan.translation else plan.columns,
             dialect=plan.dialect,
             place=storable(plan.table.place)[-100:],
             lines=list(rows),

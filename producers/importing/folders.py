@@ -2,14 +2,17 @@
 
 import os
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
+from producers.importing.inputs import SQLITE, Input
 from schemas.errors import InputError
 
 REJECTED_SUFFIX = ".rejected.csv"
 
 _DATA_SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson", ".xlsx", ".xlsm", ".xls")
+_DATABASE_SUFFIXES = (".db", ".sqlite", ".sqlite3")
 # Besides hidden files: the lock of an open workbook, and what a Mac adds to a zip file.
 _UNSEEN = (".", "~$", "__MACOSX")
 
@@ -27,11 +30,18 @@ def files_under(folder: Path) -> tuple[list[Path], Counter[str]]:
             name = path.name.lower().removesuffix(".gz")
             if name.endswith(REJECTED_SUFFIX):
                 skipped[REJECTED_SUFFIX] += 1
-            elif name.endswith(_DATA_SUFFIXES) and path.is_file():
+            elif _holds_data(name, path):
                 found.append(path)
             else:
                 skipped[path.suffix.lower() or "without an extension"] += 1
     return sorted(found), +skipped
+
+
+def _holds_data(name: str, path: Path) -> bool:
+    if name.endswith(_DATABASE_SUFFIXES) and path.is_file():
+        with suppress(InputError):
+            return Input(path).start() == SQLITE  # as Windows's `Thumbs.db` does not
+    return name.endswith(_DATA_SUFFIXES) and path.is_file()
 
 
 def _refuse(error: OSError) -> NoReturn:

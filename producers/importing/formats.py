@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 
 from producers.importing.csv_table import CsvTable, Line
-from producers.importing.inputs import Input, NoDataError
+from producers.importing.inputs import SQLITE, Input, NoDataError
 from producers.importing.json_reader import JsonReader
 from producers.importing.json_tables import JsonLines, lists_in
 from producers.importing.lines import Lines
@@ -33,6 +33,12 @@ def tables_in(
         from producers.importing.old_workbooks import old_sheets_in
 
         yield old_sheets_in(file, score_header, encoding)
+        return
+    if file.start() == SQLITE:
+        from producers.importing.databases import tables_of_database
+
+        with tables_of_database(file) as found:
+            yield found
         return
     lines = Lines(file, encoding)
     with closing(JsonReader(lines.pieces, file.label)) as reader:

@@ -53,6 +53,9 @@ POSTS = _names(
     reposts="""reposts 转发数 reposts_count shared_count retweet_num repost_count repost_num
         retweet_count share_count retweets shares 转发量 转发""",
     whole="whole",
+    platform="platform 平台 来源平台",
+    parent_id="parent_id",
+    root_id="root_id",
 )
 
 # A file of comments, which may repeat the post's own columns on every row.
@@ -63,6 +66,8 @@ COMMENTS = _names(
     text="评论内容 评论正文 评论文本 comment_text comment_content",
     likes="comment_like_count 评论点赞数",
     comments="sub_comment_count 评论回复数",
+    parent_id="parent_comment_id 父评论id",
+    root_id=_POST_IDS,
 )
 
 LABELS = _names(label="label 标签 情绪标签 情感标签 emotion sentiment 情绪 情感")

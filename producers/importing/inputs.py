@@ -15,6 +15,7 @@ from typing import BinaryIO
 from producers.importing.names import STANDARD_INPUT
 from schemas.errors import InputError
 
+SQLITE = b"SQLite format 3\0"
 _GZIP = b"\x1f\x8b"
 
 
@@ -43,6 +44,18 @@ class Input:
             self._disk = disk
             zipped = disk.peek().startswith(_GZIP)
             yield io.BufferedReader(gzip.GzipFile(fileobj=disk)) if zipped else disk
+
+    @contextmanager
+    def on_disk(self) -> Iterator[Path]:
+        """For a library that takes only a path. A gzipped file is unpacked to a temporary one."""
+        with self.open() as stream:
+            if stream is not self._disk:
+                with tempfile.NamedTemporaryFile(prefix="moodtide-") as copy:
+                    shutil.copyfileobj(stream, copy)
+                    copy.flush()
+                    yield Path(copy.name)
+                return
+        yield self._path
 
     def start(self) -> bytes:
         with self.open() as stream:

@@ -6,21 +6,28 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 
+from msgspec.structs import replace
+
 from producers.importing.columns import filled, listed, match_columns
 from producers.importing.csv_table import CsvTable
 from producers.importing.inputs import NoDataError
 from producers.importing.lines import garbled
+from producers.importing.shapes import Translation, translation_of
 from producers.importing.tables import UNDECODABLE, Grid, Table
 from producers.sources.dates import orders_that_fit
 from producers.sources.parsed import Rejection
 from producers.sources.rows.identity import WEIBO_ZONE, Row, identify
+from producers.sources.rows.places import platform_in
 from producers.sources.values import UnusableError, excerpt, read_text
+from schemas.errors import InputError
+from schemas.messages.documents import NEWS, WEIBO
 from schemas.messages.pages import DateOrder, DecimalMark, Dialect
 
 _WEIBO_MARKUP = re.compile(r"""<br />|<span class=["'](?:url-icon|surl-text)|<a +href=""")
 _ANY_MARKUP = re.compile(r"</(?:p|div|span|a)>|<br ?/?>")
 # One true id in ten ends in 0.
 _ENOUGH_IDS = 6
+_ROW_NUMBER = re.compile(r"\d{1,6}")
 _OPENING = 20  # characters, which a cut copy shares with the whole one
 _CHANCE_CLASHES = 0.02  # as between mids whose last digit is lost
 
@@ -36,6 +43,7 @@ class Choices:
     decimal_mark: DecimalMark | None = None
     html: bool | None = None
     comments: bool | None = None
+    platform: str | None = None
 
 
 @dataclass(frozen=True)
@@ -43,6 +51,9 @@ class Plan:
     table: Table
     columns: dict[str, str]
     dialect: Dialect
+    plain_columns: dict[str, str]  # as their headings alone tell them
+    translation: Translation | None
+    platforms: frozenset[str]  # those whose own ids its first rows have
 
 
 def plan_tables(
@@ -59,7 +70,7 @@ def plan_tables(
         if isinstance(table, CsvTable) and "".join(table.header.cells).count("\0") > 1:
             raise garbled(label)
         try:
-            columns = match_columns(table, choices.columns, _titled(label, table))
+            plan = _plan(table, choices, _titled(label, table))
         except NoDataError as error:
             if _is_undecodable(table):
                 raise garbled(label) from None
@@ -67,13 +78,40 @@ def plan_tables(
             if table.names:
                 notes.append(f"skipped {table.name}, which has {listed(table.names)}")
         else:
-            plans.append(Plan(table, columns, _dialect(table, columns, choices)))
-            notes += _describe(plans[-1], choices)
+            plans.append(plan)
+            notes += _describe(plan, choices)
         table.drop_sample()  # or those of a file's many lists would add up to all of it
     if not plans:
         hidden = NoDataError(f"{label} has only hidden sheets. Name one by --sheet.")
         raise max(refusals, key=lambda refusal: refusal[0], default=(0, hidden))[1]
     return plans, notes
+
+
+def _plan(table: Table, choices: Choices, label: str) -> Plan:
+    platform = platform_in(choices.platform or "")
+    translation = translation_of(table, choices.columns, platform or None, label)
+    try:
+        plain = match_columns(table, choices.columns, label)
+    except InputError:
+        if not translation:
+            raise
+        plain = {}
+    columns = translation.taken if translation else plain
+    platform = translation.platform.name if translation else platform
+    named = {platform, *map(platform_in, _values(table, columns, "platform"))} - {"", WEIBO, NEWS}
+    dialect = replace(
+        _dialect(table, columns, choices),
+        platform=platform,
+        numbered=bool(named and not translation and _are_numbered(table, columns)),
+    )
+    return Plan(table, columns, dialect, plain, translation, frozenset(named))
+
+
+def _are_numbered(table: Table, columns: dict[str, str]) -> bool:
+    """If such ids were taken for a platform's, one file's rows would replace another's."""
+    ids = _values(table, columns, "id")
+    are_referred_to = columns.get("parent_id") or columns.get("root_id")
+    return bool(ids) and all(map(_ROW_NUMBER.fullmatch, ids)) and not are_referred_to
 
 
 def _chosen(tables: Sequence[Table], name: str | None, label: str) -> Sequence[Table]:
@@ -125,9 +163,13 @@ def _are_comments(table: Table, columns: dict[str, str]) -> bool:
     return clashes > len(table.sample) * _CHANCE_CLASHES
 
 
-def _describe(plan: Plan, choices: Choices) -> list[str]:
-    table, columns, dialect = plan.table, plan.columns, plan.dialect
+def _read_as(plan: Plan) -> str:
+    table, dialect = plan.table, plan.dialect
     facts = [table.description, table.encoding, table.name]
+    if plan.translation:
+        facts.append(plan.translation.description)
+    if dialect.numbered:
+        facts.append("ids as row numbers")
     if isinstance(table, Grid) and table.header.line > 1:
         facts.append(f"header on {table.place.split()[-1]} {table.header.line}")
     if dialect.date_order:
@@ -136,19 +178,29 @@ def _describe(plan: Plan, choices: Choices) -> list[str]:
         facts.append("texts as HTML")
     if dialect.comments:
         facts.append("rows as comments on the posts that they name")
+    return ", ".join(filter(None, facts))
+
+
+def _describe(plan: Plan, choices: Choices) -> list[str]:
+    table, columns, dialect = plan.table, plan.columns, plan.dialect
     taken = (
         key if key == column else f"{key}={column}" for key, column in columns.items() if column
     )
-    notes = [f"read as: {', '.join(filter(None, facts))}", f"taken: {listed(taken)}"]
-    if left := [name for name in table.names if name not in columns.values()]:
+    notes = [f"read as: {_read_as(plan)}", f"taken: {listed(taken)}"]
+    used = {*columns.values(), plan.translation and plan.translation.shape.kind_column}
+    if left := [name for name in table.names if name not in used]:
         notes.append(f"left: {listed(left)}")
-    if choices.html is None and not dialect.html and _has(_ANY_MARKUP, table, columns):
+    if (
+        choices.html is None
+        and not (dialect.html or plan.translation)
+        and _has(_ANY_MARKUP, table, columns)
+    ):
         notes.append("Some texts hold HTML tags, which stay. --html reads them as markup.")
     if table.sample and not (_values(table, columns, "text") or _values(table, columns, "title")):
         notes.append(
             "Every text is empty in the first rows. --map text=COLUMN reads another column."
         )
-    if not dialect.comments and _ids_end_in_zero(table, columns):
+    if not (dialect.comments or plan.platforms) and _ids_end_in_zero(table, columns):
         notes.append(
             "Every id ends in 0, as a spreadsheet leaves 16 digits. These posts will not merge "
             "with copies that have their true ids."

@@ -53,6 +53,8 @@ class Dialect(msgspec.Struct, frozen=True, kw_only=True):
     html: bool = False  # the texts are markup
     comments: bool = False  # a Weibo id or link is that of the post that the row comments on
     guarded: bool = False  # by `schemas.formats.cells.guard`
+    platform: str = ""  # of the rows that name none
+    numbered: bool = False  # the ids only count the rows, and are not the platform's
 
 
 class ImportedPage(Message, frozen=True, kw_only=True, tag="imported-page/1"):

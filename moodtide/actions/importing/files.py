@@ -37,7 +37,7 @@ def open_files(
         except NoDataError as error:
             warn(f"Skipped: {error}")
     if not files:
-        raise InputError(f"{path} holds no CSV, TSV, Excel, JSON or JSON Lines file of posts.")
+        raise InputError(f"{path} holds no CSV, TSV, Excel, JSON or SQLite file of posts.")
     return files
 
 

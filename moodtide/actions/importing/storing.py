@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 from rich.progress import Progress
 
 from moodtide.actions.erasing.imports import clear_late_pages
+from moodtide.actions.importing.former_ids import keeping_former_ids
 from moodtide.actions.importing.tally import Tally
 from moodtide.project import ProjectFolder
 from moodtide.queries.status import erasure_notice
@@ -58,11 +59,12 @@ def import_files(
         log_ends = partial(pipeline.retry, partial(pipeline.admin.ends, pipeline.topics.pages))
         lists = partial(pipeline.retry, Erasures(pipeline.catalogue.database).current)
         redact = partial(_redacted, lists, generation.analysis.zone)
+        rename = keeping_former_ids(pipeline, generation, files)
         marks, erased = [log_ends()], lists()
         with progress_bars() as progress:
             with closing(GuardedParser()) as parser:
                 for tally in tallies:
-                    pages = (redact(page) for page, _ in tally.pages(parser))
+                    pages = (redact(rename(page)) for page, _ in tally.pages(parser))
                     _publish(pipeline, len(marks[-1]), tally, pages, progress)
                     marks.append(log_ends())
             database = waiter.wait(progress).database

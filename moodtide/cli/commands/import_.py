@@ -19,6 +19,7 @@ from producers.importing.files import ImportFile
 from producers.importing.names import STANDARD_INPUT
 from producers.importing.plans import Choices
 from producers.sources.rows.pages import KEYS
+from producers.sources.rows.places import platform_in
 from schemas.messages.pages import DateOrder, DecimalMark
 
 
@@ -31,6 +32,12 @@ def _read_map(_context: click.Context, _option: object, pairs: Sequence[str]) ->
         if columns.setdefault(key, column) != column:
             raise click.BadParameter(f"{key} is given twice.")
     return columns
+
+
+def _read_platform(_context: click.Context, _option: object, name: str | None) -> str | None:
+    if name is not None and not platform_in(name):
+        raise click.BadParameter(f"{name!r} is not one word, such as douyin.")
+    return name
 
 
 @click.command()
@@ -48,7 +55,13 @@ def _read_map(_context: click.Context, _option: object, pairs: Sequence[str]) ->
     callback=_read_map,
     help="Read this column as the key; with no column, read none. May be repeated.",
 )
-@click.option("--sheet", metavar="NAME", help="Read only this sheet, or this list of a JSON file.")
+@click.option(
+    "--platform",
+    metavar="NAME",
+    callback=_read_platform,
+    help="Where the rows are from, such as douyin, if the columns do not show it.",
+)
+@click.option("--sheet", metavar="NAME", help="Read only this sheet, table or list of a file.")
 @encoding_option
 @click.option(
     "--date-order", type=click.Choice(get_args(DateOrder)), help="How to read 03/04/2026."
@@ -78,11 +91,11 @@ def command(
     workers: int | None,
     **choices: Any,
 ) -> None:
-    """Import posts from CSV, TSV, xlsx, xls, JSON or JSON Lines files, which may be gzipped.
+    """Import posts from CSV, TSV, xlsx, xls, JSON, JSON Lines or SQLite files.
 
-    FILE may be a folder, or - for standard input. The columns of the usual Weibo collectors, and
-    obvious Chinese and English names, are known. A row needs `text` and `posted_at`, and may have
-    `id`, `author`, `title`, `url`, `likes`, `comments` and `reposts`.
+    FILE may be gzipped, a folder, or - for standard input. The columns of MediaCrawler and of the
+    usual Weibo collectors are known, as are obvious Chinese and English names. A row needs `text`
+    and `posted_at`, and may have `id`, `author`, `title`, `url`, `likes`, `comments` and `reposts`.
 
     Importing a file again changes nothing. Rejected rows are listed in the folder `rejected`.
     """

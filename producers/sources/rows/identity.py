@@ -21,7 +21,7 @@ _ROUNDING_SECONDS = 60
 
 # An id must outlast a change of the project's zone, or an erased row would come back.
 WEIBO_ZONE = ZoneInfo("Asia/Shanghai")
-_HASHED_ID = re.compile(r"row-[0-9a-f]{32}")
+HASHED_ID = re.compile(r"row-[0-9a-f]{32}")
 _NUMBER_AS_FLOAT = re.compile(r"\d{1,30}\.0+|\d(?:[.,]\d{1,30})?[eE]\+\d\d?")
 _GROUPED = re.compile(r"\d{1,3}(?:[,. \xa0\u202f]\d{3}){2,9}")
 # How people keep a spreadsheet from taking an id for a number.
@@ -59,8 +59,8 @@ class Identity(msgspec.Struct, frozen=True, gc=False):
 def identify(row: Row, zone: ZoneInfo, is_comment: bool = False) -> Identity:
     """Finds a row's id and time. A comment's mid is its own only if its post's is beside it."""
     stated = row.time(zone)
-    own_id, rounded = _read_id(row.id, stated)
-    if stated and _HASHED_ID.fullmatch(own_id):
+    own_id, rounded = read_id(row.id, stated)
+    if stated and HASHED_ID.fullmatch(own_id):
         return Identity(own_id, stated, row.url)
     mids = _mids("" if rounded else own_id, row)
     if is_comment:
@@ -81,11 +81,29 @@ def identify(row: Row, zone: ZoneInfo, is_comment: bool = False) -> Identity:
         )
     if row.url == link_to(own_id) and (old := read_mid(own_id)) and time_of(old) is None:
         return Identity(own_id, stated, row.url, weibo=True)
-    # Saving a file again can change its spaces, and how its accents are composed.
-    text = " ".join(unicodedata.normalize("NFC", row.text).split())
     time = stated if zone == WEIBO_ZONE else row.time(WEIBO_ZONE)
-    digest = xxhash.xxh3_128_hexdigest(f"{own_id}\0{row.url}\0{time}\0{text}".encode())
-    return Identity(f"row-{digest}", stated, row.url)
+    return Identity(hashed_id(own_id, row.url, time, row.text), stated, row.url)
+
+
+def identify_as(id_: str, row: Row, zone: ZoneInfo) -> Identity:
+    if (stated := row.time(zone)) is None:
+        raise _why_undated(row.date, zone)
+    return Identity(id_, stated, row.url)
+
+
+def hashed_id(own_id: str, url: str, time: int | None, text: str) -> str:
+    # Saving a file again can change its spaces, and how its accents are composed.
+    text = " ".join(unicodedata.normalize("NFC", text).split())
+    return "row-" + xxhash.xxh3_128_hexdigest(f"{own_id}\0{url}\0{time}\0{text}".encode())
+
+
+def post_under(identity: Identity, row: Row, is_comment: bool) -> str:
+    """The Weibo post that a row comments on, if its link or the whole file shows one."""
+    if "cid=" in identity.url and comment_in_link(identity.url):
+        return str(mid_in_link(identity.url) or "")
+    if not is_comment or identity.weibo:
+        return ""
+    return next((str(mid) for mid, _ in reversed(_mids(row.id, row)) if time_of(mid)), "")
 
 
 def _link(mid: int, row: Row) -> str:
@@ -99,7 +117,7 @@ def _link(mid: int, row: Row) -> str:
     return f"{link_to(post)}?cid={mid}" if post and is_comment else link_to(mid)
 
 
-def _read_id(text: str, stated: int | None) -> tuple[str, bool]:
+def read_id(text: str, stated: int | None) -> tuple[str, bool]:
     """The id as it was before a spreadsheet took it for a number, and whether digits are lost."""
     if not text.isdecimal():
         if kept := _KEPT_AS_TEXT.fullmatch(text):
@@ -127,7 +145,7 @@ def _mids(own_id: str, row: Row) -> list[tuple[int, bool]]:
     own = read_mid(own_id)
     if not (row.bid or row.url):
         return [(own, False)] if own else []
-    bid, rounded = _read_id(row.bid, None) if len(row.bid) > 9 else (row.bid, False)
+    bid, rounded = read_id(row.bid, None) if len(row.bid) > 9 else (row.bid, False)
     others = [mid for mid in (None if rounded else read_mid(bid), mid_in_link(row.url)) if mid]
     # A spreadsheet keeps 15 digits of a number, but leaves a bid or a link alone.
     if own and own % 10 == 0 and any(abs(own - other) < 10 for other in others):

@@ -16,7 +16,9 @@ from msgspec.structs import replace
 from producers.sources.dates import LATEST, read_time, without_midnight, year_first
 from producers.sources.markup import element_text, post_text, read_html
 from producers.sources.parsed import Parsed, Rejection
-from producers.sources.rows.identity import Row, identify
+from producers.sources.platforms.catalogue import platform_named
+from producers.sources.rows.identity import Identity, Row, identify, identify_as, post_under
+from producers.sources.rows.places import NOWHERE, Place, place_of
 from producers.sources.values import (
     MISSING,
     UnusableError,
@@ -26,7 +28,6 @@ from producers.sources.values import (
     read_text,
 )
 from schemas.formats.cells import unguard
-from schemas.formats.mids import comment_in_link, mid_in_link
 from schemas.messages.documents import NEWS, WEIBO, Document
 from schemas.messages.pages import Dialect, ImportedPage
 
@@ -35,7 +36,8 @@ TEXT_KEYS = (
     *("author", "title", "text", "quoted", "url", "region"),
 )
 COUNT_KEYS = ("likes", "comments", "reposts")
-KEYS = (*TEXT_KEYS, *COUNT_KEYS, "whole")
+PLACE_KEYS = ("platform", "parent_id", "root_id")
+KEYS = (*TEXT_KEYS, *COUNT_KEYS, "whole", *PLACE_KEYS)
 
 # How Weibo's pages end a text that they cut short.
 _CUT_ENDING = re.compile(
@@ -44,12 +46,12 @@ _CUT_ENDING = re.compile(
 _LONGEST_ENDING = 100
 _WHOLE = dict.fromkeys(("true", "1", "1.0"), True) | dict.fromkeys(("false", "0", "0.0"), False)
 _BID_LENGTH = 9
-_REGION_LABEL = re.compile(r"(?:发布于|来自|IP属地[:：]?)\s*")
+_REGION_LABEL = re.compile(r"(?:发布于|来自|IP ?属地[:：]?)\s*")
 # A spreadsheet leaves 1.72E+12 of a time in milliseconds.
 _NO_FETCH_TIME = re.compile(r"0|\d[.,]?\d*e\+\d\d", re.IGNORECASE)
 _ABSENT = object()
 _NESTED = (list, dict)
-_TEXT_KEYS = frozenset(TEXT_KEYS)
+_TEXT_KEYS = frozenset((*TEXT_KEYS, *PLACE_KEYS))
 # Unlike msgspec, it keeps NaN and half an emoji, as `read_json` does.
 _as_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
@@ -106,8 +108,12 @@ def in_the_future(document: Document, latest: int, zone: ZoneInfo) -> UnusableEr
 
 
 def columns_read(mapped: dict[str, str]) -> dict[str, str]:
-    """The column for each key. One that the first rows lack may still turn up, under its name."""
-    named = {key: key for key in KEYS if key not in mapped.values()} | mapped
+    """The column for each key. One that the first rows lack may still turn up, under its name.
+
+    That does not go for a place: the first release logged every column, and its ids must stay.
+    """
+    taken = {*mapped.values(), *(PLACE_KEYS if mapped else ())}
+    named = {key: key for key in KEYS if key not in taken} | mapped
     return {key: column for key, column in named.items() if column}
 
 
@@ -147,24 +153,30 @@ def _nested(value: object, path: str) -> object:
 def _document(cells: dict[str, object], dialect: Dialect, zone: ZoneInfo) -> Document:
     if isinstance(cells.get("text"), _NESTED):
         raise UnusableError("no text", f"it is {excerpt(cells['text'])}, not a string")
-    texts = _texts(cells)
+    texts = texts_of(cells)
     cell = texts.get
     title, text, quoted = cell("title", ""), cell("text", ""), cell("quoted", "")
     if "text" not in cells and not title:
         raise UnusableError("no text", "the row has neither a text nor a title")
-    date, fetched = _dates(texts, dialect)
-    fetched_at = _fetch_time(fetched, zone)
-    own_id, author, region = cell("id", ""), cell("author", ""), cell("region", "")
-    row = Row(own_id, cell("bid", ""), cell("url", ""), date, text or title, fetched)
-    identity = identify(row, zone, dialect.comments)
+    row, author, region = row_of(texts, dialect), cell("author", ""), cell("region", "")
+    fetched_at = _fetch_time(row.fetched_at, zone)
+    is_placed = dialect.platform or "platform" in texts or "root_id" in texts or cell("parent_id")
+    place = place_of(texts, dialect) if is_placed else NOWHERE
+    identity = _identity(row, place, dialect, zone)
+    post = post_under(identity, row, dialect.comments)
+    is_weibo = identity.weibo or post
+    platform = WEIBO if is_weibo else NEWS if identity.crawled_article else place.platform
+    profile = platform_named(platform) if is_placed else None
     # A row that says whether it is whole is Moodtide's own, and comes back as it was.
     whole = _WHOLE.get(str(cells["whole"]).strip().lower()) if "whole" in cells else None
     if whole is None:
         title, text, quoted, author = _with_accents_joined(title, text, quoted, author)
     if dialect.html:
         title, text, quoted = (_from_markup(part, identity.weibo) for part in (title, text, quoted))
+    if profile and whole is None:
+        title, text = profile.respelt(title), profile.respelt(text)
     # Only the collectors of weibo.cn know a post by its bid alone.
-    if identity.weibo and len(own_id) == _BID_LENGTH:
+    if identity.weibo and len(row.id) == _BID_LENGTH:
         text, original = _from_weibo_cn(text, author)
         quoted = quoted or original
     lacks_link = whole is not None and cell("url") == ""  # as a comment may
@@ -173,17 +185,15 @@ def _document(cells: dict[str, object], dialect: Dialect, zone: ZoneInfo) -> Doc
         text, whole = "", False
     elif whole is None:
         whole = not (identity.weibo and _is_cut_short(text))
-    is_comment = "cid=" in identity.url and comment_in_link(identity.url)
-    post = str(mid_in_link(identity.url) or "") if is_comment else ""
     return Document(
         id=identity.id,
-        platform=WEIBO if identity.weibo else NEWS if identity.crawled_article else "",
-        parent_id=post,
-        root_id=post,
+        platform=platform,
+        parent_id=place.parent_id or post,
+        root_id=post or place.root_id,
         posted_at=identity.posted_at,
         timed_by_id=identity.timed_by_id,
         fetched_at=fetched_at,
-        article=identity.crawled_article or (bool(title) and not identity.weibo),
+        article=identity.crawled_article or (bool(title) and not (is_weibo or profile)),
         whole=whole,
         author=author,
         title=title,
@@ -197,6 +207,21 @@ def _document(cells: dict[str, object], dialect: Dialect, zone: ZoneInfo) -> Doc
     )
 
 
+def row_of(texts: dict[str, str], dialect: Dialect) -> Row:
+    cell, (date, fetched) = texts.get, _dates(texts, dialect)
+    said = cell("text") or cell("title", "")
+    return Row(cell("id", ""), cell("bid", ""), cell("url", ""), date, said, fetched)
+
+
+def _identity(row: Row, place: Place, dialect: Dialect, zone: ZoneInfo) -> Identity:
+    """A column called `platform` may name a phone, so only a known name rules out a mid."""
+    if place.id and platform_named(place.platform):
+        return identify_as(place.id, row, zone)
+    found = identify(row, zone, dialect.comments)
+    is_hash = place.id and not (found.weibo or found.crawled_article)
+    return replace(found, id=place.id) if is_hash else found
+
+
 def _without_label(region: str) -> str:
     return region[label.end() :] if (label := _REGION_LABEL.match(region)) else region
 
@@ -206,7 +231,7 @@ def _is_cut_short(text: str) -> bool:
     return ("全文" in ending or "展开" in ending) and bool(_CUT_ENDING.search(ending))
 
 
-def _texts(cells: dict[str, object]) -> dict[str, str]:
+def texts_of(cells: dict[str, object]) -> dict[str, str]:
     """Blanks missing values such as `NULL`, except in the text, since a post may say that."""
     return {
         key: "" if (text := read_text(value)) in MISSING and key != "text" else text

@@ -1,0 +1,1 @@
+"""One profile for each platform whose exports are known. Start at `profile`."""
