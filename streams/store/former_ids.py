@@ -22,6 +22,7 @@ _IS_HASH = "startsWith(id, 'row-')"
 class FormerIds:
     def __init__(self, project: Database, generation: Database) -> None:
         self._project, self._generation = project, generation
+        self._searched: set[str] = set()  # platforms, since each takes a scan
 
     @cached_property
     def may_exist(self) -> bool:
@@ -45,9 +46,10 @@ class FormerIds:
 
     def learn_from_links(self, platform: str) -> None:
         """So that a comment finds its post, though the post's file is not imported again."""
-        if link := link_of_posts(platform):
+        if platform not in self._searched and (link := link_of_posts(platform)):
             stored = self._hashed("startsWith(content.5, {link:String})", link=link)
             self._remember(set(known_by_link(platform, stored)))
+            self._searched.add(platform)
 
     def rename(self, page: ImportedPage) -> ImportedPage:
         return renamed(page, self._of) if may_be_renamed(page) and self.may_exist else page

@@ -13,6 +13,7 @@ import xxhash
 from msgspec.structs import asdict, replace
 
 from moodtide.actions.erasing.imports import clear_late_pages
+from moodtide.actions.importing.former_ids import learn
 from moodtide.actions.importing.tally import Tally
 from moodtide.runtime.pipeline import Pipeline
 from producers.feeding.batches import Item, batches_of
@@ -31,6 +32,8 @@ from schemas.messages.pages import ImportedPage
 from schemas.pulse import PULSE
 from schemas.settings.sources.fed import FedSource, Inbox
 from streams.store.erasures import Erasures
+from streams.store.former_ids import FormerIds
+from streams.store.generations import Generation
 
 log = logging.getLogger(__name__)
 
@@ -48,6 +51,7 @@ class Intake:
         self.pipeline, self._parser = pipeline, parser
         self._erasures = Erasures(pipeline.catalogue.database)
         self._publisher: Publisher | None = None
+        self._former: dict[int, FormerIds] = {}  # by generation
 
     @classmethod
     @contextmanager
@@ -61,8 +65,9 @@ class Intake:
         self, file: ImportFile, on_rejection: Callable[[Rejection], None]
     ) -> Iterator[ImportedPage]:
         """A page comes after the rejections of its rows."""
-        zone = self.pipeline.catalogue.live().analysis.zone
-        for page, _ in Tally(file, None, zone, on_rejection).pages(self._parser):
+        live = self.pipeline.catalogue.live()
+        learn(self._former_ids(live), [file], self.pipeline.retry)
+        for page, _ in Tally(file, None, live.analysis.zone, on_rejection).pages(self._parser):
             yield page
 
     def send(self, path: str, pages: Sequence[ImportedPage]) -> None:
@@ -79,7 +84,8 @@ class Intake:
         run, name = run_of(path, live.withdrawn), PurePosixPath(path).name
         # One that has failed may still hold messages, and so is not used again.
         publisher, self._publisher = self._publisher or Publisher(pipeline.settings.kafka), None
-        for turn, page in enumerate(pages, random.randrange(len(marks))):
+        renamed = map(self._former_ids(live).rename, pages)
+        for turn, page in enumerate(renamed, random.randrange(len(marks))):
             left = page if erased.is_empty else redact_rows(page, erased, live.analysis.zone)[0]
             message = encode(replace(left, file=name, run=run))
             publisher.send(pipeline.topics.pages, turn % len(marks), message)
@@ -101,6 +107,11 @@ class Intake:
                 pages += self.checked(batch, rejected.append)
         self.send(f"inbox:{inbox.name}/{datetime.now(zone).date()}", pages)
         return Receipt(len(items) - len(rejected), sorted(rejected, key=number_of))
+
+    def _former_ids(self, live: Generation) -> FormerIds:
+        if live.number not in self._former:
+            self._former = {live.number: FormerIds(self.pipeline.catalogue.database, live.database)}
+        return self._former[live.number]
 
     def prepare(self) -> None:
         """Makes the topics and tables, unless they are there."""

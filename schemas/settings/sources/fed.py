@@ -17,6 +17,7 @@ class FedSource(Section, frozen=True, kw_only=True, tag_field="type"):
     decimal_mark: Literal[".", ","] | None = None
     html: bool | None = None
     comments: bool | None = None
+    platform: Annotated[str, msgspec.Meta(pattern=r"^\w{1,30}$")] | None = None
 
 
 class Folder(FedSource, frozen=True, kw_only=True, tag="folder"):

@@ -202,6 +202,16 @@ def test_responses_are_linked_only_when_wanted_and_quote_their_post():
     assert (reply.quoted, reply.url) == ("今天天气不错", f"{MOBILE}/detail/{MID}?cid={REPLY_ID}")
 
 
+def test_a_comment_names_its_post_and_a_reply_its_comment_too():
+    reply = comment(id=REPLY_ID, rootid=COMMENT_ID)
+    answer = {"data": [comment(rootid=COMMENT_ID, comments=[reply])], "max_id": 0}
+    parsed = fetch(answer, f"{AJAX}/statuses/buildComments?id={MID}")
+    assert [(one.platform, one.parent_id, one.root_id) for one in parsed.documents] == [
+        ("weibo", COMMENT_ID, MID),
+        ("weibo", MID, MID),
+    ]
+
+
 def test_replies_that_are_all_shown_are_not_asked_for():
     answer = {"data": [comment(total_number=1, comments=[comment(id=REPLY_ID)])], "max_id": 0}
     parsed = fetch(answer, f"{AJAX}/statuses/buildComments?id={MID}")
