@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice
 
 from msgspec.structs import replace
 
@@ -183,11 +183,12 @@ def _read_as(plan: Plan) -> str:
 
 def _describe(plan: Plan, choices: Choices) -> list[str]:
     table, columns, dialect = plan.table, plan.columns, plan.dialect
-    taken = (
-        key if key == column else f"{key}={column}" for key, column in columns.items() if column
+    read = (
+        plan.translation.columns if plan.translation else {k: [c] for k, c in columns.items() if c}
     )
+    taken = (key if some == [key] else f"{key}={' or '.join(some)}" for key, some in read.items())
     notes = [f"read as: {_read_as(plan)}", f"taken: {listed(taken)}"]
-    used = {*columns.values(), plan.translation and plan.translation.shape.kind_column}
+    used = {*chain(*read.values()), plan.translation and plan.translation.shape.kind_column}
     if left := [name for name in table.names if name not in used]:
         notes.append(f"left: {listed(left)}")
     if (

@@ -27,7 +27,7 @@ _ROWS_LOOKED_AT = 20
 class Translation:
     platform: Platform
     shape: Shape
-    columns: dict[str, list[str]]  # of the shape's, those that the table has
+    columns: dict[str, list[str]]  # of the shape's, the best that the table has; for the text, all
 
     @property
     def description(self) -> str:
@@ -80,7 +80,7 @@ def translation_of(
             offered = {key: columns.split() for key, columns in shape.columns.items()}
             offered |= {key: [column] for key, column in chosen.items()}
             columns = {
-                key: present
+                key: present if key == "text" else present[:1]
                 for key, some in offered.items()
                 if (present := [column for column in some if column in names])
             }

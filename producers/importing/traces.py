@@ -26,6 +26,8 @@ def _trace(plan: Plan, raw: Any) -> Trace | None:
     id_, posted_at = place_of(texts, plan.dialect).id, now.time(WEIBO_ZONE)
     if not (posted_at and ":" in id_):
         return None
-    own_ids = read_id(before.id, posted_at)[0], own_id_in(id_)
+    own_ids = {read_id(before.id, posted_at)[0], own_id_in(id_)}
+    if len(own_ids) > 1:  # a database numbers its rows, and the same rows in a file had no id
+        own_ids.add("")
     urls, said = (before.url, now.url), (before.text, now.text)
     return Trace(id_, posted_at, frozenset(own_ids), frozenset(urls), frozenset(said))

@@ -16,7 +16,7 @@ from producers.sources.dates import read_time
 from producers.sources.platforms.catalogue import platform_named
 from producers.sources.rows.identity import WEIBO_ZONE, hashed_id
 from producers.sources.rows.pages import cells_of, columns_read, texts_of
-from producers.sources.rows.places import NOWHERE, Place, place_of
+from producers.sources.rows.places import NOWHERE, Place, own_id_in, place_of
 from producers.sources.values import UnusableError, read_json
 from schemas.messages.pages import Dialect, ImportedPage
 
@@ -48,7 +48,7 @@ class Trace(NamedTuple):
 
     def is_of(self, stored: Hashed) -> bool:
         """Holds too if the text has been edited since, or the link's token has changed."""
-        return any(stored.was_made_from(own_id) for own_id in self.own_ids if own_id)
+        return stored.was_made_from(own_id_in(self.id))
 
 
 def link_of_posts(platform: str) -> str:

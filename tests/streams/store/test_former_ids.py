@@ -26,9 +26,9 @@ def old_pages(folder, tables, monkeypatch, **choices):
         return [page for file in files for page in file.pages()]
 
 
-def new_pages(bench, folder, tables):
+def new_pages(bench, folder, tables, form="jsonl"):
     """As `import` sends them, with the comments first."""
-    files = [ImportFile(path) for path in reversed(write_export(folder, tables))]
+    files = [ImportFile(path) for path in reversed(write_export(folder, tables, form))]
     former = FormerIds(bench.catalogue.database, bench.database)
     learn(former, files, lambda step: step())
     erased = Erasures(bench.catalogue.database).current()
@@ -96,6 +96,14 @@ def test_erased_documents_stay_erased(bench, tmp_path, monkeypatch, choices):
     bench.database.run("TRUNCATE TABLE copies")  # nothing is left of them but their ids
     for version in (tables, edited(tables)):
         assert [page.body.strip() for page in new_pages(bench, tmp_path, version)] == [b"", b""]
+
+
+def test_a_database_holds_the_posts_that_a_file_did(bench, tmp_path, monkeypatch):
+    tables = {"douyin_aweme": OLD["douyin_aweme"]}
+    bench.write(*old_pages(tmp_path, tables, monkeypatch))
+    ((id_, *_),) = stored(bench)
+    bench.write(*new_pages(bench, tmp_path, tables, "db"))
+    assert [row[:2] for row in stored(bench)] == [(id_, "douyin")]
 
 
 def test_a_comment_finds_a_stored_post_by_its_link(bench, tmp_path, monkeypatch):
