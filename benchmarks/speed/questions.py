@@ -19,7 +19,8 @@ WATCHES = {
 }
 PHRASES = 20  # of each sort
 _POSTS_READ = 10_000
-_NEEDED = {"lead": "phones", "episodes": "--limit 1"}  # each episode is explained as it is printed
+# Each episode is explained as it is printed.
+_NEEDED = {"lead": "phones", "compare": "phones all", "episodes": "--limit 1"}
 _WITH_AND_WITHOUT_A_RANGE = ("posts --order salience", "trend --watch phones")
 _OTHERS = (
     *("trend --limit 48", "trend WEEK --source SOURCE", "turns --limit 5", "hot --rising"),

@@ -27,6 +27,7 @@ from moodtide.queries.documents import documents
 from moodtide.queries.registry import Query, Row
 from moodtide.queries.request import Option, converted, read_options
 from moodtide.queries.results import Results
+from moodtide.queries.sides.choosing import By
 from schemas.settings.watches import ALL, Kind
 from streams.core.grid import Grain
 from streams.core.labels import EMOTIONS
@@ -52,6 +53,8 @@ class Filters(TypedDict, total=False):
     match_all: Several
     match_none: Several
     source: Several
+    platform: Several
+    region: Several
     kind: Kind | None
     level: Level | None
     event: str | None
@@ -181,6 +184,19 @@ class Project:
 
         def mood(self, **filters: Unpack[Filters]) -> Rows:
             """Polarity and each emotion's share over the whole range, with their bands."""
+
+        def regions(self, **filters: Unpack[Filters]) -> Rows:
+            """Volume and feeling by province or country, the most voices first."""
+
+        def compare(
+            self,
+            sides: Iterable[str | date],
+            *,
+            by: By = "watch",
+            language: Language = "zh",
+            **filters: Unpack[Filters],
+        ) -> Rows:
+            """A row for each of two to six sides, with how it differs from the others."""
 
         def turns(self, **filters: Unpack[Filters]) -> Rows:
             """The turning points, oldest first."""

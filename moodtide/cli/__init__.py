@@ -29,6 +29,8 @@ COMMANDS = {
         "event": "Tell one event in full.",
         "trend": "Show volume, polarity and emotions over time.",
         "mood": "Show the emotions' shares over a whole range.",
+        "regions": "Show volume and feeling by province.",
+        "compare": "Put watches, platforms or periods side by side.",
         "turns": "List the turning points, and explain them.",
         "similar": "Find past episodes like a range, or which watch leads.",
         "hot": "Rank the top or rising words, or hashtags.",

@@ -126,7 +126,7 @@ def taking(options: Iterable[Option]) -> Callable[[click.Command], click.Command
 
 def parameter_for(option: Option) -> click.Parameter:
     if option.required:
-        return click.Argument([option.name])
+        return click.Argument([option.name], nargs=-1 if option.repeated else 1, required=True)
     flag, settings = _flag(option), dict[str, Any](help=option.help, multiple=option.repeated)
     if option.type is bool:
         flag += f"/--no-{option.label}" if option.default else ""

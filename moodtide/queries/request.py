@@ -12,9 +12,11 @@ import msgspec
 from msgspec import NODEFAULT, Meta, field
 
 from producers.sources.dates import read_time
+from producers.sources.rows.places import platform_in
 from schemas.errors import InputError
 from schemas.settings.watches import ALL, Kind
 from streams.core.grid import Grain, Span
+from streams.watches.regions import region_named
 from streams.watches.search import unsaved_watch
 from streams.watches.selection import Level, Selection
 
@@ -45,6 +47,12 @@ class Request(msgspec.Struct, frozen=True, kw_only=True):
         tuple[str, ...], Meta(description="Only documents without this phrase.")
     ] = ()
     source: Annotated[tuple[str, ...], Meta(description="Only this source.")] = ()
+    platform: Annotated[
+        tuple[str, ...], Meta(description="Only this platform, such as weibo or douyin.")
+    ] = ()
+    region: Annotated[
+        tuple[str, ...], Meta(description="Only this province or country: 广东, Guangdong, abroad.")
+    ] = ()
     kind: Annotated[
         Kind | None, Meta(description="Only people's posts, or only articles and reports.")
     ] = None
@@ -76,6 +84,8 @@ class Request(msgspec.Struct, frozen=True, kw_only=True):
             self.watch,
             self.kind,
             self.source,
+            platforms=tuple(platform_in(name.strip()) or name for name in self.platform),
+            regions=tuple(region_named(name).name for name in self.region),
             phrases=phrases,
             level=self.level,
             event=self.event or "",

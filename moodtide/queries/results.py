@@ -30,7 +30,14 @@ from streams.store.dead_letters import count_dead_letters
 from streams.store.generations import Catalogue, Generation
 from streams.store.health import gaps_during, read_health
 from streams.text.words import Segmenter, segmenter_for
-from streams.watches.documents import end_of, extent_of, has_source, source_names
+from streams.watches.documents import (
+    end_of,
+    extent_of,
+    has_platform,
+    has_source,
+    platform_names,
+    source_names,
+)
 from streams.watches.filling import NOT_BEGUN, unfilled
 from streams.watches.selection import Selection
 
@@ -204,6 +211,13 @@ class Results:
             if source not in configured and not has_source(database, source):
                 names = sorted({*configured, *source_names(database)})
                 raise InputError(f"There is no source {source!r}. There are: {_list(names)}.")
+        for platform in selection.platforms:
+            if not has_platform(database, platform) and platform not in (
+                names := platform_names(database)
+            ):
+                raise InputError(
+                    f"There is no platform {platform[:50]!r}. There are: {_list(names)}."
+                )
 
     def event(self, id_: str) -> tuple[str, Event]:
         """Returns a stored event, after its watch. An id from a CSV file may end in a tab."""

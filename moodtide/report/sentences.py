@@ -34,9 +34,13 @@ class Sentences:
     def filters(self) -> str:
         say, selection = self.say, self.facts.selection
         kind = self.facts.kind and say(f"head.only_{self.facts.kind}")
-        sources = selection.sources and say("head.sources", names=say.listed(selection.sources))
         level = selection.level and say(f"head.only_{selection.level}")
-        return " · ".join(part for part in (kind, level, sources) if part)
+        limits = (
+            say(f"head.{key}", names=say.listed(names))
+            for key in ("sources", "platforms", "regions")
+            if (names := getattr(selection, key))
+        )
+        return " · ".join(part for part in (kind, level, *limits) if part)
 
     def summary(self) -> str:
         say, now, brief = self.say, self.facts.now, self.brief

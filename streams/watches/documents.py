@@ -161,3 +161,14 @@ def has_source(database: Database, source: str) -> bool:
 def source_names(database: Database) -> list[str]:
     rows = database.rows("SELECT DISTINCT arrayJoin(sources) AS source FROM copies ORDER BY source")
     return [source for (source,) in rows]
+
+
+def has_platform(database: Database, platform: str) -> bool:
+    """It is quick, but overlooks a platform that only the ids of older documents show."""
+    sql = "SELECT 1 FROM copies WHERE platform = {name:String} ORDER BY posted_at DESC LIMIT 1"
+    return bool(database.rows(sql, name=platform))
+
+
+def platform_names(database: Database) -> list[str]:
+    rows = database.rows("SELECT DISTINCT platform FROM merged WHERE present AND platform != ''")
+    return sorted(platform for (platform,) in rows)

@@ -1,5 +1,6 @@
 """Which documents a query is about, as a value and as SQL."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -8,6 +9,7 @@ from schemas.settings.watches import ALL, Kind
 from streams.core.grid import Span
 from streams.store.spans import during
 from streams.watches.patterns import Pattern, holds, matches
+from streams.watches.regions import in_regions
 
 Level = Literal["posts", "comments"]  # an article is a post
 
@@ -27,6 +29,8 @@ class Selection:
     watch: str = ALL
     kind: Kind | None = None
     sources: tuple[str, ...] = ()
+    platforms: tuple[str, ...] = ()
+    regions: tuple[str, ...] = ()  # by the names that `region_named` gives
     word: Pattern | None = None  # from `streams.hotwords.word_history.pattern_of`
     emotion: str = ""  # the one that a document is labelled with
     phrases: tuple[Condition, ...] = ()  # of a watch that is not saved
@@ -47,6 +51,10 @@ class Selection:
             parts.append("kind = {kind:String}")
         if self.sources:
             parts.append("hasAny(sources, {sources:Array(String)})")
+        if self.platforms:
+            parts.append("platform IN {platforms:Array(String)}")
+        if self.regions:
+            parts.append(in_regions(self.regions))
         if self.level:
             parts.append("empty(parent_id)" if self.level == "posts" else "notEmpty(parent_id)")
         parts += [*matches(self.phrases), *map(holds, self.search)]
@@ -58,6 +66,11 @@ class Selection:
             parts.append(f"id IN ({_OF_AN_EVENT})")
         return " AND ".join(parts)
 
+    def numbered(self, number: int) -> tuple[str, dict[str, object]]:
+        """Its condition and parameters under other names, for a query of several selections."""
+        condition = re.sub(r"\{(\w+):", rf"{{\g<1>{number:d}:", self.condition)
+        return condition, {f"{name}{number:d}": value for name, value in self.parameters.items()}
+
     def merged_during(self, span: Span) -> str:
         """What follows FROM in a query of its documents in the span."""
         return f"merged WHERE {during('posted_at', span)} AND present AND {self.condition}"
@@ -68,6 +81,7 @@ class Selection:
             "watch": self.watch,
             "kind": self.kind or EVERY_KIND,
             "sources": list(self.sources),
+            "platforms": list(self.platforms),
             "emotion": self.emotion,
             "event": self.event,
         }

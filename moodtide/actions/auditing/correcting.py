@@ -59,7 +59,7 @@ def _refusals(audit: Audit) -> Iterator[str]:
         yield (
             f"A correction applies to all of the watch {sample.watch!r}, and the sample was drawn "
             f"from {sample.documents:,} of its {sample.in_watch:,} scored documents. Draw one "
-            "without --from, --to, --kind and --source."
+            "without --from, --to, --kind, --source, --platform and --region."
         )
     if audit.documents < _OF_THE_WATCH_NOW * (now := count_watch(audit.results, sample.watch)):
         yield (

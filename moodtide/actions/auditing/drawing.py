@@ -68,6 +68,8 @@ def draw(results: Results, request: DrawRequest) -> Drawn:
         definition=definition_of(generation.analysis, request.watch),
         kind=request.kind,
         sources=request.source,
+        platforms=selection.platforms,
+        regions=selection.regions,
         span=span,
         model=generation.model,
         documents=documents,

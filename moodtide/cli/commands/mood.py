@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from moodtide.cli.querying import QueryContext, query_command
 from moodtide.cli.tables.base import show_table
-from moodtide.queries.catalog.mood import MoodRow, mood
+from moodtide.queries.catalog.mood import mood
+from moodtide.queries.moods import MoodRow
 from moodtide.queries.request import Request
 from moodtide.terminal import counted, percent, signed
 from streams.emotion.series.totals import MEANS

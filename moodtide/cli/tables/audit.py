@@ -10,7 +10,8 @@ from moodtide.terminal import clock, counted, percent, signed
 def show_audit(audit: Audit, rows: Sequence[AuditRow]) -> None:
     sample, (polarity, *emotions) = audit.sample, rows
     first, last = (clock(audit.results.moment(at)) for at in (sample.span[0], sample.span[1] - 1))
-    scope = ", ".join(filter(None, (sample.watch, sample.kind, *sample.sources)))
+    limits = sample.kind, *sample.sources, *sample.platforms, *sample.regions
+    scope = ", ".join(filter(None, (sample.watch, *limits)))
     show_table(
         ["", ">shown", ">yours", ">95% band", ">gap", "beyond chance", ">labels", ">agreed"],
         map(_cells, rows),

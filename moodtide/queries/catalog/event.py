@@ -11,14 +11,14 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.structs import asdict
 
-from moodtide.queries.catalog.events import EventRow, InLanguage, event_rows
+from moodtide.queries.catalog.events import EventRow, event_rows
 from moodtide.queries.catalog.posts import PostRow, post_row
 from moodtide.queries.catalog.turns import Extremum, extrema
 from moodtide.queries.catalog.viewpoints import ViewpointRow, viewpoint_rows
 from moodtide.queries.registry import JSON_ONLY, Answer, Row, query
 from moodtide.queries.request import Request
 from moodtide.queries.results import Results
-from moodtide.queries.types import Moment
+from moodtide.queries.types import InLanguage, Moment
 from streams.core.grid import Key
 from streams.core.labels import EMOTIONS
 from streams.events.bursts.event import Development, Event

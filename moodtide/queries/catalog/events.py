@@ -15,7 +15,7 @@ from moodtide.queries.registry import Answer, Row, query
 from moodtide.queries.request import Request
 from moodtide.queries.results import Results
 from moodtide.queries.summaries import Summary
-from moodtide.queries.types import Emotion, Moment
+from moodtide.queries.types import Emotion, InLanguage, Moment
 from moodtide.wording import Wording
 from schemas.settings.alerts import Language
 from schemas.settings.watches import Kind
@@ -34,8 +34,6 @@ from streams.events.telling.feeling import (
     whose_mood,
 )
 from streams.watches.selection import Selection
-
-InLanguage = Annotated[Language, Meta(description="The language of the summary.")]
 
 
 class EventsRequest(Request, frozen=True, kw_only=True):
@@ -101,8 +99,8 @@ def events(results: Results, request: EventsRequest) -> Answer[EventRow]:
             yield "No event fits." if is_covered else nothing_found(results, selection)
         elif selection != Selection(selection.watch):
             yield (
-                "Events under --match, --kind or --source are not stored, so `moodtide event` and "
-                "--event do not know their ids. A saved watch can be limited in the same way."
+                "Events under --match or another filter are not stored, so `moodtide event` and "
+                "--event do not know their ids. A saved watch can have phrases, a kind and sources."
             )
 
     newest = newest_time(results.generation)

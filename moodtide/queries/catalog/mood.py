@@ -4,49 +4,18 @@ It covers every bucket that the range reaches into. Buckets are hours unless tol
 """
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from moodtide.queries.catalog.trend import buckets_of, figures_of
 from moodtide.queries.caveats import NONE_SCORED, nothing_found
 from moodtide.queries.corrections import correction_notices
-from moodtide.queries.registry import Answer, Row, query
+from moodtide.queries.moods import MoodRow
+from moodtide.queries.registry import Answer, query
 from moodtide.queries.request import Request
 from moodtide.queries.results import Results
-from streams.emotion.series.estimator import known
+from streams.core.arrays import Integers
+from streams.emotion.series.estimator import Estimator, known
 from streams.emotion.series.totals import DOCUMENTS, NO_DOCUMENTS, SCORED
-
-
-class MoodRow(Row, frozen=True, kw_only=True):
-    documents: int
-    scored: int
-    polarity: float | None
-    polarity_error: float | None
-    polarity_sampling_error: float | None
-    polarity_low: float | None
-    polarity_high: float | None
-    joy: float | None
-    joy_error: float | None
-    joy_low: float | None
-    joy_high: float | None
-    anger: float | None
-    anger_error: float | None
-    anger_low: float | None
-    anger_high: float | None
-    sadness: float | None
-    sadness_error: float | None
-    sadness_low: float | None
-    sadness_high: float | None
-    fear: float | None
-    fear_error: float | None
-    fear_low: float | None
-    fear_high: float | None
-    surprise: float | None
-    surprise_error: float | None
-    surprise_low: float | None
-    surprise_high: float | None
-    neutral: float | None
-    neutral_error: float | None
-    neutral_low: float | None
-    neutral_high: float | None
 
 
 @query(Request, MoodRow)
@@ -62,11 +31,16 @@ def mood(results: Results, request: Request) -> Answer[MoodRow]:
     whole = Request.like(request, limit=None)
     buckets = results.in_order(whole, buckets_of, lambda bucket: bucket.start)
     totals = sum((bucket.totals for bucket in buckets), NO_DOCUMENTS)
-    estimate = results.estimator(request.watch).estimate(totals).rounded()
-    row = MoodRow(
-        documents=int(totals[DOCUMENTS]),
-        scored=int(totals[SCORED]),
-        polarity_sampling_error=known(estimate.sampling_errors)[0],
-        **figures_of(estimate),
-    )
+    row = MoodRow(**mood_fields(totals, results.estimator(request.watch)))
     return Answer(MoodRow, [row] if row.documents else [], notes=notes)
+
+
+def mood_fields(totals: Integers, estimator: Estimator, is_heard: bool = True) -> dict[str, Any]:
+    """Those of a `MoodRow`. Too few voices to be heard have their counts, and no feeling."""
+    estimate = estimator.estimate(totals if is_heard else NO_DOCUMENTS).rounded()
+    return {
+        "documents": int(totals[DOCUMENTS]),
+        "scored": int(totals[SCORED]),
+        "polarity_sampling_error": known(estimate.sampling_errors)[0],
+        **figures_of(estimate),
+    }

@@ -7,7 +7,6 @@ from dataclasses import replace
 from msgspec import structs
 
 from moodtide.queries.catalog.episodes import episodes_of
-from moodtide.queries.catalog.events import InLanguage
 from moodtide.queries.catalog.trend import buckets_of
 from moodtide.queries.catalog.viewpoints import ViewpointRow, ViewpointsRequest, viewpoints
 from moodtide.queries.caveats import nothing_found
@@ -30,6 +29,7 @@ from moodtide.queries.digest.rows import (
 from moodtide.queries.registry import Answer, query
 from moodtide.queries.request import Request
 from moodtide.queries.results import Results
+from moodtide.queries.types import InLanguage
 from schemas.errors import InputError
 from schemas.formats.folding import fold
 from schemas.settings.watches import ALL, Watch
@@ -89,7 +89,7 @@ class _Collector:
         saved = next((one for one in self.watches if one.name == selection.watch), None)
         self.watch = _unsaved(request, saved) if selection.phrases else saved
         sources = selection.sources or (saved.sources if saved else ())
-        self.drawn_on = Selection(sources=sources)
+        self.drawn_on = Selection(sources=sources, platforms=selection.platforms)
         self.estimator = results.estimator(selection.watch)
         self.quoter = Quoter(results, frame.span)
 

@@ -14,11 +14,15 @@ from streams.watches.selection import Selection
 _ITEM = re.compile(r"(s[0-9a-f]{8})-([0-9]{1,6})")
 
 
-class Sample(msgspec.Struct, frozen=True, kw_only=True):
+class Sample(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """Its name is a hash of its JSON, so a field that is added must leave that as it was."""
+
     watch: str
     definition: str  # from `definition_of`
     kind: Kind | None
     sources: tuple[str, ...]
+    platforms: tuple[str, ...] = ()
+    regions: tuple[str, ...] = ()
     span: Span  # it ends at the newest document, so that later ones are not taken for sampled
     model: str
     documents: int  # the scored ones that it was drawn from
@@ -33,7 +37,7 @@ class Sample(msgspec.Struct, frozen=True, kw_only=True):
 
     @property
     def selection(self) -> Selection:
-        return Selection(self.watch, self.kind, self.sources)
+        return Selection(self.watch, self.kind, self.sources, self.platforms, self.regions)
 
     def items(self) -> list[str]:
         """One for each mark. Sorting by them gives the order of the draw."""

@@ -22,6 +22,7 @@ from streams.store.clickhouse import Database
 from streams.store.spans import FINE_BUCKET, during, during_any
 from streams.watches.coverage import among
 from streams.watches.selection import Selection
+from streams.watches.sets import Sets
 
 ROWS_A_QUERY = 1_000_000  # in about 50 MB
 _ROWS_AT_ONCE = 8192  # whose products then fit the processor's cache
@@ -31,6 +32,7 @@ _FINE = Grid("5m", ZoneInfo("UTC"))  # and of every other zone
 # An earlier release stored no lot.
 _SPEAKER = "multiIf(author = 0 OR article, cityHash64(id), author_lot = 0, author, author_lot)"
 _WORDING = "if(notEmpty(body_cut), body_cut, title_cut)"
+SAYING = f"if(empty({_WORDING} AS wording), cityHash64(id), cityHash64(wording))"
 # No character takes more than four bytes and a tab, so most wordings need no counting.
 _IS_SHORT = (
     f"length(wording) <= {5 * SHORT_WORDING} "
@@ -38,7 +40,7 @@ _IS_SHORT = (
 )
 _COLUMNS = f"""
     toUInt32(posted_at), toUInt8({_SPEAKER} % {2 * BINS}),
-    toUInt8(if(empty({_WORDING} AS wording), cityHash64(id), cityHash64(wording)) % {2 * BINS}),
+    toUInt8({SAYING} % {2 * BINS}),
     {_IS_SHORT}, scored, notEmpty(shares), polarity, arrayResize(shares, {len(EMOTIONS)})
     """
 _ROW = np.dtype(
@@ -109,6 +111,15 @@ def totals_by_kind(
     }
 
 
+def count_sets(
+    database: Database, correction: Correction, sets: Sets, seconds: int = LANE - 1
+) -> Table:
+    """The table has a lane for each set, and buckets of so many seconds: by default, one."""
+    lane = f"arrayJoin({sets.numbers})"
+    read = _read(database, lane, sets.source, [(0, LANE - 1)], sets.parameters)
+    return added(*(one for rows in read for one in _tables(rows, correction, seconds)))
+
+
 def _count(
     database: Database,
     correction: Correction,
@@ -117,22 +128,32 @@ def _count(
     spans: Sequence[Span],
     parameters: Mapping[str, object],
 ) -> Table:
-    def read(times: str, limit: str = "") -> NDArray[np.void]:
-        sql = f"SELECT toUInt32({lane}), {_COLUMNS} FROM {source} AND {times} {limit}"
-        return np.frombuffer(database.packed(sql, **parameters), _ROW)
-
-    tables: list[Table] = []
-    for times in during_any("posted_at", spans):
-        if len(rows := read(times, f"LIMIT {ROWS_A_QUERY:d}")) < ROWS_A_QUERY:
-            tables += _tables(rows, correction)
-            continue
-        sql = f"SELECT {FINE_BUCKET} AS start, count() FROM {source} AND {times} GROUP BY start"
-        for part in _parts(sorted(map(tuple, database.rows(sql, **parameters)))):
-            tables += _tables(read(f"{times} AND {during('posted_at', part)}"), correction)
+    read = _read(database, lane, source, spans, parameters)
+    tables = [one for rows in read for one in _tables(rows, correction, SECONDS["5m"])]
     of_every_kind = (
         Table(keys - keys // LANE % len(SERIES_KINDS) * LANE, totals) for keys, totals in tables
     )
     return added(*tables, *of_every_kind)
+
+
+def _read(
+    database: Database,
+    lane: str,
+    source: str,
+    spans: Sequence[Span],
+    parameters: Mapping[str, object],
+) -> Iterator[NDArray[np.void]]:
+    def read(times: str, limit: str = "") -> NDArray[np.void]:
+        sql = f"SELECT toUInt32({lane}), {_COLUMNS} FROM {source} AND {times} {limit}"
+        return np.frombuffer(database.packed(sql, **parameters), _ROW)
+
+    for times in during_any("posted_at", spans):
+        if len(rows := read(times, f"LIMIT {ROWS_A_QUERY:d}")) < ROWS_A_QUERY:
+            yield rows
+            continue
+        sql = f"SELECT {FINE_BUCKET} AS start, count() FROM {source} AND {times} GROUP BY start"
+        for part in _parts(sorted(map(tuple, database.rows(sql, **parameters)))):
+            yield read(f"{times} AND {during('posted_at', part)}")
 
 
 def _parts(sizes: Sequence[tuple[int, ...]]) -> Iterator[Span]:
@@ -146,8 +167,9 @@ def _parts(sizes: Sequence[tuple[int, ...]]) -> Iterator[Span]:
     yield first, 2**32 - 1
 
 
-def _tables(rows: NDArray[np.void], correction: Correction) -> Iterator[Table]:
-    keys = rows["lane"].astype(np.int64) * LANE + rows["time"] // SECONDS["5m"]
+def _tables(rows: NDArray[np.void], correction: Correction, seconds: int) -> Iterator[Table]:
+    """A bucket has so many seconds."""
+    keys = rows["lane"].astype(np.int64) * LANE + rows["time"] // seconds
     order = np.argsort(keys, kind="stable")
     for first in range(0, len(rows), _ROWS_AT_ONCE):
         places = order[first : first + _ROWS_AT_ONCE]

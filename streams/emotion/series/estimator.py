@@ -31,7 +31,7 @@ BAND = 1.96  # standard errors to each side: 95%
 
 _LOWEST = np.array([-1.0, *[0.0] * len(EMOTIONS)])
 # The greatest variance of one reading. One such is imagined, so that few voices never look sure.
-_WIDEST = ((1 - _LOWEST) / 2) ** 2
+WIDEST = ((1 - _LOWEST) / 2) ** 2
 
 
 class Adjustment(NamedTuple):
@@ -84,7 +84,7 @@ class Estimator:
         """`voices` is the most readings that they amount to, for totals that have no sketches."""
         means = self.unadjusted.means(totals)
         part = np.maximum(part_of_a_voice(totals), 1 / voices)[..., None]
-        sampling = (spreads(totals) + part * _WIDEST) * part
+        sampling = (spreads(totals) + part * WIDEST) * part
         shares = np.nan_to_num(means[..., 1:], nan=1 / len(EMOTIONS))
         model = _dot(np.array(self.correction.variances), shares)
         return self.adjusted(Estimate(means, np.sqrt(sampling + model), np.sqrt(sampling)))

@@ -26,6 +26,7 @@ class Lead(NamedTuple):
     most: int  # to this
     correlation: float  # once the lead is taken out
     clear: bool
+    gain: float  # the standard errors by which they agree better with the lead than with none
 
 
 def longest_lead(length: int) -> int:
@@ -61,7 +62,9 @@ def find_lead(first: NormalizedSeries, second: NormalizedSeries) -> Lead | None:
     correlation, errors = _agreement(one[:, here] * both, other[:, there] * both, both)
     # A lead at the edge of the band may truly lie beyond it.
     clear = correlation >= LEAST_CORRELATION and errors >= STANDARD_ERRORS and abs(lead) < reach
-    return Lead(lead, least, most, correlation, clear)
+    both = first.known & second.known
+    gain = errors - _agreement(one * both, other * both, both)[1]
+    return Lead(lead, least, most, correlation, clear, gain)
 
 
 def _standardised(series: NormalizedSeries) -> Floats:

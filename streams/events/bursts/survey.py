@@ -240,8 +240,15 @@ class Survey:
 
 
 def stream_of(selection: Selection) -> Selection:
-    """What a selection is measured against: all that was collected of its kind and sources."""
-    return Selection(ALL, selection.kind, selection.sources, level=selection.level)
+    """What a selection is measured against: all that its filters leave of any topic."""
+    return Selection(
+        ALL,
+        selection.kind,
+        selection.sources,
+        selection.platforms,
+        selection.regions,
+        level=selection.level,
+    )
 
 
 def _start(column: str, characters: int) -> str:

@@ -14,6 +14,7 @@ from streams.store.clickhouse import Database, in_parameters, read_arrays
 from streams.store.spans import FINE_BUCKET, during, during_any
 from streams.watches.changes import Change
 from streams.watches.selection import Selection
+from streams.watches.sets import Sets
 
 LOT = "sipHash64(id)"
 # Of all that a block keeps of a document.
@@ -50,6 +51,12 @@ def lots_of(database: Database, selection: Selection, spans: Sequence[Span]) -> 
         for times in during_any("posted_at", spans)
     )
     return np.sort(np.frombuffer(packed, "<u8"))
+
+
+def lots_by_set(database: Database, sets: Sets, count: int) -> list[Hashes]:
+    sql = f"SELECT toUInt64(arrayJoin({sets.numbers})), {LOT} FROM {sets.source}"
+    places, lots = np.frombuffer(database.packed(sql, **sets.parameters), "<u8").reshape(-1, 2).T
+    return [lots[places == place] for place in range(count)]
 
 
 def note_buckets(database: Database, changes: Sequence[Change]) -> None:

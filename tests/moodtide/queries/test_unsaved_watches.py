@@ -21,7 +21,12 @@ LISTS = {"any": ("青禾", "QingHe"), "all": ("充电宝",), "none": ("抽奖",)
 MATCH = ("--match", "青禾", "--match", "QingHe", "--match-all", "充电宝", "--match-none", "抽奖")
 NAME = '("青禾" | "QingHe") + "充电宝" - "抽奖"'
 HOSTILE = ("') OR 1=1 --", "{watch:String}", "a\\", ".*", "%s", "<b>(", "x,y")
-ARGUMENTS = {"word": ["爆炸"], "lead": ["all"], "features": ["--emotion", "anger"]}
+ARGUMENTS = {
+    "word": ["爆炸"],
+    "lead": ["all"],
+    "features": ["--emotion", "anger"],
+    "compare": ["--by", "period", "2025-03-02", "2025-03-03"],
+}
 MATCHING = [n for n in catalog.names() if any(o.name == "match" for o in catalog.find(n).options)]
 
 
@@ -38,7 +43,10 @@ def planted():
 
 @pytest.fixture(scope="module")
 def bench(shared_clickhouse):
-    rows = [post(*one, serial, author=f"user{serial}") for serial, one in enumerate(planted())]
+    rows = [
+        post(*one, serial, author=f"user{serial}", region="广东")
+        for serial, one in enumerate(planted())
+    ]
     return Bench(shared_clickhouse, watches=(Watch(name="saved", **LISTS),)).feed(imported(rows))
 
 

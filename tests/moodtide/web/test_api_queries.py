@@ -131,7 +131,7 @@ def test_each_reply_has_its_own_warnings_when_many_ask_at_once(api):
 @pytest.mark.parametrize(
     ("name", "query", "cause"),
     [
-        ("trend", "start=2025-03-02", "no parameter 'start' here. There are: watch, source,"),
+        ("trend", "start=2025-03-02", "no parameter 'start' here. There are: watch, match,"),
         ("project", "watch=all", "no parameter 'watch'"),
         ("trend", "watch=phones", "There is no watch 'phones'"),
         ("trend", "watch=all&watch=phone", "watch: given 2 times"),
@@ -213,6 +213,8 @@ def test_it_starts_with_nothing_stored_and_follows_every_change(shared_clickhous
         project.run("RENAME TABLE hidden TO switches")
         for query in QUERIES:
             needed = {one.name: "all" for one in query.options if one.required}
+            if query.name == "compare":
+                needed = {"query": "by=phrase&sides=a&sides=b"}
             if query.name not in ("lead", "event"):
                 assert api(query.name, **needed) == {"rows": [], "warnings": []}
         seen.append(api("project"))

@@ -1,0 +1,1 @@
+"""The parts of `compare`: what its sides are, what is read of them, and how that is told."""
