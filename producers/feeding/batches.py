@@ -9,16 +9,20 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
+from msgspec import structs
+
 from producers.feeding.held import Held
 from producers.importing.columns import fit_of
-from producers.importing.files import ImportFile
+from producers.importing.files import ImportFile, Parse
 from producers.importing.headings import plain
 from producers.importing.json_tables import JsonLines
 from producers.importing.plans import Choices
 from producers.importing.tables import Table, flattened
 from producers.sources.parsed import Rejection
+from producers.sources.rows.pages import parse_rows
 from producers.sources.values import UnusableError, read_json
 from schemas.errors import InputError
+from schemas.messages.pages import ImportedPage
 
 Item = tuple[int, bytes]  # its number, and its JSON
 
@@ -30,6 +34,14 @@ class Batch(ImportFile):
         super().__init__(
             Path("inbox"), source, choices=choices, content=Held("It", io.BytesIO(), 0)
         )
+
+    def pages(self, parse: Parse = parse_rows) -> Iterator[ImportedPage | Rejection]:
+        """A short id is no row number here, or it would depend on what was sent beside it."""
+        for page in super().pages(parse):
+            if isinstance(page, ImportedPage):
+                yield structs.replace(page, dialect=structs.replace(page.dialect, numbered=False))
+            else:
+                yield page
 
     def _tables(self) -> AbstractContextManager[Sequence[Table]]:
         return nullcontext([self._table])

@@ -5,6 +5,7 @@ import json
 import os
 import signal
 import socket
+import sqlite3
 import subprocess
 import time
 from contextlib import ExitStack, closing
@@ -179,6 +180,24 @@ def test_a_rejected_row_is_tried_again_when_later_rows_settle_its_date(fed):
     assert fed.look() == []
     path.write_text("posted_at,text\n03/04/2026,第8条\n23/04/2026,第9条\n")
     assert fed.look() == texts(8, 9)
+
+
+def test_a_database_gives_its_committed_rows_while_its_writer_holds_it_open(fed):
+    with closing(sqlite3.connect(fed.folder / "collector.db")) as database:
+        database.executescript("PRAGMA journal_mode = WAL; CREATE TABLE posts (posted_at, text, x)")
+        insert = "INSERT INTO posts VALUES (:posted_at, :text, :phone)"
+        database.execute(insert, row(30))
+        database.commit()
+        database.execute(insert, row(31))
+        assert fed.look() == texts(30)
+        database.commit()
+        assert fed.look() == texts(31)
+
+
+def test_a_sent_document_has_one_id_whatever_is_sent_beside_it(fed):
+    short, long = (row(32, platform="douyin", id=id_) for id_ in ("7", "7300000000000000123"))
+    assert post(fed.port, [short])[0] == post(fed.port, [short | {"text": "改了"}, long])[0] == 200
+    assert len({one.id for one in fed.documents()}) == 2
 
 
 def test_status_gives_the_reason_for_each_file_and_quotes_none(fed):
