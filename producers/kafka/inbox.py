@@ -7,14 +7,14 @@ text and stays as its only message.
 
 import time
 from collections.abc import Sequence
+from contextlib import closing
 from typing import NamedTuple
 
 from confluent_kafka import Message, TopicPartition
 
-from producers.kafka.admin import KafkaAdmin
+from producers.kafka.admin import TIMEOUT_SECONDS, KafkaAdmin
 from producers.kafka.clients import new_reader, read
 from producers.kafka.publisher import Publisher
-from producers.kafka.scanning import scan
 from schemas.messages.topics import INBOX_FILE_MS, inbox_topic
 from schemas.settings.project import KafkaSettings
 
@@ -35,7 +35,7 @@ class InboxReader:
     def __init__(self, kafka: KafkaSettings, admin: KafkaAdmin) -> None:
         self._kafka, self._admin, self._topic = kafka, admin, inbox_topic(kafka)
         self._starts, self._ends = admin.starts(self._topic), admin.ends(self._topic)
-        self._unsealed = {n for n, end in self._ends.items() if 0 < end == self._starts[n]}
+        self._unsealed = {n for n, end in self._ends.items() if end}  # until its seal is read
         self._heard_at = time.monotonic()
         first, *others = (TopicPartition(self._topic.name, *at) for at in self._starts.items())
         self._consumer = new_reader(kafka, self._topic, first.partition, first.offset)
@@ -92,10 +92,14 @@ def sealed_at(kafka: KafkaSettings, admin: KafkaAdmin) -> int | None:
     starts, ends = admin.starts(topic), admin.ends(topic)
     if any(end and end - starts[number] != 1 for number, end in ends.items()):
         return None
-    left = list(scan(kafka, admin, topic, starts, ends))
-    if any(one.value != SEAL for one in left):
-        return None
-    return max((one.time_ms // 1000 for one in left), default=0)
+    times = [0]
+    for number in filter(ends.get, ends):
+        with closing(new_reader(kafka, topic, number, starts[number])) as reader:
+            left = read(reader, TIMEOUT_SECONDS)  # nothing, if the offset ends a transaction
+        if [one.value() for one in left] != [SEAL]:
+            return None
+        times.append(left[0].timestamp()[1] // 1000)
+    return max(times)
 
 
 def _sent(message: Message) -> Sent:

@@ -304,6 +304,11 @@ def test_the_topic_is_read_into_the_log_and_emptied(fed):
         "offset 3": "Rejected: not JSON.",
         "offset 6": "Rejected: its header `source` names no inbox.",
     }
+    fed.feeder.inbox.empty()
+    assert sealed_at(kafka, admin)
+    with Feeder.open(fed.pipeline, inbox_only=True) as restarted:
+        restarted.catch_up()
+    assert (admin.ends(inbox_topic(kafka)), fed.news()) == ({0: 8}, [])
 
 
 @pytest.mark.long
