@@ -9,6 +9,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import date, datetime
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 from typing import NamedTuple
@@ -32,6 +33,8 @@ from streams.events.bursts.days import Day, Stream
 from streams.events.bursts.detector import Detector
 from streams.events.bursts.event import Event
 from streams.events.bursts.index import Index, Posts
+from streams.events.bursts.parts import Part
+from streams.events.bursts.shifts import Shift, spans_of
 from streams.events.bursts.summing import Teller
 from streams.events.telling.documents import Document
 from streams.text.batch import CutText
@@ -89,7 +92,8 @@ def events_in(posts: Iterable[Post], watch: str = ALL) -> list[Event]:
     for post in sorted(posts, key=lambda post: post.document.key):
         days[DAYS.number(post.document.posted_at)].append(post)
     segmenter = segmenter_for(Vocabulary())
-    detector, parts = Detector(Teller(watch, segmenter, UNCORRECTED), watch == ALL), []
+    detector = Detector(Teller(watch, segmenter, UNCORRECTED), watch == ALL)
+    parts: list[Part] = []
     for number, collected in days.items():
         own = [post for post in collected if watch in (ALL, *post.watches)]
         others = {
@@ -103,14 +107,23 @@ def events_in(posts: Iterable[Post], watch: str = ALL) -> list[Event]:
             len(days.get(number - 1, ())),
             collected[-1].document.posted_at,
         )
-        selected = Posts(
-            [post.document for post in own],
-            [post.emotion for post in own],
-            [[post.source] for post in own],
-            np.zeros((len(own), len(MOOD) + len(EMOTIONS)), np.int64),
-        )
-        parts += detector.detect(number, Day.of(Index.of(selected, segmenter), stream))
+        times = np.array([post.document.posted_at for post in own], np.int64)
+        shifts = []
+        for span in spans_of(DAYS.span(number), times):
+            some = own[slice(*times.searchsorted(span))]
+            shifts.append(Shift(span[0], len(some), partial(_day, some, stream.during(span))))
+        parts += (part for *_, found in detector.detect(number, shifts) for part in found)
     return events_from(parts)
+
+
+def _day(posts: Sequence[Post], stream: Stream) -> Day:
+    selected = Posts(
+        [post.document for post in posts],
+        [post.emotion for post in posts],
+        [[post.source] for post in posts],
+        np.zeros((len(posts), len(MOOD) + len(EMOTIONS)), np.int64),
+    )
+    return Day.of(Index.of(selected, segmenter_for(Vocabulary())), stream)
 
 
 class Delay(NamedTuple):

@@ -333,9 +333,10 @@ FROM (
         groupArrayArray(arrayMap(key -> key.1, part.6)) AS times,
         groupArrayArray(part.7) AS heard,
         argMax(part.8, (
-            notEmpty(part.5),
+            notEmpty(part.5) OR part.8.1 != '',
             round(log2(length(part.7) + 1) - toUInt32(toDate(left(part.3, 8))), 6),
-            part.3
+            part.3,
+            -toInt64(day)
         )) AS gist,
         max(part.8.3) AS most_copies,
         sumForEach(part.9) AS whole,

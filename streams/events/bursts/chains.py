@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 
 import numpy as np
 
@@ -18,18 +18,21 @@ _SETTLING_SECONDS = 900  # bursts this soon after a beginning or a development a
 _WORDS_OF_A_DEVELOPMENT = 8
 
 
-def chained(parts: Sequence[Part], day: int, earlier: Sequence[Part]) -> list[Part]:
+def chained(
+    parts: Sequence[Part], day: int, earlier: Sequence[Part], begun: Set[str]
+) -> list[Part]:
     """Gives each part the event of the one that it follows.
 
     An event that has lasted through a whole week begins anew with the next, so that a late
-    document can rename only `LONGEST_DAYS` of parts.
+    document can rename only `LONGEST_DAYS` of parts. `begun` are the ids of those that have
+    burst in the day's earlier shifts.
     """
     by_id = {part.id: part for part in earlier}
     monday = _monday(day)
 
     def named(part: Part) -> Part:
         followed = by_id.get(part.follows)
-        own = part.id if part.subjects else ""  # one that only lingers begins nothing
+        own = part.id if part.subjects or part.id in begun else ""  # lingering begins nothing
         if not followed:
             return part._replace(event=own, origin=day)
         is_cut = followed.origin < monday - _WEEK and followed.day < monday
@@ -78,7 +81,8 @@ def _event(chain: Sequence[Part]) -> Event:
 
 def _loudness(part: Part) -> tuple[bool, float, str]:
     """An event is told from its loudest part. A voice counts half as much for each day later."""
-    return bool(part.subjects), round(math.log2(len(part.heard_at) + 1) - part.day, 6), part.id
+    is_told = bool(part.subjects or part.gist.headline)
+    return is_told, round(math.log2(len(part.heard_at) + 1) - part.day, 6), part.id
 
 
 def _added(totals: Sequence[Sequence[int]]) -> Integers:

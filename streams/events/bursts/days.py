@@ -1,9 +1,9 @@
-"""Counts the voices of a watch's day.
+"""Counts the voices of a watch's day, or of one shift of a crowded day.
 
 Whatever is said of a document here depends only on those before it.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -11,12 +11,13 @@ from typing import NamedTuple
 import numpy as np
 
 from streams.core.arrays import Hashes, Integers, Places
-from streams.core.grid import SECONDS
-from streams.events.bursts.index import NO_INDEX, Index, Small, Sort
+from streams.core.grid import SECONDS, Span
+from streams.events.bursts.index import NO_INDEX, Index, Small, Sort, hashes_of
 from streams.hotwords.counts import Frequencies
 from streams.text.near_copies import originals
 from streams.text.runs import changes_in, kinds_of, sizes_of
 
+WATCH = hashes_of([(Sort.WATCH, "")])
 MOST_VOICES_OF_AN_ARTICLE = 25
 _DOCUMENTS_OF_A_FULL_DAY = 500  # in a thinner stream, one article may be all there is of an event
 
@@ -35,6 +36,14 @@ class Stream(NamedTuple):
         most = _DOCUMENTS_OF_A_FULL_DAY // max(self.documents_before, 1)
         return min(max(most, 1), MOST_VOICES_OF_AN_ARTICLE)
 
+    def during(self, span: Span) -> "Stream":
+        """As a shift knows it, which is without anything later."""
+        return self._replace(
+            others=self.others[slice(*self.others.searchsorted(span))],
+            sources={name: first for name, first in self.sources.items() if first < span[1]},
+            newest=min(self.newest, span[1] - 1),
+        )
+
 
 class Past(NamedTuple):
     """What later days need of a day."""
@@ -44,6 +53,21 @@ class Past(NamedTuple):
     busiest: int  # the watch's voices in its fullest hour
     newest: int
     sources: Mapping[str, int]
+
+    @classmethod
+    def sum(cls, shifts: Sequence["Past"]) -> "Past":
+        """Of one day."""
+        last = max(shifts, key=lambda one: one.newest)
+        return last._replace(
+            voices=Frequencies.sum([one.voices for one in shifts]),
+            stream=sum(one.stream for one in shifts),
+            busiest=max(one.busiest for one in shifts),
+        )
+
+    @property
+    def own(self) -> int:
+        """The watch's voices."""
+        return int(self.voices.of(WATCH)[0])
 
 
 @dataclass(frozen=True)

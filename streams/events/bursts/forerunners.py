@@ -31,16 +31,29 @@ class Found:
     _ids: Hashes  # of those, ascending
     _holders: Places
 
-    @classmethod
-    def of(cls, day: int, parts: Sequence[Part]) -> "Found":
-        ids = _hashes(id_ for part in parts for _, id_ in part.documents)
-        holders = np.arange(len(parts)).repeat([len(part.documents) for part in parts])
+    def with_shift(self, day: int, parts: Sequence[Part]) -> "Found":
+        """Parts of one day that have the same id become one."""
+        joined = {part.id: part for part in self.parts}
+        for part in parts:
+            subjects = [one._replace(shown_by=one.shown_by[:1]) for one in part.subjects]
+            if part.id in joined:
+                subjects = joined[part.id].subjects + subjects
+            joined[part.id] = part._replace(subjects=subjects, documents=[], heard_at=[])
+        places = {id_: place for place, id_ in enumerate(joined)}
+        new = np.array([places[part.id] for part in parts], np.intp)
+        holders = np.append(self._holders, new.repeat([len(part.documents) for part in parts]))
+        ids = np.append(self._ids, _hashes(id_ for part in parts for _, id_ in part.documents))
         order = ids.argsort(kind="stable")
-        bare = [part._replace(documents=[], heard_at=[]) for part in parts]
-        return cls(day, bare, ids[order], holders[order])
+        return Found(day, list(joined.values()), ids[order], holders[order])
+
+    @cached_property
+    def bursts(self) -> int:
+        return sum(len(part.subjects) for part in self.parts)
 
     def owners_of(self, documents: Sequence[Document]) -> list[str]:
         """The id of each one's part, or an empty one."""
+        if not len(self._ids):
+            return [""] * len(documents)
         ids, names = _hashes(one.id for one in documents), [*(one.id for one in self.parts), ""]
         first, end = self._ids.searchsorted(ids), self._ids.searchsorted(ids, "right")
         holders = np.where(first < end, np.append(self._holders, -1)[first], -1)
@@ -77,6 +90,9 @@ class Found:
         return [(one[0], hash_, *one[2:]) for one, hash_ in zip(found, hashes, strict=True)]
 
 
+NOTHING_FOUND = Found(0, [], np.zeros(0, np.uint64), np.zeros(0, np.intp))
+
+
 def _hashes(ids: Iterable[str]) -> Hashes:
     return np.fromiter(map(xxhash.xxh3_64_intdigest, map(str.encode, ids)), np.uint64)
 
@@ -84,17 +100,21 @@ def _hashes(ids: Iterable[str]) -> Hashes:
 class Forerunners:
     """The parts of earlier days, which a burst may carry on."""
 
-    def __init__(self, scene: Scene, earlier: Sequence[Found], day: int) -> None:
+    def __init__(self, scene: Scene, earlier: Sequence[Found], today: Found, day: int) -> None:
+        """`today` has the parts of the day's earlier shifts."""
         self._scene, self._earlier, self._recent_from = scene, earlier, day - _RECENT_DAYS
-        documents, yesterday = scene.posts.documents, [one for one in earlier if one.day == day - 1]
-        self._owners = yesterday[0].owners_of(documents) if yesterday else [""] * len(documents)
-        self._places: dict[str, list[int]] = defaultdict(list)  # of each one's documents yesterday
-        for place, owner in enumerate(self._owners[: scene.first_of_today]):
-            self._places[owner].append(place)
+        documents = scene.posts.documents
+        yesterday = next((one for one in earlier if one.day == day - 1), NOTHING_FOUND)
+        self._owners, self._todays = yesterday.owners_of(documents), today.owners_of(documents)
+        followed = {part.id: part.follows for part in today.parts}
+        self._places: dict[str, list[int]] = defaultdict(list)  # of each, and of what follows it
+        for place in range(scene.first_of_shift):
+            self._places[self._owners[place] or followed.get(self._todays[place], "")].append(place)
 
     def free(self) -> Flags:
-        """Whether each of the scene's documents is in none of them."""
-        return np.array([not owner for owner in self._owners], bool)
+        """Whether each of the scene's documents is in none of them, and in none of today's."""
+        owners = zip(self._owners, self._todays, strict=True)
+        return np.array([not (old or new) for old, new in owners], bool)
 
     def followed_by(self, burst: Burst) -> str:
         likenesses = [(one, one.likeness.to(burst.vector)) for one in self._earlier]
@@ -133,7 +153,7 @@ class Forerunners:
         numbers = scene.numbers_of(np.array([subject[1] for subject in subjects], np.uint64))
         taken: dict[str, list[Places]] = defaultdict(list)
         for (*_, usual, id_), number in zip(subjects, numbers, strict=True):
-            if number >= 0 and free[scene.holders_today(number)].any():
+            if number >= 0 and free[scene.holders_in_shift(number)].any():
                 places = scene.still_high(number, usual)
                 if len(places := places[free[places]]):
                     taken[id_].append(places)

@@ -51,7 +51,7 @@ class Posts(NamedTuple):
     emotions: Sequence[str]
     sources: Sequence[Sequence[str]]
     moods: Integers  # as `labels.MOOD` names them
-    unsearched: Sequence["Batch"] = ()  # the rest of a crowded day
+    unsearched: Callable[[], Iterable["Batch"]] = tuple  # the rest of a crowded day
 
     def only(self, places: Places) -> "Posts":
         some = places.tolist()

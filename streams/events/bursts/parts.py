@@ -1,4 +1,4 @@
-"""What one day has of an event, as it is stored."""
+"""What one shift has of an event, as it is stored. An ordinary day is one shift."""
 
 from datetime import date
 from typing import NamedTuple
@@ -27,9 +27,9 @@ class Part(NamedTuple):
 
     event: str
     origin: int  # the number of the day on which its chain of parts began
-    id: str  # an event has that of its first part
+    id: str  # the same in all the shifts of a day. An event has that of its first part
     follows: str  # the id of an earlier day's part, if any
-    subjects: list[Subject]  # none where an event only lingers
+    subjects: list[Subject]  # none where it only goes on, or lingers
     documents: list[Key]
     heard_at: list[int]
     gist: Gist

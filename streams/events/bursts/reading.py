@@ -1,7 +1,7 @@
 """The events of any selection: stored for a watch, and else computed by the same code."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 
@@ -12,11 +12,11 @@ from streams.emotion.series.totals import NO_DOCUMENTS
 from streams.emotion.series.turns import Turn
 from streams.events.bursts import sql as store
 from streams.events.bursts.chains import LONGEST_DAYS, events_from, first_named
-from streams.events.bursts.days import Day
 from streams.events.bursts.detector import FEWEST_PAST_DAYS, PAST_DAYS, Detector
 from streams.events.bursts.event import Event
 from streams.events.bursts.parts import LINKED_DAYS, Part
 from streams.events.bursts.refresh import teller_of
+from streams.events.bursts.shifts import Shift
 from streams.events.bursts.survey import Survey, stream_of
 from streams.events.moves import Move
 from streams.store.generations import Generation
@@ -82,28 +82,28 @@ def _computed(generation: Generation, selection: Selection, span: Span) -> Itera
     watch, teller = selection.watch, teller_of(generation)
     detector = Detector(teller._replace(watch=watch), selection == stream_of(selection))
 
-    def days(within: Span) -> Iterator[tuple[int, Day]]:
+    def days(within: Span) -> Iterator[tuple[int, Sequence[Shift]]]:
         numbers = sorted(set(map(grid.number, store.collected_times(database, within))))
         survey = Survey(database, grid, numbers, [watch], selection)
-        return ((n, one[watch]) for n, one in survey.days([watch], teller.segmenter))
+        return ((n, read()[watch]) for n, read in survey.days([watch], teller.segmenter))
 
     first = first_named(grid.number(span[0])) - LINKED_DAYS - 1
     # In a busy stream, the shortest past is enough.
     noted, oldest = first - 1 - FEWEST_PAST_DAYS, first - 1 - PAST_DAYS
     begun: set[str] = set()
-    for number, day in days((grid.start(noted), span[1] + _LONGEST_SECONDS)):
+    for number, shifts in days((grid.start(noted), span[1] + _LONGEST_SECONDS)):
         if number < first:
-            detector.note(number, day)
+            detector.note(number, shifts)
             continue
         if oldest < noted and detector.past_of(number)[-1] < noted:
             older = days((grid.start(oldest), grid.start(noted)))
-            detector.pasts |= {n: one.past for n, one in older}
+            detector.pasts |= {n: {one.start: one.read().past for one in some} for n, some in older}
             noted = oldest
         is_needed = grid.start(number - 1) < span[1]
         recent = (part for found in detector.found.values() for part in found.parts)
         if not (is_needed or any(part.event in begun for part in recent)):
             return
-        parts = detector.detect(number, day)
+        parts = [part for *_, some in detector.detect(number, shifts) for part in some]
         begun.update(part.event for part in parts if _reaches(part, span))
         yield from parts
 

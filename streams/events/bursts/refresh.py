@@ -1,10 +1,9 @@
 """Keeps the watches' events up to date."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cache
-from typing import NamedTuple
 
 from schemas.settings.watches import ALL
 from streams.core.grid import Grid, Span
@@ -14,6 +13,7 @@ from streams.events.bursts.chains import LONGEST_DAYS
 from streams.events.bursts.days import Past
 from streams.events.bursts.detector import PAST_DAYS, Detector, past_days
 from streams.events.bursts.parts import LINKED_DAYS, Part
+from streams.events.bursts.rewriting import Plan, Rewriting
 from streams.events.bursts.summing import Teller
 from streams.events.bursts.survey import Survey
 from streams.store.generations import Generation
@@ -30,28 +30,25 @@ _DOCUMENTS_OF_A_COHORT = 15_000  # a day
 _SUBJECTS_A_DOCUMENT = 20
 
 
-class _Plan(NamedTuple):
-    days: list[int]  # whose parts are written
-    recounted: Set[int]  # whose voices are written too
-    detected: Set[int]  # the others keep their parts, and may only be renamed
-
-
 def refresh_events(generation: Generation, changes: Sequence[Change]) -> None:
-    """Rewrites the changed days, and the later days that depend on them.
+    """Rewrites the changed days, from the first changed shift, and the days that depend on them.
 
     A watch is measured against the whole stream, so documents outside it are changes too. Most
     watches therefore have the same days, and share each read and write.
     """
     grid = Grid("1d", generation.analysis.zone)
     day_of = cache(grid.number)
-    versions: dict[frozenset[int], dict[str, int]] = defaultdict(dict)
-    for watch, times, version in changes:
-        versions[frozenset(map(day_of, times))][watch] = version
-    for days, some in versions.items():
+    alike: dict[frozenset[int], list[Change]] = defaultdict(list)
+    for change in changes:
+        alike[frozenset(map(day_of, change.buckets))].append(change)
+    for days, some in alike.items():
+        versions = {change.watch: change.version for change in some}
+        times = {time for change in some for time in change.buckets}
         # Time 0 means undated, and its day begins before a time can.
         changed = {day for day in days if grid.start(day) > 0}
         for span in grid.spans(changed, after=REACH_DAYS):
-            _refresh(generation, some, span, changed)
+            since = min(time for time in times if time >= span[0])
+            _refresh(generation, versions, (since, span[1]), changed)
 
 
 def teller_of(generation: Generation) -> Teller:
@@ -64,23 +61,27 @@ def _refresh(
 ) -> None:
     database, grid = generation.database, Grid("1d", generation.analysis.zone)
     first, end = map(grid.number, span)
-    voices, subjects = store.sizes(database, versions, (grid.start(first - 1 - PAST_DAYS), span[1]))
-    plan = _planned(range(first, end), changed, {grid.number(at): n for at, n in voices.items()})
+    sizes = store.sizes(database, grid, versions, (grid.start(first - 1 - PAST_DAYS), span[1]))
+    voices = {key: sum(one.stream for one in shifts.values()) for key, shifts in sizes.items()}
+    days = {day for _, day in sizes}
+    fewest = {day: min(voices.get((watch, day), 0) for watch in versions) for day in days}
+    plan = _planned(range(first, end), changed, fewest, span[0])
     numbers = sorted(plan.detected | {day - 1 for day in plan.detected})
     survey, teller = Survey(database, grid, numbers, versions), teller_of(generation)
-    loads = {
-        watch: max(survey.busiest(watch), subjects.get(watch, 0) // _SUBJECTS_A_DOCUMENT)
-        for watch in sorted(versions)
-    }
+    loads = {watch: survey.busiest(watch) for watch in sorted(versions)}
+    for (watch, _), shifts in sizes.items():
+        subjects = sum(one.subjects for one in shifts.values())
+        loads[watch] = max(loads[watch], subjects // _SUBJECTS_A_DOCUMENT)
     unwritten = _Unwritten(generation, versions)
     for cohort in _cohorts(loads):
         detectors = {name: Detector(teller._replace(watch=name), name == ALL) for name in cohort}
-        for watch, day, past, parts in _rewritten(generation, plan, survey, detectors):
-            unwritten.add((watch, grid.start(day)), past, parts)
+        rewriting = Rewriting(database, grid, plan, detectors, sizes)
+        for row in rewriting.rows(survey.days(cohort, teller.segmenter)):
+            unwritten.add(*row)
     unwritten.write()
 
 
-def _planned(reach: range, changed: Set[int], voices: Mapping[int, int]) -> _Plan:
+def _planned(reach: range, changed: Set[int], voices: Mapping[int, int], since: int) -> Plan:
     """`voices` are the stream's, of each day that is stored."""
     days = [day for day in reach if day in changed or day in voices]
     recounted = {day + after for day in changed for after in (0, 1)}
@@ -88,7 +89,7 @@ def _planned(reach: range, changed: Set[int], voices: Mapping[int, int]) -> _Pla
         day for day in days if not recounted.isdisjoint(range(past_days(day, voices)[-1], day + 1))
     }
     detected = {day for day in days if not moved.isdisjoint(range(day - _FOLLOWING_DAYS, day + 1))}
-    return _Plan(days, recounted, detected)
+    return Plan(days, recounted, detected, since, past_days(days[0], voices))
 
 
 def _cohorts(loads: Mapping[str, int]) -> Iterator[list[str]]:
@@ -103,47 +104,17 @@ def _cohorts(loads: Mapping[str, int]) -> Iterator[list[str]]:
     yield cohort
 
 
-def _rewritten(
-    generation: Generation, plan: _Plan, survey: Survey, detectors: Mapping[str, Detector]
-) -> Iterator[tuple[str, int, Past | None, list[Part]]]:
-    """Yields each watch's days, each with its voices if they may have changed, and its parts."""
-    database, grid = generation.database, Grid("1d", generation.analysis.zone)
-    watches: Collection[str] = detectors.keys()
-    first = plan.days[0]
-    linked, yesterday = (grid.start(first - LINKED_DAYS), grid.start(first)), grid.start(first - 1)
-    for (watch, start), parts in store.read_parts(database, watches, linked, yesterday).items():
-        detectors[watch].recall(grid.number(start), parts)
-    read, noted = survey.days(list(watches), segmenter_for(generation.analysis.vocabulary)), 0
-    for day in plan.days:
-        if day not in plan.detected:
-            stored = store.read_parts(database, watches, span := grid.span(day))
-            for watch, detector in detectors.items():
-                yield watch, day, None, detector.rename(day, stored.get((watch, span[0]), []))
-            continue
-        if noted != day - 1:
-            # Nothing has changed in the days that were passed over, so their rows stand.
-            passed = grid.start(max(noted + 1, day - 1 - PAST_DAYS)), grid.start(day - 1)
-            for (watch, start), past in store.read_pasts(database, watches, passed).items():
-                detectors[watch].pasts[grid.number(start)] = past
-            for watch, before in next(read)[1].items():
-                detectors[watch].note(day - 1, before)
-        noted, todays = next(read)
-        for watch, today in todays.items():
-            parts = detectors[watch].detect(day, today)
-            yield watch, day, today.past if day in plan.recounted else None, parts
-
-
 @dataclass
 class _Unwritten:
     """Thin days share a write."""
 
     generation: Generation
     versions: Mapping[str, int]
-    pasts: dict[store.WatchDay, Past] = field(default_factory=dict)
-    parts: dict[store.WatchDay, list[Part]] = field(default_factory=dict)
+    pasts: dict[store.WatchShift, Past] = field(default_factory=dict)
+    parts: dict[store.WatchShift, list[Part]] = field(default_factory=dict)
     size: int = 0
 
-    def add(self, key: store.WatchDay, past: Past | None, parts: list[Part]) -> None:
+    def add(self, key: store.WatchShift, past: Past | None, parts: list[Part]) -> None:
         self.parts[key] = parts
         self.size += _SUBJECTS_A_DOCUMENT + sum(len(part.documents) for part in parts)
         if past:

@@ -1,9 +1,10 @@
-"""Finds, at each document of a day, the subjects that have more voices than their past explains."""
+"""Finds, at each document of a shift, the subjects with more voices than their past explains."""
 
 import math
 import re
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -11,8 +12,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from streams.core.arrays import Flags, Floats, Hashes, Integers, Places
 from streams.core.grid import SECONDS
-from streams.events.bursts.days import Day, Past
-from streams.events.bursts.index import ByDocument, Posts, Sort, Subjects, hashes_of
+from streams.events.bursts.days import WATCH, Day, Past
+from streams.events.bursts.index import ByDocument, Posts, Sort, Subjects
 from streams.text.runs import changes_in, kinds_of, sizes_of
 
 _HOUR, _DAY = SECONDS["1h"], SECONDS["1d"]
@@ -29,7 +30,6 @@ _MENTIONS_A_BATCH = 50_000  # which bounds memory
 _RETRY_GROWTH = 1.4
 _NIGHT, _LEAST_RISE_AFTER_A_NIGHT = 6 * _HOUR, 6  # the first hours collected may be the quietest
 _PART_OF_THE_WORLD = 0.02  # that a stream with one subject is taken to be
-_WATCH = hashes_of([(Sort.WATCH, "")])[0]
 _SERIAL = re.compile(r"[\d\W_]+")
 
 
@@ -59,40 +59,50 @@ def surprise(voices: ArrayLike, stream: ArrayLike, before: ArrayLike, earlier: A
     return found
 
 
-class Scene:
-    """A day, and the day before into which its windows reach, as one index of mentions."""
+class Before(NamedTuple):
+    """What a shift is compared with. For an ordinary day, yesterday is seen and nothing unseen."""
 
-    def __init__(self, yesterday: Day, today: Day, pasts: Sequence[Past], is_all: bool) -> None:
-        """`pasts` are of the days before, the latest first. `is_all` if nothing is left out."""
-        days = yesterday, today
-        self.today = today
-        self.first_of_today = first = len(yesterday.times)
+    seen: Sequence[Day]  # the shifts just before it, oldest first
+    unseen: Sequence[Past]  # the other shifts of yesterday and today, likewise
+    days: Sequence[Past]  # before yesterday, the latest first
+    midnight: int  # the start of today
+    voices_yesterday: int  # the watch's
+
+
+class Scene:
+    """A shift, and those before it into which its windows reach, as one index of mentions."""
+
+    def __init__(self, before: Before, shift: Day, is_all: bool) -> None:
+        """`is_all` if the selection leaves nothing out."""
+        days = *before.seen, shift
+        indexes = [day.index for day in days]
+        offsets = [0, *accumulate(len(day.times) for day in before.seen)]
+        self.shift, first = shift, offsets[-1]
+        self.first_of_shift = first
         self.times = np.concatenate([day.times for day in days])
-        self.authors = np.concatenate([day.index.authors for day in days])
-        self.wordings = np.concatenate([yesterday.wordings, today.wordings + first])
-        old, new = yesterday.index, today.index
+        self.authors = np.concatenate([index.authors for index in indexes])
+        self.wordings = _joined([day.wordings for day in days], offsets)
         self.posts = Posts(
-            [*old.posts.documents, *new.posts.documents],
-            [*old.posts.emotions, *new.posts.emotions],
-            [*old.posts.sources, *new.posts.sources],
-            np.concatenate([old.posts.moods, new.posts.moods]),
+            [one for index in indexes for one in index.posts.documents],
+            [one for index in indexes for one in index.posts.emotions],
+            [one for index in indexes for one in index.posts.sources],
+            np.concatenate([index.posts.moods for index in indexes]),
         )
-        self._articles = np.concatenate([old.articles, new.articles])
+        self._articles = np.concatenate([index.articles for index in indexes])
         self.has_articles = bool(self._articles.any())
 
-        both = Subjects.joined([old.subjects, new.subjects])
-        numbers, firsts = kinds_of(both.hashes)
-        self.hashes, self.sorts, self.names = both.only(firsts)
-        known = len(old.subjects.hashes)
-        subjects = numbers[np.concatenate([old.holdings.subjects, new.holdings.subjects + known])]
+        named = Subjects.joined(index.subjects for index in indexes)
+        numbers, firsts = kinds_of(named.hashes)
+        self.hashes, self.sorts, self.names = named.only(firsts)
+        known = [0, *accumulate(len(index.subjects.hashes) for index in indexes[:-1])]
+        subjects = numbers[_joined([index.holdings.subjects for index in indexes], known)]
         order = subjects.argsort(kind="stable")
         self.subjects = subjects = subjects[order]
-        documents = old.holdings.documents, new.holdings.documents + first
-        self.documents = np.concatenate(documents)[order]
+        self.documents = _joined([index.holdings.documents for index in indexes], offsets)[order]
         self.weights = np.concatenate([day.weights for day in days])[order]
         self.heard = np.concatenate([day.heard for day in days])[order]
         self.starts = np.append(changes_in(self.subjects), len(order))
-        del order, documents  # before the rises are sought
+        del order  # before the rises are sought
         self._keys = self.subjects << 32 | self.times[self.documents]
         self._sums = np.concatenate([[0], self.heard.cumsum()])
         self._sums_before = self._sums[self.starts[:-1]]  # each subject's first mention
@@ -101,24 +111,35 @@ class Scene:
         self._own_times = np.concatenate([day.heard_at for day in days])
         others = (day.stream.others for day in days)
         self._stream_times = np.sort(np.concatenate([self._own_times, *others]), kind="stable")
-        pasts = [past for past in pasts if past.stream]
+        older, unseen = (
+            [one for one in some if one.stream] for some in (before.days, before.unseen)
+        )
+        pasts = [*older, *unseen]
         self._past_began = np.array([min(past.sources.values(), default=0) for past in pasts])
         self._past_voices = np.array([past.voices.of(self.hashes) for past in pasts], np.int32)
         self._past_voices = self._past_voices.reshape(len(pasts), len(self.hashes))
         self.past_voices = self._past_voices.sum(axis=0)
-        self._own = self._past_voices[:, self.hashes.searchsorted(_WATCH)].astype(np.int64)
+        self.is_new: Flags = self._past_voices[: len(older)].sum(axis=0) == 0  # before yesterday
+        self._own = self._past_voices[:, self.hashes.searchsorted(WATCH[0])].astype(np.int64)
+        self._own_daily = self._own[: len(older)]
         self._stream = np.array([past.stream for past in pasts], np.int64)
         self._past_stream = int(self._stream.sum())
-        self._busiest = max((past.busiest for past in pasts), default=0)
+        self._of_today = np.array([past.newest >= before.midnight for past in pasts], bool)
+        self._busiest = max((past.busiest for past in older), default=0)
+        self._unseen = unseen
         self._is_all = is_all
-        daily = max(len(yesterday.heard_at), int(self._own.max(initial=1)))
+        daily = max(before.voices_yesterday, int(self._own_daily.max(initial=1)))
         self._least = max(_LEAST_SURPRISE, _SURPRISE_MARGIN + math.log(max(daily, 1)))
         weighty = self.times[self.documents[self.weights > 1]]
         self._weighted_from = int(weighty.min(initial=self.times[-1] + 1))
         # Among few articles, a story can build up over a week with no day that stands out.
-        self._is_thin = today.stream.article_worth > 1 and 2 * self._articles[:first].sum() > first
+        self._is_thin = (
+            shift.stream.article_worth > 1
+            and 2 * self._articles[:first].sum() > first
+            and not unseen
+        )
         self._began: dict[str, int] = {}
-        for past in (today.past, yesterday.past, *pasts):
+        for past in (*(day.past for day in reversed(days)), *reversed(unseen), *older):
             self._began |= past.sources
 
         self.rises, self.rising = self._find_rises()
@@ -134,9 +155,17 @@ class Scene:
         numbers: list[int] = np.where(self.hashes[at] == hashes, at, -1).tolist()
         return numbers
 
-    def holders_today(self, subject: int) -> Places:
-        holders: Places = self.documents[self.starts[subject] : self.starts[subject + 1]]
-        return holders[holders.searchsorted(self.first_of_today) :]
+    def all_mentions_of(self, subject: int) -> slice:
+        """None for -1."""
+        return slice(self.starts[subject], self.starts[subject + 1])
+
+    def holders_of(self, subject: int) -> Places:
+        holders: Places = self.documents[self.all_mentions_of(subject)]
+        return holders
+
+    def holders_in_shift(self, subject: int) -> Places:
+        holders = self.holders_of(subject)
+        return holders[holders.searchsorted(self.first_of_shift) :]
 
     def mentions_in(self, documents: Places) -> Places:
         return self._by_document.of(documents)
@@ -194,9 +223,9 @@ class Scene:
         return mentions.compress(~passing)
 
     def still_high(self, subject: int, usual: float) -> Places:
-        """Today's documents of a subject, while its last 24 hours stay far above this rate."""
+        """The shift's documents of a subject, while its last 24 hours stay far above this rate."""
         mentions = np.arange(self.starts[subject], self.starts[subject + 1])
-        mentions = mentions[self.documents[mentions] >= self.first_of_today]
+        mentions = mentions[self.documents[mentions] >= self.first_of_shift]
         mentions = self.dwelling(mentions)
         subjects, times = self.subjects[mentions], self.times[self.documents[mentions]]
         voices = self._voices_until(subjects, times) - self._voices_until(subjects, times - _DAY)
@@ -210,11 +239,11 @@ class Scene:
         documents: Places = self.documents[mentions[high]]
         return documents
 
-    def still_busy(self, rise: Rise) -> Places:
+    def still_busy(self, opened: int, time: int) -> Places:
         """The documents after a rise, while the watch stays busier than it ever was before."""
-        later = np.flatnonzero(self.times > rise.time)
+        later = np.flatnonzero(self.times > time)
         until, since = (self._own_by(self.times[later] - back) for back in (0, _HOUR))
-        return later.compress(until - since > self._busiest_by(rise.opened))
+        return later.compress(until - since > self._busiest_by(opened))
 
     def _collected_since(self, documents: Sequence[int], now: int) -> int:
         """When the sources of most of these documents began.
@@ -286,6 +315,17 @@ class Scene:
             earlier -= sizes_at(np.full_like(times, since - 1))
         else:
             before += self.past_voices[subjects]
+        if window == _DAY and not since and self._of_today.any():
+            # Not for a word, whose earlier documents may all be in other strands.
+            is_tag = sorts == Sort.HASHTAG
+            more = self._past_voices[:, subjects][self._of_today].sum(axis=0) * is_tag
+            wider = (self._stream @ self._of_today) * is_tag
+            voices, whole, before, earlier = (
+                voices + more,
+                whole + wider,
+                before - more,
+                earlier - wider,
+            )
         scores = _scored(sorts, (voices, whole), (before, earlier), are_parts)
         if len(at := np.flatnonzero((sorts == Sort.WATCH) & (2 * before > earlier))):
             by_the_clock = self._by_the_clock(times[at], window, voices[at], before[at], since)
@@ -307,8 +347,8 @@ class Scene:
         """A watch that is most of the stream cannot gain a share, so its volume is judged."""
         hours, opened = -(-window // _HOUR), times - window
         least = np.full(len(times), _LEAST_RISE[Sort.WATCH], float)
-        if len(self._own) > 1 and not since:
-            usual = np.full(len(times), min(self._busiest * hours, int(self._own.max())))
+        if len(self._own_daily) > 1 and not since:
+            usual = np.full(len(times), min(self._busiest * hours, int(self._own_daily.max())))
         else:
             usual = hours * self._busiest_by(opened)
             collected = opened - max(since, min(self._began.values(), default=0))
@@ -321,7 +361,10 @@ class Scene:
 
     def _busiest_by(self, times: Integers | int) -> Integers:
         """The watch's voices in its fullest hour up to each of these seconds."""
-        return self._busiest_after[self._own_by(times)]
+        busiest: Integers = self._busiest_after[self._own_by(times)]
+        for past in self._unseen:
+            busiest = np.maximum(busiest, past.busiest * (times >= past.newest))
+        return busiest
 
     @cached_property
     def _busiest_after(self) -> Integers:
@@ -357,7 +400,7 @@ class Scene:
         """Returns the rises that are worth a look, in order, and whether each mention is in one."""
         # The documents of one second come together, so a subject is judged at the last.
         last = np.append(self._keys[1:] != self._keys[:-1], True)
-        judged = np.flatnonzero(last & (self.documents >= self.first_of_today))
+        judged = np.flatnonzero(last & (self.documents >= self.first_of_shift))
         batches = np.array_split(judged, 1 + len(judged) // _MENTIONS_A_BATCH)
         found = zip(*map(self._risen, batches), strict=True)
         at, scores, counts = (np.concatenate(column, axis=-1) for column in found)
@@ -394,6 +437,10 @@ class Scene:
             scores[row, some] = self._scores(subjects[some], times[some], window, voices)
         risen = np.flatnonzero(scores.any(axis=0))
         return at[risen], scores[:, risen], counts[:, risen]
+
+
+def _joined(several: Sequence[Places], offsets: Sequence[int]) -> Places:
+    return np.concatenate([some + offset for some, offset in zip(several, offsets, strict=True)])
 
 
 @lru_cache(maxsize=4096)

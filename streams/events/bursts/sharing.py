@@ -58,9 +58,9 @@ def shared_out(scene: Scene, owners: Places, lexicon: Lexicon) -> Iterator[tuple
 
 
 def _shares(scene: Scene, owners: Places, lexicon: Lexicon) -> Iterator[Share]:
-    for (start, end), digest, read in scene.today.index.posts.unsearched:
+    for (start, end), digest, read in scene.shift.index.posts.unsearched():
         around = scene.times.searchsorted([start - _NEAR_SECONDS, end - 1 + _NEAR_SECONDS])
-        guide = _guide(scene, owners, np.arange(*around.clip(min=scene.first_of_today)))
+        guide = _guide(scene, owners, np.arange(*around.clip(min=scene.first_of_shift)))
         if not len(guide.hashes):
             continue
         # By their ranks, since a new strand changes the numbers of others.

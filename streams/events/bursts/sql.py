@@ -1,10 +1,14 @@
-"""Keeps each watch's days: their voices, and their parts of events."""
+"""Keeps each watch's days: their voices, and their parts of events.
+
+A row is of one shift, whose start is its `day`. That of a shift that is no more is left empty.
+"""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any
+from functools import cache
+from typing import Any, NamedTuple
 
 from schemas.settings.watches import ALL
-from streams.core.grid import Span
+from streams.core.grid import Grid, Span
 from streams.events.bursts.days import Past
 from streams.events.bursts.parts import Part, Subject
 from streams.events.telling.gist import Gist
@@ -12,14 +16,14 @@ from streams.hotwords.counts import Frequencies
 from streams.store.clickhouse import Database, read_arrays
 from streams.store.spans import during, during_any
 
-WatchDay = tuple[str, int]  # a watch, and the start of a day
+WatchShift = tuple[str, int]  # a watch, and the start of a shift
 
 _OF_WATCHES = "FINAL WHERE watch IN {watches:Array(String)}"
 _PAST = ("hashes", "voices", "stream", "busiest", "newest", "sources")
 
 
 def write_pasts(
-    database: Database, versions: Mapping[str, int], pasts: Mapping[WatchDay, Past]
+    database: Database, versions: Mapping[str, int], pasts: Mapping[WatchShift, Past]
 ) -> None:
     rows = [
         [watch, start, versions[watch], voices.hashes.tolist(), voices.counts.tolist(), *rest]
@@ -28,13 +32,13 @@ def write_pasts(
     database.insert("subject_days", ("watch", "day", "version", *_PAST), rows)
 
 
-def read_pasts(database: Database, watches: Collection[str], span: Span) -> dict[WatchDay, Past]:
+def read_pasts(database: Database, watches: Collection[str], span: Span) -> dict[WatchShift, Past]:
     # One query, so that a worker's write cannot come between the numbers and the names.
     rows = read_arrays(
         database,
         "SELECT [toInt64(day), stream, busiest, toInt64(newest)], hashes, voices, "
         "arrayStringConcat([toString(watch)] || mapKeys(sources), '\\0'), mapValues(sources) "
-        f"FROM subject_days {_OF_WATCHES} AND {during('day', span)}",
+        f"FROM subject_days {_OF_WATCHES} AND {during('day', span)} AND stream > 0",
         ("<i8", "<u8", "<u4", "u1", "<u4"),
         watches=list(watches),
     )
@@ -47,24 +51,29 @@ def read_pasts(database: Database, watches: Collection[str], span: Span) -> dict
     return pasts
 
 
+class Size(NamedTuple):
+    stream: int  # voices
+    subjects: int
+
+
 def sizes(
-    database: Database, watches: Collection[str], span: Span
-) -> tuple[dict[int, int], dict[str, int]]:
-    """The fewest voices that a watch has for each day's stream, and each watch's most subjects."""
-    voices, subjects = {}, dict[str, int]()
-    for start, names, lengths, fewest in database.rows(
-        "SELECT day, groupArray(watch), groupArray(hashes.size0), min(stream) "
-        f"FROM subject_days {_OF_WATCHES} AND {during('day', span)} GROUP BY day",
+    database: Database, grid: Grid, watches: Collection[str], span: Span
+) -> dict[tuple[str, int], dict[int, Size]]:
+    """By a watch and a day's number, and then by the start of each shift, ascending."""
+    rows = database.rows(
+        "SELECT watch, day, stream, hashes.size0 "
+        f"FROM subject_days {_OF_WATCHES} AND {during('day', span)} ORDER BY day",
         watches=list(watches),
-    ):
-        voices[start] = fewest if len(names) == len(watches) else 0
-        for watch, length in zip(names, lengths, strict=True):
-            subjects[watch] = max(subjects.get(watch, 0), length)
-    return voices, subjects
+    )
+    found: dict[tuple[str, int], dict[int, Size]] = {}
+    day_of = cache(grid.number)
+    for watch, start, *size in rows:
+        found.setdefault((watch, day_of(start)), {})[start] = Size(*size)
+    return found
 
 
 def write_parts(
-    database: Database, versions: Mapping[str, int], days: Mapping[WatchDay, Sequence[Part]]
+    database: Database, versions: Mapping[str, int], days: Mapping[WatchShift, Sequence[Part]]
 ) -> None:
     rows = [[watch, start, versions[watch], parts] for (watch, start), parts in days.items()]
     database.insert("event_days", ("watch", "day", "version", "parts"), rows)
@@ -72,13 +81,16 @@ def write_parts(
 
 def read_parts(
     database: Database, watches: Collection[str], span: Span, whole_from: int = 0
-) -> dict[WatchDay, list[Part]]:
-    """Those of the days before `whole_from` come without their documents and voices."""
-    kept = f"day >= {whole_from:d}"
+) -> dict[WatchShift, list[Part]]:
+    """Of the shifts before `whole_from`, only what later ones need of their bursts. In order."""
+    bare = (
+        "arrayMap(part -> (part.1, part.2, part.3, part.4, arrayMap("
+        "one -> (one.1, one.2, one.3, '', arraySlice(one.5, 1, 1), one.6, one.7), part.5"
+        "), [], [], ('', [], 0, ''), [], []), parts)"
+    )
     rows = database.rows(
-        "SELECT watch, day, arrayMap(part -> (part.1, part.2, part.3, part.4, part.5, "
-        f"if({kept}, part.6, []), if({kept}, part.7, []), part.8, part.9, part.10), parts) "
-        f"FROM event_days {_OF_WATCHES} AND {during('day', span)} AND notEmpty(parts)",
+        f"SELECT watch, day, if(day >= {whole_from:d}, parts, CAST({bare}, toTypeName(parts))) "
+        f"FROM event_days {_OF_WATCHES} AND {during('day', span)} AND notEmpty(parts) ORDER BY day",
         watches=list(watches),
     )
     return {(watch, start): list(map(_part, parts)) for watch, start, parts in rows}

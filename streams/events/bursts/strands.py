@@ -1,21 +1,24 @@
 """Goes through a day's rises in order of time, and gathers their documents into strands.
 
 A strand is what one day has of an event. Each step looks only at the documents posted by then.
+A later shift of the day takes up the strands from their stored bursts, and goes on.
 """
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from streams.core.arrays import Floats, Places
 from streams.core.grid import SECONDS
-from streams.events.bursts.index import Sort
-from streams.events.bursts.likeness import AKIN, SAME, Likeness, Profile, Vector, hinted
+from streams.events.bursts.index import Sort, hashes_of
+from streams.events.bursts.likeness import AKIN, SAME, Likeness, Profile, Vector, hinted, vector_of
+from streams.events.bursts.parts import Part, Subject
 from streams.events.bursts.profiles import KINDRED, PROFILED_DOCUMENTS, Talk, Words, words_of
-from streams.events.bursts.rises import FEWEST_VOICES, Rise, Scene, surprise
+from streams.events.bursts.rises import FEWEST_VOICES, WINDOWS, Rise, Scene, surprise
 from streams.text.runs import places_in
 
 _LEAST_FIT = 0.4  # of a profile's weight, for a document to belong
@@ -45,19 +48,22 @@ class Burst(NamedTuple):
 
 @dataclass
 class Strand:
+    begun: Part | None = None  # what the earlier shifts of the day have of it
     bursts: list[Burst] = field(default_factory=list)
     documents: Places = field(default_factory=lambda: np.zeros(0, np.intp))
 
 
-def strands_of(scene: Scene) -> list[Strand]:
+def strands_of(scene: Scene, begun: Sequence[Part]) -> list[Strand]:
     """Returns them in the order of their detection. A document is in one at most."""
     gathering = _Gathering(scene)
+    gathering.take_up([part for part in begun if part.subjects])
     for rise in scene.rises:
         gathering.consider(rise)
     order = gathering.owners.argsort(kind="stable")
     edges = gathering.owners[order].searchsorted(np.arange(len(gathering.strands) + 1))
     for strand, first, end in zip(gathering.strands, edges, edges[1:], strict=False):
-        strand.documents = order[first:end]
+        held = order[first:end]
+        strand.documents = held if strand.bursts else held[held >= scene.first_of_shift]
     return gathering.strands
 
 
@@ -65,12 +71,27 @@ class _Gathering:
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
         self.strands: list[Strand] = []
-        self.owners = np.full(len(scene.times), -1, np.int32)
+        self.owners: Places = np.full(len(scene.times), -1, np.int32)
         self._holds = np.zeros(len(scene.times))
         self._settled: set[int] = set()  # the subjects that were taken or dismissed
         self._known: set[tuple[int, int]] = set()  # words, with a strand in which they are no news
         self._likeness = Likeness[int]()
         self._broad: set[int] = set()  # the strands that have taken the watch itself
+
+    def take_up(self, begun: Sequence[Part]) -> None:
+        """Takes the bursts of the day's earlier shifts again, in their order."""
+        self.strands += map(Strand, begun)
+        bursts = [(burst, host) for host, part in enumerate(begun) for burst in part.subjects]
+        bursts.sort(key=lambda one: one[0].detected_at)
+        named = [
+            name
+            for one, _ in bursts
+            for name in ((one.sort, one.name), *((Sort.WORD, word) for word, _ in one.profile))
+        ]
+        numbers = iter(self.scene.numbers_of(hashes_of(named)))
+        for burst, host in bursts:
+            subject, *words = islice(numbers, 1 + len(burst.profile))
+            self._take_again(burst, subject, np.array(words, np.intp), host)
 
     def consider(self, rise: Rise) -> None:
         scene, host = self.scene, self.owners.item(rise.document)
@@ -180,32 +201,19 @@ class _Gathering:
         """Gives the strand its documents, the later ones too, unless another fits them better."""
         scene, subject, sort = self.scene, rise.subject, Sort(self.scene.sorts[rise.subject])
         shown = scene.documents[mentions]
-        holds = np.zeros(len(scene.times))
-        own = slice(scene.starts[subject], scene.starts[subject + 1])
-        holders = scene.documents[own]
-        if sort in (Sort.HASHTAG, Sort.WORD):
-            holds = self._fits(words)
-            holds[holds < _LEAST_FIT] = _FREE
-        if sort != Sort.FEELING:
-            self._likeness.add(host, words.vector)
-        times = scene.times[holders]
-        latest_rise = np.maximum.accumulate(times * scene.rising[own])
-        holds[holders[times - latest_rise <= _LULL_SECONDS]] += _LOOSE
+        holds = self._holds_of(sort, subject, words.subjects, words.weights)
+        holders = scene.holders_of(subject)
         holds[: shown[0]] = _FREE
         if sort == Sort.HASHTAG:
-            is_new = not scene.past_voices[subject]
-            since = rise.time - SECONDS["1d"] if is_new else rise.opened
-            holds[holders[times > since]] += _TAGGED
+            since = rise.time - SECONDS["1d"] if scene.is_new[subject] else rise.opened
+            holds[holders[scene.times[holders] > since]] += _TAGGED
         elif sort == Sort.WATCH:
-            self._broad.add(host)
-            holds[scene.still_busy(rise)] = _LOOSE
+            holds[scene.still_busy(rise.opened, rise.time)] = _LOOSE
         holds[shown] = _HELD
-        taken = np.flatnonzero(holds > self._holds)
-        self.owners[taken], self._holds[taken] = host, holds[taken]
-        self._settled.add(subject)
-        self._known.update((word, host) for word in words.subjects.tolist())
+        self._hold(holds, host)
+        self._note(sort, subject, words.subjects, words.vector, host)
         lasting = [subject] if sort == Sort.HASHTAG else []
-        if sort == Sort.WORD and not self.strands[host].bursts:
+        if sort == Sort.WORD and not (self.strands[host].begun or self.strands[host].bursts):
             # Only articles tell by their uses whether they are about a word.
             more = _LASTING_WORDS if scene.weights[mentions].max() > 1 else 0
             lasting = list(dict.fromkeys([subject, *words.subjects[:more].tolist()]))
@@ -215,17 +223,70 @@ class _Gathering:
         burst = Burst(rise.time, sort, name, shown, words.profile, usual, subject, words.vector)
         self.strands[host].bursts.append(burst)
 
+    def _take_again(self, burst: Subject, subject: int, words: Places, host: int) -> None:
+        """The subject and the words of its profile are -1 where the scene lacks them."""
+        scene, sort, opened = self.scene, Sort(burst.sort), burst.shown_by[0][0]
+        # The store may give a weight back with another last digit.
+        weights = np.array([weight for _, weight in burst.profile]).round(3)
+        profile = [
+            (one[0], weight) for one, weight in zip(burst.profile, weights.tolist(), strict=True)
+        ]
+        self._note(sort, subject, words[words >= 0], vector_of(profile), host)
+        if subject < 0 and weights[words >= 0].sum() < _LEAST_FIT * weights.sum():
+            return
+        holds, first = (
+            self._holds_of(sort, subject, words, weights),
+            scene.times.searchsorted(opened),
+        )
+        holders = scene.holders_of(subject)
+        if sort == Sort.WORD:  # whether it rose before this shift is no longer known
+            holds[holders[holders < scene.first_of_shift]] += _LOOSE
+        holds[:first] = _FREE
+        if sort == Sort.HASHTAG:
+            holds[holders if scene.is_new[subject] else holders[holders >= first]] += _TAGGED
+        elif sort == Sort.WATCH:
+            holds[scene.still_busy(burst.detected_at - WINDOWS[1], burst.detected_at)] = _LOOSE
+        times = scene.times[holders]
+        holds[holders[(opened <= times) & (times <= burst.detected_at)]] = _HELD
+        self._hold(holds, host)
+
+    def _holds_of(self, sort: Sort, subject: int, words: Places, weights: Floats) -> Floats:
+        """How firmly a burst has each document, by its profile and while its subject rises."""
+        scene = self.scene
+        if sort in (Sort.HASHTAG, Sort.WORD):
+            holds = self._fits(words, weights)
+            holds *= holds >= _LEAST_FIT
+        else:
+            holds = np.zeros(len(scene.times))
+        own = scene.all_mentions_of(subject)
+        times = scene.times[holders := scene.documents[own]]
+        latest_rise = np.maximum.accumulate(times * scene.rising[own])
+        holds[holders[times - latest_rise <= _LULL_SECONDS]] += _LOOSE
+        return holds
+
+    def _hold(self, holds: Floats, host: int) -> None:
+        taken = np.flatnonzero(holds > self._holds)
+        self.owners[taken], self._holds[taken] = host, holds[taken]
+
+    def _note(self, sort: Sort, subject: int, words: Places, vector: Vector, host: int) -> None:
+        self._settled.add(subject)
+        self._known.update((word, host) for word in words.tolist())
+        if sort != Sort.FEELING:
+            self._likeness.add(host, vector)
+        if sort == Sort.WATCH:
+            self._broad.add(host)
+
     def _words_of(self, rise: Rise, mentions: Places) -> Words:
         scene = self.scene
         mentions = mentions[scene.heard[mentions] > 0][-PROFILED_DOCUMENTS:]
         return words_of(scene, scene.documents[mentions], scene.weights[mentions], rise.opened)
 
-    def _fits(self, words: Words) -> Floats:
+    def _fits(self, words: Places, weights: Floats) -> Floats:
         """The part of the words' weight that each document holds."""
-        scene = self.scene
-        firsts = scene.starts[words.subjects]
-        sizes = scene.starts[words.subjects + 1] - firsts
-        parts = (words.weights / words.weights.sum()).repeat(sizes)
+        scene, known = self.scene, words >= 0
+        firsts = scene.starts[words[known]]
+        sizes = scene.starts[words[known] + 1] - firsts
+        parts = (weights / weights.sum())[known].repeat(sizes)
         holders = scene.documents[places_in(firsts, sizes)]
         return np.bincount(holders, parts, len(scene.times)).astype(float, copy=False)
 
@@ -233,18 +294,18 @@ class _Gathering:
         """Whether a word is about one thing: it is new, dwelt on, or has others with it."""
         own = words.subjects == rise.subject
         return bool(
-            not self.scene.past_voices[rise.subject]
+            self.scene.is_new[rise.subject]
             or words.weights[own].sum() >= _LEAST_NOVELTY
             or self.scene.weights[mentions].max() >= FEWEST_VOICES
             or words.weights[~own].max(initial=0) >= _LEAST_COHERENCE
         )
 
     def _is_stale(self, rise: Rise, mentions: Places) -> bool:
-        """Whether yesterday's hashtags lifted a word. They tell events apart, as it cannot."""
+        """Whether hashtags before the shift lifted a word. They tell events apart, as it cannot."""
         scene = self.scene
         if scene.sorts[rise.subject] != Sort.WORD:
             return False
-        old = mentions[scene.documents[mentions] < scene.first_of_today]
+        old = mentions[scene.documents[mentions] < scene.first_of_shift]
         tagged = [scene.posts.documents[at].cut.hashtags for at in scene.documents[old].tolist()]
         return 2 * sum(map(bool, tagged)) > len(mentions) and scene.is_burst(rise, old)
 

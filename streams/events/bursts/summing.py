@@ -1,4 +1,4 @@
-"""Sums up each of a day's strands as a part of an event."""
+"""Sums up each of a shift's strands as a part of an event."""
 
 from collections.abc import Sequence
 from datetime import date
@@ -16,7 +16,7 @@ from streams.emotion.series.totals import VOICES, totals_of_rows
 from streams.events.bursts.forerunners import Forerunners, Found
 from streams.events.bursts.index import Sort
 from streams.events.bursts.parts import Part, Subject
-from streams.events.bursts.rises import Scene
+from streams.events.bursts.rises import FEWEST_VOICES, Scene
 from streams.events.bursts.sharing import shared_out
 from streams.events.bursts.strands import Burst, Strand, strands_of
 from streams.events.telling.documents import Document
@@ -37,12 +37,15 @@ class Teller(NamedTuple):
     correction: Correction
 
 
-def parts_of(scene: Scene, day: int, earlier: Sequence[Found], teller: Teller) -> list[Part]:
+def parts_of(
+    scene: Scene, day: int, earlier: Sequence[Found], today: Found, teller: Teller
+) -> list[Part]:
     """Each is an event of its own until it is `chained`.
 
-    `earlier` are the parts of the `LINKED_DAYS` before, which keep the documents that they have.
+    `earlier` are the parts of the days before, and `today` those of the day's earlier shifts. They
+    keep the documents that they have.
     """
-    documents, forerunners = scene.posts.documents, Forerunners(scene, earlier, day)
+    documents, forerunners = scene.posts.documents, Forerunners(scene, earlier, today, day)
 
     def at(places: Places) -> list[Document]:
         return [documents[place] for place in places.tolist()]
@@ -52,10 +55,18 @@ def parts_of(scene: Scene, day: int, earlier: Sequence[Found], teller: Teller) -
         personal = np.array([not one.news for one in at(places)], bool)
         return _totals(scores, personal, teller.correction)
 
-    strands, free = strands_of(scene), forerunners.free()
+    free = forerunners.free()
+    strands = [
+        one for one in strands_of(scene, today.parts) if one.bursts or free[one.documents].any()
+    ]
     members = [strand.documents[free[strand.documents]] for strand in strands]
     worded = [one for strand in strands for one in strand.bursts if _caught_on(scene, one, strand)]
-    told = [*members, *(burst.documents[-_SHOWN_DOCUMENTS:] for burst in worded)]
+    # A few stragglers tell a strand no better than its earlier shifts have.
+    told = [
+        places if strand.bursts or len(places) >= FEWEST_VOICES else places[:0]
+        for strand, places in zip(strands, members, strict=True)
+    ]
+    told += [burst.documents[-_SHOWN_DOCUMENTS:] for burst in worded]
     gists = gists_of(list(map(at, told)), teller.segmenter)
     lines = {
         one.name: gist.headline for one, gist in zip(worded, gists[len(members) :], strict=True)
@@ -69,10 +80,13 @@ def parts_of(scene: Scene, day: int, earlier: Sequence[Found], teller: Teller) -
 
     parts, held = [], members.copy()
     for strand, places, gist in zip(strands, members, gists, strict=False):
-        first = strand.bursts[0]
-        follows = forerunners.followed_by(first)
-        # Not by its first post, which late data often changes.
-        id_ = _id(day, teller.watch, f"{first.sort:d}{first.name}")
+        if strand.begun:
+            id_, follows = strand.begun.id, strand.begun.follows
+        else:
+            first = strand.bursts[0]
+            follows = forerunners.followed_by(first)
+            # Not by its first post, which late data often changes.
+            id_ = _id(day, teller.watch, f"{first.sort:d}{first.name}")
         subjects, keys = list(map(subject_of, strand.bursts)), [one.key for one in at(places)]
         sums = _heard_at(scene, places), gist, *totals_at(places)
         parts.append(Part(id_, day, id_, follows, subjects, keys, *sums))
@@ -109,10 +123,10 @@ def _add_unsearched(
 
 def _caught_on(scene: Scene, burst: Burst, strand: Strand) -> bool:
     """Whether a word is worth telling as a development: enough of what follows takes it up."""
-    if burst.sort != Sort.WORD or burst is strand.bursts[0]:
+    if burst.sort != Sort.WORD or (burst is strand.bursts[0] and not strand.begun):
         return False
     later = strand.documents[strand.documents >= burst.documents[0]]
-    taken_up = np.isin(scene.holders_today(burst.subject), later).sum()
+    taken_up = np.isin(scene.holders_in_shift(burst.subject), later).sum()
     return bool(taken_up >= _LEAST_TAKEN_UP * len(later))
 
 

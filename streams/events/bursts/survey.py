@@ -1,8 +1,9 @@
 """Reads the days of several watches, and the stream that they are measured against, once."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cache, partial
 from itertools import chain
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -14,11 +15,14 @@ from schemas.settings.watches import ALL
 from streams.core.arrays import Flags, Hashes, Places
 from streams.core.grid import Grid, Span
 from streams.core.labels import EMOTIONS, MOOD
-from streams.events.bursts import crowds
+from streams.events.bursts import crowds, shifts
 from streams.events.bursts.census import Census
 from streams.events.bursts.days import NO_DAY, Day, Stream
 from streams.events.bursts.index import NO_INDEX, Batch, Index, Posts
+from streams.events.bursts.rolls import roll_of
+from streams.events.bursts.shifts import Shift
 from streams.events.telling.documents import OPENING, Document
+from streams.hotwords.counts import Frequencies
 from streams.hotwords.glossary import Lexicon
 from streams.hotwords.sql.batches import MOOD_SQL
 from streams.store.clickhouse import Database
@@ -40,6 +44,7 @@ _DIGESTED = (
 )
 _CENSUS = np.dtype([("time", "<u4"), ("lot", "<u8"), ("voice", "<u8")])
 _Rows = Sequence[Sequence[Any]]
+Shifts = Mapping[str, Sequence[Shift]]  # of one day, by watch
 
 
 class _Collected(NamedTuple):
@@ -53,13 +58,20 @@ class _Size(NamedTuple):
     may_be_crowded: bool = False
 
 
-@dataclass(frozen=True)
-class _Own:
+class _Own(NamedTuple):
     """A watch's documents of one day."""
 
-    index: Index
+    shifts: Sequence[tuple[Span, int, Callable[[], Index]]]  # each with its size
     lots: Hashes  # of those that are not searched too
     ration: crowds.Ration | None = None
+
+
+class _Batch(NamedTuple):
+    """Days that share their queries."""
+
+    owns: Callable[[int], dict[str, _Own]]  # by a day's number
+    censuses: Mapping[int, Census]
+    parted: Collection[str]  # the watches that are not the whole stream
 
 
 class Survey:
@@ -85,20 +97,32 @@ class Survey:
 
     def days(
         self, watches: Sequence[str], lexicon: Lexicon
-    ) -> Iterator[tuple[int, dict[str, Day]]]:
-        parted = [name for name in watches if (name, self._selection) != (ALL, self._stream)]
+    ) -> Iterator[tuple[int, Callable[[], Shifts]]]:
+        """Nothing is read of a batch of days until one of them is called for."""
         for numbers in self._batches(watches):
-            censuses = self._censuses(numbers) if parted else {}
-            for number, owns in self._owns(watches, numbers, lexicon):
-                today, before = self._collected[number], self._collected[number - 1]
-                stream = Stream(NO_DAY.times, today.sources, before.documents, today.newest)
-                streams = dict.fromkeys(watches, stream)
-                for watch in parted:
-                    others = censuses[number].outside(owns[watch].lots)
-                    if ration := owns[watch].ration:
-                        others = ration.thinned(others)
-                    streams[watch] = stream._replace(others=others)
-                yield number, {name: Day.of(owns[name].index, streams[name]) for name in watches}
+            read = cache(partial(self._batch, watches, numbers, lexicon))
+            for number in numbers:
+                yield number, partial(self._shifts, number, read)
+
+    def _shifts(self, number: int, read: Callable[[], _Batch]) -> Shifts:
+        owns, censuses, parted = read()
+        today, before = self._collected[number], self._collected[number - 1]
+        found = {}
+        for watch, own in owns(number).items():
+            others = censuses[number].outside(own.lots) if watch in parted else NO_DAY.times
+            if own.ration:
+                others = own.ration.thinned(others)
+            stream = Stream(others, today.sources, before.documents, today.newest)
+            found[watch] = [
+                Shift(span[0], size, partial(_day, index, stream.during(span)))
+                for span, size, index in own.shifts
+            ]
+        return found
+
+    def _batch(self, watches: Sequence[str], numbers: Sequence[int], lexicon: Lexicon) -> _Batch:
+        parted = {name for name in watches if (name, self._selection) != (ALL, self._stream)}
+        censuses = self._censuses(numbers) if parted else {}
+        return _Batch(self._owns(watches, numbers, lexicon), censuses, parted)
 
     def _batches(self, watches: Sequence[str]) -> Iterator[list[int]]:
         """Thin days share a query, and one that may be crowded is read alone."""
@@ -124,7 +148,7 @@ class Survey:
 
     def _owns(
         self, watches: Sequence[str], numbers: Sequence[int], lexicon: Lexicon
-    ) -> Iterator[tuple[int, dict[str, _Own]]]:
+    ) -> Callable[[int], dict[str, _Own]]:
         crowded = {
             watch: own
             for watch in watches
@@ -135,41 +159,68 @@ class Survey:
         spans = self._grid.spans(n for n in numbers if any(n in self._sizes[one] for one in rest))
         rows = self._rows(rest, *during_any("posted_at", spans)) if spans else []
         times = np.array([row[0] for row in rows], np.int64)
-        for number in numbers:
-            some = rows[slice(*times.searchsorted(self._grid.span(number)))]
-            yield number, _shared(some, rest, lexicon) | crowded
 
-    def _crowded(self, watch: str, span: Span, lexicon: Lexicon) -> _Own | None:
-        """None for a day that may be searched whole."""
+        def owns(number: int) -> dict[str, _Own]:
+            span = self._grid.span(number)
+            return _shared(rows[slice(*times.searchsorted(span))], span, rest, lexicon) | crowded
+
+        return owns
+
+    def _crowded(self, watch: str, day: Span, lexicon: Lexicon) -> _Own | None:
+        """None for a day that may be searched whole and at once."""
         selection = replace(self._selection, watch=watch)
-        packed = self._database.packed(
-            "SELECT toInt64(posted_at), cityHash64(id), author, "
-            "if(empty(hashtags), 0, cityHash64(hashtags[1])), "
-            f"cityHash64({_DIGESTED}) FROM {selection.merged_during(span)}",
-            **selection.parameters,
-        )
-        rows = np.frombuffer(packed, "<u8").reshape(-1, 5)
-        seconds, lots, authors, hashtags, digests = rows[np.lexsort((rows[:, 1], rows[:, 0]))].T
-        ration = crowds.Ration.of(times := seconds.astype(np.int64), authors, hashtags)
-        if ration.searched.all():
+        roll = roll_of(self._database, selection, day)
+        times, lots = roll["time"].astype(np.int64), roll["lot"].copy()
+        ration = crowds.Ration.of(times, roll["author"], roll["hashtag"])
+        spans = list(shifts.spans_of(day, times[ration.searched]))
+        if len(spans) == 1 and ration.searched.all():
             return None
+
+        def among(chosen: Flags, span: Span) -> Places:
+            first, end = times.searchsorted(span)
+            places: Places = np.flatnonzero(chosen[first:end]) + first
+            return places
 
         def span_of(some: Places) -> Span:
             return times.item(some[0]), times.item(some[-1]) + 1
 
-        def rows_at(some: Places, *, told: bool) -> _Rows:
-            where = during("posted_at", span_of(some))
-            where += " AND cityHash64(id) IN {lots:Array(UInt64)}"
-            return self._rows([watch], where, told=told, lots=lots[some].tolist())
+        def posts_at(places: Places, *, told: bool) -> Posts:
+            chosen = " AND cityHash64(id) IN {lots:Array(UInt64)}"
+            rows = (
+                self._rows(
+                    [watch],
+                    during("posted_at", span_of(some)) + chosen,
+                    told=told,
+                    lots=lots[some].tolist(),
+                )
+                for some in _in_batches(places)
+            )
+            return _posts(sorted(chain.from_iterable(rows), key=itemgetter(0, 1)))
 
-        def batch_of(some: Places) -> Batch:
-            digest = xxhash.xxh3_128_intdigest(digests[some].tobytes())
-            return Batch(span_of(some), digest, lambda: _posts(rows_at(some, told=False)))
+        def unsearched(span: Span) -> Iterator[Batch]:
+            if not len(places := among(~ration.searched, span)):
+                return
+            digests = self._digests(selection, span)
+            for some in _in_batches(places):
+                digest = xxhash.xxh3_128_intdigest(digests.of(lots[some]).tobytes())
+                yield Batch(span_of(some), digest, partial(posts_at, some, told=False))
 
-        searched = (rows_at(some, told=True) for some in _in_batches(ration.searched))
-        posts = _posts(sorted(chain.from_iterable(searched), key=itemgetter(0, 1)))
-        unsearched = list(map(batch_of, _in_batches(~ration.searched)))
-        return _Own(Index.of(posts._replace(unsearched=unsearched), lexicon), lots, ration)
+        def index_of(span: Span) -> Index:
+            posts = posts_at(among(ration.searched, span), told=True)
+            return Index.of(posts._replace(unsearched=partial(unsearched, span)), lexicon)
+
+        cut = [(one, len(among(ration.searched, one)), partial(index_of, one)) for one in spans]
+        return _Own(cut, lots, ration)
+
+    def _digests(self, selection: Selection, span: Span) -> Frequencies:
+        """Of all that may be read of each document, by its lot."""
+        packed = self._database.packed(
+            f"SELECT cityHash64(id), bitShiftRight(cityHash64({_DIGESTED}), 1) "
+            f"FROM {selection.merged_during(span)} ORDER BY 1",
+            **selection.parameters,
+        )
+        lots, digests = np.frombuffer(packed, "<u8").reshape(-1, 2).T
+        return Frequencies(lots.copy(), digests.astype(np.int64))
 
     def _count_stream(self) -> dict[int, _Collected]:
         collected: dict[int, _Collected] = defaultdict(_Collected)
@@ -193,7 +244,8 @@ class Survey:
             self._numbers,
             watches=list(watches),
         ):
-            sizes[watch][self._grid.number(start)] = _Size(sum(hourly), crowds.may_crowd(hourly))
+            may_be_crowded = sum(hourly) > shifts.FIRST or crowds.may_crowd(hourly)
+            sizes[watch][self._grid.number(start)] = _Size(sum(hourly), may_be_crowded)
         return sizes
 
     def _by_day(
@@ -257,12 +309,15 @@ def _start(column: str, characters: int) -> str:
     return f"if({is_long}, leftUTF8({column}, {characters:d}), {column})"
 
 
-def _in_batches(chosen: Flags) -> list[Places]:
-    places = np.flatnonzero(chosen)
+def _day(index: Callable[[], Index], stream: Stream) -> Day:
+    return Day.of(index(), stream)
+
+
+def _in_batches(places: Places) -> list[Places]:
     return [places[at : at + _LOTS_A_READ] for at in range(0, len(places), _LOTS_A_READ)]
 
 
-def _shared(rows: _Rows, watches: Sequence[str], lexicon: Lexicon) -> dict[str, _Own]:
+def _shared(rows: _Rows, day: Span, watches: Sequence[str], lexicon: Lexicon) -> dict[str, _Own]:
     index = Index.of(_posts(rows), lexicon) if rows else NO_INDEX
     lots = np.array([row[8] for row in rows], np.uint64)
     members: dict[str, list[int]] = {watch: [] for watch in watches}
@@ -270,7 +325,10 @@ def _shared(rows: _Rows, watches: Sequence[str], lexicon: Lexicon) -> dict[str, 
         for watch in row[9]:
             members[watch].append(at)
     places = {watch: np.array(some, np.intp) for watch, some in members.items()}
-    return {watch: _Own(index.only(some), lots[some]) for watch, some in places.items()}
+    return {
+        watch: _Own([(day, len(some), partial(index.only, some))], lots[some])
+        for watch, some in places.items()
+    }
 
 
 def _posts(rows: _Rows) -> Posts:

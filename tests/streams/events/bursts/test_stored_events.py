@@ -9,7 +9,7 @@ from benchmarks.snapshot import mismatches
 from schemas.settings.watches import Watch
 from streams.emotion.series.stored_estimators import estimator_of
 from streams.emotion.series.totals import MEANS, SCORED
-from streams.events.bursts import crowds, sharing
+from streams.events.bursts import crowds, detector, sharing, shifts
 from streams.events.bursts.reading import event_by_id, events_of, newest_time, turns_after
 from streams.events.bursts.refresh import REACH_DAYS, refresh_events
 from streams.events.telling.feeling import whose_mood
@@ -93,6 +93,42 @@ def test_a_flood_is_counted_whole_and_hides_no_other_event(clickhouse, monkeypat
     bench.catalogue.database.insert("erased_ids", ["id"], [[flood[-1]["id"]]])
     refresh_events(bench.generation, [Change("all", [MIDNIGHT - 1], 3)])
     assert len(events_of(bench.generation, Selection(), ALWAYS)[0].documents) == len(flood) - 1
+
+
+def test_a_crowded_day_goes_on_from_its_last_shift_and_any_order_gives_the_same(
+    clickhouse, monkeypatch
+):
+    for name, size in (("FIRST", 40), ("LATER", 25), ("IN_SIGHT", 30)):
+        monkeypatch.setattr(shifts, name, size)
+    calm = [row for row in CALM if row["posted_at"] >= post(MIDNIGHT - 2 * DAY, "")["posted_at"]]
+    rumour = [
+        post(MIDNIGHT + HOUR + 500 * n, f"#仓库起火系纵火# 消防员到了，{chatter(_chance)}", n)
+        for n in range(60)
+    ]
+    rows = sorted(calm + FIRE + rumour, key=lambda row: row["posted_at"])
+    late, last = rows[-150:-110:2], rows[-1:]
+
+    def stored(bench):
+        kept = ("event_days FINAL WHERE notEmpty(parts)", "subject_days FINAL WHERE stream > 0")
+        return [bench.database.rows(f"SELECT * EXCEPT version FROM {t} ORDER BY day") for t in kept]
+
+    whole = feed(Bench(clickhouse), rows, 1)
+    (event,) = events_of(whole.generation, Selection(), ALWAYS)
+    assert [id_ for _, id_ in event.documents] == [row["id"] for row in rows if row not in calm]
+    assert len(stored(whole)[0]) > 4
+    assert whole.select("SELECT id, headline, documents FROM events") == [
+        (event.id, event.headline, len(event.documents))
+    ]
+
+    live = feed(Bench(clickhouse), [row for row in rows[:-90] if row not in late], 1)
+    feed(live, rows[-90:-1], 2)
+    feed(live, late, 3)
+    assert live.database.value("SELECT count() FROM subject_days FINAL WHERE stream = 0")
+    searched, parts_of = [], detector.parts_of
+    monkeypatch.setattr(detector, "parts_of", lambda *a: searched.append(a[0]) or parts_of(*a))
+    feed(live, last, 4)
+    assert 0 < sum(len(scene.shift.times) for scene in searched) <= shifts.LATER + 5
+    assert stored(live) == stored(whole)
 
 
 def test_watches_that_are_refreshed_together_share_their_queries_and_get_their_own_events(
