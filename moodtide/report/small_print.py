@@ -47,6 +47,13 @@ class SmallPrint:
             conditions += [say(f"head.only_{watch.kind}")] if watch.kind else []
         return list(dict.fromkeys(conditions))
 
+    def comments(self) -> str:
+        """Or a reader would take every document counted for one that holds the phrases."""
+        line = self.facts.watch.line if self.facts.watch else ()
+        by_post = any((watch.any or watch.all) and not watch.own_text for watch in line)
+        is_said = by_post and self.facts.selection.level != "posts"
+        return self.say("scope.comments") if is_said else ""
+
     def sources(self) -> str:
         say, sources = self.say, list(self.facts.now.sources.items())
         names = [say("method.source", name=n, posts=say.count("posts", d)) for n, d in sources]

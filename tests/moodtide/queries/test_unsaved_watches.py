@@ -91,6 +91,7 @@ def test_a_report_is_named_for_the_phrases_and_states_them(ask, tmp_path):
     page = (tmp_path / "report.html").read_text("utf-8")
     assert re.search("<h1>.*青禾.*QingHe.*&lt;b&gt;.*充电宝.*抽奖.*</h1>", page)
     assert ("does not mention “抽奖”" in page, "<b>(" in page) == (True, False)
+    assert "The comments under a matching post count too" in page
 
 
 def test_the_watch_that_is_compared_with_is_not_narrowed(ask):
