@@ -70,15 +70,7 @@ class FormerIds:
         return {pair for pair in pairs if pair[1] not in taken}
 
     def _of(self, ids: Collection[str]) -> dict[str, str]:
-        sql = (
-            "SELECT id, argMin(former, (NOT erased, former)) FROM former_ids "
-            "WHERE id IN {some:Array(String)} GROUP BY id"
-        )
-        return {
-            id_: former
-            for some in in_parameters(ids)
-            for id_, former in self._project.rows(sql, some=some)
-        }
+        return former_ids_of(self._project, ids)
 
     def _hashed(self, condition: str, **parameters: object) -> Iterable[Hashed]:
         rows = self._generation.rows(
@@ -98,6 +90,16 @@ class FormerIds:
             if id_ not in chosen or (former in erased and former != chosen[id_])
         ]
         self._project.insert("former_ids", ["id", "former", "erased"], rows)
+
+
+def former_ids_of(project: Database, ids: Collection[str]) -> dict[str, str]:
+    sql = (
+        "SELECT id, argMin(former, (NOT erased, former)) FROM former_ids "
+        "WHERE id IN {some:Array(String)} GROUP BY id"
+    )
+    return {
+        id_: former for some in in_parameters(ids) for id_, former in project.rows(sql, some=some)
+    }
 
 
 def _found(database: Database, table: str, column: str, ids: Collection[str]) -> set[str]:

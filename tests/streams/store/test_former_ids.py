@@ -7,9 +7,9 @@ from producers.importing.files import ImportFile
 from producers.importing.plans import Choices
 from producers.sources.redaction.rows import redact_rows
 from streams.store.erasures import Erasures, record_erasure
-from streams.store.former_ids import FormerIds
+from streams.store.former_ids import FormerIds, former_ids_of
 from tests.support.bench import Bench
-from tests.support.media_crawler import FETCHED, SECRET, TABLES, write_export
+from tests.support.media_crawler import AWEME, FETCHED, SECRET, TABLES, write_export
 from tests.support.samples import BEIJING
 
 # The first release could not read Bilibili's updates.
@@ -104,6 +104,8 @@ def test_a_database_holds_the_posts_that_a_file_did(bench, tmp_path, monkeypatch
     ((id_, *_),) = stored(bench)
     bench.write(*new_pages(bench, tmp_path, tables, "db"))
     assert [row[:2] for row in stored(bench)] == [(id_, "douyin")]
+    name = f"douyin:post:{AWEME}"  # by which `erase` finds it too
+    assert former_ids_of(bench.catalogue.database, [name]) == {name: id_}
 
 
 def test_a_comment_finds_a_stored_post_by_its_link(bench, tmp_path, monkeypatch):
