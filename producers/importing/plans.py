@@ -1,10 +1,11 @@
 """How each table of a file is to be read. Its pages carry the outcome."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import chain, islice
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -16,7 +17,8 @@ from producers.importing.shapes import Translation, translation_of
 from producers.importing.tables import UNDECODABLE, Grid, Table
 from producers.sources.dates import orders_that_fit
 from producers.sources.parsed import Rejection
-from producers.sources.rows.identity import WEIBO_ZONE, Row, identify
+from producers.sources.platforms.catalogue import platforms
+from producers.sources.rows.identity import WEIBO_ZONE, Row, identify, read_id
 from producers.sources.rows.places import platform_in
 from producers.sources.values import UnusableError, excerpt, read_text
 from schemas.errors import InputError
@@ -28,6 +30,8 @@ _ANY_MARKUP = re.compile(r"</(?:p|div|span|a)>|<br ?/?>")
 # One true id in ten ends in 0.
 _ENOUGH_IDS = 6
 _ROW_NUMBER = re.compile(r"\d{1,6}")
+_DIGITS_KEPT = 15  # by a spreadsheet
+_MID_DIGITS = 16
 _OPENING = 20  # characters, which a cut copy shares with the whole one
 _CHANCE_CLASHES = 0.02  # as between mids whose last digit is lost
 
@@ -53,7 +57,12 @@ class Plan:
     dialect: Dialect
     plain_columns: dict[str, str]  # as their headings alone tell them
     translation: Translation | None
-    platforms: frozenset[str]  # those whose own ids its first rows have
+    platforms: frozenset[str]  # those whose own ids its rows may have
+
+
+class _Said(NamedTuple):
+    opening: str
+    origin: tuple[str, str]  # its date and its author
 
 
 def plan_tables(
@@ -98,20 +107,38 @@ def _plan(table: Table, choices: Choices, label: str) -> Plan:
         plain = {}
     columns = translation.taken if translation else plain
     platform = translation.platform.name if translation else platform
-    named = {platform, *map(platform_in, _values(table, columns, "platform"))} - {"", WEIBO, NEWS}
+    # Any platform may turn up in its column after the first rows.
+    possible = [one.name for one in platforms()] if columns.get("platform") else []
+    named = {platform, *possible, *map(platform_in, _values(table, columns, "platform"))}
+    named -= {"", WEIBO, NEWS}
     dialect = replace(
         _dialect(table, columns, choices),
         platform=platform,
-        numbered=bool(named and not translation and _are_numbered(table, columns)),
+        numbered=bool(named and not translation and _lacks_own_ids(table, columns, platform)),
     )
     return Plan(table, columns, dialect, plain, translation, frozenset(named))
 
 
-def _are_numbered(table: Table, columns: dict[str, str]) -> bool:
-    """If such ids were taken for a platform's, one file's rows would replace another's."""
-    ids = _values(table, columns, "id")
-    are_referred_to = columns.get("parent_id") or columns.get("root_id")
-    return bool(ids) and all(map(_ROW_NUMBER.fullmatch, ids)) and not are_referred_to
+def _lacks_own_ids(table: Table, columns: dict[str, str], platform: str) -> bool:
+    """If such ids were taken for a platform's, some rows would replace others."""
+    ids, parents, roots = (
+        [read_id(cell, None)[0] for cell in _values(table, columns, key)]
+        for key in ("id", "parent_id", "root_id")
+    )
+    are_referred_to = any(map(_ROW_NUMBER.fullmatch, {*parents, *roots} - {"0"}))
+    if ids and all(map(_ROW_NUMBER.fullmatch, ids)) and not are_referred_to:
+        return True
+    return _clash(
+        [
+            (
+                (platform_in(cells.get("platform", "")) or platform, row.id, cells.get("root_id")),
+                one,
+            )
+            for row, cells, one in _sampled(table, columns)
+            if row.id
+        ],
+        table,
+    )
 
 
 def _chosen(tables: Sequence[Table], name: str | None, label: str) -> Sequence[Table]:
@@ -147,19 +174,30 @@ def _dialect(table: Table, columns: dict[str, str], choices: Choices) -> Dialect
 
 
 def _are_comments(table: Table, columns: dict[str, str]) -> bool:
-    """Whether rows that would be one post differ in their words, and in author or time too."""
-    firsts: dict[str, tuple[Row, str]] = {}
-    clashes = 0
-    for sampled in table.sample:
-        cell = {key: read_text(sampled.get(column)) for key, column in columns.items()}.get
-        date = f"{cell('posted_at', '')} {cell('time_of_day', '')}".strip()
-        row = Row(cell("id", ""), cell("bid", ""), cell("url", ""), date, cell("text", ""), "")
-        author = cell("author", "")
+    posts: list[tuple[Hashable, _Said]] = []
+    for row, _, said in _sampled(table, columns):
         with suppress(UnusableError):
             if (identity := identify(row, WEIBO_ZONE)).weibo:
-                first, its_author = firsts.setdefault(identity.id, (row, author))
-                is_alike = first.text[:_OPENING] == row.text[:_OPENING]
-                clashes += not is_alike and (first.date, its_author) != (row.date, author)
+                posts.append((identity.id, said))
+    return _clash(posts, table)
+
+
+def _sampled(table: Table, columns: dict[str, str]) -> Iterator[tuple[Row, dict[str, str], _Said]]:
+    for sampled in table.sample:
+        cells = {key: read_text(sampled.get(column)) for key, column in columns.items()}
+        cell = cells.get
+        date = f"{cell('posted_at', '')} {cell('time_of_day', '')}".strip()
+        row = Row(cell("id", ""), cell("bid", ""), cell("url", ""), date, cell("text", ""), "")
+        yield row, cells, _Said(row.text[:_OPENING], (date, cell("author", "")))
+
+
+def _clash(rows: Sequence[tuple[Hashable, _Said]], table: Table) -> bool:
+    """Whether rows that would be one document differ in their words, and in author or time too."""
+    firsts: dict[Hashable, _Said] = {}
+    clashes = 0
+    for id_, said in rows:
+        first = firsts.setdefault(id_, said)
+        clashes += first.opening != said.opening and first.origin != said.origin
     return clashes > len(table.sample) * _CHANCE_CLASHES
 
 
@@ -169,7 +207,7 @@ def _read_as(plan: Plan) -> str:
     if plan.translation:
         facts.append(plan.translation.description)
     if dialect.numbered:
-        facts.append("ids as row numbers")
+        facts.append("ids as not the platform's own")
     if isinstance(table, Grid) and table.header.line > 1:
         facts.append(f"header on {table.place.split()[-1]} {table.header.line}")
     if dialect.date_order:
@@ -201,10 +239,10 @@ def _describe(plan: Plan, choices: Choices) -> list[str]:
         notes.append(
             "Every text is empty in the first rows. --map text=COLUMN reads another column."
         )
-    if not (dialect.comments or plan.platforms) and _ids_end_in_zero(table, columns):
+    if not dialect.comments and _ids_end_in_zero(plan):
         notes.append(
-            "Every id ends in 0, as a spreadsheet leaves 16 digits. These posts will not merge "
-            "with copies that have their true ids."
+            "Every id ends in 0, as a spreadsheet leaves 16 digits or more. These posts will not "
+            "merge with copies that have their true ids."
         )
     return notes
 
@@ -218,8 +256,10 @@ def _has(markup: re.Pattern[str], table: Table, columns: dict[str, str]) -> bool
     return any(map(markup.search, texts))
 
 
-def _ids_end_in_zero(table: Table, columns: dict[str, str]) -> bool:
+def _ids_end_in_zero(plan: Plan) -> bool:
+    table, columns = plan.table, plan.columns
+    ids = {id_ for id_ in _values(table, columns, "id") if id_.isdecimal()}
+    ids = {id_ for id_ in ids if len(id_) > _DIGITS_KEPT}
     if _values(table, columns, "bid") or _values(table, columns, "url"):
-        return False
-    ids = {text for text in _values(table, columns, "id") if len(text) == 16 and text.isdecimal()}
-    return len(ids) >= _ENOUGH_IDS and all(text.endswith("0") for text in ids)
+        ids = {id_ for id_ in ids if len(id_) != _MID_DIGITS}  # which those mend
+    return len(ids) >= _ENOUGH_IDS and all(id_.endswith("0") for id_ in ids)

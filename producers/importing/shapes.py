@@ -46,7 +46,8 @@ class Translation:
             if (text := next(filter(None, texts), "")) or key == "text":
                 cells[key] = text
         if self.platform.name != WEIBO:
-            self._rename(cells, read_text(row.get(self.shape.kind_column)) or self.shape.kind)
+            column = self.shape.kind_column
+            self._rename(cells, (column and read_text(row.get(column))) or self.shape.kind)
         return cells
 
     def _rename(self, cells: Cells, kind: str) -> None:

@@ -51,10 +51,10 @@ class Dialect(msgspec.Struct, frozen=True, kw_only=True):
     date_order: DateOrder | None = None  # of 03/04/26
     decimal_mark: DecimalMark | None = None  # of 1.000
     html: bool = False  # the texts are markup
-    comments: bool = False  # a Weibo id or link is that of the post that the row comments on
+    comments: bool = False  # a row's id or link is that of the post that the row comments on
     guarded: bool = False  # by `schemas.formats.cells.guard`
     platform: str = ""  # of the rows that name none
-    numbered: bool = False  # the ids only count the rows, and are not the platform's
+    numbered: bool = False  # the ids count the rows, or rows share them: not the platform's own
 
 
 class ImportedPage(Message, frozen=True, kw_only=True, tag="imported-page/1"):

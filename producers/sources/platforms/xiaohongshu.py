@@ -34,6 +34,7 @@ PLATFORM = Platform(
     ],
     links={"post": "https://www.xiaohongshu.com/explore/"},
     respellings=[
+        (r"#([^#\[\n]{1,80})\[搜索高亮\]#", r"\1"),  # a word that the site has linked to a search
         (r"#([^#\[\n]{1,80})\[(?:话题|地点|品牌|商品|影视|书籍)\]# ?", r"#\1# "),
         OPEN_TOPICS,
     ],

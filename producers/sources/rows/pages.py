@@ -165,6 +165,8 @@ def _document(cells: dict[str, object], dialect: Dialect, zone: ZoneInfo) -> Doc
     identity = _identity(row, place, dialect, zone)
     post = post_under(identity, row, dialect.comments)
     is_weibo = identity.weibo or post
+    if is_weibo and place.root_id:  # its column `platform` may have named a phone
+        place = place_of(texts | {"platform": WEIBO}, dialect)
     platform = WEIBO if is_weibo else NEWS if identity.crawled_article else place.platform
     profile = platform_named(platform) if is_placed else None
     # A row that says whether it is whole is Moodtide's own, and comes back as it was.

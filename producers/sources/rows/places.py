@@ -39,6 +39,9 @@ def place_of(texts: Mapping[str, str], dialect: Dialect) -> Place:
         platform = platform or (WEIBO if (root or parent).isdecimal() else "")
         return Place(platform, "", parent or root, root or parent)
     root = root or parent
+    if dialect.comments and not (root or _is_ours(platform, own)):
+        root = texts.get("bid") or own
+        own = "" if own == root else own
     own_id = "" if dialect.numbered else id_on(platform, COMMENT if root else "post", own)
     root_id = id_on(platform, "post", root)
     is_reply = root and parent not in ("", root)
@@ -59,7 +62,7 @@ def id_on(platform: str, kind: str, cell: str) -> str:
     """Such as `bilibili:comment:123`, since a platform may number each kind from 1."""
     if len(cell) > _LONGEST_ID:
         raise UnusableError("id too long", f"{excerpt(cell)} has over {_LONGEST_ID} characters")
-    if not cell or cell.startswith(f"{platform}:") or HASHED_ID.fullmatch(cell):
+    if not cell or _is_ours(platform, cell):
         return cell
     own, rounded = read_id(cell, None)
     if rounded and not cell.isdecimal():
@@ -73,6 +76,10 @@ def id_on(platform: str, kind: str, cell: str) -> str:
 def own_id_in(id_: str) -> str:
     """The platform's own, from one that `id_on` gave."""
     return id_.split(":", 2)[-1]
+
+
+def _is_ours(platform: str, cell: str) -> bool:
+    return cell.startswith(f"{platform}:") or bool(HASHED_ID.fullmatch(cell))
 
 
 def _on_weibo(cell: str) -> str:

@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 import pytest
 from msgspec.structs import replace
 
+from moodtide.actions.erasing.names import spellings_of
 from moodtide.cli.document_rows import document_row
 from producers.importing.files import ImportFile
 from producers.importing.folders import files_under
@@ -259,6 +260,65 @@ def test_row_numbers_are_not_a_platforms_ids(save):
     path = save(as_csv([{"id": 1, "平台": "抖音", "时间": TIME, "内容": "好"}]))
     (found,), _ = read(path)
     assert (found.id[:4], found.platform) == ("row-", "douyin")
+
+
+def plain(id_, text, **cells):
+    return {"id": id_, "平台": "抖音", "时间": TIME + len(text), "内容": text} | cells
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [plain("1.0", "好")],
+        [plain(1, "好", root_id=AWEME, parent_id=0)],
+        [plain(AWEME, "好"), plain(AWEME, "不好")],
+        [*(plain(n, "好", 平台="微博") for n in range(1, 1001)), plain(1001, "好")],
+    ],
+    ids=["as floats", "under posts", "shared", "after the first rows"],
+)
+def test_ids_that_are_not_a_rows_own_replace_no_other_row(save, rows):
+    path = save(as_csv(rows))
+    ids = {one.id for one in read(path)[0]}
+    assert (len(ids), {id_[:4] for id_ in ids}) == (len(rows), {"row-"})
+    assert "douyin" in ImportFile(path).platforms  # so that its former ids are looked for
+
+
+def test_comments_may_carry_their_posts_id(save):
+    post = f"douyin:post:{AWEME}"
+    (found,), _ = read(save(as_csv([plain(AWEME, "好")])), comments=True)
+    assert (found.id[:4], found.root_id) == ("row-", post)
+    (found,), _ = read(save(as_csv([plain(10**9, "好", post_id=AWEME)])), comments=True)
+    assert (found.id, found.root_id) == (f"douyin:comment:{10**9}", post)
+
+
+def test_a_weibo_comment_from_a_phone_is_under_its_post(save):
+    (found,), _ = read(save(as_csv([plain(WEIBO_FIRST, "好", 平台="iPhone", root_id=MID)])))
+    assert (found.id, found.parent_id, found.root_id) == (WEIBO_FIRST, MID, MID)
+
+
+def test_long_ids_that_were_saved_rounded_are_pointed_out(save):
+    (row,) = TABLES["douyin_aweme"]
+    for step, is_rounded in ((10**4, True), (1, False)):
+        rows = [row | {"aweme_id": 73 * 10**17 + n * step} for n in range(6)]
+        assert ("Every id ends in 0" in ImportFile(save(as_csv(rows))).notes[-1]) == is_rounded
+
+
+def test_a_key_with_no_name_is_no_kind(tmp_path):
+    tables = {"douyin_aweme": [{"": 7} | TABLES["douyin_aweme"][0]]}
+    assert list(documents_in(tmp_path, tables)) == [f"douyin:post:{AWEME}"]
+
+
+def test_a_word_linked_to_a_search_is_no_topic(tmp_path):
+    row = TABLES["xhs_note_comment"][0] | {"content": "这个#充电宝[搜索高亮]#真难用"}
+    (found,) = documents_in(tmp_path, {"xhs_note_comment": [row]}).values()
+    assert found.text == "这个充电宝真难用"
+
+
+def test_the_collectors_link_names_a_note_to_erase(tmp_path):
+    (found,) = documents_in(tmp_path, {"xhs_note": TABLES["xhs_note"]}).values()
+    link = TABLES["xhs_note"][0]["note_url"]
+    assert found.url in spellings_of(link)
+    assert found.url not in spellings_of(f"{link}&comment_id={FIRST}")
 
 
 def test_a_page_of_the_first_release_keeps_its_ids():
