@@ -1,6 +1,7 @@
 """Marked secrets go through a whole run, and must then be nowhere that Moodtide writes."""
 
 import json
+import re
 import subprocess
 from contextlib import closing
 from dataclasses import dataclass
@@ -170,8 +171,13 @@ def tables_of(clickhouse):
         "SELECT database, name, create_table_query FROM tables WHERE engine LIKE '%MergeTree' "
         "OR lower(database) NOT IN ('system', 'information_schema')"
     )
+
+    def rows(table, sql):
+        """A view that takes parameters has no rows without them."""
+        return [] if re.search(r"\{\w+:\w+}", sql) else system.rows(f"SELECT * FROM {table}")
+
     return {
-        f"{database}.{name}": repr((sql, system.rows(f"SELECT * FROM {database}.{name}"))).encode()
+        f"{database}.{name}": repr((sql, rows(f"{database}.{name}", sql))).encode()
         for database, name, sql in tables
     }
 
