@@ -61,7 +61,11 @@ def region_named(typed: str) -> Region:
     begun = re.match(place, text, re.ASCII)
     close = [begun[1]] if begun else get_close_matches(text[:50], _by_spelling(), 1, 0.75)
     meant = _by_spelling()[close[0]] if close else None
-    guess = f"Did you mean {meant.name} ({meant.english})? " if meant else ""
+    guess = (
+        f"Did you mean {meant.name} ({meant.english})? "
+        if meant
+        else "For a city, give its province. "
+    )
     at_home = ", ".join(one.name for one in by_number().values() if not one.abroad)
     raise InputError(
         f"There is no region {typed[:50]!r}. {guess}"

@@ -23,6 +23,7 @@ from moodtide.queries.sides.sentences import Telling
 from moodtide.queries.sides.words import words_apart
 from moodtide.terminal import clock
 from moodtide.wording import Wording
+from streams.core.arrays import Floats
 from streams.core.grid import SECONDS, Grid, Span
 from streams.emotion.series.buckets import Bucket
 from streams.emotion.series.differences import Side, differences
@@ -30,6 +31,7 @@ from streams.emotion.series.refresh import unsmoothed_series_by_set
 from streams.emotion.series.speakers import count_overlaps, count_voices
 from streams.emotion.series.totals import NO_DOCUMENTS
 from streams.emotion.similarity.normalized import FEWEST_DAYS_OF_RHYTHM
+from streams.watches.regions import by_number
 from streams.watches.sets import Sets
 
 _LEAST_COVERED = 0.75  # of a side's range, from its first document to its last
@@ -57,7 +59,10 @@ def compare(results: Results, request: CompareRequest) -> Answer[SideRow]:
         sides = [side._replace(span=_closed(request, series, grid)) for side in sides]
     answer.span = min(side.span[0] for side in sides), max(side.span[1] for side in sides)
     rows = _rows(results, request, sides, sets, series)
-    telling = Telling(Wording(request.language, answer.span, grid), rows, request.by == "period")
+    is_translated = (request.by, request.language) == ("region", "en")
+    names = {one.name: one.english for one in by_number().values() if is_translated}
+    say = Wording(request.language, answer.span, grid)
+    telling = Telling(say, rows, request.by == "period", names)
     answer.rows = [replace(row, summary=telling.paragraph(row)) for row in rows]
     answer.warnings += _doubts(results, request, sides, series)
     is_short = answer.span[1] - answer.span[0] < FEWEST_DAYS_OF_RHYTHM * SECONDS["1d"]
@@ -101,6 +106,7 @@ def _rows(
         for at, side in enumerate(sides)
     ]
     found = differences(counted, overlaps.result(), one_topic=of_periods)
+    whole = sum(voices[at] for at in _outermost(overlaps.result()[0]))
     leads = [] if of_periods else list(leads_among(series, grid))
 
     def row(at: int) -> SideRow:
@@ -110,7 +116,7 @@ def _rows(
             start=results.moment(sides[at].span[0]),
             end=results.moment(sides[at].span[1]),
             voices=own.voices,
-            share=round(own.voices / max(sum(one.voices for one in counted), 1), 6),
+            share=round(own.voices / max(whole, 1), 6),
             shared=int(np.delete(overlaps.result()[0, at], at).max()),
             peak_at=results.moment(peak.start) if peak else None,
             words=words[at],
@@ -133,6 +139,15 @@ def _rows(
         )
 
     return list(map(row, range(len(sides))))
+
+
+def _outermost(documents: Floats) -> list[int]:
+    """The sides that lie within no other, or `all` would have only a part of all the voices."""
+    sizes, kept = documents.diagonal(), list[int]()
+    for at in np.argsort(-sizes, kind="stable").tolist():
+        if not (sizes[at] and sizes[at] in documents[at, kept]):
+            kept.append(at)
+    return kept
 
 
 def _doubts(

@@ -32,7 +32,7 @@ class SideRow(MoodRow, frozen=True):  # not `kw_only`, so that these keys come f
     start: Moment
     end: Moment
     voices: int
-    share: float  # of the sum of every side's voices
+    share: float  # of the sum of the voices of the sides that lie within no other
     shared: int  # the most scored documents that it has in common with one other side
     peak_at: Moment | None  # its fullest bucket
     words: list[str]

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from moodtide.queries.sides.rows import DifferenceRow, SideRow
@@ -18,6 +18,7 @@ class Telling:
     say: Wording
     rows: Sequence[SideRow]
     of_periods: bool
+    names: Mapping[str, str]  # of the sides that have another in this language
 
     def paragraph(self, row: SideRow) -> str:
         return self.say.sentences(
@@ -27,8 +28,9 @@ class Telling:
         )
 
     def _name(self, side: str) -> str:
-        row = self._row(side)
-        return self.say.span(_span(row)) if self.of_periods else self.say("marks.quoted", text=side)
+        if self.of_periods:
+            return self.say.span(_span(self._row(side)))
+        return self.say("marks.quoted", text=self.names.get(side, side))
 
     def _row(self, side: str) -> SideRow:
         return next(row for row in self.rows if row.side == side)
@@ -62,15 +64,21 @@ class Telling:
             if most := _most_telling([one for one in row.differences if one.against == other.side]):
                 name, figure = self._name(other.side), self._figure(other, most.series)
                 told[most.verdict, most.series].append(say("compared.at", name=name, figure=figure))
+        by_verdict: dict[str, list[str]] = defaultdict(list)
         for (verdict, series), others in sorted(told.items()):
             what = series if series in ("polarity", "neutral") else "emotion"
+            if series == "polarity" and (row.polarity or 0) < 0:
+                what = "negative_polarity"
             more = say(
                 f"compared.more_{what}",
                 emotion=say(f"series.{series}"),
                 figure=self._figure(row, series),
                 others=self._all_of(others),
             )
-            yield say(f"compared.{verdict}", more=more)
+            by_verdict[verdict].append(more)
+        for verdict, some in by_verdict.items():
+            key = f"each_{verdict}" if len(some) > 1 else verdict
+            yield say(f"compared.{key}", more=say("compared.then").join(some))
         tested = {one.against for one in row.differences}
         alike = tested - {one.against for one in row.differences if one.verdict != "noise"}
         if earlier := [one.side for one in self._before(row) if one.side in alike]:

@@ -91,8 +91,8 @@ def test_the_filters_reach_lists_exports_and_reports(ask, tmp_path):
     assert "only on douyin · only posted in 西藏, 上海" in page
 
 
-def test_events_are_measured_against_their_own_platform_and_region():
-    limits = {"platforms": ("douyin",), "regions": ("广东",)}
+def test_events_are_measured_against_their_own_platform_region_and_level():
+    limits = {"platforms": ("douyin",), "regions": ("广东",), "level": "comments"}
     selection = Selection("qinghe", emotion="anger", **limits)
     assert (stream_of(selection), selection.topic) == (Selection(**limits), Selection("qinghe"))
 
@@ -108,6 +108,18 @@ def test_watches_are_told_apart_by_voices_feeling_and_words(ask):
     assert "It shows more anger" in qinghe["summary"]
     assert any("爆炸" in word for word in qinghe["words"])
     assert not any("抽奖" in word or word == "白露" for word in bailu["words"])
+
+
+def test_a_side_within_another_has_its_share_of_that_one(ask):
+    qinghe, whole = ask.rows("compare", "qinghe", "all", "--language", "en")
+    assert whole["summary"].startswith("“all” has 100% of the voices")
+    assert qinghe["share"] == pytest.approx(qinghe["voices"] / whole["voices"], abs=1e-5)
+
+
+def test_a_region_is_named_in_the_language_of_its_paragraph(ask):
+    _, beijing = ask.rows("compare", "--by", "region", "广东", "北京", "--language", "en")
+    assert (beijing["side"], beijing["summary"][:9]) == ("北京", "“Beijing”")
+    assert "than “Guangdong”" in beijing["summary"]
 
 
 def test_the_platform_that_moved_first_is_named(ask):
@@ -157,7 +169,10 @@ def test_python_and_http_give_the_same_rows(bench, ask, monkeypatch):
     ("command", "cause"),
     [
         ("trend --platform doyin", "There is no platform 'doyin'. There are: 'douyin', 'weibo'."),
-        ("hot --region 广洞", "There is no region '广洞'. There are: 北京,"),
+        (
+            "hot --region 广洞",
+            "There is no region '广洞'. For a city, give its province. There are",
+        ),
         ("compare qinghe", "two to six sides, and this one has 1"),
         ("compare weibo douyin", "give --by"),
         ("compare qinghe bailu --watch qinghe", "leave out --watch"),
