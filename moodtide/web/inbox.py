@@ -73,8 +73,8 @@ class Door:
         if (request.content_length or 0) > MOST_BODY_BYTES:
             return refusal(413, _TOO_LARGE)
         if request.content_type not in _BY_LINE or hdrs.CONTENT_ENCODING in request.headers:
-            kinds = " or ".join(_BY_LINE)
-            return refusal(415, f"Send the body uncompressed, with a Content-Type of {kinds}.")
+            kinds = "`Content-Type: application/json`, or `application/x-ndjson` for JSON Lines"
+            return refusal(415, f"Send the body uncompressed, with {kinds}.")
         return None
 
     def _inbox(self, request: web.Request) -> Inbox:

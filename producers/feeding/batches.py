@@ -36,10 +36,12 @@ class Batch(ImportFile):
         )
 
     def pages(self, parse: Parse = parse_rows) -> Iterator[ImportedPage | Rejection]:
-        """A short id is no row number here, or it would depend on what was sent beside it."""
+        """Row numbers and a date order are not inferred, or an id would depend on other items."""
+        order = self._choices.date_order
         for page in super().pages(parse):
             if isinstance(page, ImportedPage):
-                yield structs.replace(page, dialect=structs.replace(page.dialect, numbered=False))
+                dialect = structs.replace(page.dialect, numbered=False, date_order=order)
+                yield structs.replace(page, dialect=dialect)
             else:
                 yield page
 

@@ -28,6 +28,7 @@ class Known(msgspec.Struct, kw_only=True):
 
     number: int = 0
     inode: int = 0
+    modified_ns: int = 0
     version: str = ""  # changes with the file, and with its source's settings
     ends_rows: bool = False  # it has been seen to end with a line end
     again_at: float | None = None  # when to read it although it has not changed

@@ -27,6 +27,7 @@ class Snapshot:
     content: Held | None  # None for SQLite, whose own locks show a reader whole transactions
     ends_row: bool = False  # whether the file ends with a line end
     is_cut: bool = False  # whether `content` leaves out a last line
+    is_unended: bool = False  # whether `content` has a last line that may be cut
 
 
 @contextmanager
@@ -48,7 +49,7 @@ def snapshot(path: Path, label: str, *, is_settled: bool, ends_rows: bool) -> It
         whole = _last_line_end(start, copy, size)
         is_midway = whole < size and (ends_rows or size % _BLOCK_BYTES == 0)
         if is_settled and not is_midway:
-            yield Snapshot(Held(label, copy, size), ends_row=0 < whole == size)
+            yield Snapshot(Held(label, copy, size), 0 < whole == size, is_unended=whole < size)
         else:
             yield Snapshot(Held(label, copy, whole, True), 0 < whole == size, whole < size)
 

@@ -4,7 +4,9 @@ import logging
 import os
 import re
 import time
+from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from moodtide.actions.feeding.intake import Intake
@@ -12,6 +14,7 @@ from moodtide.actions.feeding.unsent import UnsentRows, seed_of
 from moodtide.terminal import counted
 from producers.feeding.memory import Known, Memory
 from producers.feeding.snapshots import RewrittenError, Snapshot, snapshot
+from producers.feeding.writers import open_for_writing
 from producers.importing.csv_table import UNFINISHED
 from producers.importing.folders import files_under
 from producers.sources.values import storable
@@ -61,11 +64,12 @@ class FolderFeed:
             with suppress(OSError):  # it has just gone
                 found[path] = path.stat()
         self._follow_names(found, now)
+        written = cache(open_for_writing)
         for path, stat in found.items():
             known, version = self._known[path], self._version(path, stat)
             is_due = known.again_at is not None and (is_last or now >= known.again_at)
             if (is_due or version != known.version) and (is_last or now >= known.rests_until):
-                self._read(path, stat, version)
+                self._read(path, version, written)
             if self._intake.pipeline.stop.is_set():
                 return
 
@@ -101,19 +105,23 @@ class FolderFeed:
         return f"{self._seed} {stat.st_ctime_ns} {marks}"
 
     def _follow_names(self, found: dict[Path, os.stat_result], now: float) -> None:
-        """A file that has been renamed keeps the record of what was sent of it."""
-        by_inode = {one.inode: one.number for one in self._present().values()}
+        """A file that has been renamed keeps the record of what was sent of it.
+
+        Its time must match too, since a new file often gets the inode of one just removed.
+        """
+        earlier = {(one.inode, one.modified_ns): one.number for one in self._present().values()}
         changed, origins = [], {}
         for path, stat in found.items():
             if path not in self._known:
                 name = os.fsencode(path.relative_to(self._root))
                 self._known[path] = self._memory.add(self.folder.name, name)
             known = self._known[path]
-            if known.inode != stat.st_ino or known.missing_since or not known.version:
-                if known.inode != stat.st_ino and stat.st_ino in by_inode:
-                    origins[known.number] = by_inode[stat.st_ino]
+            mark = stat.st_ino, stat.st_mtime_ns
+            if (known.inode, known.modified_ns) != mark or known.missing_since or not known.version:
+                if known.inode != stat.st_ino and mark in earlier:
+                    origins[known.number] = earlier[mark]
                 known.ends_rows &= known.inode == stat.st_ino
-                known.inode, known.missing_since = stat.st_ino, None
+                (known.inode, known.modified_ns), known.missing_since = mark, None
                 changed.append(known)
         self._memory.inherit(origins)
         gone = {path: self._known[path] for path in self._known.keys() - found.keys()}
@@ -126,10 +134,13 @@ class FolderFeed:
             if now - (known.missing_since or now) > REMEMBERED_SECONDS:
                 self._memory.forget(self._known.pop(path))
 
-    def _read(self, path: Path, stat: os.stat_result, version: str) -> None:
+    def _read(self, path: Path, version: str, written: Callable[[], set[str]]) -> None:
         known, began, began_work = self._known[path], time.time(), time.thread_time()
-        settles_at = stat.st_mtime + self.folder.settle_seconds
-        is_settled = began >= settles_at
+        changed_at = began
+        with suppress(OSError):  # its writer may have gone on while other files were read
+            changed_at = path.stat().st_mtime
+        settles_at = changed_at + self.folder.settle_seconds
+        is_settled = began >= settles_at and os.path.realpath(path) not in written()
         problem, is_unread, is_waiting = "", False, False
         try:
             with snapshot(path, "It", is_settled=is_settled, ends_rows=known.ends_rows) as taken:
@@ -142,8 +153,9 @@ class FolderFeed:
         except OSError as error:
             problem, is_unread = f"It cannot be read: {error.strerror}.", True
         rest = REST_FACTOR * (time.thread_time() - began_work)
-        times = [began + _CLOCK_SECONDS] if abs(began - stat.st_mtime) < _CLOCK_SECONDS else []
-        times += [settles_at] if is_waiting and not is_settled else []
+        times = [began + _CLOCK_SECONDS] if abs(began - changed_at) < _CLOCK_SECONDS else []
+        if is_waiting and not is_settled:  # closing a file does not change it
+            times.append(settles_at if began < settles_at else began + RETRY_SECONDS)
         times += [began + max(RETRY_SECONDS, REST_FACTOR * rest)] if is_unread else []
         if problem and problem != known.problem:
             level = logging.WARNING if is_unread else logging.INFO
@@ -157,7 +169,7 @@ class FolderFeed:
         problems, is_waiting = [], taken.is_cut
         if taken.content is None or taken.content.size > _EMPTY_BYTES:
             known = self._known[path]
-            rows = UnsentRows(path, taken.content, self.folder, self._intake, self._memory, known)
+            rows = UnsentRows(path, taken, self.folder, self._intake, self._memory, known)
             rows.send()
             if rows.sent:
                 news = counted(rows.sent, "new row")

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import compress
+from itertools import chain, compress, pairwise
 from pathlib import Path
 
 import msgspec
@@ -10,9 +10,11 @@ import xxhash
 from msgspec.structs import replace
 
 from moodtide.actions.feeding.intake import Intake, choices_of
-from producers.feeding.held import Held
 from producers.feeding.memory import Known, Memory
-from producers.importing.files import ImportFile, Parse
+from producers.feeding.snapshots import Snapshot
+from producers.importing.csv_table import UNFINISHED
+from producers.importing.files import ImportFile, Parse, Row
+from producers.importing.plans import Plan
 from producers.sources.parsed import Rejection
 from producers.sources.rows.pages import parse_rows
 from producers.sources.sandbox.faults import FAULTS
@@ -32,14 +34,15 @@ class UnsentRows(ImportFile):
     def __init__(
         self,
         path: Path,
-        content: Held | None,
+        taken: Snapshot,
         folder: Folder,
         intake: Intake,
         memory: Memory,
         known: Known,
     ) -> None:
-        choices = choices_of(folder)
-        super().__init__(path, folder.name, intake.pipeline.project.folder, choices, content)
+        project, choices = intake.pipeline.project.folder, choices_of(folder)
+        super().__init__(path, folder.name, project, choices, taken.content)
+        self._is_unended = taken.is_unended
         self._intake, self._memory, self._known = intake, memory, known
         self._seed = seed_of(folder)
         self.sent = 0
@@ -76,6 +79,17 @@ class UnsentRows(ImportFile):
                     self._send(full, rejected)
         finally:
             self._send(pages, rejected)
+
+    def _used_cells(self, plan: Plan) -> Iterator[Row | Rejection]:
+        """A last row that lacks both its end and some cells is cut, however long it has rested."""
+        if not self._is_unended:
+            yield from super()._used_cells(plan)
+            return
+        for item, following in pairwise(chain(super()._used_cells(plan), [None])):
+            if following is None and isinstance(item, tuple) and item[2]:
+                yield Rejection(f"{plan.table.place} {item[0]}", UNFINISHED, "it lacks cells")
+            elif item is not None:
+                yield item
 
     def _note_unreadable(self, row: Rejection) -> None:
         self.unreadable[row.reason] += 1

@@ -7,6 +7,7 @@ import signal
 import socket
 import sqlite3
 import subprocess
+import sys
 import time
 from contextlib import ExitStack, closing
 from functools import partial
@@ -160,6 +161,13 @@ def test_only_the_new_rows_of_a_file_reach_the_log_whatever_happens_to_it(fed):
     assert fed.look() == texts(5)
 
 
+def test_another_file_with_the_inode_of_a_removed_one_is_sent_whole(fed):
+    path = write_rows(fed.folder / "wrong.jsonl", [row(38)])
+    assert fed.look() == texts(38)
+    os.utime(write_rows(path.rename(fed.folder / "mended.jsonl"), map(row, (38, 39))), (0, 0))
+    assert fed.look() == texts(38, 39)
+
+
 def test_rows_are_sent_again_if_kafka_or_the_memory_may_lack_them(fed, monkeypatch):
     write_rows(fed.folder / "killed.jsonl", map(row, (6, 7)))
 
@@ -198,6 +206,36 @@ def test_a_sent_document_has_one_id_whatever_is_sent_beside_it(fed):
     short, long = (row(32, platform="douyin", id=id_) for id_ in ("7", "7300000000000000123"))
     assert post(fed.port, [short])[0] == post(fed.port, [short | {"text": "改了"}, long])[0] == 200
     assert len({one.id for one in fed.documents()}) == 2
+
+
+def test_a_sent_date_is_read_alike_whatever_is_sent_beside_it(fed):
+    for other in ("23/04/2026", "04/23/2026"):
+        _, answer = post(fed.port, [row(33, posted_at="03/04/2026"), row(34, posted_at=other)])
+        assert [(one["item"], one["reason"]) for one in answer["rejected"]] == [
+            (1, "ambiguous date")
+        ]
+        assert fed.news() == texts(34)
+
+
+def test_a_row_that_lacks_cells_waits_however_long_its_writer_pauses(fed):
+    path, start = (
+        fed.folder / "short.csv",
+        "posted_at,text,likes\n2026-08-19,第35条\n2026-08-19,第3",
+    )
+    for content, sent in (start, texts(35)), (f"{start}6条,7", texts(36)):
+        path.write_text(content)
+        os.utime(path, (0, 0))
+        assert fed.look() == sent
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux shows who has a file open")
+def test_a_last_row_waits_while_its_writer_has_the_file_open(fed):
+    with (path := fed.folder / "paused.csv").open("wb", buffering=0) as file:
+        for piece in ("posted_at,text\n2026-08-19,第3", "7条"):
+            file.write(piece.encode())
+            os.utime(path, (0, 0))
+            assert fed.look() == []
+    assert fed.look() == texts(37)
 
 
 def test_status_gives_the_reason_for_each_file_and_quotes_none(fed):
