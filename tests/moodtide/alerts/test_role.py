@@ -24,7 +24,7 @@ from tests.moodtide.alerts.support import NASTY, TOKEN
 from tests.support.bench import NOW, Asker, Bench, imported
 from tests.support.commands import Moodtide, eventually
 from tests.support.invented import DAY, HOUR, post
-from tests.support.texts import chatter
+from tests.support.texts import NOUNS, chatter
 
 WATCH = f"手机{NASTY}"
 SETTINGS = f"""
@@ -197,8 +197,10 @@ def test_run_tells_an_event_from_kafka_once_and_again_when_it_has_grown(tmp_path
     moodtide.configure(SETTINGS + route(type_="webhook") + "[web]\nport = 0\n")
     serials = count()
 
-    def send(agos, tag="", texts=("",)):
-        said = (f"{tag} {chance.choice(texts)}，{chatter(chance)}" for _ in agos)
+    def send(agos, tag="", texts=("",), filler=NOUNS):
+        said = (
+            f"{tag} {chance.choice(texts)}，{'，'.join(chance.sample(filler, 8))}" for _ in agos
+        )
         rows = [
             post(now - ago, text, n, author=f"user{n}")
             for ago, text, n in zip(agos, said, serials, strict=False)
@@ -209,8 +211,13 @@ def test_run_tells_an_event_from_kafka_once_and_again_when_it_has_grown(tmp_path
     with moodtide.start("run") as run:
         try:
             send(range(300, 3 * DAY, 600))
+            # With the others' filler, it would take them in whenever they fall on its day.
+            filler = "消防 云梯 水枪 警笛 货架 纸箱 叉车 厂房 围墙 铁门 保安 路口 黑烟 屋顶"
             send(
-                range(7 * HOUR, 8 * HOUR, 90), "#手机仓库起火#", ["仓库起火了，浓烟滚滚，太可怕了"]
+                range(7 * HOUR, 8 * HOUR, 90),
+                "#手机仓库起火#",
+                ["仓库起火了，太可怕了"],
+                filler.split(),
             )
             assert len(moodtide.rows("events", "--watch", WATCH)) == 1
             assert not hook.received
