@@ -208,7 +208,7 @@ class _Gathering:
             since = rise.time - SECONDS["1d"] if scene.is_new[subject] else rise.opened
             holds[holders[scene.times[holders] > since]] += _TAGGED
         elif sort == Sort.WATCH:
-            holds[scene.still_busy(rise.opened, rise.time)] = _LOOSE
+            self._hold_until_lull(holds, rise.opened, rise.time)
         holds[shown] = _HELD
         self._hold(holds, host)
         self._note(sort, subject, words.subjects, words.vector, host)
@@ -245,7 +245,7 @@ class _Gathering:
         if sort == Sort.HASHTAG:
             holds[holders if scene.is_new[subject] else holders[holders >= first]] += _TAGGED
         elif sort == Sort.WATCH:
-            holds[scene.still_busy(burst.detected_at - WINDOWS[1], burst.detected_at)] = _LOOSE
+            self._hold_until_lull(holds, burst.detected_at - WINDOWS[1], burst.detected_at)
         times = scene.times[holders]
         holds[holders[(opened <= times) & (times <= burst.detected_at)]] = _HELD
         self._hold(holds, host)
@@ -263,6 +263,14 @@ class _Gathering:
         latest_rise = np.maximum.accumulate(times * scene.rising[own])
         holds[holders[times - latest_rise <= _LULL_SECONDS]] += _LOOSE
         return holds
+
+    def _hold_until_lull(self, holds: Floats, opened: int, time: int) -> None:
+        """A rise of the watch has whatever is said in it. After a lull, it may be another story."""
+        times = self.scene.times
+        holds[busy := self.scene.still_busy(opened, time)] = _LOOSE
+        marks = np.concatenate([[time], times[busy]])
+        last = marks[np.argmax(np.append(np.diff(marks) > _STORM_SECONDS, True))]
+        holds[times > last + _STORM_SECONDS] = _FREE
 
     def _hold(self, holds: Floats, host: int) -> None:
         taken = np.flatnonzero(holds > self._holds)

@@ -60,6 +60,11 @@ def parts_of(
         one for one in strands_of(scene, today.parts) if one.bursts or free[one.documents].any()
     ]
     members = [strand.documents[free[strand.documents]] for strand in strands]
+    for place, strand in enumerate(strands):
+        opening = None if strand.begun else strand.bursts[0]
+        # The watch rises again at midnight for yesterday's event, which has its documents already.
+        if opening and opening.sort == Sort.WATCH and forerunners.followed_by(opening):
+            members[place] = members[place][members[place] >= scene.first_of_shift]
     worded = [one for strand in strands for one in strand.bursts if _caught_on(scene, one, strand)]
     # A few stragglers tell a strand no better than its earlier shifts have.
     told = [

@@ -57,6 +57,24 @@ def test_a_watch_with_no_past_has_an_event_whatever_its_posts_say():
     assert event.documents == keys(burst)
 
 
+@pytest.mark.parametrize("tags", [("", ""), ("青禾仓库起火", "青禾电池爆炸")])
+def test_a_second_story_that_lifts_a_watch_after_a_lull_is_an_event_of_its_own(tags):
+    usual = posts(every(3000, START + 7, 170), "青禾", watches=["brand"])
+    fire, battery = (
+        posts(every(90, start, 40), says, tag, watches=["brand"])
+        for start, says, tag in zip(
+            (NOON - 4 * HOUR, NOON + 4 * HOUR),
+            ("青禾仓库起火，浓烟滚滚", "青禾电池爆炸，必须召回"),
+            tags,
+            strict=True,
+        )
+    )
+    first, second = events_in(CALM + usual + fire + battery, "brand")
+    assert set(keys(fire)) <= set(first.documents)
+    assert set(keys(battery)) <= set(second.documents)
+    assert NOON - 5 * HOUR < first.began_at <= NOON - 4 * HOUR
+
+
 def test_a_watch_that_is_the_whole_stream_is_judged_by_the_clock():
     usual = [post._replace(watches=["only"]) for post in CALM]
     assert events_in(usual, "only") == []
