@@ -39,6 +39,9 @@ _FOLDER = "data"
 _FAILED_WRITES = read_statement(
     {}, b"SELECT 1 FROM system.events WHERE event = 'WriteBufferFromFileDescriptorWriteFailed'"
 )
+_FAILED_INSERTS = read_statement(
+    {}, b"SELECT value FROM system.events WHERE event = 'FailedInsertQuery'"
+)
 _IDLE_CONNECTIONS = 16
 
 Connection: TypeAlias = Any  # chDB's own type admits no SQL as bytes, which it takes all the same
@@ -85,7 +88,8 @@ class _Connections:
 class Engine:
     def __init__(self) -> None:
         self._definitions = Definitions(Path(_FOLDER))
-        self._defining = Lock()
+        self._defining, self._inserting = Lock(), Lock()
+        self._failed_inserts = b""  # the engine's count, which has no row until it is 1
         self._connections = _Connections()
         self._definitions.undo_unfinished()
         # The engine runs for as long as any connection is open.
@@ -111,6 +115,8 @@ class Engine:
         if statement.verb == "DROP":  # it cannot be undone, so it must not fall within a change
             with self._defining:
                 return self._run_checked(statement)
+        if statement.verb == "INSERT":
+            return self._insert(statement)
         if statement.verb not in ("CREATE", "ALTER"):
             return self._run_checked(statement)
         named = f"{statement.database} {statement.sql.decode(errors='replace')}"
@@ -119,6 +125,23 @@ class Engine:
                 return self._run_checked(statement)
         except OSError as error:
             raise QueryError.of(Code.NOT_ENOUGH_SPACE, str(error)) from error
+
+    def _insert(self, statement: Statement) -> bytes:
+        """chDB reports success for rows that a table has refused, and only counts the failure.
+
+        Inserts take turns, so that the count tells which of them it was.
+        """
+        with self._inserting:
+            before = self._failed_inserts
+            try:
+                answer = self._run_checked(statement)
+            finally:
+                self._failed_inserts = self._run(_FAILED_INSERTS)
+            if self._failed_inserts != before:
+                raise QueryError.of(
+                    Code.NOT_ENOUGH_SPACE, "The rows were refused. Is the disk nearly full?"
+                )
+            return answer
 
     def _run_checked(self, statement: Statement) -> bytes:
         has_only_read = False

@@ -9,9 +9,6 @@ ALTER TABLE ${database}.copies
     ADD INDEX IF NOT EXISTS bigrams tupleElement(folded, 'text')
         TYPE ngrambf_v1(2, 65536, 2, 0) GRANULARITY 1;
 
--- A worker of an earlier release would store documents that nothing finds. This ends it instead.
-ALTER TABLE ${database}.copies ADD CONSTRAINT IF NOT EXISTS worker_is_upgraded CHECK empty(admitted);
-
 -- Has a row until the documents that an earlier release stored have been folded and stamped.
 CREATE TABLE IF NOT EXISTS ${database}.folding_owed (owed Bool)
 ENGINE = MergeTree ORDER BY tuple()

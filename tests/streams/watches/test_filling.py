@@ -3,7 +3,6 @@
 from zoneinfo import ZoneInfo
 
 import pytest
-from clickhouse_connect.driver.exceptions import DatabaseError
 
 from benchmarks.snapshot import mismatches
 from schemas.settings.facets import resolved
@@ -96,11 +95,6 @@ def test_a_worker_that_has_not_heard_of_a_watch_still_matches_what_it_stores(cli
     bench = Bench(clickhouse).set_watches(coffee=COFFEE).fill()
     bench.write(imported([post(START, "咖啡", 1)]))  # its writer is from before the change
     assert members(bench) == {"咖啡": ["all", "coffee"]}
-
-
-def test_a_worker_of_the_first_release_cannot_store_what_no_watch_would_find(stored_project):
-    with pytest.raises(DatabaseError, match="worker_is_upgraded"):
-        stored_project.generation.database.insert("copies", ["id", "admitted"], [["1", ["all"]]])
 
 
 def test_a_stamp_follows_an_article_that_moves_while_it_is_being_matched(clickhouse, monkeypatch):
