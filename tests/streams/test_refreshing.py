@@ -40,6 +40,7 @@ def test_the_incident_is_found(stored_project):
     assert "爆炸" in [hot.word for hot in day.rising]
 
 
+@pytest.mark.long
 def test_a_series_does_not_depend_on_the_chunks_it_is_written_in(
     stored_project, clickhouse, monkeypatch
 ):
@@ -53,6 +54,7 @@ def test_a_series_does_not_depend_on_the_chunks_it_is_written_in(
         assert bench.select(sql) == stored_project.select(sql)
 
 
+@pytest.mark.long
 def test_what_late_copies_take_away_is_gone_from_the_results(shared_clickhouse):
     late = [
         row | {"text": "今天的咖啡好幸福", "fetched_at": START + 9 * DAY}

@@ -104,6 +104,7 @@ def import_rows(moodtide, texts):
 @pytest.mark.parametrize(
     "bug", ["raise", *(pytest.param(bug, marks=pytest.mark.long) for bug in ("segfault", "spin"))]
 )
+@pytest.mark.long
 def test_a_row_that_fails_the_scorer_costs_one_row_and_import_says_so(moodtide, bug):
     said = import_rows(moodtide, [""] * 20 + [f"POISON-{bug}"] + [""] * 19)
     assert "40 rows read, 39 stored, 0 repeated, 1 rejected" in said

@@ -56,6 +56,7 @@ def news_source(url):
     )
 
 
+@pytest.mark.long
 def test_until_idle_polls_once_each_time_and_says_what_is_paused(
     start, kafka, cluster_env, tmp_path
 ):

@@ -169,6 +169,7 @@ enrichment.Enricher._admit, writing.write_versions = admit_page, write_versions
     assert (committed(pipeline), stored(pipeline)) == (0, set())
 
 
+@pytest.mark.long
 def test_a_worker_gets_over_a_stall_and_over_deleted_offsets(
     start, pipeline, cluster_env, tmp_path
 ):

@@ -174,7 +174,11 @@ def tables_of(clickhouse):
 
     def rows(table, sql):
         """A view that takes parameters has no rows without them."""
-        return [] if re.search(r"\{\w+:\w+}", sql) else system.rows(f"SELECT * FROM {table}")
+        return (
+            []
+            if re.search(r"\{\w+:\w+}|= '\[HIDDEN]'", sql)
+            else system.rows(f"SELECT * FROM {table}")
+        )
 
     return {
         f"{database}.{name}": repr((sql, rows(f"{database}.{name}", sql))).encode()

@@ -55,6 +55,7 @@ def test_migrations_are_numbered_without_gaps(scope):
 
 
 @pytest.mark.parametrize("scope", ["project", "generation"])
+@pytest.mark.long
 def test_a_migration_resumes_wherever_it_was_cut_off(catalogue, fresh, scope, monkeypatch):
     project, whole, cut = catalogue.database.name, fresh("whole"), fresh("cut")
     migrate(whole, scope, project)

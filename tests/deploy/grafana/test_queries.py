@@ -239,6 +239,7 @@ def test_the_rules_fire_when_they_should(grafana):
         assert found == [0, 1]
 
 
+@pytest.mark.long
 def test_the_views_follow_a_replay_and_show_an_empty_project(shared_clickhouse):
     grafana = Grafana(Bench(shared_clickhouse).feed(imported(ODD), words=()))
     define_dashboard_views(grafana.project)

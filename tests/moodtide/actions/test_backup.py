@@ -263,9 +263,8 @@ def test_the_frontier_is_copied_while_the_scheduler_holds_it(project, new, tmp_p
         assert stored_offset(frontier, "reports") == 7
 
 
-@pytest.mark.parametrize(
-    ("a_day", "backups"), [(40, 1), pytest.param(3000, 2, marks=pytest.mark.long)]
-)
+@pytest.mark.parametrize(("a_day", "backups"), [(40, 1), (3000, 2)])
+@pytest.mark.long
 def test_a_backup_taken_during_an_import_gives_an_undisturbed_runs_results(
     tmp_path, request, a_day, backups
 ):

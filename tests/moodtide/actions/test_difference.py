@@ -1,5 +1,7 @@
 """What a replay reports before it switches."""
 
+import pytest
+
 from moodtide.actions.replay.difference import difference
 from moodtide.cli.tables.difference import show_difference
 from schemas.settings.project import EmotionSettings
@@ -37,6 +39,7 @@ def test_a_change_that_only_the_series_show_is_not_called_no_difference(shared_c
     assert "No difference" not in shown
 
 
+@pytest.mark.long
 def test_turns_are_compared_except_near_pages_that_one_side_has_yet_to_read(shared_clickhouse):
     rows = story(a_day=300)
     calm = [row for row in rows if not row["text"].startswith("手机")]

@@ -95,6 +95,7 @@ def test_repeating_shuffling_and_killing_change_no_result(tmp_path, new_cluster)
         assert mismatches(expected, snapshot(settings.clickhouse)) == []
 
 
+@pytest.mark.long
 def test_rejected_rows_are_counted_and_the_rest_are_stored(new_cluster, tmp_path):
     path = tmp_path / "mixed.csv"
     path.write_text(

@@ -145,6 +145,7 @@ def test_history_that_left_the_log_is_carried_and_erased_documents_stay_gone(liv
     assert mismatches(expected, live.snapshot()) == []
 
 
+@pytest.mark.long
 def test_a_mended_rule_is_applied_to_the_past_and_dead_letters_are_tried_again(new_cluster):
     def settings(body):
         return (
@@ -171,6 +172,7 @@ def test_a_mended_rule_is_applied_to_the_past_and_dead_letters_are_tried_again(n
     assert config["message.timestamp.type"].value == "LogAppendTime"
 
 
+@pytest.mark.long
 def test_a_generation_keeps_its_model_and_erasure_outlasts_a_change_of_zone(new_cluster):
     moodtide = new_cluster('[emotion]\nscorer = "my.model"\n')
     model = Model.from_bytes(BUILTIN_MODEL.read_bytes())

@@ -26,6 +26,7 @@ WRONG = imported([ONLY, SHARED | SPOILT, WRONG_ARTICLE, {"text": "no date"}], "w
 RIGHT = [imported([SHARED, OTHER], "right", "second"), article("2025-03-04", fetched_at=NOW - 1)]
 
 
+@pytest.mark.long
 def test_withdrawn_runs_are_neither_read_from_the_log_nor_carried_over(clickhouse):
     bench = Bench(clickhouse)
     bench.write(WRONG, *RIGHT)

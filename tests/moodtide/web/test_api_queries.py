@@ -201,6 +201,7 @@ def test_marks_count_code_points_of_the_text_as_written(small):
     assert any("可怕" in cue for cue in marked)
 
 
+@pytest.mark.long
 def test_it_starts_with_nothing_stored_and_follows_every_change(shared_clickhouse, tmp_path):
     bench = Bench(shared_clickhouse)
     project = bench.catalogue.database

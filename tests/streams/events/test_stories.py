@@ -73,6 +73,7 @@ def test_a_campaign_tag_is_ranked_but_neither_it_nor_its_words_rise(eventful):
     assert "扶持" not in [hot.word for hot in words.top + words.rising]
 
 
+@pytest.mark.long
 def test_phrases_and_stories_do_not_depend_on_order_or_batching(eventful, shared_clickhouse):
     rows, bench = events()[0], Bench(shared_clickhouse)
     random.Random(1).shuffle(rows)

@@ -140,6 +140,7 @@ def test_a_large_filter_is_picked_out_of_its_watchs_blocks(
     assert not tallied
 
 
+@pytest.mark.long
 def test_a_sweep_drops_the_blocks_that_a_day_no_longer_uses(shared_clickhouse, crowded, tallied):
     def holding(word):
         return bench.database.value(f"SELECT count() FROM word_blocks WHERE block LIKE '%{word}%'")

@@ -26,6 +26,7 @@ from tests.support.samples import (
 def test_a_post_is_known_and_timed_by_its_mid():
     assert only(fetch(cards(post()))) == Document(
         id=MID,
+        platform="weibo",
         posted_at=at(MID_TIME),
         timed_by_id=True,
         fetched_at=NOW,

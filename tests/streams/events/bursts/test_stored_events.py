@@ -71,6 +71,7 @@ def test_the_posts_up_to_its_detection_give_an_event_which_then_keeps_its_id(cli
     assert live.database.value(kept) == 0
 
 
+@pytest.mark.long
 def test_a_flood_is_counted_whole_and_hides_no_other_event(clickhouse, monkeypatch):
     flood = [
         post(MIDNIGHT - HOUR + n // 4, f"#演员宣布离婚# {chatter(_chance)}", 50 + n, author=f"a{n}")
@@ -190,6 +191,7 @@ def test_a_change_rewrites_the_events_of_a_bounded_number_of_days(clickhouse):
         assert rewritten == [(START + (10 + n) * DAY,) for n in range(days)]
 
 
+@pytest.mark.long
 def test_the_documents_of_an_earlier_release_get_an_event_and_late_history_removes_it(clickhouse):
     bench = Bench(clickhouse)
     bench.write(imported(CALM + FIRE))
