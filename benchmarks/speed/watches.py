@@ -20,7 +20,7 @@ from moodtide.runtime.crews import crew_for_stream
 from moodtide.runtime.local.supervisor import Supervisor
 from moodtide.runtime.pipeline import Pipeline
 from moodtide.runtime.waiting import Waiter
-from schemas.settings.watch_file import with_watch
+from schemas.settings.editing import with_entry
 from streams.store.generations import Generation
 from streams.watches.filling import NOT_BEGUN, unfilled
 
@@ -41,7 +41,9 @@ def measure_many_watches(posts: Path, scratch: Path, repeats: int) -> None:
             (folder := scratch / f"{size}-{turn}").mkdir()
             settings = ""
             for number in range(size):
-                settings = with_watch(settings, f"w{number}", {"any": names[number::MANY]})
+                settings = with_entry(
+                    settings, "watches", f"w{number}", {"any": names[number::MANY]}
+                )
             (folder / "moodtide.toml").write_text(settings, "utf-8")
             with Meter() as meter:
                 taken.append(timed_import(folder, posts))

@@ -1,25 +1,19 @@
 """Adds, edits and removes watches: in the settings file first, and then in the stored results."""
 
-import os
-import re
-from codecs import BOM_UTF8
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
 
-from moodtide.atomic_write import replacing
+from moodtide.actions.settings_file import editing, rewrite
 from moodtide.project import ProjectFolder
 from moodtide.queries.results import NothingStoredError, Results
 from moodtide.runtime.drift import watch_file
 from moodtide.runtime.local.supervisor import Supervisor
-from moodtide.runtime.locks import in_turn
 from moodtide.runtime.pipeline import Pipeline
 from moodtide.runtime.waiting import Waiter
 from moodtide.terminal import progress_bars
-from schemas.errors import InputError, SettingsError
-from schemas.settings.loading import FILE_NAME, load_settings, watch_name
+from schemas.errors import InputError
+from schemas.settings.editing import Values, with_entry
+from schemas.settings.loading import FILE_NAME, watch_name
 from schemas.settings.project import Settings
-from schemas.settings.watch_file import Values, with_watch
 from schemas.settings.watches import Watch
 from streams.store.watch_lists import WatchList
 
@@ -27,7 +21,7 @@ from streams.store.watch_lists import WatchList
 def add_watch(project: ProjectFolder, name: str, values: Values) -> str:
     """Like the other two, it returns the name as it is stored."""
     name = watch_name(name)
-    with _editing(project) as project:
+    with editing(project) as project:
         if name in _names(project.settings):
             raise InputError(
                 f"There is a watch {name!r} already. `moodtide watch edit` changes it."
@@ -39,7 +33,7 @@ def add_watch(project: ProjectFolder, name: str, values: Values) -> str:
 def edit_watch(project: ProjectFolder, name: str, values: Values) -> str:
     """The keys that are given replace the watch's, and the others stay."""
     name = watch_name(name)
-    with _editing(project) as project:
+    with editing(project) as project:
         if name not in _names(project.settings):
             raise _unknown(project, name)
         _write(project, name, values)
@@ -48,7 +42,7 @@ def edit_watch(project: ProjectFolder, name: str, values: Values) -> str:
 
 def remove_watch(project: ProjectFolder, name: str) -> str:
     name = watch_name(name)
-    with _editing(project) as project:
+    with editing(project) as project:
         if name in _names(project.settings):
             _check_unused(project.settings, name)
             _write(project, name, None)
@@ -93,31 +87,10 @@ def _overruling(
     return {one: watch for one, watch in changes.items() if one in own}
 
 
-@contextmanager
-def _editing(project: ProjectFolder) -> Iterator[ProjectFolder]:
-    """Two commands at once must not each write the file without the other's watch."""
-    with in_turn(project.folder):
-        yield project.read_again()
-
-
 def _write(project: ProjectFolder, name: str, values: Values | None) -> None:
-    """Keeps the file's byte order mark and line ends. It is replaced only by one that loads."""
-    path = project.settings_file
-    old = path.read_bytes() if path.exists() else b""
-    try:
-        text = with_watch(re.sub(r"\r\n?", "\n", old.decode("utf-8-sig")), name, values)
-        new = text.replace("\n", "\r\n" if b"\r\n" in old else "\n").encode()
-    except UnicodeEncodeError:
-        raise InputError("The name or a phrase is not UTF-8 text.") from None
-    except ValueError as error:
-        raise SettingsError(f"{FILE_NAME}: {error}") from error
-    with replacing(path) as draft:
-        draft.write_bytes(BOM_UTF8 * old.startswith(BOM_UTF8) + new)
-        try:
-            load_settings(project.folder, os.environ, draft)
-        except SettingsError as error:
-            problem = re.sub(rf"^{FILE_NAME}: watches\[\d+\]\.", "", str(error))
-            raise InputError(f"{FILE_NAME} is left as it was. {problem}") from error
+    # Every flag of a watch is off unless it is written.
+    written = values and {key: value or None for key, value in values.items()}
+    rewrite(project, lambda text: with_entry(text, "watches", name, written))
 
 
 def _check_unused(settings: Settings, name: str) -> None:

@@ -1,12 +1,10 @@
-"""The web application: the page's files, the JSON API and the probes."""
+"""The web application: the page's files and calls, the JSON API and the probes."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from importlib.resources import files
-from pathlib import Path
 
 import msgspec
-from aiohttp import hdrs, web
+from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from moodtide.queries import catalog
@@ -14,6 +12,8 @@ from moodtide.queries.overview import Overview, read_overview
 from moodtide.queries.request import Option
 from moodtide.queries.results import Live
 from moodtide.queries.status import Status, read_status
+from moodtide.web.calls import add_calls
+from moodtide.web.files import add_files
 from moodtide.web.guards import add_headers, admitting, errors_as_json, refusal
 from moodtide.web.lanes import Lane
 from moodtide.web.metrics import measure
@@ -26,9 +26,9 @@ from moodtide.web.routes import (
     reply,
     served_options,
 )
+from moodtide.web.workbench import Workbench
 from schemas.settings.web import WebSettings
 
-STATIC = Path(__file__).with_name("static")
 CONCURRENT_QUERIES = 4
 
 AddRoutes = Callable[[web.Application], None]
@@ -40,7 +40,7 @@ def application(
     """Each request is answered from the generation that is live then."""
     settings.check_is_guarded()
     # Neither a long query nor a Kafka that is away may hold up the page's poll.
-    lanes = queries, polls, statuses = Lane(CONCURRENT_QUERIES), Lane(2), Lane(1)
+    lanes = queries, polls, statuses, changes = [Lane(n) for n in (CONCURRENT_QUERIES, 2, 1, 2)]
 
     async def close(_: web.Application) -> None:
         for lane in lanes:
@@ -68,9 +68,9 @@ def application(
         "openapi.json": _handler(polls, lambda _: description()),
     }
     app.add_routes(web.get(f"{PREFIX}/{name}", handler) for name, handler in handlers.items())
-    app.add_routes(
-        [web.get("/", _file), web.get("/static/{name:.+}", _file), web.get("/healthz", _alive)]
-    )
+    app.router.add_get("/healthz", _alive)
+    add_files(app)
+    add_calls(app, Workbench(live), reading=queries, changing=changes)
     (door or _add_closed_door)(app)
     return app
 
@@ -108,17 +108,3 @@ def _status(live: Live) -> Status | None:
 async def _alive(_: web.Request) -> web.Response:
     """Even with ClickHouse away, which a restart of this role would not cure."""
     return web.Response(text="ok\n")
-
-
-async def _file(request: web.Request) -> web.FileResponse:
-    if not (path := _path_of(request.match_info.get("name", "index.html"))):
-        raise web.HTTPNotFound
-    return web.FileResponse(path, headers={hdrs.CACHE_CONTROL: "no-cache"})
-
-
-def _path_of(name: str) -> Path | None:
-    """The name is only compared, and never becomes a path."""
-    if name == "plotly.min.js":
-        return Path(str(files("plotly") / "package_data" / name))
-    served = (path for path in STATIC.rglob("*") if path.is_file())
-    return next((path for path in served if path.relative_to(STATIC).as_posix() == name), None)

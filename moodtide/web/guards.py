@@ -8,7 +8,7 @@ from aiohttp import hdrs, web
 from aiohttp.typedefs import Handler, Middleware
 from yarl import URL
 
-from moodtide.web.routes import DOCUMENTS, PREFIX
+from moodtide.web.routes import DOCUMENTS, PREFIX, WORKBENCH
 from schemas.errors import InputError, MoodtideError
 from schemas.settings.web import WebSettings, is_loopback
 
@@ -25,6 +25,8 @@ _HEADERS = {
     "Server": "moodtide",
 }
 
+MAY_CHANGE = web.RequestKey("may_change", bool)
+
 log = logging.getLogger(__name__)
 
 
@@ -40,14 +42,18 @@ async def add_headers(_: web.Request, response: web.StreamResponse) -> None:
 
 def admitting(settings: WebSettings) -> Middleware:
     token = settings.token.reveal().encode()
+    key = settings.edit_token.reveal().encode()
 
     @web.middleware
     async def admit(request: web.Request, handler: Handler) -> web.StreamResponse:
         # Another site can point its own name at 127.0.0.1, but its pages then send that name.
         if not token and not _names_loopback(request.headers.get(hdrs.HOST, "")):
             return refusal(403, "With no token set, the host must be localhost or 127.0.0.1.")
-        reads = request.path.startswith(PREFIX) and request.path != DOCUMENTS  # which has its own
-        if token and reads and not bears(request, token):
+        if request.path.startswith(WORKBENCH) and _is_from_another_site(request):
+            return refusal(403, "Another site may not ask this.")
+        request[MAY_CHANGE] = bool(key) and bears(request, key)
+        reads = request.path.startswith((PREFIX, WORKBENCH)) and request.path != DOCUMENTS
+        if token and reads and not (request[MAY_CHANGE] or bears(request, token)):
             cause = "The token is missing or wrong. Send `Authorization: Bearer TOKEN`."
             return refusal(401, cause, {hdrs.WWW_AUTHENTICATE: "Bearer"})
         return await handler(request)
@@ -66,13 +72,21 @@ async def errors_as_json(request: web.Request, handler: Handler) -> web.StreamRe
     except web.HTTPNotFound:
         return refusal(404, f"There is nothing here. {PREFIX}/openapi.json lists the queries.")
     except web.HTTPMethodNotAllowed:
-        if request.path == DOCUMENTS:
+        if request.path == DOCUMENTS or request.path.startswith(WORKBENCH):
             return refusal(405, "Only POST is answered here.", {hdrs.ALLOW: "POST"})
         return refusal(405, "Only GET is answered.", {hdrs.ALLOW: "GET, HEAD"})
     except Exception:
         # A request is safe to repeat, so a bug in one need not end the others, or the crawl.
         log.exception("A bug in answering %r", request.path)
         return refusal(500, "This is a bug in Moodtide. The server's log has the details.")
+
+
+def _is_from_another_site(request: web.Request) -> bool:
+    """A browser says so itself. Over plain HTTP off loopback, it sends only the origin."""
+    if site := request.headers.get("Sec-Fetch-Site"):
+        return site != "same-origin"
+    origin = request.headers.get(hdrs.ORIGIN)
+    return origin is not None and origin.partition("://")[2] != request.headers.get(hdrs.HOST)
 
 
 def _names_loopback(host: str) -> bool:

@@ -14,6 +14,7 @@ from moodtide.queries.results import Live, Results
 from schemas.errors import InputError
 
 PREFIX = "/api/v1"
+WORKBENCH = "/workbench/"  # the page's own calls, which any release may change
 DOCUMENTS = f"{PREFIX}/documents"
 MOST_BODY_BYTES = 4 * 1024 * 1024
 MOST_DOCUMENTS = 10_000

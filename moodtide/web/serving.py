@@ -17,6 +17,7 @@ from moodtide.runtime.waiting import noting_backlog
 from moodtide.terminal import say, warn
 from moodtide.web.app import AddRoutes, application
 from moodtide.web.routes import DOCUMENTS
+from moodtide.web.signing_in import link_to
 from schemas.errors import SettingsError
 from schemas.settings.project import Settings
 from schemas.settings.web import WebSettings
@@ -87,8 +88,12 @@ def inbox_door(
         yield stack.enter_context(Door.open(pipeline)).add_to
 
 
-def announce(settings: Settings, url: URL) -> None:
-    say(f"The page is at {url}")
+def announce(settings: Settings, url: URL, key: str) -> None:
+    say(f"The page is at {link_to(url, key)}", "bold")
+    if key:
+        say("That link signs you in until this command ends, so keep it to yourself.")
+    elif not settings.web.edit_token.reveal():
+        say("The page only reads until MOODTIDE_WEB_EDIT_TOKEN or web.edit_token_file is set.")
     if settings.takes_documents:
         say(f"Programs can send documents to {url.with_path(DOCUMENTS)}")
     elif settings.inboxes:

@@ -17,8 +17,14 @@ from schemas.settings.word_files import read_word_file
 
 FILE_NAME = "moodtide.toml"
 ENV_PREFIX = "MOODTIDE_"
-_SECRETS = {"kafka": "password", "clickhouse": "password", "web": "token", "inbox": "token"}
-_TABLES = (*_SECRETS, "local", "crawl", "emotion", "words", "monitoring", "alerts")
+_SECRETS = (
+    ("kafka", "password"),
+    ("clickhouse", "password"),
+    ("web", "token"),
+    ("web", "edit_token"),
+    ("inbox", "token"),
+)
+_TABLES = {*dict(_SECRETS), "local", "crawl", "emotion", "words", "monitoring", "alerts"}
 
 
 def load_settings(folder: Path, environ: Mapping[str, str], path: Path | None = None) -> Settings:
@@ -28,15 +34,15 @@ def load_settings(folder: Path, environ: Mapping[str, str], path: Path | None = 
         _refuse_misnamed(folder)
     values = _read_toml(path) if path.exists() else {}
     _respell_watch_names(values.get("watches"))
-    for table, secret in _SECRETS.items():
+    for table, secret in _SECRETS:
         if secret in _table(values, table):
             raise SettingsError(
                 f"{FILE_NAME}: {table}.{secret}: keep it out of this file; set "
                 f"{ENV_PREFIX}{table.upper()}_{secret.upper()} or {table}.{secret}_file"
             )
     variables = _override(values, environ)
-    for table in _SECRETS:
-        _resolve_files(folder, table, _table(values, table))
+    for table, secret in _SECRETS:
+        _resolve_files(folder, table, secret, _table(values, table))
     _apply_word_files(folder, _table(values, "words"))
     origins = _apply_rule_files(folder, values.get("sources"))
     try:
@@ -130,8 +136,7 @@ def _override(values: dict[str, Any], environ: Mapping[str, str]) -> dict[str, s
     return variables
 
 
-def _resolve_files(folder: Path, service: str, table: dict[str, Any]) -> None:
-    secret = _SECRETS[service]
+def _resolve_files(folder: Path, service: str, secret: str, table: dict[str, Any]) -> None:
     for key in (f"{secret}_file", "ca_file"):
         if not (name := table.get(key)):
             continue

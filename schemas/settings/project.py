@@ -134,6 +134,8 @@ class Settings(Section, frozen=True, kw_only=True):
         self._check_facets()
         if (token := self.inbox.token.reveal()) and token == self.web.token.reveal():
             raise ValueError("inbox.token: use another than web.token, which lets people read")
+        if token and token == self.web.edit_token.reveal():
+            raise ValueError("inbox.token: use another than web.edit_token, which changes settings")
         known = {"", *(credential.name for credential in self.credentials)}
         for index, source in enumerate(self.sources):
             if isinstance(source, FedSource):

@@ -15,10 +15,19 @@ class WebSettings(Section, frozen=True, kw_only=True):
     port: Port = 8340
     token: Secret = msgspec.field(default_factory=Secret)
     token_file: str = ""
+    edit_token: Secret = msgspec.field(default_factory=Secret)  # lets the page change the project
+    edit_token_file: str = ""
+    # Whether a source, a route or a model that is added in the page may be at a private address.
+    private_addresses: bool = False
 
     def __post_init__(self) -> None:
-        if not re.fullmatch("[!-~]*", self.token.reveal()):
-            raise ValueError("token: it goes in a header, so use ASCII characters and no space")
+        for key in ("token", "edit_token"):
+            if not re.fullmatch("[!-~]*", getattr(self, key).reveal()):
+                raise ValueError(
+                    f"{key}: it goes in a header, so use ASCII characters and no space"
+                )
+        if (token := self.edit_token.reveal()) and token == self.token.reveal():
+            raise ValueError("edit_token: use another than token, which only lets people read")
 
     def check_is_guarded(self) -> None:
         """Demands a token off loopback. Only the server asks, as other roles lack the token."""

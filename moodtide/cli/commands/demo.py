@@ -4,9 +4,7 @@ import os
 import shlex
 import shutil
 import sys
-import webbrowser
 from pathlib import Path
-from threading import Thread
 
 import click
 
@@ -22,7 +20,8 @@ from moodtide.queries.request import Request
 from moodtide.queries.results import Live, Results
 from moodtide.runtime.standalone import Roles
 from moodtide.terminal import percent, say
-from moodtide.web.serving import serving_if_possible
+from moodtide.web.serving import announce, serving_if_possible
+from moodtide.web.signing_in import link_to, open_in_browser, with_key
 
 _VIEWPOINTS_SHOWN = 3
 
@@ -45,7 +44,7 @@ def command(folder: Path | None, live: bool | None, no_browser: bool) -> None:
         show_tour(results, WATCH)
         _say_how_to_ask(results.project.folder)
         if sys.stdout.isatty() if live is None else live:
-            _serve(roles, browse=not no_browser and _has_a_desktop())
+            _serve(roles, browse=not no_browser)
 
     run_demo(folder or Path(), show)
 
@@ -54,21 +53,14 @@ def _serve(roles: Roles, browse: bool) -> None:
     project = roles.pipeline.project
     roles.start_scheduler(quiet=True)
     say("New posts keep coming. Ctrl-C stops the demo, and its results stay.")
-    with serving_if_possible(Live(project, roles.pipeline.catalogue), project.settings.web) as url:
+    web, key = with_key(project.settings.web)
+    with serving_if_possible(Live(project, roles.pipeline.catalogue), web) as url:
         if url:
-            page = str(url.with_query(watch=WATCH))
-            say(f"The page is at {page}", "bold")
-            if browse:  # some browsers return only when they are closed
-                Thread(target=webbrowser.open, args=(page,), daemon=True).start()
+            page = url.with_query(watch=WATCH)
+            announce(project.settings, page, key)
+            if browse:
+                open_in_browser(project, link_to(page, key))
         roles.supervise()
-
-
-def _has_a_desktop() -> bool:
-    """Without one, Python would start a text browser in this very terminal."""
-    shown = sys.platform == "darwin" or any(
-        map(os.getenv, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"))
-    )
-    return shown and os.isatty(0) and sys.stdout.isatty()
 
 
 def _say_how_to_ask(folder: Path) -> None:

@@ -1,5 +1,6 @@
 """`moodtide run`"""
 
+from functools import partial
 from pathlib import Path
 
 import click
@@ -11,6 +12,7 @@ from moodtide.runtime.local.supervisor import INCOMPLETE_STATUS
 from moodtide.runtime.standalone import Roles, run_roles
 from moodtide.terminal import counted, progress_bars, say
 from moodtide.web.serving import announce, inbox_door, serving_if_possible
+from moodtide.web.signing_in import link_to, open_in_browser, with_key
 
 
 @click.command()
@@ -20,14 +22,15 @@ from moodtide.web.serving import announce, inbox_door, serving_if_possible
     help="Poll every source once, bring the results up to date, and stop. "
     "The status is 3 if a source is left paused, or a file unread.",
 )
+@click.option("--no-browser", is_flag=True, help="Only print the page's address.")
 @click.pass_obj
-def command(folder: Path | None, until_idle: bool) -> None:
+def command(folder: Path | None, until_idle: bool, no_browser: bool) -> None:
     """Run every role on this machine, with the live page, until Ctrl-C."""
     project = ProjectFolder.open(folder)
     if not until_idle:
         project.settings.web.check_is_guarded()
         check_routes(project.settings)
-        run_roles(project, _serve, probes=True)
+        run_roles(project, partial(_serve, browse=not no_browser), probes=True)
         return
     if (outcome := run_roles(project, _catch_up, probes=False)) is None:
         raise click.ClickException("Stopped before the results were up to date.")
@@ -48,7 +51,7 @@ def _catch_up(roles: Roles) -> tuple[int, list[str], bool]:
     return roles.count_documents(), paused, roles.left_files_unread
 
 
-def _serve(roles: Roles) -> None:
+def _serve(roles: Roles, browse: bool) -> None:
     project = roles.pipeline.project
     sources = project.settings.sources
     if project.settings.crawled:
@@ -58,12 +61,14 @@ def _serve(roles: Roles) -> None:
     if project.settings.alerts.routes:
         roles.start_alerts()
     say(f"Running with {counted(len(sources), 'source')}. Ctrl-C stops it.")
-    say("In another terminal, try `moodtide status`, `moodtide trend` or `moodtide hot`.")
     live = Live(project, roles.pipeline.catalogue)
+    web, key = with_key(project.settings.web)
     with (
         inbox_door(project, roles.pipeline.stop, roles.pipeline) as door,
-        serving_if_possible(live, project.settings.web, door) as url,
+        serving_if_possible(live, web, door) as url,
     ):
         if url:
-            announce(project.settings, url)
+            announce(project.settings, url, key)
+            if browse:
+                open_in_browser(project, link_to(url, key))
         roles.supervise()

@@ -12,6 +12,7 @@ from moodtide.queries.catalog.posts import PostsRequest, posts
 from moodtide.queries.results import Live, NothingStoredError
 from moodtide.runtime.roles import role
 from moodtide.web.serving import announce, inbox_door, serving
+from moodtide.web.signing_in import with_key
 from schemas.errors import MoodtideError
 from schemas.settings.loading import FILE_NAME
 
@@ -31,13 +32,14 @@ def command(folder: Path | None, host: str | None, port: int | None) -> None:
     signs = project.folder / FILE_NAME, project.state_folder
     if not (project.settings.clickhouse.url or any(map(Path.exists, signs))):
         raise NothingStoredError(project)
+    web, key = with_key(web)
     with (
         role("web") as stop,
         Live.open(project) as live,
         inbox_door(project, stop) as door,
         serving(live, web, door) as url,
     ):
-        announce(project.settings, url)
+        announce(project.settings, url, key)
         Thread(target=_warm_up, args=[live], daemon=True).start()
         while not stop.wait(1):
             pass

@@ -1,5 +1,6 @@
 """Headless Chromium, and pages that fail a test on a console error or an outside request."""
 
+import os
 import shutil
 from contextlib import contextmanager
 from urllib.parse import urlsplit
@@ -10,7 +11,7 @@ from playwright.sync_api import expect, sync_playwright
 PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
 _DESKTOP = {"viewport": {"width": 1400, "height": 900}, "locale": "en-GB"}
-_PATIENCE = 60_000  # milliseconds, which only a failing test spends
+_PATIENCE = 1000 * int(os.getenv("BROWSER_PATIENCE", "60"))  # only a failing test spends it
 _FLAGS = [
     "--disable-gpu",
     "--disable-quic",

@@ -141,4 +141,5 @@ def test_the_command_prints_its_address_and_stops_when_told(away, tmp_path):
             assert Api(URL(web.stderr.readline().split()[-1])).fetch("/healthz")[0] == 200
         finally:
             web.terminate()
+            web.communicate()
     assert web.returncode == 0

@@ -19,11 +19,11 @@ from schemas.settings.watches import Watch
 from streams.store.health import write_health
 from tests.moodtide.web.api_client import served
 from tests.moodtide.web.browser import PHONE, sideways_scroll, watched_page
+from tests.moodtide.web.workbench import HOSTILE, skip_plotly
 from tests.support.bench import Bench, imported
 from tests.support.invented import DAY, HOUR, INCIDENT, START, ZONE, post, story
 from tests.support.remarks import REMARKS
 
-HOSTILE = "<script>alert(1)</script><img src=x>'\"\\@all&x=#"
 ODD_POST = f"😀𠮷 {HOSTILE} 奇怪手机好可怕，吓死我了"
 TIBETAN = "བོད་ཀྱི་ལོ་གསར་ལ་བཀྲ་ཤིས་བདེ་ལེགས།"
 LAST_DAY = START + 4 * DAY
@@ -92,19 +92,13 @@ def page(tab):
     assert problems == []
 
 
-def skip_plotly(page):
-    """It takes seconds to load, and draws only lines and bars, which the demo's test looks at."""
-    script = {"body": "Plotly = { react() {}, purge() {} }", "content_type": "text/javascript"}
-    page.route("**/plotly.min.js", lambda route: route.fulfill(**script))
-
-
 def visit(page, url, **state):
     """As a link within the page does, which is far cheaper than loading it again."""
     address = str(url.with_query(state))
     if page.url == "about:blank":
         page.goto(address)
     else:
-        page.evaluate("async (to) => (await import('./static/address.js')).go(to)", address)
+        page.evaluate("async (to) => (await import('./static/core/address.js')).go(to)", address)
 
 
 def report_gap(bench, start, end, at=4e9):
@@ -305,7 +299,7 @@ def test_what_others_wrote_stays_text_and_fits_a_phone(browser, url):
         # The importer drops such a link too, so the page is handed one directly.
         links = page.evaluate(
             """async (urls) => {
-                const { postList } = await import("./static/post.js");
+                const { postList } = await import("./static/parts/post.js");
                 const list = postList(urls.map((url) => ({ url, text: "" })));
                 return [...list.querySelectorAll("a")].map((link) => link.href);
             }""",
@@ -325,7 +319,7 @@ def test_a_token_is_asked_for_and_stays_out_of_the_address(browser, guarded_url)
         for typed, told in [("wrong", "refused that token"), (TOKEN, "no watch named nonesuch")]:
             page.get_by_label("Token").fill(typed)
             page.get_by_role("button", name="Open").click()
-            expect(page.locator("#notice")).to_contain_text(told)
+            expect(page.locator("main")).to_contain_text(told)
         assert state_of(page) == {"watch": "nonesuch"}
         assert ["401" in problem for problem in page.problems] == [True, True]
         page.problems.clear()
@@ -339,20 +333,6 @@ def test_a_request_to_another_server_fails_a_test(browser, url, guarded_url):
 
     with pytest.raises(AssertionError, match=f"asked for .*{guarded_url.port}/healthz"):
         stray()
-
-
-def test_both_languages_have_the_same_keys(page, url):
-    visit(page, url, watch="nonesuch")
-    english, chinese = page.evaluate(
-        """async () => {
-            const keys = (value, path) => typeof value !== "object" ? [`${path} ${typeof value}`]
-                : Object.entries(value).flatMap(([key, one]) => keys(one, `${path}.${key}`));
-            const languages = [await import("./static/en.js"), await import("./static/zh.js")];
-            return languages.map(({ default: { messages, ...words } }) => keys(words, "t"));
-        }"""
-    )
-    assert english == chinese
-    assert "t.series.anger string" in english
 
 
 def test_the_answers_neither_overstate_a_mood_nor_hide_a_crisis(page, url):

@@ -1,0 +1,80 @@
+// Draws lanes with Plotly. It reads markup in labels, so it is given only numbers and dates.
+
+import { timeTicks } from "./ticks.js";
+
+export const MARGIN = { left: 46, right: 8, bottom: 24 };
+export const TITLE_HEIGHT = 32;
+
+const TICK_WIDTH = 72;
+
+let loading;
+
+/** The script is large, so the rest of the page does not wait for it. */
+function loadPlotly() {
+  loading ??= new Promise((resolve, reject) => {
+    const script = document.createElement("script");
+    script.src = new URL("../plotly.min.js", import.meta.url);
+    script.onload = () => resolve(window.Plotly);
+    script.onerror = () => {
+      loading = null;
+      script.remove();
+      reject(new Error("The chart library did not load."));
+    };
+    document.head.append(script);
+  });
+  return loading;
+}
+
+/** The lanes, each with its `top` in pixels, and the `height` of all without the time axis. */
+export function stacked(lanes) {
+  let height = 0;
+  const placed = lanes.map((lane) => {
+    height += TITLE_HEIGHT + lane.height;
+    return { ...lane, top: height - lane.height };
+  });
+  return { lanes: placed, height };
+}
+
+/** Where a stretch of time lies across the chart, as CSS. */
+export function across({ start, end }, from, to = from) {
+  const place = (time) => (100 * (Math.max(start, Math.min(end, time)) - start)) / (end - start);
+  return { left: `${place(from)}%`, width: `${place(to) - place(from)}%` };
+}
+
+export function figureOf({ start, end, ...spec }, width, style) {
+  const colourOf = (name) => style.getPropertyValue(`--${name}`).trim();
+  const { lanes, height } = stacked(spec.lanes);
+  const ticks = timeTicks(start, end, Math.max(2, (width - MARGIN.left) / TICK_WIDTH));
+  const axis = { type: "linear", gridcolor: colourOf("grid"), zerolinecolor: colourOf("edge") };
+  const layout = {
+    width,
+    height: height + MARGIN.bottom,
+    margin: { l: MARGIN.left, r: MARGIN.right, t: 0, b: MARGIN.bottom, pad: 4, autoexpand: false },
+    font: { family: style.fontFamily, size: 11, color: colourOf("muted") },
+    paper_bgcolor: "rgba(0,0,0,0)",
+    plot_bgcolor: "rgba(0,0,0,0)",
+    showlegend: false,
+    xaxis: {
+      ...axis, range: [start, end], anchor: "free", position: 0, showgrid: false, zeroline: false, tickangle: 0,
+      ticks: "outside", ticklen: 3, tickcolor: colourOf("edge"),
+      tickvals: ticks.map(([time]) => time), ticktext: ticks.map(([, label]) => label),
+    },
+  };
+  const data = lanes.flatMap((lane, place) => {
+    const suffix = place ? place + 1 : "";
+    layout[`yaxis${suffix}`] = {
+      ...axis, range: lane.range, tickvals: lane.ticks, ticktext: lane.ticks.map(lane.format),
+      domain: [1 - (lane.top + lane.height) / height, 1 - lane.top / height],
+    };
+    return lane.traces(colourOf).map((trace) => ({ ...trace, yaxis: `y${suffix}` }));
+  });
+  return { data, layout, config: { staticPlot: true } };
+}
+
+export async function draw(element, figure) {
+  await (await loadPlotly()).react(element, figure);
+}
+
+export function erase(element) {
+  window.Plotly?.purge(element);
+}

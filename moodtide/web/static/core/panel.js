@@ -1,0 +1,81 @@
+// One section of the page, with its loading and error states. Only its latest question is answered.
+
+import { ApiError } from "./api.js";
+import { el, patch } from "./dom.js";
+import { t } from "./language.js";
+import { problem } from "../parts/parts.js";
+
+/**
+ * A part says what a panel shows:
+ * - `head(view)` is drawn at once;
+ * - `load(view)` fetches the data, and `body(data, view)` draws it;
+ * - `subject(view)`, if any, names what it is about. Another subject's data is never left showing;
+ * - `isBeingRead()`, if any, holds a live update back behind a button.
+ */
+export class Panel {
+  #asked = 0;
+  #loading = false;
+  #shown = {};
+  #held = null;
+
+  constructor(element, part) {
+    this.part = part;
+    this.head = el("div.head");
+    this.offer = el("button.offer.btn.btn-plain", { hidden: true });
+    this.body = el("div.body");
+    this.offer.addEventListener("click", () => {
+      this.head.querySelector("h2").focus({ preventScroll: true });
+      this.#draw(this.#held);
+    });
+    element.append(this.head, this.offer, this.body);
+  }
+
+  /** After a change of address. */
+  show(view) {
+    const subject = JSON.stringify([view.filters, this.part.subject?.(view)]);
+    if (subject !== this.#shown.subject) {
+      patch(this.body, el("div.skeleton", { role: "status", "aria-label": t.loading }));
+    }
+    this.#shown = { subject };
+    this.offer.hidden = true;
+    this.body.setAttribute("aria-busy", "true");
+    return this.#load(view);
+  }
+
+  /** After a poll. */
+  async refresh(view) {
+    if (!this.#loading) await this.#load(view);
+  }
+
+  async #load(view) {
+    const asked = ++this.#asked;
+    this.#loading = true;
+    patch(this.head, this.part.head(view));
+    let { data } = this.#shown;
+    let error = null;
+    try {
+      data = await this.part.load(view);
+    } catch (thrown) {
+      if (!(thrown instanceof ApiError)) reportError(thrown);
+      error = thrown;
+    }
+    if (asked !== this.#asked) return;
+    this.#loading = false;
+    const answer = { view, data, error, digest: JSON.stringify([data, error?.message]) };
+    const changed = answer.digest !== this.#shown.digest;
+    if (changed && this.#shown.data && !this.#shown.error && !error && this.part.isBeingRead?.()) {
+      this.#held = answer;
+      patch(this.offer, t.showNewer);
+      this.offer.hidden = false;
+    } else if (changed || view.start !== this.#shown.view.start || view.end !== this.#shown.view.end) {
+      this.#draw(answer);
+    }
+  }
+
+  #draw(answer) {
+    const { view, data, error } = Object.assign(this.#shown, answer);
+    this.offer.hidden = true;
+    this.body.removeAttribute("aria-busy");
+    patch(this.body, error && problem(error), data && this.part.body(data, view));
+  }
+}

@@ -1,0 +1,74 @@
+// The two answers above the chart: how people feel, and whether the data is whole.
+
+import { ask, rows } from "../../core/api.js";
+import { el } from "../../core/dom.js";
+import { count, moment, signed, span } from "../../core/format.js";
+import { crawlHasStopped } from "./health.js";
+import { t } from "../../core/language.js";
+import { latestMood } from "./mood.js";
+import { heading, shareBar, shareOf } from "../../parts/parts.js";
+import { said } from "../../core/text.js";
+import { HOUR, bucketEnd } from "../../core/time.js";
+import { EMOTIONS } from "../../core/view.js";
+
+const EMOTIONS_SHOWN = 3;
+const FRESH = 3 * HOUR; // an older mood is not called the present one
+const BACKLOG = 100; // pages: a running crawl always has a few in hand
+// Only the server knows which dead letters bear on this watch and range.
+const DEAD_LETTERS = /^Not counted: ([\d,]+) dead/;
+
+const answer = (...content) => el("p.answer", null, content);
+const note = (...content) => el("p.note", null, content);
+
+export const mood = {
+  head: ({ follows, end }) => heading(!follows ? t.moodAtEnd : Date.now() - end < FRESH ? t.moodNow : t.moodLatest),
+  async load({ query, every }) {
+    const trend = await rows("trend", { ...query, every });
+    return { latest: await latestMood(trend, query, every), isEmpty: !trend.length };
+  },
+  body({ latest, isEmpty }, { every }) {
+    if (!latest) return [answer("—"), note(isEmpty ? t.nothingInRange : t.noneScored)];
+    const { name, polarity, margin, scored, first, last, ...shares } = latest;
+    const felt = EMOTIONS.filter((one) => shares[one] != null).sort((a, b) => shares[b] - shares[a]);
+    return [
+      answer(
+        el("span", null, t.moods[name]),
+        el("span.figures", { title: t.lanes.polarity }, signed(polarity), ` ± ${margin.toFixed(2)}`),
+      ),
+      shareBar(shares),
+      el("p.felt", null, felt.slice(0, EMOTIONS_SHOWN).map((one) => shareOf(shares, one))),
+      note(t.documentCount(count(scored)), " · ", span(first, bucketEnd(last, every))),
+    ];
+  },
+};
+
+export const completeness = {
+  head: () => heading(t.completeness),
+  async load({ query, every, follows }) {
+    const [gaps, { warnings }, status] = await Promise.all([
+      rows("gaps", query), ask("trend", { ...query, every }), ask("status"),
+    ]);
+    return { gaps, warnings, status, stopped: follows && crawlHasStopped(status) };
+  },
+  body(facts) {
+    const [level, title, text] = verdict(facts);
+    return [
+      answer(el("a.state", { href: "#health", "data-level": level }, title)),
+      note(text),
+    ];
+  },
+};
+
+/** The worst thing known. Silence from a stopped crawl must never read as calm. */
+function verdict({ gaps, warnings, status, stopped }) {
+  const open = gaps.find((gap) => !gap.ends_at);
+  const waiting = status.log?.lag.enrich ?? 0;
+  const dead = warnings.map((one) => DEAD_LETTERS.exec(one)).find(Boolean);
+  if (open) return ["bad", t.missingData, t.missingSince(said(open.source), moment(open.starts_at))];
+  if (stopped) return ["warning", t.notCollecting, t.notCollectingSince(moment(status.crawl.at))];
+  if (gaps.length) return ["warning", t.gapCount(gaps.length), t.gapsHelp];
+  if (waiting && !status.log.working) return ["warning", t.notProcessing, t.notProcessingHelp];
+  if (waiting > BACKLOG) return ["warning", t.catchingUp, t.pagesWait(count(waiting))];
+  if (warnings.length) return ["warning", t.mayLack, dead ? t.deadCount(dead[1]) : t.seeHealth];
+  return ["good", t.noGaps, status.crawl ? t.sourcesRead(status.crawl.sources.length) : t.importedOnly];
+}

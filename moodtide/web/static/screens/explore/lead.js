@@ -1,0 +1,51 @@
+// What happened: the leading event, with a sentence on what people say and ask for.
+
+import { opening } from "../../core/address.js";
+import { rows } from "../../core/api.js";
+import { el } from "../../core/dom.js";
+import { canTell, emotionOf, eventHref, feelingOf, headlineOf, loadEvents, stateOf } from "./events.js";
+import { count, moment, percent } from "../../core/format.js";
+import { t } from "../../core/language.js";
+import { heading, shareBar } from "../../parts/parts.js";
+import { said } from "../../core/text.js";
+
+const ASKS_SHOWN = 3;
+const FEWEST_VOICES = 3; // what two people say does not sum up an event
+
+const asking = (viewpoints) => viewpoints.filter(({ asks }) => asks).slice(0, ASKS_SHOWN);
+
+export const lead = {
+  head: ({ filters }) => [
+    heading(t.whatHappened),
+    (filters.kind || filters.source.length > 0) && el("span.note", null, t.ofWholeWatch),
+  ],
+  async load(view) {
+    const { lead: event } = await loadEvents(view);
+    const viewpoints = event ? await rows("viewpoints", { event: event.id }) : [];
+    return { event, viewpoints: viewpoints.filter(({ voices }) => voices >= FEWEST_VOICES) };
+  },
+  body({ event, viewpoints }) {
+    if (!event) {
+      return [
+        el("p.answer", null, t.noEvent),
+        el("p.note", null, t.noEventHelp, " ", el("a", { href: opening({ show: "viewpoints" }) }, t.seeViewpoints)),
+      ];
+    }
+    const quoted = ({ label, share }) =>
+      el("a", { href: eventHref(event, { viewpoint: label }) }, t.quoted(said(label)), el("span.note", null, t.aside(percent(share))));
+    const says = viewpoints.slice(0, 1).filter(({ asks }) => !asks).map(quoted);
+    const [quotation] = (asking(viewpoints)[0] ?? viewpoints[0])?.quotes ?? [];
+    const voices = el("a", { href: eventHref(event, { show: "posts" }) }, t.voiceCount(count(event.voices)));
+    return [
+      el("p.answer", null, el("a", { href: eventHref(event) }, headlineOf(event))),
+      el("p.sentence", null, t.leadSentence(moment(event.began_at), voices, says, asking(viewpoints).map(quoted))),
+      el("div.quotation", null, quotation && el("blockquote", null, said(quotation))),
+      canTell(event) && shareBar(event),
+      el("p.about", null,
+        stateOf(event),
+        emotionOf(event) && el("a.plain", { href: eventHref(event, { show: "posts", emotion: emotionOf(event) }) }, feelingOf(event)),
+        el("a.onward", { href: eventHref(event) }, t.wholeStory),
+      ),
+    ];
+  },
+};

@@ -1,0 +1,90 @@
+// The main chart: polarity, the emotions and volume, with events, turning points and gaps.
+
+import { opening } from "../../core/address.js";
+import { rows } from "../../core/api.js";
+import { chart } from "../../charts/chart.js";
+import { el } from "../../core/dom.js";
+import { episodeHref, isAt, loadEpisodes, turnName, withoutEchoes } from "./episodes.js";
+import { emotionOf, eventHref, headlineOf, loadEvents } from "./events.js";
+import { count, moment, percent, signed, span } from "../../core/format.js";
+import { BAND, emotionLane, polarityLane, timed, volumeLane } from "../../charts/lanes.js";
+import { t } from "../../core/language.js";
+import { bandOf, emotionPicker, empty, heading } from "../../parts/parts.js";
+import { shortIso } from "../../core/time.js";
+import { EMOTIONS, oneOf } from "../../core/view.js";
+
+export const timeline = {
+  head: (view) => [
+    el("div.titles", null, heading(span(view.start, view.end)), el("span.note", null, view.project.timezone)),
+    emotionPicker(t.singleOut, "series", view.state.series),
+  ],
+  load: (view) =>
+    Promise.all([
+      rows("trend", { ...view.query, every: view.every }), loadEpisodes(view), rows("gaps", view.query),
+      loadEvents(view).catch(() => ({ others: [] })), // their own panels say what is wrong
+    ]),
+  body([trend, episodes, gaps, { lead, others }], view) {
+    if (!trend.length && !gaps.length) {
+      const { first, last } = view.watch;
+      return [
+        empty([t.nothingInRange, " ", first && t.documentsRun(span(first, last))]),
+        el("a.more", { href: opening({ from: null, to: null, last: "all", kind: null, source: null }) }, t.showEverything),
+      ];
+    }
+    const { start, every } = view;
+    const buckets = timed(trend, every);
+    const single = oneOf(view.state.series, EMOTIONS);
+    const markers = episodes.flatMap((episode) => markersOf(episode, single, view));
+    const lanes = [polarityLane(buckets, 128), emotionLane(buckets, 150, single), volumeLane(buckets, 70)];
+    return [
+      chart({
+        label: t.chart, start, end: endOf(view, buckets, gaps), every, buckets, gaps, markers, describe,
+        lanes: lanes.filter(Boolean),
+        stretches: [lead, ...others].filter(Boolean).map((one) => stretchOf(one, view)),
+        picked: view.bucket,
+        hrefOf: (bucket) => opening({ bucket: shortIso(bucket.start) }),
+        zoomHref: (from, to) => opening({ from: shortIso(from), to: shortIso(to), last: null, every: null }),
+      }),
+      el("p.note.key", null,
+        ["average", "raw", "turn", "provisional", "gap"].map((name) => el(`span.key-${name}`, null, t.key[name])),
+        el("span.hint", null, t.chartHint),
+      ),
+    ];
+  },
+};
+
+/** With room to show a gap that began where the documents end. */
+function endOf({ start, end, follows }, buckets, gaps) {
+  const last = Math.max(end, buckets.at(-1)?.end ?? 0);
+  const missed = Math.max(...gaps.map((gap) => (gap.ends_at ? Date.parse(gap.ends_at) : Date.now())));
+  return follows && missed > last ? Math.min(missed, last + (last - start) / 10) : last;
+}
+
+function stretchOf(event, { state }) {
+  return {
+    key: event.id, from: Date.parse(event.began_at), to: Date.parse(event.last_at), label: headlineOf(event),
+    series: emotionOf(event) ?? "volume", href: eventHref(event), current: event.id === state.event,
+  };
+}
+
+function markersOf(episode, single, view) {
+  const turns = single
+    ? episode.turns.filter(({ series }) => series === single || !EMOTIONS.includes(series))
+    : withoutEchoes(episode.turns);
+  return turns.map((turn) => ({
+    ...turn,
+    href: episodeHref(episode, view),
+    label: `${turnName(turn)}, ${moment(turn.time, view.every)}`,
+    current: isAt(episode, view.turn),
+  }));
+}
+
+function describe(row) {
+  const margin = row.polarity_smooth_error == null ? "" : ` ± ${(BAND * row.polarity_smooth_error).toFixed(2)}`;
+  return [
+    [t.documents, count(row.documents)],
+    row.polarity != null && [t.series.polarity, signed(row.polarity)],
+    row.polarity != null && [t.movingAverage, signed(row.polarity_smooth) + margin],
+    ...EMOTIONS.map((one) => row[one] != null && [t.series[one], percent(row[one]) + bandOf(row, one), one]),
+  ].filter(Boolean);
+}

@@ -1,0 +1,54 @@
+// What people talk about: rising and top words, and hashtags.
+
+import { opening } from "../../core/address.js";
+import { ask } from "../../core/api.js";
+import { el } from "../../core/dom.js";
+import { count, span } from "../../core/format.js";
+import { t } from "../../core/language.js";
+import { empty, heading, switcher } from "../../parts/parts.js";
+import { message, said } from "../../core/text.js";
+import { oneOf } from "../../core/view.js";
+
+// `recent` lists are about what is new, so with an open range they take the last 24 hours.
+const LISTS = {
+  rising: { asks: { rising: true, limit: 20 }, recent: true },
+  top: { asks: { limit: 20 } },
+  hashtags: { asks: { hashtags: true, limit: 10 } },
+};
+// The chart and the crawl's health tell of these already.
+const TOLD_ELSEWHERE = /^(Gap in |Not counted: |[\d,]+ earlier gap)/;
+
+const listOf = ({ state }) => oneOf(state.list, Object.keys(LISTS), "rising");
+const isRecent = (view) => view.preset === "24h" || (view.preset && LISTS[listOf(view)].recent);
+
+export const words = {
+  subject: listOf,
+  head: (view) => [
+    heading(t.words),
+    switcher(t.words, "list", listOf(view), Object.keys(LISTS).map((list) => [list, t.lists[list]])),
+  ],
+  load(view) {
+    return ask("hot", { ...(isRecent(view) ? view.filters : view.query), ...LISTS[listOf(view)].asks });
+  },
+  body({ rows, warnings }, view) {
+    const list = listOf(view);
+    const most = Math.max(...rows.map((row) => row.score));
+    const item = (row) => term(row, most, list === "hashtags", view);
+    return [
+      el("p.note", null, isRecent(view) ? t.lastDayOfData : span(view.start, view.end), " · ", t.listHelp[list]),
+      warnings.filter((one) => !TOLD_ELSEWHERE.test(one)).map((one) => el("p.note", null, message(one))),
+      rows.length ? el(`ol.listing.${list}`, null, rows.map(item)) : empty(t.noWords),
+    ];
+  },
+};
+
+function term({ word, score, df }, most, isHashtag, { state }) {
+  const key = isHashtag ? "q" : "word";
+  return el("li", { "data-key": word },
+    el("a.term", { href: opening({ [key]: word }), "aria-current": state[key] === word && "true", title: word },
+      said(isHashtag ? `#${word}#` : word),
+      el("span.figures", null, count(df)),
+      el("span.bar", { style: { width: `${(100 * score) / most || 0}%` } }),
+    ),
+  );
+}
