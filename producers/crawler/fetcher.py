@@ -4,7 +4,6 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from importlib.metadata import version
-from ipaddress import ip_address
 from socket import AF_INET, AddressFamily
 from string import punctuation
 from urllib.parse import quote
@@ -14,6 +13,7 @@ from aiohttp.abc import AbstractResolver, ResolveResult
 from yarl import URL
 
 from producers.crawler.credentials import with_renewals, without_secret
+from producers.crawler.reach import PrivateAddressError, is_public
 from producers.sources.robots import AGENT
 from producers.sources.weibo.pages import request_headers
 from schemas.messages.crawl import Finding, Outcome, Task
@@ -36,10 +36,6 @@ _FAILURES = (
 )
 
 
-class PrivateAddressError(OSError):
-    pass
-
-
 class PublicResolver(AbstractResolver):
     """Refuses the private addresses of a name.
 
@@ -55,7 +51,7 @@ class PublicResolver(AbstractResolver):
         self, host: str, port: int = 0, family: AddressFamily = AF_INET
     ) -> list[ResolveResult]:
         found = await self._resolver.resolve(host, port, family)
-        allowed = [one for one in found if host == "localhost" or ip_address(one["host"]).is_global]
+        allowed = [one for one in found if host == "localhost" or is_public(one["host"])]
         if not allowed:
             raise PrivateAddressError
         return allowed
