@@ -1,19 +1,27 @@
 // A chart: Plotly's drawing, and over it the gaps, turning points and titles as plain HTML.
 
+import { chartPicture, legendOf } from "./chart-picture.js";
 import { Cursor } from "./cursor.js";
+import { downloadMenu } from "./downloads.js";
 import { el, patch } from "../core/dom.js";
 import { t } from "../core/language.js";
-import { MARGIN, TITLE_HEIGHT, across, draw, erase, figureOf, stacked } from "./plot.js";
+import { MARGIN, TITLE_HEIGHT, across, draw, erase, figureOf, shaded, spotOf, stacked } from "./plot.js";
 import { stretchRows } from "./stretches.js";
+import { said } from "../core/text.js";
 import { bucketEnd } from "../core/time.js";
 
 /**
- * `spec` has a `label`, a range from `start` to `end`, the grain `every`, `buckets`, `lanes` and
- * `gaps`. `describe(bucket)` gives a bucket's figures and `hrefOf(bucket)` its address. It may
- * have `markers`, `stretches` to name above the lanes, a `picked` time, and `zoomHref(from, to)`.
+ * `spec` has a `label` for screen readers, a range from `start` to `end`, the grain `every`, `buckets`
+ * and `lanes`. `describe(bucket)` gives a bucket's figures, each as `[name, text, series]`. It may have
+ * `hrefOf(bucket)`, `gaps`, `markers`, `stretches` to name above the lanes, a `picked` time,
+ * `zoomHref(from, to)`, and `key: false` where the screen explains the lines itself.
+ *
+ * Its downloads have the `title` and the `note`, both plain text, and the buckets or else `rows()`.
  */
 export function chart(spec) {
-  return Object.assign(document.createElement("mood-chart"), { spec });
+  const rows = () => spec.buckets.map(({ start, middle, end, ...row }) => row);
+  const usual = { title: spec.lanes[0].title, gaps: [], key: true, rows };
+  return Object.assign(document.createElement("mood-chart"), { spec: { ...usual, ...spec } });
 }
 
 class Chart extends HTMLElement {
@@ -24,6 +32,8 @@ class Chart extends HTMLElement {
   #frame = el("div.frame");
   #under = el("div.layer");
   #over = el("div.layer");
+  #menu = el("div.chart-menu");
+  #key = el("p.note.key");
   #cursor = new Cursor();
   #redraw = () => this.#draw();
   #resizing = new ResizeObserver(this.#redraw);
@@ -41,8 +51,8 @@ class Chart extends HTMLElement {
     this.#above.style.margin = `0 ${MARGIN.right}px 0 ${MARGIN.left}px`;
     this.style.setProperty("--inset", `0 ${MARGIN.right}px ${MARGIN.bottom}px ${MARGIN.left}px`);
     if (!this.firstChild) {
-      this.#frame.append(this.#under, this.#plot, this.#cursor.element, this.#over);
-      this.append(this.#above, this.#frame);
+      this.#frame.append(this.#under, this.#plot, this.#cursor.element, this.#over, this.#menu);
+      this.append(this.#above, this.#frame, this.#key);
     }
     this.#resizing.observe(this);
     addEventListener("theme", this.#redraw);
@@ -63,13 +73,15 @@ class Chart extends HTMLElement {
     this.#frame.style.height = `${height + MARGIN.bottom}px`;
     patch(this.#above, stretchRows(spec));
     patch(this.#under,
-      shaded(spec.gaps).map(([from, to]) => from < spec.end && el("div.gap", { style: across(spec, from, to) })),
+      shaded(spec).map(([from, to]) => el("div.gap", { style: across(spec, from, to) })),
       picked && el("div.picked", { style: across(spec, picked, bucketEnd(picked, spec.every)) }),
     );
     patch(this.#over,
       lanes.map((lane) => el("span.lane", { style: { top: `${lane.top - TITLE_HEIGHT}px` } }, lane.title)),
       markers.map((one) => marker(one, lanes, spec)),
     );
+    patch(this.#menu, downloadMenu({ name: spec.title, picture: () => chartPicture(spec), rows: spec.rows }));
+    patch(this.#key, spec.key && legendOf(spec).map(({ label, series, shape }) => el(`span.key-${shape}`, { "data-series": series }, said(label))));
     this.#cursor.follow(spec);
     this.#draw();
   }
@@ -93,28 +105,14 @@ class Chart extends HTMLElement {
 
 customElements.define("mood-chart", Chart);
 
-/** The stretches that any gap covers. */
-function shaded(gaps) {
-  const stretches = [];
-  for (const gap of gaps) {
-    const [from, to] = [Date.parse(gap.starts_at), gap.ends_at ? Date.parse(gap.ends_at) : Infinity];
-    const last = stretches.at(-1);
-    if (last && from <= last[1]) last[1] = Math.max(last[1], to);
-    else stretches.push([from, to]);
-  }
-  return stretches;
-}
-
-function marker({ time, series, kind, value, confirmed, href, label, current }, lanes, spec) {
-  const lane = lanes.find((one) => one.series.includes(series));
-  if (!lane) return null;
-  const [low, high] = lane.range;
-  const start = Date.parse(time);
-  const { left } = across(spec, (start + bucketEnd(start, spec.every)) / 2);
+function marker(turn, lanes, spec) {
+  const { time, series, kind, confirmed, href, label, current } = turn;
+  const spot = spotOf(turn, lanes, spec);
+  if (!spot) return null;
   // The list of turning points has the same links, so the keyboard need not pass through these.
   return el("a.marker", {
     href, title: label, tabindex: -1, "aria-label": label, "aria-current": current && "true",
     "data-key": `${time} ${series}`, "data-series": series, "data-kind": kind, "data-provisional": !confirmed,
-    style: { left, top: `${lane.top + (lane.height * (high - value)) / (high - low)}px` },
+    style: { left: `${100 * spot.part}%`, top: `${spot.top}px` },
   });
 }

@@ -4,7 +4,6 @@ import { go } from "../core/address.js";
 import { el, patch } from "../core/dom.js";
 import { bucketSpan } from "../core/format.js";
 import { t } from "../core/language.js";
-import { seriesLabel } from "../parts/parts.js";
 import { across } from "./plot.js";
 import { message, said } from "../core/text.js";
 import { bucketEnd, bucketStart } from "../core/time.js";
@@ -89,7 +88,7 @@ export class Cursor {
 
   #open() {
     const bucket = this.#spec.buckets.find(({ start }) => start === this.#time);
-    if (bucket) go(this.#spec.hrefOf(bucket));
+    if (bucket && this.#spec.hrefOf) go(this.#spec.hrefOf(bucket));
   }
 
   #moveTo(time) {
@@ -111,7 +110,7 @@ export class Cursor {
         el("div.tip", { "data-side": side },
           el("strong", null, title),
           figures.map(([name, value, series]) =>
-            el("p.spread", null, series ? seriesLabel(series) : el("span", null, name), el("span", null, value)),
+            el("p.spread", null, el(series ? "span.series" : "span", { "data-series": series }, name), el("span", null, value)),
           ),
           !figures.length && el("p", null, t.noDocuments),
           gaps.slice(0, GAPS_SHOWN).map((gap) => el("p.missed", null, t.gapIn, said(gap.source), " · ", message(gap.reason))),

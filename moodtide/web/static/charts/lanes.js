@@ -1,7 +1,7 @@
 // The lanes of a chart, as Plotly traces. A bucket with no documents is never drawn through.
 //
 // A lane has a `title`, a `height`, a `range`, `ticks` and their `format`, the `series` whose
-// turns it shows, and `traces(colourOf)`.
+// turns it shows, `traces(colourOf)`, and a `legend` as in picture.js.
 
 import { count, percent, signed } from "../core/format.js";
 import { t } from "../core/language.js";
@@ -9,6 +9,7 @@ import { bucketEnd } from "../core/time.js";
 import { EMOTIONS } from "../core/view.js";
 
 export const BAND = 1.96; // standard errors to each side: 95%
+const LINE_COLOURS = 8;
 const FEW = 5; // an average of fewer scored documents is drawn faint
 
 /** Rows with the `start`, `middle` and `end` of their buckets. */
@@ -29,6 +30,10 @@ export function polarityLane(buckets, height) {
     title: t.lanes.polarity, height, series: ["polarity"], format: signed,
     range: [-1.08 * top, 1.08 * top],
     ticks: [-top, 0, top],
+    legend: [
+      "polarity_smooth" in scored[0] && { label: t.key.average, series: "polarity", shape: "band" },
+      { label: t.key.raw, series: "polarity", shape: "speck" },
+    ],
     traces: (colourOf) => detailed(scored, "polarity", colourOf("polarity"), -1),
   };
 }
@@ -44,6 +49,7 @@ export function emotionLane(buckets, height, single) {
     title: t.lanes.emotions, height, series: EMOTIONS, format: percent,
     range: [0, 1.06 * top],
     ticks: [0, top / 2, top],
+    legend: EMOTIONS.map((one) => ({ label: t.series[one], series: one, shape: one === single ? "band" : "line" })),
     traces: (colourOf) => [
       ...EMOTIONS.filter((one) => one !== single).reverse()
         .flatMap((one) => average(scored, one, colourOf(one), single ? 0.18 : 1)),
@@ -70,6 +76,42 @@ export function volumeLane(buckets, height) {
   };
 }
 
+/** The name of a colour for each of several lines, which is none of the emotions'. */
+export const lineSeries = (place) => `line-${(place % LINE_COLOURS) + 1}`;
+
+/**
+ * Several named lines on one scale. Each of `lines` is `{ label, buckets }`, and may have a `series`
+ * for its colour. `valueOf(bucket)` may be null, and so may `bandOf(bucket)`, which is `[low, high]`.
+ */
+export function linesLane({ title, height, lines, valueOf, bandOf = () => null, format }) {
+  const drawn = lines.map(({ label, buckets, series }, place) => ({
+    label, series: series ?? lineSeries(place), rows: buckets.filter((row) => valueOf(row) != null),
+  }));
+  const values = drawn.flatMap(({ rows }) => rows.map(valueOf));
+  const [least, most] = [Math.min, Math.max].map((pick) => values.reduce((a, b) => pick(a, b), 0));
+  const top = roundedUp(Math.max(most, -least) || 1);
+  const [bottom, middle] = least < 0 ? [-top, 0] : [0, top / 2];
+  return {
+    title, height, series: [], format,
+    range: [1.06 * bottom, 1.06 * top],
+    // Half of one document is no tick.
+    ticks: format(middle) === format(top) ? [bottom, top] : [bottom, middle, top],
+    legend: drawn.map(({ label, series }) => ({ label, series, shape: "line" })),
+    traces: (colourOf) => [
+      ...drawn.map(({ series, rows }) => ribbon(rows.filter(bandOf), bandOf, colourOf(series), 0.12)),
+      ...drawn.map(({ series, rows }) => ({
+        name: series, mode: "lines", line: { color: colourOf(series), width: 2 },
+        ...columns(runsOf(rows).flatMap((run) => [...along(run, valueOf), [null, null]])),
+      })),
+    ],
+  };
+}
+
+function roundedUp(value) {
+  const unit = 10 ** Math.floor(Math.log10(value));
+  return unit * [1, 2, 4, 6, 8, 10].find((one) => one * unit >= value);
+}
+
 /** A word's history has no moving average, and is dots alone. */
 function detailed(rows, name, colour, floor) {
   const smoothed = `${name}_smooth` in rows[0];
@@ -94,14 +136,15 @@ function average(rows, name, colour, opacity = 1) {
 
 function band(rows, name, colour, floor) {
   const [mean, error] = [`${name}_smooth`, `${name}_smooth_error`];
-  const edge = (side) => (row) => Math.max(floor, Math.min(1, row[mean] + side * BAND * row[error]));
-  const points = runsOf(rows.filter((row) => row[error] != null)).flatMap((run) => [
-    ...along(run, edge(1)), ...along(run, edge(-1)).reverse(), [null, null],
+  const edges = (row) => [-1, 1].map((side) => Math.max(floor, Math.min(1, row[mean] + side * BAND * row[error])));
+  return { name: `${name} band`, ...ribbon(rows.filter((row) => row[error] != null), edges, colour, 0.17) };
+}
+
+function ribbon(rows, edgesOf, colour, opacity) {
+  const points = runsOf(rows).flatMap((run) => [
+    ...along(run, (row) => edgesOf(row)[1]), ...along(run, (row) => edgesOf(row)[0]).reverse(), [null, null],
   ]);
-  return {
-    name: `${name} band`, mode: "lines", ...columns(points),
-    line: { width: 0 }, fill: "toself", fillcolor: colour, opacity: 0.17,
-  };
+  return { mode: "lines", ...columns(points), line: { width: 0 }, fill: "toself", fillcolor: colour, opacity };
 }
 
 /** The stretches of buckets that follow each other with none missing. */

@@ -1,5 +1,6 @@
 // Draws lanes with Plotly. It reads markup in labels, so it is given only numbers and dates.
 
+import { bucketEnd } from "../core/time.js";
 import { timeTicks } from "./ticks.js";
 
 export const MARGIN = { left: 46, right: 8, bottom: 24 };
@@ -35,10 +36,35 @@ export function stacked(lanes) {
   return { lanes: placed, height };
 }
 
+/** How far across the chart a time is, from 0 to 1. */
+export function partOf({ start, end }, time) {
+  return Math.max(0, Math.min(1, (time - start) / (end - start)));
+}
+
 /** Where a stretch of time lies across the chart, as CSS. */
-export function across({ start, end }, from, to = from) {
-  const place = (time) => (100 * (Math.max(start, Math.min(end, time)) - start)) / (end - start);
-  return { left: `${place(from)}%`, width: `${place(to) - place(from)}%` };
+export function across(spec, from, to) {
+  return { left: `${100 * partOf(spec, from)}%`, width: `${100 * (partOf(spec, to) - partOf(spec, from))}%` };
+}
+
+/** Where a turning point is: its `part` of the width, and its `top` in pixels. Null if it has no lane. */
+export function spotOf({ time, series, value }, lanes, spec) {
+  const lane = lanes.find((one) => one.series.includes(series));
+  if (!lane) return null;
+  const [low, high] = lane.range;
+  const start = Date.parse(time);
+  return { part: partOf(spec, (start + bucketEnd(start, spec.every)) / 2), top: lane.top + (lane.height * (high - value)) / (high - low) };
+}
+
+/** The stretches that any gap covers. */
+export function shaded({ gaps, end }) {
+  const stretches = [];
+  for (const gap of gaps) {
+    const [from, to] = [Date.parse(gap.starts_at), gap.ends_at ? Date.parse(gap.ends_at) : Infinity];
+    const last = stretches.at(-1);
+    if (last && from <= last[1]) last[1] = Math.max(last[1], to);
+    else stretches.push([from, to]);
+  }
+  return stretches.filter(([from]) => from < end);
 }
 
 export function figureOf({ start, end, ...spec }, width, style) {
@@ -73,6 +99,14 @@ export function figureOf({ start, end, ...spec }, width, style) {
 
 export async function draw(element, figure) {
   await (await loadPlotly()).react(element, figure);
+}
+
+export async function imageOf(figure, scale) {
+  const { width, height } = figure.layout;
+  const image = new Image();
+  image.src = await (await loadPlotly()).toImage(figure, { format: "png", width, height, scale });
+  await image.decode();
+  return image;
 }
 
 export function erase(element) {

@@ -3,9 +3,10 @@
 import { opening } from "../../core/address.js";
 import { rows } from "../../core/api.js";
 import { chart } from "../../charts/chart.js";
+import { watchName } from "../../parts/controls.js";
 import { el } from "../../core/dom.js";
 import { episodeHref, isAt, loadEpisodes, turnName, withoutEchoes } from "./episodes.js";
-import { emotionOf, eventHref, headlineOf, loadEvents } from "./events.js";
+import { emotionOf, eventHref, loadEvents } from "./events.js";
 import { count, moment, percent, signed, span } from "../../core/format.js";
 import { BAND, emotionLane, polarityLane, timed, volumeLane } from "../../charts/lanes.js";
 import { t } from "../../core/language.js";
@@ -38,7 +39,7 @@ export const timeline = {
     const lanes = [polarityLane(buckets, 128), emotionLane(buckets, 150, single), volumeLane(buckets, 70)];
     return [
       chart({
-        label: t.chart, start, end: endOf(view, buckets, gaps), every, buckets, gaps, markers, describe,
+        title: watchName(view.name), key: false, label: t.chart, start, end: endOf(view, buckets, gaps), every, buckets, gaps, markers, describe,
         lanes: lanes.filter(Boolean),
         stretches: [lead, ...others].filter(Boolean).map((one) => stretchOf(one, view)),
         picked: view.bucket,
@@ -46,7 +47,7 @@ export const timeline = {
         zoomHref: (from, to) => opening({ from: shortIso(from), to: shortIso(to), last: null, every: null }),
       }),
       el("p.note.key", null,
-        ["average", "raw", "turn", "provisional", "gap"].map((name) => el(`span.key-${name}`, null, t.key[name])),
+        Object.entries({ average: "band", raw: "speck", turn: "turn", provisional: "provisional", gap: "gap" }).map(([name, shape]) => el(`span.key-${shape}`, null, t.key[name])),
         el("span.hint", null, t.chartHint),
       ),
     ];
@@ -62,7 +63,7 @@ function endOf({ start, end, follows }, buckets, gaps) {
 
 function stretchOf(event, { state }) {
   return {
-    key: event.id, from: Date.parse(event.began_at), to: Date.parse(event.last_at), label: headlineOf(event),
+    key: event.id, from: Date.parse(event.began_at), to: Date.parse(event.last_at), title: event.headline || t.untitled,
     series: emotionOf(event) ?? "volume", href: eventHref(event), current: event.id === state.event,
   };
 }
