@@ -185,6 +185,16 @@ class Project:
         def mood(self, **filters: Unpack[Filters]) -> Rows:
             """Polarity and each emotion's share over the whole range, with their bands."""
 
+        def today(
+            self,
+            *,
+            watch: str | None = None,
+            end: str | date | None = None,
+            limit: int | None = None,
+            language: Language = "zh",
+        ) -> Rows:
+            """Each watch's latest 24 hours against its usual level."""
+
         def regions(self, **filters: Unpack[Filters]) -> Rows:
             """Volume and feeling by province or country, the most voices first."""
 

@@ -25,6 +25,7 @@ COMMANDS = {
         "watch": "Add, edit, remove and list watches.",
     },
     "Results": {
+        "today": "Set each watch against its usual level.",
         "events": "List the events, and say what happened in each.",
         "event": "Tell one event in full.",
         "trend": "Show volume, polarity and emotions over time.",

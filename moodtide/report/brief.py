@@ -2,35 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from math import sqrt
-from typing import Literal, NamedTuple, get_args
+from typing import NamedTuple
 
-from moodtide.queries.digest.moods import Mood
-from moodtide.queries.digest.periods import HOUR, overlap
+from moodtide.queries.claims.changes import Change, Obstacle, change
+from moodtide.queries.claims.moods import Mood
+from moodtide.queries.claims.periods import HOUR, overlap
 from moodtide.queries.digest.rows import Digest, Period, Telling
 from streams.core.grid import Span
-from streams.emotion.series.contrast import FEWEST_DOCUMENTS
 from streams.watches.selection import EVERY_KIND
 
-_SMALLEST_CHANGE = 0.1
 _FEWEST_AT_A_PEAK = 5
 _YARDSTICK = 3  # times the watch's posts
-
-# Why two periods cannot be compared.
-Obstacle = Literal["uncollected", "hole_before", "hole_now", "backlog", "sources"]
-
-
-class Change(NamedTuple):
-    direction: Literal["up", "down", "level", "few"] | Obstacle
-    ratio: float | None = None  # now over before, where that is fair to state
-
-    @property
-    def is_known(self) -> bool:
-        return self.direction not in get_args(Obstacle)
-
-    @property
-    def is_move(self) -> bool:
-        return self.direction in ("up", "down")
 
 
 class Peak(NamedTuple):
@@ -76,17 +58,6 @@ def obstacle_between(now: Period, before: Period, backlog: bool = False) -> Obst
     if backlog:
         return "backlog"
     return "sources" if now.absent_sources or before.absent_sources else None
-
-
-def change(now: int, before: int) -> Change:
-    """A ratio needs a base: 2 posts that become 20 have risen, but not by a meaningful 900%."""
-    if max(now, before) < FEWEST_DOCUMENTS:
-        return Change("few")
-    chance = 2 * sqrt(now + before)
-    if abs(now - before) <= max(chance, _SMALLEST_CHANGE * before):
-        return Change("level")
-    ratio = now / before if before >= FEWEST_DOCUMENTS else None
-    return Change("up" if now > before else "down", ratio)
 
 
 def peak_of(counts: Mapping[int, int]) -> tuple[int, int] | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import log10
 from typing import NamedTuple
 
-from moodtide.queries.digest.periods import Frame
+from moodtide.queries.claims.periods import Frame
 from moodtide.queries.digest.rows import HashtagTimeline
 from schemas.settings.watches import KINDS
 from streams.core.arrays import Integers

@@ -7,7 +7,7 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from moodtide.queries.digest.moods import FEWEST_SPEAKERS
+from moodtide.queries.claims.moods import FEWEST_SPEAKERS
 from moodtide.queries.digest.rows import Digest, Quote
 from moodtide.report.brief import Brief
 from moodtide.report.charts import HEIGHT, STACKED, WIDTH, Charts

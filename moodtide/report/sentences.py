@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from moodtide.queries.digest.moods import Mood
-from moodtide.queries.digest.periods import overlap
+from moodtide.queries.claims.changes import Change
+from moodtide.queries.claims.moods import Mood
+from moodtide.queries.claims.periods import overlap
 from moodtide.queries.digest.rows import (
     Digest,
     Facet,
@@ -14,7 +15,7 @@ from moodtide.queries.digest.rows import (
     Telling,
     Viewpoint,
 )
-from moodtide.report.brief import Brief, Change, peak_of
+from moodtide.report.brief import Brief, peak_of
 from moodtide.wording import Wording
 from streams.emotion.series.turns import Turn
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from moodtide.queries.digest.holes import Hole
+from moodtide.queries.claims.holes import Hole
 from moodtide.queries.digest.rows import Digest
 from moodtide.wording import Wording
 

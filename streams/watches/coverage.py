@@ -65,3 +65,19 @@ def active_hours(database: Database, span: Span) -> dict[str, list[int]]:
         f"FROM copies WHERE {during('posted_at', span)} GROUP BY source"
     )
     return {source: sorted(hours) for source, hours in rows}
+
+
+def daily_by_source(
+    database: Database, sources: Sequence[str], span: Span
+) -> dict[str, dict[str, dict[int, int]]]:
+    """Counts these sources' documents by watch, by source, and by each 24 hours of the span."""
+    sql = f"""
+        SELECT arrayJoin(watches) AS watch,
+            arrayJoin(arrayIntersect(sources, {{sources:Array(String)}})) AS source,
+            intDiv(toInt64(posted_at) - {span[0]:d}, 86400) AS day, count()
+        FROM {Selection(sources=tuple(sources)).merged_during(span)} GROUP BY watch, source, day
+        """
+    counts: dict[str, dict[str, dict[int, int]]] = {}
+    for watch, source, day, documents in database.rows(sql, sources=sources) if sources else ():
+        counts.setdefault(watch, {}).setdefault(source, {})[day] = documents
+    return counts

@@ -10,10 +10,10 @@ from moodtide.queries.catalog.episodes import episodes_of
 from moodtide.queries.catalog.trend import buckets_of
 from moodtide.queries.catalog.viewpoints import ViewpointRow, ViewpointsRequest, viewpoints
 from moodtide.queries.caveats import nothing_found
+from moodtide.queries.claims.moods import Mood
+from moodtide.queries.claims.periods import Frame
 from moodtide.queries.digest.counting import moods_of, periods_of
 from moodtide.queries.digest.events import opinion_of, tell_events
-from moodtide.queries.digest.moods import Mood
-from moodtide.queries.digest.periods import Frame
 from moodtide.queries.digest.quoting import Quoter
 from moodtide.queries.digest.rows import (
     Digest,

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from moodtide.queries.digest.holes import Collected, holes_in
-from moodtide.queries.digest.moods import Mood, mood_of
-from moodtide.queries.digest.periods import DAY, Frame
+from moodtide.queries.claims.changes import MAIN_SOURCE
+from moodtide.queries.claims.holes import Collected, holes_in
+from moodtide.queries.claims.moods import Mood, mood_of
+from moodtide.queries.claims.periods import DAY, Frame
 from moodtide.queries.digest.rows import Period
 from moodtide.queries.request import Request
 from moodtide.queries.results import Results
@@ -23,7 +24,6 @@ from streams.watches.coverage import collected_hours, documents_by_source
 from streams.watches.selection import Selection
 
 _RHYTHM = 14 * DAY  # looked back over, to learn which hours are usually empty
-_MAIN_SOURCE = 0.2  # of a period's documents
 
 
 def periods_of(
@@ -47,7 +47,7 @@ def periods_of(
         return Period(span, people, news, voices, sources, holes_in(span, collected))
 
     def beside(one: Period, other: Period) -> Period:
-        main = [s for s, count in other.sources.items() if count >= _MAIN_SOURCE * other.documents]
+        main = [s for s, count in other.sources.items() if count >= MAIN_SOURCE * other.documents]
         if set(main) <= set(one.sources):
             return one
         heard = documents_by_source(database, drawn_on, one.span)

@@ -8,8 +8,8 @@ from dataclasses import replace
 from moodtide.queries.catalog.event import stages_of
 from moodtide.queries.catalog.events import EventRow, event_rows
 from moodtide.queries.catalog.viewpoints import ViewpointRow, viewpoint_rows
+from moodtide.queries.claims.periods import HOUR
 from moodtide.queries.digest.excerpts import masked, quotable
-from moodtide.queries.digest.periods import HOUR
 from moodtide.queries.digest.quoting import Quoter, web_link
 from moodtide.queries.digest.rows import Opinion, Stage, Telling, Viewpoint
 from moodtide.queries.results import Results

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import NamedTuple
 
-from moodtide.queries.digest.holes import Hole
-from moodtide.queries.digest.moods import Mood
-from moodtide.queries.digest.periods import Frame
+from moodtide.queries.claims.holes import Hole
+from moodtide.queries.claims.moods import Mood
+from moodtide.queries.claims.periods import Frame
 from moodtide.queries.registry import Row
 from schemas.settings.watches import Kind, Watch
 from streams.core.grid import Span

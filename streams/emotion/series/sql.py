@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from schemas.settings.watches import ALL, KINDS
 from streams.core.arrays import Integers
-from streams.core.grid import GRAINS, Grain, Grid, Span
+from streams.core.grid import GRAINS, SECONDS, Grain, Grid, Span
 from streams.emotion.series.buckets import TURNING, Bucket, Series
 from streams.emotion.series.estimator import Estimate
 from streams.emotion.series.tables import LANE, NO_ROWS, Table, keys_of, starts_of
@@ -88,6 +88,38 @@ def read_tables(
 def read_totals(database: Database, watch: str, grid: Grid, span: Span) -> dict[str, Totals]:
     """Reads the stored totals by kind and bucket."""
     return by_kind(read_tables(database, [watch], {grid: [span]})[grid], grid)
+
+
+def read_hours(database: Database, watches: Sequence[str], span: Span) -> Integers:
+    """Returns the documents by watch and by hour of the span, which must begin with an hour."""
+    return _read_steps(database, watches, span, SECONDS["1h"], "[documents]", 1)[:, 0, :, 0]
+
+
+def read_days(database: Database, watches: Sequence[str], span: Span) -> Integers:
+    """Returns the totals by watch, by each of SERIES_KINDS, and by each 24 hours of the span."""
+    totals = f"arrayResize(arrayConcat([{', '.join(NAMED)}], corrected, voices), {len(TOTALS)})"
+    return _read_steps(database, watches, span, SECONDS["1d"], totals, len(TOTALS))
+
+
+def _read_steps(
+    database: Database, watches: Sequence[str], span: Span, seconds: int, values: str, width: int
+) -> Integers:
+    """The engine adds the hours up, since those of many watches would fill the memory."""
+    steps = (span[1] - span[0]) // seconds
+    sums = np.zeros((len(watches) * len(SERIES_KINDS), steps, width), np.int64)
+    packed = database.blocks(
+        f"""
+        SELECT toInt64({WATCH_LANE}) AS lane,
+            intDiv(toInt64(time) - {span[0]:d}, {seconds:d}) AS step, sumForEach({values})
+        FROM buckets FINAL
+        PREWHERE watch IN {{names:Array(String)}} AND grain = '1h' AND {during("time", span)}
+        WHERE documents > 0 GROUP BY lane, step
+        """,
+        names=list(watches),
+    )
+    if columns := native.read_columns(packed):
+        sums[columns[0], columns[1]] = columns[2]
+    return sums.reshape(len(watches), len(SERIES_KINDS), steps, width)
 
 
 def by_kind(table: Table, grid: Grid) -> dict[str, Totals]:

@@ -30,6 +30,13 @@ def estimator_of(generation: Generation, watch: str) -> Estimator:
     )
 
 
+def estimators_of(generation: Generation, watches: Sequence[str]) -> dict[str, Estimator]:
+    """Few watches have an adjustment, so the others cost no query each."""
+    plain = estimator_of(generation, "")
+    adjusted = {name for (name,) in generation.project.rows("SELECT watch FROM adjustments")}
+    return {name: estimator_of(generation, name) if name in adjusted else plain for name in watches}
+
+
 def set_adjustment(generation: Generation, watch: str, adjustment: Adjustment | None) -> None:
     """Stores a watch's own adjustment in place of any earlier one, or with None removes it.
 

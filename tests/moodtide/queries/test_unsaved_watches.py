@@ -76,8 +76,8 @@ def test_every_query_gives_the_rows_of_the_saved_watch(ask, query):
     assert nameless(unsaved, "all" if query == "events" else NAME) == nameless(saved, "saved")
 
 
-def test_only_one_event_takes_no_phrases():
-    assert set(catalog.names()) - set(MATCHING) == {"event"}
+def test_only_the_queries_of_what_is_stored_take_no_phrases():
+    assert set(catalog.names()) - set(MATCHING) == {"event", "today"}
 
 
 def test_an_export_has_the_same_documents(ask):

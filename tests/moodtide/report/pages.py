@@ -6,8 +6,8 @@ import numpy as np
 from lxml import html
 from msgspec import structs
 
-from moodtide.queries.digest.moods import mood_of
-from moodtide.queries.digest.periods import Frame
+from moodtide.queries.claims.moods import mood_of
+from moodtide.queries.claims.periods import Frame
 from moodtide.queries.digest.rows import Digest, Doubts, Period
 from moodtide.report.page import render
 from streams.core.labels import EMOTIONS, SCALE

@@ -5,9 +5,10 @@ from string import Formatter
 import pytest
 from msgspec.structs import replace
 
-from moodtide.queries.digest.holes import Hole
-from moodtide.queries.digest.moods import mood_of
-from moodtide.queries.digest.periods import Frame
+from moodtide.queries.claims.changes import Change, change
+from moodtide.queries.claims.holes import Hole
+from moodtide.queries.claims.moods import mood_of
+from moodtide.queries.claims.periods import Frame
 from moodtide.queries.digest.rows import (
     Doubts,
     Facet,
@@ -19,7 +20,6 @@ from moodtide.queries.digest.rows import (
     Telling,
     Viewpoint,
 )
-from moodtide.report.brief import Change, change
 from moodtide.wording import LANGUAGES, phrases_of
 from schemas.settings.watches import Watch
 from streams.emotion.scoring.correction import UNCORRECTED

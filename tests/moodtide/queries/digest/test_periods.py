@@ -5,8 +5,8 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from moodtide.queries.digest.holes import Collected, Hole, holes_in
-from moodtide.queries.digest.periods import Frame
+from moodtide.queries.claims.holes import Collected, Hole, holes_in
+from moodtide.queries.claims.periods import Frame
 from schemas.errors import InputError
 from schemas.messages.health import Gap
 from tests.support.invented import DAY, HOUR, START, ZONE

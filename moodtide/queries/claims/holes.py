@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from moodtide.queries.digest.periods import HOUR, overlap
+from moodtide.queries.claims.periods import HOUR, overlap
 from schemas.messages.health import Gap
 from streams.core.grid import Span
 

@@ -1,0 +1,1 @@
+"""What may be claimed of a period. The report and `today` share these rules, which read nothing."""
