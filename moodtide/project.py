@@ -1,11 +1,12 @@
 """A project folder and its settings."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
+from threading import Lock
 
-from schemas.errors import InputError
+from schemas.errors import InputError, SettingsError
 from schemas.settings.loading import ENV_PREFIX, FILE_NAME, load_settings
 from schemas.settings.project import Settings
 
@@ -13,11 +14,15 @@ STATE = ".moodtide"
 BACKLOG_MARK = "pages-waiting"
 RESTORING = ".moodtide-restoring"  # where `restore` unpacks
 
+Version = tuple[int, ...]  # of a file. It changes with each save
+
 
 @dataclass(frozen=True)
 class ProjectFolder:
     folder: Path
     settings: Settings
+    # Of the file that the settings were read from. None if they were made in another way.
+    version: Version | None = field(default=None, compare=False)
 
     @classmethod
     def open(cls, folder: Path | None = None) -> "ProjectFolder":
@@ -28,11 +33,15 @@ class ProjectFolder:
             raise InputError(
                 f"`moodtide restore` has not finished in {folder}. If it was cut off, run it again."
             )
-        return cls(folder, load_settings(folder, os.environ))
+        version = _version_of(folder / FILE_NAME)  # first, so that a save meanwhile is not missed
+        return cls(folder, load_settings(folder, os.environ), version)
 
     def read_again(self) -> "ProjectFolder":
         """With what the settings file says now, if there is one."""
         return self.open(self.folder) if self.settings_file.exists() else self
+
+    def version_now(self) -> Version:
+        return _version_of(self.settings_file)
 
     @property
     def settings_file(self) -> Path:
@@ -53,6 +62,47 @@ class ProjectFolder:
     @property
     def backlog_mark(self) -> Path:
         return self.state_folder / BACKLOG_MARK
+
+
+class FollowedProject:
+    """A project as its file last described it, for what outlasts edits. Threads may share it."""
+
+    def __init__(self, project: ProjectFolder) -> None:
+        self.project = project
+        self.problem = ""  # why that is not what the file says now
+        self._tried, self._lock = project.version, Lock()
+
+    def current(self) -> ProjectFolder:
+        """Reads the file only if it has changed."""
+        with self._lock:
+            if self._tried not in (None, version := self.project.version_now()):
+                self._tried = version
+                try:
+                    self.project, self.problem = self._read(), ""
+                except (InputError, SettingsError) as error:
+                    self.problem = str(error)
+            return self.project
+
+    def _read(self) -> ProjectFolder:
+        if not self.project.is_written:
+            raise SettingsError(f"{FILE_NAME} is empty or missing.")
+        now = self.project.read_again()
+        if _services(now.settings) != _services(self.project.settings):
+            raise SettingsError(f"{FILE_NAME} names other services now, which takes a restart.")
+        return now
+
+
+def _services(settings: Settings) -> tuple[str, ...]:
+    kafka, clickhouse = settings.kafka, settings.clickhouse
+    return kafka.servers, kafka.prefix, clickhouse.url, clickhouse.database
+
+
+def _version_of(path: Path) -> Version:
+    try:
+        status = path.stat()
+    except OSError:
+        return ()
+    return status.st_ino, status.st_mtime_ns, status.st_size
 
 
 def create_project(folder: Path) -> Path:

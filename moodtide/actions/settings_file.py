@@ -29,7 +29,8 @@ def rewrite(project: ProjectFolder, edit: Callable[[str], str]) -> None:
     path = project.settings_file
     old = path.read_bytes() if path.exists() else b""
     try:
-        text = edit(re.sub(r"\r\n?", "\n", old.decode("utf-8-sig")))
+        # An empty file would pass for one that is being saved.
+        text = edit(re.sub(r"\r\n?", "\n", old.decode("utf-8-sig"))) or "\n"
         new = text.replace("\n", "\r\n" if b"\r\n" in old else "\n").encode()
     except UnicodeEncodeError:
         raise InputError("The name or a phrase is not UTF-8 text.") from None

@@ -73,7 +73,8 @@ class Evaluator:
 
     def _triggers(self, results: Results, coverage: Coverage) -> Iterator[Trigger]:
         settings, now = self._settings.alerts, coverage.now
-        yield from coverage.stoppages(settings.quiet_hours)
+        stoppages, paused = coverage.stoppages(settings.quiet_hours), self._settings.paused
+        yield from (one for one in stoppages if one.stoppage and one.stoppage.source not in paused)
         request = RecentRequest(
             start=now - settings.recent_hours * HOUR,
             end=now,

@@ -21,7 +21,7 @@ class WatchOverview(msgspec.Struct):
 class Overview(msgspec.Struct, frozen=True):
     timezone: str
     generation: int | None  # None while nothing is stored
-    stamp: str  # changes with the results, and with the crawl's health
+    stamp: str  # changes with the results, the crawl's health and the settings
     results_stamp: str
     watches: list[WatchOverview]
     sources: list[str]
@@ -29,7 +29,8 @@ class Overview(msgspec.Struct, frozen=True):
 
 def read_overview(live: Live, known: Overview | None) -> Overview:
     """Counts nothing again until the results have changed since `known` was read."""
-    settings = live.project.settings
+    folder = live.project
+    settings = folder.settings
     configured = {source.name for source in settings.sources}
     if not (results := live.results()):
         return Overview(
@@ -38,10 +39,12 @@ def read_overview(live: Live, known: Overview | None) -> Overview:
     generation, project = results.generation, results.catalogue.database
     stored, health = stamps(project, generation.database)
     results_stamp = f"{generation.number}-{generation.watch_list.revision}-{stored:x}"
-    stamp = f"{results_stamp}-{health:x}"
-    if known and known.results_stamp == results_stamp:
-        return msgspec.structs.replace(known, stamp=stamp)
+    stamp = f"{results_stamp}-{health:x}-{abs(hash(folder.version or ())):x}"
+    if known and known.stamp == stamp:
+        return known
     sources = sorted(configured.union(imported_sources(project, generation.withdrawn)))
+    if known and known.results_stamp == results_stamp:
+        return msgspec.structs.replace(known, stamp=stamp, sources=sources)
     timezone = generation.analysis.timezone
     return Overview(timezone, generation.number, stamp, results_stamp, _counted(results), sources)
 

@@ -12,7 +12,7 @@ from zoneinfo import ZoneInfo
 from clickhouse_connect.driver.exceptions import DatabaseError
 from msgspec import structs
 
-from moodtide.project import ProjectFolder
+from moodtide.project import FollowedProject, ProjectFolder
 from moodtide.queries.request import Request
 from moodtide.runtime.local.services import connected, service_pid
 from schemas.errors import InputError, SettingsError
@@ -260,8 +260,13 @@ class Live:
     """
 
     def __init__(self, project: ProjectFolder, catalogue: Catalogue) -> None:
-        self.project, self.catalogue = project, catalogue
+        self.file, self.catalogue = FollowedProject(project), catalogue
         self._results: Results | None = None
+
+    @property
+    def project(self) -> ProjectFolder:
+        """With what the settings file says now, or what it last said if it does not load."""
+        return self.file.current()
 
     @classmethod
     @contextmanager
@@ -271,11 +276,13 @@ class Live:
 
     def results(self) -> Results | None:
         """None while nothing is stored."""
-        found = None
+        found, project = None, self.project
         if known := self._results:
             with suppress(DatabaseError):  # its database was dropped, and may be made again
                 found = known.current()
-        self._results = found = found or Results.of(self.project, self.catalogue)
+        if found and found.project is not project:
+            found = replace(found, project=project)
+        self._results = found = found or Results.of(project, self.catalogue)
         return found
 
 

@@ -2,5 +2,6 @@
 
 Start at `pipeline`, which prepares a project's topics and tables, and then read `waiting`.
 `worker`, `scheduler` and `crawler` are the roles of a cluster, and `standalone` runs them all on
-one machine. `local` provides the servers when the settings name none.
+one machine, where `following` keeps them in step with the settings. `local` provides the servers
+when the settings name none.
 """

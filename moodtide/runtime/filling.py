@@ -4,10 +4,10 @@ import logging
 import time
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from threading import Event
 
 from moodtide.runtime.drift import advice, watch_differences, watches_for
+from moodtide.runtime.following import read_following
 from moodtide.runtime.pipeline import Pipeline
 from moodtide.runtime.waiting import behind
 from producers.kafka.publisher import publish
@@ -72,7 +72,7 @@ class Filler:
 
     def _follow_file(self) -> None:
         """An editor may write the file in pieces, so a change must stand for a look."""
-        before, self._seen = self._seen, _signature(self._pipeline.project.settings_file)
+        before, self._seen = self._seen, self._pipeline.project.version_now()
         if self._applied != self._seen == before:
             self._apply_file()
             self._applied = before
@@ -86,7 +86,8 @@ class Filler:
             self._follow(generation := retry_until_available(apply, self._ending))
             written = watches_for(project.read_again(), generation).watches
         except (InputError, SettingsError) as error:
-            log.warning("The watches stay as they were. %s", error)
+            if not (isinstance(error, SettingsError) and read_following(project)):  # `run` says it
+                log.warning("The watches stay as they were. %s", error)
             return
         if left := watch_differences(generation.analysis.watches, written):
             log.warning("%s", advice(left))
@@ -119,11 +120,3 @@ class Filler:
                 if self._ending.wait(COMMIT_SECONDS):
                     raise StoppedError
                 self._follow_file()
-
-
-def _signature(path: Path) -> tuple[int, ...]:
-    try:
-        status = path.stat()
-    except OSError:
-        return ()
-    return status.st_ino, status.st_mtime_ns, status.st_size

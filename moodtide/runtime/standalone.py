@@ -1,30 +1,31 @@
 """Runs every role on one machine, each as a supervised process."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeVar
+from typing import NoReturn, TypeVar
 
 from rich.progress import Progress
 
 from moodtide.project import ProjectFolder
 from moodtide.runtime.crews import crew_for_stream
+from moodtide.runtime.following import Follower, duties
 from moodtide.runtime.local.supervisor import Child, Supervisor
 from moodtide.runtime.locks import alone
 from moodtide.runtime.pipeline import Pipeline
 from moodtide.runtime.roles import role
 from moodtide.runtime.waiting import Waiter, noting_backlog
-from moodtide.terminal import say
 from schemas.pulse import PULSE
 from schemas.retry import StoppedError
 from schemas.settings.watches import ALL
 from streams.emotion.series.sql import count_documents
-from streams.store.health import read_health
+from streams.store.health import open_gaps, read_health
 
 T = TypeVar("T")
 
 POLL_SECONDS = 0.1  # for something that is waited for
-IDLE_POLL_SECONDS = 1
+FOLLOW_SECONDS = 0.5
 
 
 @dataclass
@@ -35,52 +36,57 @@ class Roles:
 
     def __post_init__(self) -> None:
         self._waiter = Waiter(self.pipeline, self.supervisor, may_start=True)
+        self._follower = Follower(self.pipeline.project, self.supervisor)
 
-    def start(self, concurrencies: Sequence[int]) -> None:
-        """Starts the workers, and a crawler node for each concurrency."""
+    def start(self, concurrencies: Sequence[int] = ()) -> None:
+        """Starts the workers and the nodes: those of the settings, or one for each given."""
         self._waiter.start_workers(crew_for_stream())
-        for number, concurrency in enumerate(concurrencies, 1):
-            name = f"node-{number}"
-            arguments = ["--name", name, "--concurrency", str(concurrency), "--quiet"]
-            self.supervisor.start(name, ["crawler", *arguments])
+        self._follower.concurrencies = concurrencies
+        wanted = duties(self.pipeline.settings, concurrencies).items()
+        self._follower.start({name: one for name, one in wanted if "crawler" in one.arguments})
 
-    def start_scheduler(self, *, until_idle: bool = False, quiet: bool = False) -> Child:
-        flags = ["--until-idle"] * until_idle + ["--quiet"] * quiet
-        return self.supervisor.start("scheduler", ["scheduler", *flags], once=until_idle)
+    @contextmanager
+    def following(self, *, quiet: bool = False) -> Iterator[None]:
+        """Starts the other roles that the settings call for. `follow` then keeps them in step."""
+        gaps = self.pipeline.retry(partial(open_gaps, self.pipeline.catalogue.database))
+        self._follower.is_quiet = quiet
+        with self._follower.following(has_open_gaps=bool(gaps)):
+            yield
 
-    def start_feeder(self, *, until_idle: bool = False) -> Child:
-        flags = ["--until-idle"] * until_idle
-        return self.supervisor.start("feeder", ["feeder", *flags], once=until_idle)
-
-    def start_alerts(self) -> None:
-        self.supervisor.start("alert", ["alert"])
-
-    def supervise(self, until: Callable[[], bool] | None = None) -> None:
+    def follow(self) -> NoReturn:
         """Raises `StoppedError` when told to stop, and `ServiceError` if a role keeps failing."""
-        while not (until and until()):
-            PULSE.beat()
+        while True:
+            self._follower.look()
+            self._rest(FOLLOW_SECONDS)
+
+    def _run_once(self, *arguments: str) -> Child:
+        child = self.supervisor.start(arguments[0], [*arguments, "--until-idle"], once=True)
+        while not child.finished:
             self.supervisor.check()
-            if self.pipeline.stop.wait(POLL_SECONDS if until else IDLE_POLL_SECONDS):
-                raise StoppedError
+            self._rest(POLL_SECONDS)
+        return child
+
+    def _rest(self, seconds: float) -> None:
+        PULSE.beat()
+        if self.pipeline.stop.wait(seconds):
+            raise StoppedError
 
     def catch_up(self, progress: Progress, *, quiet: bool = False) -> list[str]:
         """Polls every source once, brings the results up to date, and names the paused sources."""
         scheduler = None
         if self.pipeline.settings.fed:
-            feeder = self.start_feeder(until_idle=True)
-            self.supervise(until=lambda: feeder.finished)
-            self.left_files_unread = feeder.incomplete
+            self.left_files_unread = self._run_once("feeder").incomplete
         if self.pipeline.settings.crawled:
-            scheduler = self.start_scheduler(until_idle=True, quiet=quiet)
             bar = progress.add_task("Crawling", total=None)
-            self.supervise(until=lambda: scheduler.finished)
+            scheduler = self._run_once("scheduler", *["--quiet"] * quiet)
             progress.remove_task(bar)
         self._waiter.wait(progress)
         self._waiter.wait_for_health(progress)
         if not (scheduler and scheduler.incomplete):
             return []
         health = self.pipeline.retry(partial(read_health, self.pipeline.catalogue.database))
-        return [one.name for one in (health.sources if health else ()) if one.state == "paused"]
+        paused = (one.name for one in (health.sources if health else ()) if one.state == "paused")
+        return [name for name in paused if name not in self.pipeline.settings.paused]
 
     def count_documents(self) -> int:
         catalogue = self.pipeline.catalogue
@@ -101,9 +107,7 @@ def run_roles(project: ProjectFolder, then: Callable[[Roles], T], *, probes: boo
         Supervisor(project.folder) as supervisor,
     ):
         pipeline.warn_of_drift(pipeline.retry(pipeline.prepare_for_pages))
-        if not settings.sources:
-            say("No source is set, so nothing is crawled. `moodtide init` shows how to add one.")
         roles = Roles(pipeline, supervisor)
-        roles.start([settings.crawl.concurrency] * settings.crawl.nodes if settings.crawled else [])
+        roles.start()
         return then(roles)
     return None

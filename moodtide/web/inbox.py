@@ -9,13 +9,13 @@ import msgspec
 from aiohttp import HttpVersion11, hdrs, web
 
 from moodtide.actions.feeding.intake import Intake, number_of
+from moodtide.project import FollowedProject, ProjectFolder
 from moodtide.runtime.pipeline import Pipeline
 from moodtide.web.guards import bears, refusal
 from moodtide.web.lanes import Lane
 from moodtide.web.routes import DOCUMENTS, MOST_BODY_BYTES, MOST_DOCUMENTS, Delivery, RejectedItem
 from producers.feeding.batches import items_in
 from schemas.errors import InputError, ServiceError
-from schemas.settings.project import Settings
 from schemas.settings.sources.fed import Inbox
 
 MOST_IN_HAND = 8  # each holds its body
@@ -29,16 +29,16 @@ _TOO_LARGE = (
 
 
 class Door:
-    def __init__(self, intake: Intake, settings: Settings) -> None:
-        self._intake, self._token = intake, settings.inbox.token.reveal().encode()
-        self._inboxes = {inbox.name: inbox for inbox in settings.inboxes}
+    def __init__(self, intake: Intake, project: ProjectFolder) -> None:
+        self._intake, self._token = intake, project.settings.inbox.token.reveal().encode()
+        self._file = FollowedProject(project)
         self._lane, self._in_hand, self._is_prepared = Lane(1), 0, False
 
     @classmethod
     @contextmanager
     def open(cls, pipeline: Pipeline) -> Iterator["Door"]:
         with Intake.open(pipeline) as intake:
-            door = cls(intake, pipeline.settings)
+            door = cls(intake, pipeline.project)
             try:
                 yield door
             finally:
@@ -80,11 +80,14 @@ class Door:
     def _inbox(self, request: web.Request) -> Inbox:
         for label in request.query.keys() - {"source"}:
             raise InputError(f"There is no parameter {label[:50]!r} here. There is: source.")
-        name = request.query.get("source") or next(iter(self._inboxes))
-        if name not in self._inboxes:
-            known = ", ".join(self._inboxes)
+        inboxes = {inbox.name: inbox for inbox in self._file.current().settings.inboxes}
+        name = request.query.get("source") or next(iter(inboxes), "")
+        if name not in inboxes:
+            known = ", ".join(inboxes) or "none"
             raise InputError(f"No inbox is named {name[:100]!r}. There are: {known}.")
-        return self._inboxes[name]
+        if inboxes[name].paused:
+            raise ServiceError(f"The inbox {name!r} is paused. Send it again once it is resumed.")
+        return inboxes[name]
 
     def _take(self, inbox: Inbox, body: bytes, by_line: bool) -> web.Response:
         if (items := items_in(body, by_line, MOST_DOCUMENTS)) is None:

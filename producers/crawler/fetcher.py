@@ -13,7 +13,7 @@ from aiohttp.abc import AbstractResolver, ResolveResult
 from yarl import URL
 
 from producers.crawler.credentials import with_renewals, without_secret
-from producers.crawler.reach import PrivateAddressError, is_public
+from producers.crawler.reach import PrivateAddressError, is_public, public_socket
 from producers.sources.robots import AGENT
 from producers.sources.weibo.pages import request_headers
 from schemas.messages.crawl import Finding, Outcome, Task
@@ -25,6 +25,9 @@ _TOO_LARGE = Finding(Outcome.REJECTED, f"it is larger than {MAX_PAGE_BYTES // 2*
 _PRIVATE = Finding(
     Outcome.REJECTED,
     "its host has a private address; if that is meant, say `private = true` in the source",
+)
+_NOT_PUBLIC = Finding(
+    Outcome.REJECTED, "its host has a private address, and the source may reach only public ones"
 )
 # An exception's own text can quote the request, and so its secret.
 _FAILURES = (
@@ -41,7 +44,7 @@ class PublicResolver(AbstractResolver):
 
     The connection is made to what this returns, so a second lookup cannot answer otherwise.
     aiohttp asks no resolver about a numeric host. Like `localhost`, such a host is only ever
-    crawled where the settings name it.
+    crawled where the settings name it, and never for a source that is `public_only`.
     """
 
     def __init__(self, resolver: AbstractResolver) -> None:
@@ -69,14 +72,16 @@ class Response:
 
 @dataclass(frozen=True)
 class Fetcher:
-    # Two pools, or a connection that one source may make would be reused for another.
-    public: aiohttp.ClientSession
+    # A pool for each reach, or a connection that one source may make would be reused for another.
+    public_only: aiohttp.ClientSession
+    public_names: aiohttp.ClientSession
     private: aiohttp.ClientSession
 
     async def fetch(self, task: Task, secret: str) -> Response | Finding:
         """Returns the response, or a finding that says why there is none."""
+        usual = self.private if task.private else self.public_names
         try:
-            async with (self.private if task.private else self.public).request(
+            async with (self.public_only if task.public_only else usual).request(
                 "POST" if task.form else "GET",
                 _address(task, secret),
                 headers=_headers(task, secret),
@@ -90,7 +95,7 @@ class Fetcher:
                         return _TOO_LARGE
         except (aiohttp.ClientError, OSError, ValueError) as error:
             if isinstance(error.__cause__, PrivateAddressError):
-                return _PRIVATE
+                return _NOT_PUBLIC if task.public_only else _PRIVATE
             reason = next(reason for kind, reason in _FAILURES if isinstance(error, kind))
             return Finding(Outcome.FAILED, reason)
         cookies = (value for key, value in answer.raw_headers if key.lower() == b"set-cookie")
@@ -109,18 +114,21 @@ async def open_fetcher(contact: str, resolver: AbstractResolver) -> AsyncIterato
     if contact:
         agent += f" (+{_ascii(contact.encode())})"
     async with (
-        _session(agent, PublicResolver(resolver)) as public,
+        _session(agent, PublicResolver(resolver), public_socket) as public_only,
+        _session(agent, PublicResolver(resolver)) as public_names,
         _session(agent, resolver) as private,
     ):
-        yield Fetcher(public, private)
+        yield Fetcher(public_only, public_names, private)
 
 
-def _session(agent: str, resolver: AbstractResolver) -> aiohttp.ClientSession:
+def _session(
+    agent: str, resolver: AbstractResolver, sockets: aiohttp.SocketFactoryType | None = None
+) -> aiohttp.ClientSession:
     return aiohttp.ClientSession(
         headers={"User-Agent": agent},
         cookie_jar=aiohttp.DummyCookieJar(),
         # The node's concurrency is the limit.
-        connector=aiohttp.TCPConnector(limit=0, resolver=resolver),
+        connector=aiohttp.TCPConnector(limit=0, resolver=resolver, socket_factory=sockets),
         timeout=aiohttp.ClientTimeout(total=FETCH_SECONDS),
         middlewares=(_send_once,),
     )

@@ -224,6 +224,7 @@ class Crawl:
             rule=poller.strategy.rule,
             focus=poller.strategy.focus,
             private=poller.source.private,
+            public_only=poller.source.public_only,
             sends_token=poller.strategy.sends_token,
             credential=_credential(poller, entry),
             partition=self.roster.next_partition(node, now) if has_page else 0,

@@ -15,7 +15,7 @@ from producers.scheduler.strategies.site.strategy import SiteStrategy
 from producers.scheduler.strategies.weibo.strategy import weibo_strategy
 from schemas.formats.addresses import is_on, origin
 from schemas.messages.crawl import Finding, Outcome, Request
-from schemas.messages.health import SourceHealth
+from schemas.messages.health import PAUSED_BY_OPERATOR, SourceHealth
 from schemas.settings.sources import Source
 from schemas.settings.sources.sites import Site
 from schemas.settings.watches import Watch
@@ -73,6 +73,9 @@ class Poller:
     def advance(self, now: float, once: bool) -> None:
         if self.pause and now >= self.pause.until and not once:
             self.pause = None
+        if self.source.paused and not self.pause:
+            self.pause = Pause(PAUSED_BY_OPERATOR, "Its settings say `paused = true`.", math.inf)
+            self.poll.open_gap(PAUSED_BY_OPERATOR, now)
         if self.strategy.obstacle:
             self.suspend("not permitted", self.strategy.obstacle, math.inf, now)
         if self.pause:
@@ -121,6 +124,8 @@ class Poller:
         )
 
     def _begin(self, now: float) -> None:
+        if not self._polled:  # whatever this poll misses opens a gap of its own
+            self.poll.close_gaps(now, PAUSED_BY_OPERATOR)
         self._polled = True
         progress = self.progress
         progress.poll += 1

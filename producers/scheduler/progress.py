@@ -34,10 +34,12 @@ class Gaps:
             [gap.source, gap.starts_at, gap.reason, gap.ends_at, now],
         )
 
-    def close(self, source: str, now: float) -> None:
+    def close(self, source: str, now: float, reason: str | None = None) -> None:
+        """Those of any reason, unless one is given."""
         self._db.execute(
-            "UPDATE gaps SET ends_at = ?, changed_at = ? WHERE source = ? AND ends_at IS NULL",
-            [int(now), now, source],
+            "UPDATE gaps SET ends_at = ?, changed_at = ?"
+            " WHERE source = ? AND ends_at IS NULL AND reason = coalesce(?, reason)",
+            [int(now), now, source, reason],
         )
 
     def recent(self, now: float) -> list[Gap]:
@@ -102,8 +104,8 @@ class Poll:
         """Opens a gap that lasts until a poll gets every page."""
         self._gaps.open(self.source, self.progress.covered_until or int(now), reason, now)
 
-    def close_gaps(self, now: float) -> None:
-        self._gaps.close(self.source, now)
+    def close_gaps(self, now: float, reason: str | None = None) -> None:
+        self._gaps.close(self.source, now, reason)
 
     def record_gap(self, starts_at: int, ends_at: int, reason: str, now: float) -> None:
         """Records a gap that no later poll will fill."""

@@ -40,6 +40,7 @@ class Task(Message, frozen=True, kw_only=True, tag="task/1"):
     credential: str = ""  # its name, never its value
     sends_token: bool = False  # the credential is an `access_token`, and not a cookie
     private: bool = False  # whether the host may have a private address
+    public_only: bool = False  # it may not, even if it is numeric or `localhost`
     partition: int = 0  # of `pages`
 
 

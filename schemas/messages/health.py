@@ -6,6 +6,8 @@ import msgspec
 
 from schemas.messages.codec import Decoder, Message
 
+PAUSED_BY_OPERATOR = "the source was paused"  # a gap's reason
+
 
 class NodeHealth(msgspec.Struct, frozen=True, kw_only=True):
     name: str

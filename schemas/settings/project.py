@@ -193,6 +193,11 @@ class Settings(Section, frozen=True, kw_only=True):
         return [source for source in self.sources if isinstance(source, Inbox)]
 
     @property
+    def paused(self) -> set[str]:
+        """The names of the sources that their operator has paused."""
+        return {source.name for source in self.sources if source.paused}
+
+    @property
     def takes_documents(self) -> bool:
         """Whether a program may send them over HTTP."""
         return bool(self.inboxes and self.inbox.token.reveal())

@@ -46,6 +46,15 @@ def gaps_during(project: Database, span: Span) -> list[Gap]:
     return msgspec.convert(rows, list[Gap])
 
 
+def open_gaps(project: Database) -> list[Gap]:
+    return msgspec.convert(_read(project, Gap, "gaps WHERE ends_at IS NULL"), list[Gap])
+
+
+def write_gaps(project: Database, gaps: Sequence[Gap], at: float) -> None:
+    """For the sources that no scheduler reports on."""
+    write_health(project, [CrawlHealth(at=at, nodes=[], sources=[], gaps=list(gaps))])
+
+
 def _read(project: Database, kind: type[msgspec.Struct], source: str) -> list[dict[str, object]]:
     names = kind.__struct_fields__
     rows = project.rows(f"SELECT {', '.join(names)} FROM {source}")

@@ -11,7 +11,9 @@ from msgspec.structs import replace
 from moodtide.actions.feeding.folders import FolderFeed
 from moodtide.actions.feeding.inbox import InboxFeed
 from moodtide.actions.feeding.intake import Intake
+from moodtide.actions.feeding.pauses import record_pauses
 from moodtide.project import ProjectFolder
+from moodtide.runtime.local.services import connected, service_pid
 from moodtide.runtime.locks import alone
 from moodtide.runtime.pipeline import Pipeline
 from moodtide.runtime.roles import exit_when_stuck, role
@@ -19,6 +21,7 @@ from moodtide.runtime.waiting import noting_backlog
 from producers.feeding.memory import Memory
 from producers.kafka.inbox import InboxReader
 from schemas.pulse import PULSE
+from schemas.retry import retry_until_available
 from streams.store.feed_reports import FeedReport, write_feed_report
 
 MEMORY_FILE = "feeder.sqlite"
@@ -37,13 +40,19 @@ def run_feeder_role(
         exit_when_stuck()
         if not project.settings.fed:
             log.info("There is nothing to feed: moodtide.toml has no folder or inbox source.")
+            if project.settings.clickhouse.url or service_pid(project, "clickhouse"):
+                with connected(project, clickhouse=True) as settings:
+                    retry_until_available(partial(record_pauses, settings), stop)
             while not (until_idle or stop.wait(TURN_SECONDS)):
                 PULSE.beat()
             return False
         pipeline = stack.enter_context(Pipeline.open(project, stop))
         stack.enter_context(noting_backlog(pipeline))
         pipeline.retry(pipeline.prepare).check_log(pipeline.retry(pipeline.log_id))
-        feeder = stack.enter_context(Feeder.open(pipeline, inbox_only))
+        pipeline.retry(partial(record_pauses, pipeline.settings))
+        # That is how `erase` empties the topic, which no pause may hinder.
+        heeds_pauses = not (inbox_only and until_idle)
+        feeder = stack.enter_context(Feeder.open(pipeline, inbox_only, heeds_pauses))
         if until_idle:
             return feeder.catch_up()
         while not stop.is_set():
@@ -62,8 +71,13 @@ class Feeder:
 
     @classmethod
     @contextmanager
-    def open(cls, pipeline: Pipeline, inbox_only: bool = False) -> Iterator["Feeder"]:
-        """Two may read the inbox at once: what both send merges."""
+    def open(
+        cls, pipeline: Pipeline, inbox_only: bool = False, heeds_pauses: bool = True
+    ) -> Iterator["Feeder"]:
+        """Two may read the inbox at once: what both send merges.
+
+        The inboxes share a topic, which is read in order. So it waits while any of them is paused.
+        """
         project, settings = pipeline.project, pipeline.settings
         with ExitStack() as stack:
             intake = stack.enter_context(Intake.open(pipeline))
@@ -72,8 +86,9 @@ class Feeder:
                 stack.enter_context(alone(project, "feeder"))
                 path, log_id = project.state_folder / MEMORY_FILE, pipeline.retry(pipeline.log_id)
                 memory = stack.enter_context(Memory.open(path, log_id))
-                folders = [FolderFeed(folder, intake, memory) for folder in settings.folders]
-            if settings.inboxes:
+                active = (folder for folder in settings.folders if not folder.paused)
+                folders = [FolderFeed(folder, intake, memory) for folder in active]
+            if settings.inboxes and not (heeds_pauses and any(i.paused for i in settings.inboxes)):
                 reader = pipeline.retry(partial(InboxReader, settings.kafka, pipeline.admin))
                 inbox = InboxFeed(intake, stack.enter_context(closing(reader)))
             yield cls(pipeline, folders, inbox)

@@ -51,16 +51,16 @@ def command(folder: Path | None, live: bool | None, no_browser: bool) -> None:
 
 def _serve(roles: Roles, browse: bool) -> None:
     project = roles.pipeline.project
-    roles.start_scheduler(quiet=True)
     say("New posts keep coming. Ctrl-C stops the demo, and its results stay.")
     web, key = with_key(project.settings.web)
-    with serving_if_possible(Live(project, roles.pipeline.catalogue), web) as url:
+    live = Live(project, roles.pipeline.catalogue)
+    with roles.following(quiet=True), serving_if_possible(live, web) as url:
         if url:
             page = url.with_query(watch=WATCH)
             announce(project.settings, page, key)
             if browse:
                 open_in_browser(project, link_to(page, key))
-        roles.supervise()
+        roles.follow()
 
 
 def _say_how_to_ask(folder: Path) -> None:

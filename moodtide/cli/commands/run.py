@@ -25,7 +25,10 @@ from moodtide.web.signing_in import link_to, open_in_browser, with_key
 @click.option("--no-browser", is_flag=True, help="Only print the page's address.")
 @click.pass_obj
 def command(folder: Path | None, until_idle: bool, no_browser: bool) -> None:
-    """Run every role on this machine, with the live page, until Ctrl-C."""
+    """Run every role on this machine, with the live page, until Ctrl-C.
+
+    It follows changes of the sources and alerts, whether made in the page or in moodtide.toml.
+    """
     project = ProjectFolder.open(folder)
     if not until_idle:
         project.settings.web.check_is_guarded()
@@ -46,6 +49,8 @@ def command(folder: Path | None, until_idle: bool, no_browser: bool) -> None:
 
 
 def _catch_up(roles: Roles) -> tuple[int, list[str], bool]:
+    if not roles.pipeline.settings.sources:
+        say("No source is set, so nothing is crawled. `moodtide init` shows how to add one.")
     with progress_bars() as progress:
         paused = roles.catch_up(progress)
     return roles.count_documents(), paused, roles.left_files_unread
@@ -53,17 +58,10 @@ def _catch_up(roles: Roles) -> tuple[int, list[str], bool]:
 
 def _serve(roles: Roles, browse: bool) -> None:
     project = roles.pipeline.project
-    sources = project.settings.sources
-    if project.settings.crawled:
-        roles.start_scheduler()
-    if project.settings.fed:
-        roles.start_feeder()
-    if project.settings.alerts.routes:
-        roles.start_alerts()
-    say(f"Running with {counted(len(sources), 'source')}. Ctrl-C stops it.")
     live = Live(project, roles.pipeline.catalogue)
     web, key = with_key(project.settings.web)
     with (
+        roles.following(),
         inbox_door(project, roles.pipeline.stop, roles.pipeline) as door,
         serving_if_possible(live, web, door) as url,
     ):
@@ -71,4 +69,9 @@ def _serve(roles: Roles, browse: bool) -> None:
             announce(project.settings, url, key)
             if browse:
                 open_in_browser(project, link_to(url, key))
-        roles.supervise()
+        if sources := project.settings.sources:
+            say(f"Collecting from {counted(len(sources), 'source')}. The page can add more.")
+        else:
+            say("There you can load a file, add a source, or follow a topic.")
+        say("Leave this window open while you work. Ctrl-C stops Moodtide, and your data stays.")
+        roles.follow()

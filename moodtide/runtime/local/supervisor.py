@@ -57,6 +57,16 @@ class Child:
         process = self._process
         return process.pid if process else None
 
+    @property
+    def has_refused(self) -> bool:
+        """Whether it was given up over a setting or an argument."""
+        return bool(self.failure) and self.last_status in _USER_ERRORS
+
+    def revive(self) -> None:
+        """Starts one that was given up."""
+        with self._lock:
+            self.failure, self._short_lives, self._restart_at = "", 0, 0
+
     def stop(self) -> None:
         """Ends it for good, and returns when it is gone."""
         self._ask_to_stop()
@@ -119,7 +129,7 @@ class Supervisor:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder.resolve()
-        self._children: list[Child] = []
+        self.children: list[Child] = []
         self._closing = Event()
         self._monitor_thread = Thread(target=self._monitor, daemon=True)
 
@@ -130,27 +140,36 @@ class Supervisor:
     def start(self, name: str, args: Sequence[str], *, once: bool = False) -> Child:
         """Runs `moodtide -C FOLDER *args`. With `once`, success is its end."""
         child = Child(name, [*LAUNCHER, "-C", str(self._folder), *args], once)
-        self._children.append(child)
+        self.children.append(child)
         return child
+
+    def stop(self, children: Sequence[Child]) -> None:
+        """Ends these side by side, and forgets them."""
+        deadline = time.monotonic() + GRACE_SECONDS
+        for child in children:
+            child._ask_to_stop()
+        for child in children:
+            child._finish_by(deadline)
+        self.children = [child for child in self.children if child not in children]
 
     def check(self) -> None:
         """Raises `ServiceError` if a child has failed in a way that no restart cures."""
-        for child in self._children:
+        for child in self.children:
             if child.failure:
                 raise ServiceError(child.failure)
 
     def __exit__(self, *_: object) -> None:
         deadline = time.monotonic() + GRACE_SECONDS
         with ExitStack() as kills:
-            for child in self._children:
+            for child in self.children:
                 child._ask_to_stop()
                 kills.callback(child._finish_by, 0)  # a second Ctrl-C ends the grace for all
             self._closing.set()
-            for child in self._children:
+            for child in self.children:
                 child._finish_by(deadline)
         self._monitor_thread.join()
 
     def _monitor(self) -> None:
         while not self._closing.wait(POLL_SECONDS):
-            for child in self._children:
+            for child in self.children:
                 child._monitor(time.monotonic())

@@ -18,6 +18,8 @@ class BaseSource(Section, frozen=True, kw_only=True, tag_field="type"):
     poll_seconds: Seconds = 300
     adaptive: bool = True  # whether polls quicken and slow with what they yield
     private: bool = False  # whether its host names may stand for private addresses
+    public_only: bool = False  # no private address in any form, whatever `private` says
+    paused: bool = False
 
 
 def check_url(key: str, url: str) -> None:

@@ -12,6 +12,7 @@ class FedSource(Section, frozen=True, kw_only=True, tag_field="type"):
     """Its settings say what the flags of `import` do."""
 
     name: Name
+    paused: bool = False
     columns: dict[str, str] = msgspec.field(default_factory=dict)
     date_order: Literal["dmy", "mdy", "ymd"] | None = None
     decimal_mark: Literal[".", ","] | None = None

@@ -16,6 +16,7 @@ import pytest
 from confluent_kafka import Producer
 
 from moodtide.actions.feeding.intake import Intake, run_of
+from moodtide.actions.feeding.pauses import record_pauses
 from moodtide.actions.feeding.role import Feeder
 from moodtide.project import ProjectFolder
 from moodtide.queries.results import Live
@@ -159,6 +160,36 @@ def test_only_the_new_rows_of_a_file_reach_the_log_whatever_happens_to_it(fed):
     write_rows(fed.folder / "draft", map(row, (1, 5))).replace(path)
     write_rows(fed.folder / "posts.1.jsonl", [row(2)])
     assert fed.look() == texts(5)
+
+
+def test_a_paused_source_takes_nothing_and_has_a_gap_until_it_is_resumed(fed, monkeypatch):
+    for variable, value in fed.commands.env.items():
+        monkeypatch.setenv(variable, value)
+    paused = SETTINGS.replace('name = "', 'paused = true\nname = "', 2)
+    folder = fed.commands.folder / "paused"
+    Moodtide(folder).configure(paused)
+
+    def gaps_with(project):
+        record_pauses(project.settings)
+        return {(gap["source"], gap["ends_at"] is None) for gap in fed.commands.rows("gaps")}
+
+    project = ProjectFolder.open(folder)
+    line = Pipeline(project, project.settings, fed.pipeline.stop)
+    live = Live(project, line.catalogue)
+    with (
+        Feeder.open(line) as feeder,
+        inbox_door(project, line.stop, line) as door,
+        serving(live, project.settings.web, door) as url,
+    ):
+        assert (feeder.folders, feeder.inbox) == ([], None)
+        status, answer = post(url.port, row(41))
+        assert (status, "is paused" in answer["error"], fed.news()) == (503, True, [])
+        assert gaps_with(project) == gaps_with(project) == {("collected", True), ("sent", True)}
+
+        Moodtide(folder).configure('[[sources]]\ntype = "inbox"\nname = "sent"\n')
+        assert (post(url.port, row(41))[0], fed.news()) == (200, texts(41))
+        assert live.results().project.settings.folders == []
+        assert gaps_with(live.project) == {("collected", False), ("sent", False)}
 
 
 def test_another_file_with_the_inode_of_a_removed_one_is_sent_whole(fed):

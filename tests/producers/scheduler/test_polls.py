@@ -136,3 +136,25 @@ def test_a_quiet_source_is_polled_less_often_unless_told_otherwise(database, ada
     rig.run({}, 130)
     found = [later - earlier for (earlier, _), (later, _) in pairwise(rig.asked)]
     assert found[:5] == pytest.approx(waits, abs=0.6)
+
+
+def test_a_paused_source_is_asked_nothing_and_has_a_gap_until_it_is_resumed(database):
+    poll(database, site(), lists_of(2), 0)
+    rig, asked = poll(database, site(paused=True), lists_of(4), 1)
+    (gap,) = rig.gaps
+    assert (asked, rig.asked, rig.source.state) == ([], [], "paused")
+    assert (gap.reason, gap.starts_at, gap.ends_at) == ("the source was paused", START, None)
+    rig, asked = poll(database, site(), lists_of(4), 2)
+    assert [path for path in asked if "article" in path] == ["/article/4", "/article/3"]
+    assert [gap.ends_at for gap in rig.gaps] == [START + 2 * 3600]
+
+
+def test_every_task_of_a_guarded_source_says_so(database):
+    rig, seen = Rig(database, site(public_only=True)), []
+    moved = Finding(Outcome.MOVED, location=f"{BASE}/moved")
+    answers = {f"{BASE}/list/1": listing(articles=[1]), f"{BASE}/article/1": moved}
+    for _ in range(10):
+        for task in rig.step(0.5):
+            seen.append((task.url.removeprefix(BASE), task.public_only))
+            rig.report(task, answers.get(task.url, FINE))
+    assert seen == [(path, True) for path in ("/robots.txt", "/list/1", "/article/1", "/moved")]
