@@ -65,21 +65,8 @@ _PHRASES = {
         "Documents may be missing since, so a fall in the figures says nothing of the topic.",
     ),
 }
-_REASONS_IN_CHINESE = {
-    "blocked": "被网站拦截",
-    "captcha": "网站要求输入验证码",
-    "forbidden by robots.txt": "robots.txt 不允许抓取",
-    "layout not recognised": "无法识别页面结构",
-    "login expired": "登录已过期",
-    "not permitted": "尚未声明已获准采集",
-    "throttled": "网站要求暂缓访问",
-}
 
 
 def phrase(language: Language, key: str, /, **values: object) -> str:
     chinese, english = _PHRASES[key]
     return (chinese if language == "zh" else english).format(**values)
-
-
-def reason_in(language: Language, reason: str) -> str:
-    return _REASONS_IN_CHINESE.get(reason, reason) if language == "zh" else reason

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from moodtide.alerts.message import Alert, Line, Move, Payload
-from moodtide.alerts.phrases import phrase, reason_in
+from moodtide.alerts.phrases import phrase
 from moodtide.alerts.triggers import Stoppage, Trigger
+from moodtide.wording import reason_in
 from schemas.settings.alerts import Language
 from schemas.settings.watches import ALL
 

@@ -1,14 +1,13 @@
 """The page's own files, those of the libraries that it is built with, and its translations."""
 
-import tomllib
-from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
 
 from aiohttp import hdrs, web
 
+from moodtide.web.messages import messages_in
+
 STATIC = Path(__file__).with_name("static")
-MESSAGES = Path(__file__).with_name("messages")
 
 _BOOTSTRAP = "flask_bootstrap/static/bootstrap5"
 # Each comes in a Python package, so that users need no Node and the page asks no other server.
@@ -47,15 +46,4 @@ def _paths() -> dict[str, Path]:
     return own | {
         name: Path(str(distribution(package).locate_file(path)))
         for name, (package, path) in _LIBRARIES.items()
-    }
-
-
-@cache
-def messages_in(language: str) -> dict[str, str]:
-    """How the page words what the server says, by the message with `{}` for each of its values."""
-    files = sorted((MESSAGES / language).glob("*.toml"))
-    return {
-        message: wording
-        for path in files
-        for message, wording in tomllib.loads(path.read_text("utf-8")).items()
     }

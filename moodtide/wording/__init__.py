@@ -17,11 +17,16 @@ def phrases_of(language: str) -> dict[str, Any]:
     return tomllib.loads((files(__name__) / f"{language}.toml").read_text("utf-8"))
 
 
+def reason_in(language: str, recorded: str) -> str:
+    """The crawl records its reasons in English. One that is not translated stays as it is."""
+    return str(phrases_of(language)["reasons"].get(recorded, recorded))
+
+
 class Wording:
     """A time is written as briefly as `span` allows."""
 
     def __init__(self, language: str, span: Span, grid: Grid) -> None:
-        self._phrases, self._grid = phrases_of(language), grid
+        self._language, self._phrases, self._grid = language, phrases_of(language), grid
         start, end = span
         self._first_day, self._last_day = self._moment(start).date(), self._moment(end - 1).date()
 
@@ -36,8 +41,7 @@ class Wording:
         return forms[0 if number == 1 else -1].format(f"{number:,}")
 
     def reason(self, recorded: str) -> str:
-        """The crawl records its reasons in English. One that is not translated stays as it is."""
-        return str(self._phrases["reasons"].get(recorded, recorded))
+        return reason_in(self._language, recorded)
 
     def listed(self, items: Iterable[str]) -> str:
         return self("marks.comma").join(items)

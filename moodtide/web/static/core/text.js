@@ -1,7 +1,7 @@
 // Text that is not the page's own: posts, words, names and the server's messages.
 
 import { el } from "./dom.js";
-import { worded } from "./messages.js";
+import { wordedRuns } from "./messages.js";
 
 const TIBETAN_RUN = /([\u0f00-\u0fff]+(?:\s+[\u0f00-\u0fff]+)*)/;
 const HAN = /\p{Script=Han}/u;
@@ -26,9 +26,16 @@ function scripts(text) {
   return text.split(TIBETAN_RUN).map((run, place) => (place % 2 ? el("span", { lang: "bo" }, run) : run));
 }
 
+const BY_ROLE = {
+  wording: (text) => text,
+  code: (text) => el("code", null, text),
+  value: (text) => (/^[ -~]*$/.test(text) ? text : said(text)),
+  english: (text) => el("span", { lang: "en" }, prose(text)),
+};
+
 /** What the server said, in the page's language. */
 export function message(text) {
-  return el("bdi", null, prose(worded(text)));
+  return el("bdi", null, wordedRuns(text).map((run) => BY_ROLE[run.role](run.text)));
 }
 
 /** A sentence with its `commands` set as code. */
