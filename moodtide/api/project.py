@@ -223,11 +223,12 @@ class Project:
             language: Language = "zh",
             state: Several = None,
             order: Literal["time", "size"] = "time",
+            per_state: bool = False,
             **filters: Unpack[Filters],
         ) -> Rows:
             """The events, each with a headline and a summary."""
 
-        def event(self, id: str, *, language: Language = "zh") -> Rows:  # noqa: A002
+        def event(self, id: str, *, language: Language = "zh", viewpoints: bool = True) -> Rows:  # noqa: A002
             """One row, with an event's timeline, posts and viewpoints."""
 
         def viewpoints(self, *, posts: int | None = None, **filters: Unpack[Filters]) -> Rows:

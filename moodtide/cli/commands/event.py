@@ -8,7 +8,10 @@ from moodtide.terminal import say
 
 @query_command(event)
 def command(context: QueryContext) -> None:
-    answer = event(context.results, context.request(EventRequest))
-    (row,) = context.show(answer, lambda rows: show_event(rows[0], context.results.segmenter))
+    results, request = context.results, context.request(EventRequest)
+    (row,) = context.show(
+        event(results, request),
+        lambda rows: show_event(rows[0], results.segmenter, request.viewpoints),
+    )
     if context.form == "table":
         say(f"`moodtide posts --event {row.id}` lists its posts.")

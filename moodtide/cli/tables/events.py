@@ -45,7 +45,7 @@ def show_events(rows: Sequence[EventRow]) -> None:
         results.print(line, soft_wrap=True)
 
 
-def show_event(row: FullEventRow, segmenter: Segmenter) -> None:
+def show_event(row: FullEventRow, segmenter: Segmenter, with_viewpoints: bool) -> None:
     def section(title: str, posts: Iterable[PostRow | None] = ()) -> None:
         show_line()
         show_line(title, "bold")
@@ -60,12 +60,8 @@ def show_event(row: FullEventRow, segmenter: Segmenter) -> None:
     section("Timeline")
     for _, line, style in sorted(_timeline(row), key=lambda entry: entry[0]):
         show_line(f"  {line}", style)
-    if row.viewpoints:
-        section(
-            f"Viewpoints, which leave over {percent(row.viewpoints[0].left_over)} of the voices"
-        )
-    else:
-        section("No viewpoints were found")
+    if with_viewpoints:
+        section(_viewpoints_title(row))
     for viewpoint in row.viewpoints:
         show_viewpoint(viewpoint)
     if row.earliest:
@@ -77,6 +73,12 @@ def show_event(row: FullEventRow, segmenter: Segmenter) -> None:
     if row.copied:
         share = percent(row.copies / row.documents)
         section(f"One text, posted {row.copies:,} times ({share} of the event)", [row.copied])
+
+
+def _viewpoints_title(row: FullEventRow) -> str:
+    if not row.viewpoints:
+        return "No viewpoints were found"
+    return f"Viewpoints, which leave over {percent(row.viewpoints[0].left_over)} of the voices"
 
 
 def _timeline(row: FullEventRow) -> Iterable[tuple[float, str, str]]:

@@ -5,6 +5,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Annotated
 
@@ -38,6 +39,7 @@ _CONTENDERS = 60  # for the example of an emotion
 class EventRequest(Request, frozen=True, kw_only=True):
     id: Annotated[str, Meta(description="The event's id.")]
     language: InLanguage = "zh"
+    viewpoints: Annotated[bool, Meta(description="Find its viewpoints, which takes longer.")] = True
 
 
 class StageRow(Row, frozen=True, kw_only=True):
@@ -62,15 +64,21 @@ class FullEventRow(EventRow, frozen=True, kw_only=True):
 def event(results: Results, request: EventRequest) -> Answer[FullEventRow]:
     watch, found = results.event(request.id)
     generation, selection = results.generation, Selection(watch, event=found.id)
-    (row,) = event_rows(
-        results, selection.topic, [found], request.language, newest_time(generation)
-    )
-    stages = stages_of(results, found)
-    furthest = spread_furthest(generation.database, selection, found.span, _FURTHEST)
-    examples = list(_examples(results, selection, found, row))
-    copied = [key for key in found.documents if key[1] == found.copied_id]
-    firsts = [stage.documents[0] for stage in stages]
-    post = _posts(results, [*firsts, *furthest, *examples, *copied])
+    # These mostly wait for the engine, which can answer while viewpoints are worked out here.
+    with ThreadPoolExecutor(3) as pool:
+        opinion = request.viewpoints and pool.submit(
+            opinion_during, generation, selection, found.span
+        )
+        turns = pool.submit(turns_after, generation, Selection(watch), found)
+        spread = pool.submit(spread_furthest, generation.database, selection, found.span, _FURTHEST)
+        (row,) = event_rows(
+            results, selection.topic, [found], request.language, newest_time(generation)
+        )
+        stages = stages_of(results, found)
+        examples, furthest = list(_examples(results, selection, found, row)), spread.result()
+        copied = [key for key in found.documents if key[1] == found.copied_id]
+        firsts = [stage.documents[0] for stage in stages]
+        post = _posts(results, [*firsts, *furthest, *examples, *copied])
     full = FullEventRow(
         **asdict(row),
         timeline=[
@@ -83,12 +91,12 @@ def event(results: Results, request: EventRequest) -> Answer[FullEventRow]:
             )
             for stage in stages
         ],
-        turns=extrema(results, turns_after(generation, Selection(watch), found)),
+        turns=extrema(results, turns.result()),
         earliest=post.get(found.documents[0][1]),
         furthest=[post[id_] for _, id_ in furthest if id_ in post],
         examples=[post[id_] for _, id_ in examples if id_ in post],
         copied=post.get(found.copied_id),
-        viewpoints=viewpoint_rows(opinion_during(generation, selection, found.span)),
+        viewpoints=viewpoint_rows(opinion.result()) if opinion else [],
     )
     return Answer(FullEventRow, [full], found.span, watches=[watch])
 

@@ -4,6 +4,7 @@ An event is listed whole if any of its documents is in the range. They come in t
 they were detected, and a limit keeps the latest.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Annotated, Literal
 
@@ -43,6 +44,7 @@ class EventsRequest(Request, frozen=True, kw_only=True):
         Literal["time", "size"],
         Meta(description="By size, those with the most voices come first, and a limit keeps them."),
     ] = "time"
+    per_state: Annotated[bool, Meta(description="The limit is for each state.")] = False
 
 
 class EventRow(Row, frozen=True, kw_only=True):
@@ -107,11 +109,20 @@ def events(results: Results, request: EventsRequest) -> Answer[EventRow]:
     found = events_of(results.generation, selection, request.span)
     found = [one for one in found if not request.state or one.state(newest) in request.state]
     if request.order == "size":
-        found = sorted(found, key=lambda one: -one.voices)[: request.limit]
-    elif request.limit:
-        found = found[-request.limit :]
+        found.sort(key=lambda one: -one.voices)
+    if request.limit:
+        step = 1 if request.order == "size" else -1
+        found = list(_first(found[::step], request.limit, request.per_state, newest))[::step]
     rows = event_rows(results, selection.topic, found, request.language, newest)
     return Answer(EventRow, rows, count=lambda: len(found), notes=notes)
+
+
+def _first(found: Sequence[Event], limit: int, per_state: bool, newest: int) -> Iterator[Event]:
+    seen = Counter[State | None]()
+    for event in found:
+        seen[group := event.state(newest) if per_state else None] += 1
+        if seen[group] <= limit:
+            yield event
 
 
 def event_rows(

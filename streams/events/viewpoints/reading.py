@@ -1,5 +1,6 @@
 """Reads a repeatable sample of a span's documents, and finds their viewpoints."""
 
+from functools import lru_cache
 from math import ceil
 
 from streams.core.grid import Span
@@ -17,6 +18,9 @@ _MOST_SCANNED = 50_000  # documents. Of more, only those in some slices of the s
 _SLICES = 96
 _SHORTEST_SLICED = 3600  # seconds
 _GOLDEN = 0.6180339887  # steps through a slice's place, so that it keeps to no hour of the day
+
+# Whoever has read the viewpoints asks next for the posts behind one. The documents are the key.
+_opinion_of = lru_cache(maxsize=4)(opinion_of)
 
 
 def opinion_during(generation: Generation, selection: Selection, span: Span) -> Opinion:
@@ -46,11 +50,18 @@ def opinion_during(generation: Generation, selection: Selection, span: Span) -> 
         """,
         **selection.parameters,
     )
-    documents = [
-        Document((time, id_), text, url, bool(news), shares, CutText(*cut))
-        for time, id_, text, url, news, shares, *cut in rows
-    ]
-    opinion = opinion_of(documents, segmenter_for(generation.analysis.vocabulary))
+    documents = tuple(
+        Document(
+            (time, id_),
+            text,
+            url,
+            bool(news),
+            tuple(shares),
+            CutText(title, body, tuple(tags), *by),
+        )
+        for time, id_, text, url, news, shares, title, body, tags, *by in rows
+    )
+    opinion = _opinion_of(documents, segmenter_for(generation.analysis.vocabulary))
     partial = sliced or count > _MOST_DRAWN or len(rows) == _MOST_DOCUMENTS
     return opinion._replace(sampled=opinion.sampled or partial)
 

@@ -114,6 +114,7 @@ def test_a_watch_with_no_past_is_set_beside_every_topic_and_in_chinese_by_defaul
     [
         (("--limit", 1), [1]),
         (("--limit", 1, "--order", "size"), [0]),
+        (("--limit", 1, "--per-state"), [0, 1]),
         (("--to", "2025-03-03 10:30"), [0]),
         (("--state", "over"), []),
     ],
@@ -170,6 +171,8 @@ def test_one_event_in_full(ask, listed):
     assert PRAISE in full["copied"]["text"]
     assert ("anger", "peak") in [(turn["series"], turn["kind"]) for turn in full["turns"]]
     assert full["viewpoints"] == ask.rows("viewpoints", "--event", full["id"]) != []
+    quick = ask.rows("event", full["id"], "--language", "en", "--no-viewpoints")
+    assert quick == [full | {"viewpoints": []}]
     table = ask("event", listed[0]["id"]).stdout
     assert f"2025-03-03 13:00  {APOLOGY}" in table
     assert "One text, posted 14 times (14% of the event)" in table
