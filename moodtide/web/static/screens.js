@@ -16,10 +16,11 @@ const NAMES = [...Object.values(MENU).flatMap(Object.keys), "event"];
 
 const loaded = new Map();
 
-/** An address that asks for anything but a screen is a view to explore, as in an alert's link. */
+/** An address that asks for anything but a screen is an event or a view to explore, as in an alert's link. */
 export function screenOf({ screen, lang, source, ...keys }) {
-  if (NAMES.includes(screen)) return screen;
-  return Object.keys(keys).length || source.length ? "explore" : "today";
+  if (NAMES.includes(screen) && screen !== "explore") return screen;
+  if (keys.event) return "event";
+  return screen === "explore" || Object.keys(keys).length || source.length ? "explore" : "today";
 }
 
 /** A screen keeps its element, and so whatever was typed there, while another is shown. */

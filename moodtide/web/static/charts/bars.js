@@ -14,20 +14,23 @@ const LINE = 36; // of the picture
  * `note` says in the picture what the figures are of. `most` fixes the scale's end. `heading` is the
  * title's tag, or null where a heading stands above already. `rows` are the data, or give them.
  */
-export function rankedBars({ title, note, bars, rows, most, heading = "h3" }) {
-  const place = scaleOf(bars, most);
-  const plain = () => bars.map(({ label, value, low, high }) => ({ label, value, low, high }));
+export function rankedBars({ heading = "h3", ...spec }) {
+  const { title, bars } = spec;
+  const place = scaleOf(spec);
   return el("div.ranked", { "data-key": title },
-    el("div.ranked-head", null,
-      heading && el(heading, { tabindex: heading === "h2" && -1 }, title),
-      downloadMenu({ name: title, picture: () => pictureOf(title, note, bars, place), rows: Array.isArray(rows) ? () => rows : (rows ?? plain) }),
-    ),
+    el("div.ranked-head", null, heading && el(heading, { tabindex: heading === "h2" && -1 }, title), barsMenu(spec)),
     el("ol", { "aria-label": title }, bars.map((bar) => line(bar, place))),
   );
 }
 
+/** Their downloads alone. The picture may have a `legend`, as in picture.js. */
+export function barsMenu(spec) {
+  const { title, bars, rows = bars.map(({ label, value, low, high }) => ({ label, value, low, high })) } = spec;
+  return downloadMenu({ name: title, picture: () => pictureOf(spec), rows: Array.isArray(rows) ? () => rows : rows });
+}
+
 /** From a value to its part of the width. */
-function scaleOf(bars, most) {
+function scaleOf({ bars, most }) {
   const values = bars.flatMap(({ value, low, high }) => [value, low, high]).filter((one) => one != null);
   const [least, greatest] = [Math.min(0, ...values), Math.max(most ?? 0, ...values)];
   return (value) => (value - least) / (greatest - least || 1);
@@ -50,7 +53,8 @@ function line({ label, value, low, high, series = "volume", text, aside, href, c
   );
 }
 
-function pictureOf(title, note, bars, place) {
+function pictureOf({ title, note, bars, most, legend = [] }) {
+  const place = scaleOf({ bars, most });
   const told = ({ text, value, aside }) => [text ?? value, aside].join(" ").trim();
   const draw = (pen) => {
     const widest = (textOf) => Math.max(...bars.map((bar) => pen.measure(textOf(bar), { size: 15 })));
@@ -68,6 +72,6 @@ function pictureOf(title, note, bars, place) {
       pen.text(told(bar), WIDTH, y, { size: 15, align: "right" });
     });
   };
-  const legend = bars.some(({ low }) => low != null) ? [{ label: t.band, series: "ink", shape: "line" }] : [];
-  return framedPicture({ title, note, legend, height: LINE * bars.length, draw });
+  const bands = bars.some(({ low }) => low != null) ? [{ label: t.band, series: "ink", shape: "line" }] : [];
+  return framedPicture({ title, note, legend: [...legend, ...bands], height: LINE * bars.length, draw });
 }

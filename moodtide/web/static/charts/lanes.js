@@ -7,6 +7,7 @@ import { count, percent, signed } from "../core/format.js";
 import { t } from "../core/language.js";
 import { bucketEnd } from "../core/time.js";
 import { EMOTIONS } from "../core/view.js";
+import { bandOf } from "../parts/parts.js";
 
 export const BAND = 1.96; // standard errors to each side: 95%
 const LINE_COLOURS = 8;
@@ -19,6 +20,17 @@ export function timed(rows, every) {
     const end = bucketEnd(start, every);
     return { ...row, start, end, middle: (start + end) / 2 };
   });
+}
+
+/** A bucket's figures, for a chart to `describe` it. */
+export function figuresOf(row) {
+  const margin = row.polarity_smooth_error == null ? "" : ` ± ${(BAND * row.polarity_smooth_error).toFixed(2)}`;
+  return [
+    [t.documents, count(row.documents)],
+    row.polarity != null && [t.series.polarity, signed(row.polarity)],
+    row.polarity != null && [t.movingAverage, signed(row.polarity_smooth) + margin],
+    ...EMOTIONS.map((one) => row[one] != null && [t.series[one], percent(row[one]) + bandOf(row, one), one]),
+  ].filter(Boolean);
 }
 
 export function polarityLane(buckets, height) {

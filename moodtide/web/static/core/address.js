@@ -1,7 +1,7 @@
 // The page's state lives in its query string, so every view is a link and Back always works.
 
-const OPENING_KEYS = ["event", "viewpoint", "turn", "word", "bucket", "q", "show"];
-const NO_DETAIL = Object.fromEntries([...OPENING_KEYS, "during", "emotion", "order", "limit"].map((key) => [key, null]));
+const OPENING_KEYS = ["viewpoint", "turn", "word", "bucket", "q", "show"];
+const NO_DETAIL = Object.fromEntries([...OPENING_KEYS, "event", "during", "emotion", "order", "limit"].map((key) => [key, null]));
 
 /** Whether anything is open in the detail panel. */
 export const isOpen = (state) => OPENING_KEYS.some((key) => state[key]);

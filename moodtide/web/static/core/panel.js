@@ -8,7 +8,8 @@ import { problem } from "../parts/parts.js";
 /**
  * A part says what a panel shows:
  * - `head(view)` is drawn at once;
- * - `load(view)` fetches the data, and `body(data, view)` draws it;
+ * - `load(view)` fetches the data, and `body(data, view)` draws it. Its second argument
+ *   draws some data early, in place of a skeleton, and `body` then leaves a skeleton for the rest;
  * - `subject(view)`, if any, names what it is about. Another subject's data is never left showing;
  * - `isBeingRead()`, if any, holds a live update back behind a button.
  */
@@ -53,8 +54,9 @@ export class Panel {
     patch(this.head, this.part.head(view));
     let { data } = this.#shown;
     let error = null;
+    const early = (some) => asked === this.#asked && this.body.querySelector(".skeleton") && patch(this.body, this.part.body(some, view));
     try {
-      data = await this.part.load(view);
+      data = await this.part.load(view, early);
     } catch (thrown) {
       if (!(thrown instanceof ApiError)) reportError(thrown);
       error = thrown;

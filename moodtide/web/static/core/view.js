@@ -4,6 +4,8 @@ import { DAY, GRAINS, HOUR, bucketEnd, bucketStart, iso, readTime } from "./time
 
 export const PRESETS = ["24h", "3d", "7d", "30d", "all"];
 export const KINDS = ["personal", "news"];
+export const LEVELS = ["posts", "comments"];
+export const FILTERS = ["match", "platform", "region", "kind", "level", "source"];
 export const EMOTIONS = ["joy", "anger", "sadness", "fear", "surprise", "neutral"];
 
 const TIME_KEYS = ["from", "to", "turn", "bucket"];
@@ -24,7 +26,8 @@ export function viewOf(state, project) {
   const grains = Object.keys(GRAINS).filter((one) => one === "1d" || (to - from) / GRAINS[one] <= MOST_BUCKETS);
   const every = oneOf(state.every, grains) ?? oneOf(usualGrain(to - from, times.turn), grains, "1d");
   const [start, end] = [bucketStart(from, every), bucketEnd(to - 1, every)];
-  const filters = { watch: name, kind: oneOf(state.kind, KINDS), source: state.source };
+  const { match, platform, region, source } = state;
+  const filters = { watch: name, match, platform, region, kind: oneOf(state.kind, KINDS), level: oneOf(state.level, LEVELS), source };
   return {
     state, project, mayChange: project.mayChange, name, watch, preset, grains, every, start, end, filters,
     turn: times.turn,

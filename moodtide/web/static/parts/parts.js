@@ -47,6 +47,11 @@ export function problem(error, more) {
   return el("p.problem", null, cause, more && [" ", more]);
 }
 
+/** An answer's warnings, but for those of gaps, which a chart hatches. */
+export function warningNotes(warnings) {
+  return warnings.filter((one) => !/^(Gap in |[\d,]+ earlier gap)/.test(one)).map((one) => el("p.note", null, message(one)));
+}
+
 /** A row of links that set one key of the address. `choices` are `[value, label]`. */
 export function switcher(label, key, current, choices, more = {}) {
   return el("div.switcher", { role: "group", "aria-label": label },
@@ -71,9 +76,9 @@ export function seriesLabel(series) {
   return el("span.series", { "data-series": series }, t.series[series]);
 }
 
-export function wordLinks(words) {
+export function wordLinks(words, hrefOf = (word) => opening({ word })) {
   return el("div.chips", null,
-    words.map((word) => el("a", { href: opening({ word }), "data-key": word }, said(word))),
+    words.map((word) => el("a", { href: hrefOf(word), "data-key": word }, said(word))),
   );
 }
 

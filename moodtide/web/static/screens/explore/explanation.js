@@ -3,8 +3,8 @@
 import { opening } from "../../core/address.js";
 import { rows } from "../../core/api.js";
 import { el } from "../../core/dom.js";
-import { loadExplanation, turnChange, turnLabel, withoutEchoes } from "./episodes.js";
-import { eventHref, headlineOf } from "./events.js";
+import { loadExplanation, turnChange, turnLabel, withoutEchoes } from "../../parts/episodes.js";
+import { eventHref, headlineOf } from "../../parts/events.js";
 import { band, clock, count, day, moment, percent, span } from "../../core/format.js";
 import { BAND } from "../../charts/lanes.js";
 import { t } from "../../core/language.js";

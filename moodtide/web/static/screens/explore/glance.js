@@ -1,24 +1,24 @@
 // The two answers above the chart: how people feel, and whether the data is whole.
 
+import { screenHref } from "../../core/address.js";
 import { ask, rows } from "../../core/api.js";
 import { el } from "../../core/dom.js";
 import { count, moment, signed, span } from "../../core/format.js";
-import { crawlHasStopped } from "./health.js";
 import { t } from "../../core/language.js";
 import { latestMood } from "./mood.js";
-import { heading, shareBar, shareOf } from "../../parts/parts.js";
+import { heading, shareBar, shareOf, warningNotes } from "../../parts/parts.js";
 import { said } from "../../core/text.js";
-import { HOUR, bucketEnd } from "../../core/time.js";
+import { HOUR, MINUTE, bucketEnd } from "../../core/time.js";
 import { EMOTIONS } from "../../core/view.js";
 
 const EMOTIONS_SHOWN = 3;
 const FRESH = 3 * HOUR; // an older mood is not called the present one
 const BACKLOG = 100; // pages: a running crawl always has a few in hand
-// Only the server knows which dead letters bear on this watch and range.
-const DEAD_LETTERS = /^Not counted: ([\d,]+) dead/;
+const SILENCE = 5 * MINUTE; // a running scheduler reports far more often
 
 const answer = (...content) => el("p.answer", null, content);
 const note = (...content) => el("p.note", null, content);
+const hasStopped = ({ crawl }) => Boolean(crawl) && Date.now() - Date.parse(crawl.at) > SILENCE;
 
 export const mood = {
   head: ({ follows, end }) => heading(!follows ? t.moodAtEnd : Date.now() - end < FRESH ? t.moodNow : t.moodLatest),
@@ -43,18 +43,19 @@ export const mood = {
 };
 
 export const completeness = {
-  head: () => heading(t.completeness),
+  head: () => [heading(t.completeness), el("a", { href: screenHref("sources") }, t.seeSources)],
   async load({ query, every, follows }) {
     const [gaps, { warnings }, status] = await Promise.all([
       rows("gaps", query), ask("trend", { ...query, every }), ask("status"),
     ]);
-    return { gaps, warnings, status, stopped: follows && crawlHasStopped(status) };
+    return { gaps, warnings, status, stopped: follows && hasStopped(status) };
   },
   body(facts) {
     const [level, title, text] = verdict(facts);
     return [
-      answer(el("a.state", { href: "#health", "data-level": level }, title)),
-      note(text),
+      answer(el("span.state", { "data-level": level }, title)),
+      text && note(text),
+      warningNotes(facts.warnings),
     ];
   },
 };
@@ -63,12 +64,11 @@ export const completeness = {
 function verdict({ gaps, warnings, status, stopped }) {
   const open = gaps.find((gap) => !gap.ends_at);
   const waiting = status.log?.lag.enrich ?? 0;
-  const dead = warnings.map((one) => DEAD_LETTERS.exec(one)).find(Boolean);
   if (open) return ["bad", t.missingData, t.missingSince(said(open.source), moment(open.starts_at))];
   if (stopped) return ["warning", t.notCollecting, t.notCollectingSince(moment(status.crawl.at))];
   if (gaps.length) return ["warning", t.gapCount(gaps.length), t.gapsHelp];
   if (waiting && !status.log.working) return ["warning", t.notProcessing, t.notProcessingHelp];
   if (waiting > BACKLOG) return ["warning", t.catchingUp, t.pagesWait(count(waiting))];
-  if (warnings.length) return ["warning", t.mayLack, dead ? t.deadCount(dead[1]) : t.seeHealth];
+  if (warnings.length) return ["warning", t.mayLack];
   return ["good", t.noGaps, status.crawl ? t.sourcesRead(status.crawl.sources.length) : t.importedOnly];
 }

@@ -1,6 +1,6 @@
 // The event of each turning point, or a few words on it. They are dear, so the list does not wait for them.
 
-import { loadExplanation } from "./episodes.js";
+import { loadExplanation } from "../../parts/episodes.js";
 
 const MOST_EPISODES = 6;
 const WORDS_SHOWN = 4;

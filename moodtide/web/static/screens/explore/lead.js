@@ -3,7 +3,9 @@
 import { opening } from "../../core/address.js";
 import { rows } from "../../core/api.js";
 import { el } from "../../core/dom.js";
-import { canTell, emotionOf, eventHref, feelingOf, headlineOf, loadEvents, stateOf } from "./events.js";
+import { canTell, emotionOf, eventHref, feelingOf, headlineOf, stateOf } from "../../parts/events.js";
+import { filtersOf } from "../../parts/controls.js";
+import { loadEvents } from "./events.js";
 import { count, moment, percent } from "../../core/format.js";
 import { t } from "../../core/language.js";
 import { heading, shareBar } from "../../parts/parts.js";
@@ -15,16 +17,18 @@ const FEWEST_VOICES = 3; // what two people say does not sum up an event
 const asking = (viewpoints) => viewpoints.filter(({ asks }) => asks).slice(0, ASKS_SHOWN);
 
 export const lead = {
-  head: ({ filters }) => [
+  subject: ({ query }) => query,
+  head: (view) => [
     heading(t.whatHappened),
-    (filters.kind || filters.source.length > 0) && el("span.note", null, t.ofWholeWatch),
+    filtersOf(view).length > 0 && el("span.note", null, t.ofWholeWatch),
   ],
-  async load(view) {
+  async load(view, early) {
     const { lead: event } = await loadEvents(view);
+    if (event) early({ event, viewpoints: [], isEarly: true });
     const viewpoints = event ? await rows("viewpoints", { event: event.id }) : [];
     return { event, viewpoints: viewpoints.filter(({ voices }) => voices >= FEWEST_VOICES) };
   },
-  body({ event, viewpoints }) {
+  body({ event, viewpoints, isEarly }) {
     if (!event) {
       return [
         el("p.answer", null, t.noEvent),
@@ -39,7 +43,7 @@ export const lead = {
     return [
       el("p.answer", null, el("a", { href: eventHref(event) }, headlineOf(event))),
       el("p.sentence", null, t.leadSentence(moment(event.began_at), voices, says, asking(viewpoints).map(quoted))),
-      el("div.quotation", null, quotation && el("blockquote", null, said(quotation))),
+      el("div.quotation", null, isEarly && el("div.skeleton"), quotation && el("blockquote", null, said(quotation))),
       canTell(event) && shareBar(event),
       el("p.about", null,
         stateOf(event),

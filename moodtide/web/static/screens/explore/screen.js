@@ -1,65 +1,102 @@
 // One watch over a range: what happened, how people felt, when that turned, and the posts behind it.
 
-import { go, href, isOpen, opening, readState } from "../../core/address.js";
+import { href, opening, readState, screenHref } from "../../core/address.js";
 import { el, patch } from "../../core/dom.js";
 import { t } from "../../core/language.js";
 import { Panel } from "../../core/panel.js";
 import { shortIso } from "../../core/time.js";
 import { rangeOfOldLink, viewOf } from "../../core/view.js";
 import { controls, searchForm, watchName } from "../../parts/controls.js";
-import { nothingGate } from "../../parts/parts.js";
-import { detail, element as detailElement, followDetail } from "./detail.js";
+import { loadFacets } from "../../parts/facets.js";
+import { icon, nothingGate, screenHead } from "../../parts/parts.js";
+import { detail } from "./detail.js";
 import { otherEvents } from "./events.js";
+import { gaps } from "./gaps.js";
 import { completeness, mood } from "./glance.js";
-import { health } from "./health.js";
+import { isSparse } from "./grain.js";
 import { lead } from "./lead.js";
+import { terms } from "./terms.js";
 import { timeline } from "./timeline.js";
 import { turns } from "./turns.js";
-import { words } from "./words.js";
 
 export default function mount(element) {
-  const panels = [new Panel(detailElement, detail)];
+  const panels = [];
   const panel = (id, part) => {
     const section = el("section", { id });
     panels.push(new Panel(section, part));
     return section;
   };
-  const [top, search] = [el("div.stack"), el("div", { id: "search" })];
-  const grid = el("div", { id: "panels" },
-    el("div", { id: "happened" }, panel("lead", lead), panel("events", otherEvents)),
-    el("div", { id: "glance" }, panel("mood", mood), panel("completeness", completeness)),
-    panel("timeline", timeline),
-    panel("turns", turns),
-    panel("words", words),
-    el("div", { id: "side" }, search, detailElement),
-    panel("health", health),
+  const [top, side] = [el("div.stack"), detail()];
+  const grid = el("div.with-detail", null,
+    el("div", { id: "panels" },
+      el("div", { id: "happened" }, panel("lead", lead), panel("events", otherEvents)),
+      el("div", { id: "glance" }, panel("mood", mood), panel("completeness", completeness)),
+      panel("timeline", timeline),
+      panel("turns", turns),
+      panel("words", terms),
+      panel("gaps", gaps),
+    ),
+    side.element,
   );
+  panels.push(side);
   element.append(top, grid);
+
+  let asked; // the view as the address has it
+  let sparse = null; // the documents last found too few for hours
+  let facets;
+
+  const documentsOf = ({ query, state }) => JSON.stringify([query, state.every]);
+  const isByDay = () => sparse === documentsOf(asked) && !asked.turn && !asked.bucket;
+  const suited = () => ({ ...(isByDay() ? viewOf({ ...asked.state, every: "1d" }, asked.project) : asked), facets });
 
   /** Says whether there is anything for the panels to show. */
   function drawTop(view) {
     const nothing = nothingGate(view);
     document.title = `${watchName(view.name)} · Moodtide`;
-    patch(top, el("h1.visually-hidden", null, t.screens.explore), controls(view), nothing);
-    patch(search, searchForm(view));
+    patch(top, screenHead(t.screens.explore, t.purpose, view.watch && actions(view)), controls(view), nothing);
+    patch(side.search, searchForm(view, t.searchPosts, (q) => opening({ q })));
     grid.hidden = Boolean(nothing);
     return !nothing;
   }
 
+  /** What the documents say about how to show them. Where that fails, the panels say why. */
+  async function learn() {
+    const [view, wasByDay] = [asked, isByDay()];
+    const isFew = await isSparse(view).catch(() => wasByDay);
+    if (view !== asked || !element.isConnected) return;
+    sparse = isFew ? documentsOf(view) : null;
+    if (isByDay() !== wasByDay) draw("show");
+    const { watch, from, to } = view.query;
+    facets = await loadFacets({ watch, from, to }, view.project).catch(() => facets);
+    if (element.isConnected) drawTop(suited());
+  }
+
+  function draw(how, chosen) {
+    const view = suited();
+    if (drawTop(view)) for (const one of panels) one[how](view, chosen);
+  }
+
   function show({ project }, chosen) {
-    const view = completedView(project);
-    if (!drawTop(view)) return;
-    for (const one of panels) one.show(view);
-    followDetail(view, chosen);
+    asked = completedView(project);
+    draw("show", chosen);
+    if (!grid.hidden) learn();
   }
 
   function refresh(view) {
-    if (grid.hidden) show(view, true);
-    else if (drawTop(view)) for (const one of panels) one.refresh(view);
+    if (grid.hidden) return show(view, true);
+    asked = view;
+    draw("refresh");
+    learn();
   }
 
-  document.addEventListener("keydown", (event) => element.isConnected && !grid.hidden && onKey(event));
   return { show, refresh };
+}
+
+function actions({ name, watch, mayChange, state: { last, from, to } }) {
+  return [
+    mayChange && name !== "all" && el("a.btn.btn-plain", { href: screenHref("watches", { edit: name }), "data-key": "edit" }, icon("pencil"), t.editWatch),
+    watch.documents > 0 && el("a.btn.btn-primary", { href: screenHref("reports", { watch: name, last, from, to }), "data-key": "report" }, icon("file-earmark-text"), t.makeReport),
+  ];
 }
 
 /** The project's largest watch is likelier to be wanted than `all`, or than a facet. */
@@ -71,14 +108,4 @@ function completedView(project) {
   const [from, to] = rangeOfOldLink(viewOf(readState(), project))?.map(shortIso) ?? [];
   if (from) history.replaceState(null, "", href({ from, to, last: null }));
   return viewOf(readState(), project);
-}
-
-function onKey(event) {
-  const { key, target } = event;
-  if (event.isComposing || target.closest("input, select, .modal, .offcanvas-lg.show")) return;
-  if (key === "Escape" && isOpen(readState())) go(opening());
-  if (key === "/" && !event.ctrlKey && !event.metaKey) {
-    event.preventDefault();
-    document.querySelector("#searching input").focus();
-  }
 }

@@ -3,16 +3,17 @@
 import { opening } from "../../core/address.js";
 import { rows } from "../../core/api.js";
 import { chart } from "../../charts/chart.js";
-import { watchName } from "../../parts/controls.js";
+import { scopeText, watchName } from "../../parts/controls.js";
 import { el } from "../../core/dom.js";
-import { episodeHref, isAt, loadEpisodes, turnName, withoutEchoes } from "./episodes.js";
-import { emotionOf, eventHref, loadEvents } from "./events.js";
-import { count, moment, percent, signed, span } from "../../core/format.js";
-import { BAND, emotionLane, polarityLane, timed, volumeLane } from "../../charts/lanes.js";
+import { episodeHref, isAt, loadEpisodes, turnName, withoutEchoes } from "../../parts/episodes.js";
+import { emotionOf, eventHref } from "../../parts/events.js";
+import { loadEvents } from "./events.js";
+import { moment, span } from "../../core/format.js";
+import { emotionLane, figuresOf, polarityLane, timed, volumeLane } from "../../charts/lanes.js";
 import { t } from "../../core/language.js";
-import { bandOf, emotionPicker, empty, heading } from "../../parts/parts.js";
+import { emotionPicker, empty, heading } from "../../parts/parts.js";
 import { shortIso } from "../../core/time.js";
-import { EMOTIONS, oneOf } from "../../core/view.js";
+import { EMOTIONS, FILTERS, oneOf } from "../../core/view.js";
 
 export const timeline = {
   head: (view) => [
@@ -29,7 +30,7 @@ export const timeline = {
       const { first, last } = view.watch;
       return [
         empty([t.nothingInRange, " ", first && t.documentsRun(span(first, last))]),
-        el("a.more", { href: opening({ from: null, to: null, last: "all", kind: null, source: null }) }, t.showEverything),
+        el("a.more", { href: opening({ from: null, to: null, last: "all", ...Object.fromEntries(FILTERS.map((key) => [key, null])) }) }, t.showEverything),
       ];
     }
     const { start, every } = view;
@@ -39,11 +40,11 @@ export const timeline = {
     const lanes = [polarityLane(buckets, 128), emotionLane(buckets, 150, single), volumeLane(buckets, 70)];
     return [
       chart({
-        title: watchName(view.name), key: false, label: t.chart, start, end: endOf(view, buckets, gaps), every, buckets, gaps, markers, describe,
+        title: watchName(view.name), note: scopeText(view), key: false, label: t.chart, start, end: endOf(view, buckets, gaps), every, buckets, gaps, markers, describe: figuresOf,
         lanes: lanes.filter(Boolean),
-        stretches: [lead, ...others].filter(Boolean).map((one) => stretchOf(one, view)),
+        stretches: [lead, ...others].filter(Boolean).map((one) => stretchOf(one)),
         picked: view.bucket,
-        hrefOf: (bucket) => opening({ bucket: shortIso(bucket.start) }),
+        hrefOf: (bucket) => opening({ bucket: shortIso(bucket.start), every: view.state.every }),
         zoomHref: (from, to) => opening({ from: shortIso(from), to: shortIso(to), last: null, every: null }),
       }),
       el("p.note.key", null,
@@ -61,10 +62,10 @@ function endOf({ start, end, follows }, buckets, gaps) {
   return follows && missed > last ? Math.min(missed, last + (last - start) / 10) : last;
 }
 
-function stretchOf(event, { state }) {
+function stretchOf(event) {
   return {
     key: event.id, from: Date.parse(event.began_at), to: Date.parse(event.last_at), title: event.headline || t.untitled,
-    series: emotionOf(event) ?? "volume", href: eventHref(event), current: event.id === state.event,
+    series: emotionOf(event) ?? "volume", href: eventHref(event),
   };
 }
 
@@ -78,14 +79,4 @@ function markersOf(episode, single, view) {
     label: `${turnName(turn)}, ${moment(turn.time, view.every)}`,
     current: isAt(episode, view.turn),
   }));
-}
-
-function describe(row) {
-  const margin = row.polarity_smooth_error == null ? "" : ` ± ${(BAND * row.polarity_smooth_error).toFixed(2)}`;
-  return [
-    [t.documents, count(row.documents)],
-    row.polarity != null && [t.series.polarity, signed(row.polarity)],
-    row.polarity != null && [t.movingAverage, signed(row.polarity_smooth) + margin],
-    ...EMOTIONS.map((one) => row[one] != null && [t.series[one], percent(row[one]) + bandOf(row, one), one]),
-  ].filter(Boolean);
 }

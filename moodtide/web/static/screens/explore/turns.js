@@ -1,7 +1,7 @@
 // The list of turning points, newest first.
 
 import { el } from "../../core/dom.js";
-import { episodeHref, isAt, loadEpisodes, provisional, turnChange, turnLabel, withoutEchoes } from "./episodes.js";
+import { episodeHref, isAt, loadEpisodes, provisional, turnChange, turnLabel, withoutEchoes } from "../../parts/episodes.js";
 import { moment } from "../../core/format.js";
 import { withHeadlines } from "./headlines.js";
 import { t } from "../../core/language.js";

@@ -7,15 +7,16 @@ import { el } from "../../core/dom.js";
 import { bucketSpan, count, percent, signed, span } from "../../core/format.js";
 import { polarityLane, timed, volumeLane } from "../../charts/lanes.js";
 import { t } from "../../core/language.js";
+import { scopeText, watchName } from "../../parts/controls.js";
 import { empty, wordLinks } from "../../parts/parts.js";
 import { postList } from "../../parts/post.js";
-import { limitOf, moreLink, scopeOf } from "./scope.js";
+import { limitOf, moreLink, scopeOf } from "../../parts/scope.js";
 import { said } from "../../core/text.js";
 import { bucketEnd, bucketStart, iso, shortIso } from "../../core/time.js";
 
 export const word = {
   title: ({ state }) => said(state.word),
-  async load(view) {
+  async load(view, early) {
     const asks = { every: view.every, word: view.state.word };
     const [history, found, gaps] = await Promise.all([
       rows("word", { ...view.query, ...asks, ranks: "false" }),
@@ -23,6 +24,7 @@ export const word = {
       rows("gaps", view.query),
     ]);
     if (!history.length) return { history };
+    early({ history, found, gaps });
     const peak = history.reduce((most, row) => (row.documents >= most.documents ? row : most));
     const day = bucketStart(Date.parse(peak.time), "1d");
     const thatDay = { ...view.filters, from: iso(day), to: iso(bucketEnd(day, "1d")) };
@@ -37,12 +39,14 @@ export const word = {
     return [
       el("p.note", null, span(start, end), " · ", t.documentCount(count(total))),
       chart({
+        title: view.state.word, note: [watchName(view.name), scopeText(view)].filter(Boolean).join(" · "), key: false,
         label: t.wordChart, start, end, every, buckets, gaps, describe,
         lanes: [volumeLane(buckets, 90), polarityLane(buckets, 70)].filter(Boolean),
         picked: bucket,
-        hrefOf: (one) => href({ bucket: shortIso(one.start), limit: null }),
+        hrefOf: (one) => href({ bucket: shortIso(one.start), every: view.state.every, limit: null }),
       }),
-      companions.length > 0 &&
+      !companions && el("div.skeleton"),
+      companions?.length > 0 &&
         el("div.block", null,
           el("h3", null, t.companions, " · ", bucketSpan(day, "1d")),
           wordLinks(companions.map((hot) => hot.word)),

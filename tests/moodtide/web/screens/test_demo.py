@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect
 
-from tests.moodtide.web.test_page_demo_hours import DEMAND, FAULT, expect_fault_and_demand
+from tests.moodtide.web.screens.test_demo_hours import DEMAND, FAULT, expect_fault_and_demand
 from tests.support.commands import Moodtide, eventually
 
 ANNOUNCEMENT = "The page is at "
@@ -55,8 +55,10 @@ def test_the_demo_finds_the_incident_and_keeps_to_its_own_folder(demo):
 
 def test_its_page_says_what_went_wrong_and_a_turning_point_leads_to_a_post(demo, page):
     page.goto(demo.url)
+    page.get_by_role("navigation").get_by_role("link", name="Explore").click()
+    expect(page.get_by_role("link", name="Edit the watch")).to_be_visible()  # the link signs in
     expect_fault_and_demand(page)
-    expect(page.locator("#health")).to_contain_text("nanke-phone")
+    expect(page.locator("#filtering [name=source]")).to_contain_text("nanke-phone")
     for band_line_and_bar in (".js-fill", ".js-line", ".bars .point"):
         expect(page.locator(f"#timeline {band_line_and_bar}").first).to_be_attached()
 
@@ -72,5 +74,5 @@ def test_its_page_says_what_went_wrong_and_a_turning_point_leads_to_a_post(demo,
     assert post.locator("mark").first.inner_text() in original.text()
 
     page.locator("#detail .part-of a").first.click()
-    expect(page.locator("#detail .summary")).to_contain_text("was detected")
-    expect(page.locator("#detail .course .turn").first).to_be_attached()
+    expect(page.locator("#summary .summary")).to_contain_text("was detected")
+    expect(page.locator("#course .turn").first).to_be_attached()

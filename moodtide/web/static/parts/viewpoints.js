@@ -1,40 +1,50 @@
 // What people are saying, in an event or a range, and the posts behind each viewpoint.
 
-import { href } from "../../core/address.js";
-import { ask, forget, rows } from "../../core/api.js";
-import { el } from "../../core/dom.js";
-import { count, percent, span } from "../../core/format.js";
-import { t } from "../../core/language.js";
-import { empty, seriesLabel } from "../../parts/parts.js";
-import { postList, webLink } from "../../parts/post.js";
-import { backTo, limitOf, moreLink, scopeOf, stretchOf, withinEvent } from "./scope.js";
-import { said } from "../../core/text.js";
+import { barsMenu } from "../charts/bars.js";
+import { forget, rows } from "../core/api.js";
+import { el } from "../core/dom.js";
+import { count, percent } from "../core/format.js";
+import { t } from "../core/language.js";
+import { message, said } from "../core/text.js";
+import { empty, seriesLabel } from "./parts.js";
+import { postList, webLink } from "./post.js";
+import { limitOf, moreLink, scopeOf } from "./scope.js";
 
 const LEFT_OVER = "0";
 const SAMPLE = /^Viewpoints are from a repeatable sample/;
 
-export function viewpointList(found) {
+/** `postsHref` is given a label: a number would come to mean another viewpoint as posts arrive. */
+export function viewpointList(found, postsHref) {
   if (!found.length) return el("p.note", null, t.noViewpoints);
   const [{ left_over: leftOver, all_voices: voices }] = found;
   return [
+    el("ol.viewpoints", null, found.map((row) => item(row, postsHref(row.label), found[0].share))),
     el("p.note", null, el("a", { href: postsHref(LEFT_OVER) }, t.leftOver(percent(leftOver), count(voices)))),
-    el("ol.viewpoints", null, found.map(item)),
   ];
 }
 
-/** A number would come to mean another viewpoint as posts arrive, so the address holds the label. */
-const postsHref = (viewpoint) => href({ viewpoint, limit: null });
+export function viewpointMenu(found, title, note) {
+  const bars = found.map(({ label, share, emotion, voices }) => ({
+    label, value: share, series: emotion ?? "polarity", text: percent(share), aside: `(${t.voiceCount(count(voices))})`,
+  }));
+  const legend = [...new Set(found.map(({ emotion }) => emotion).filter(Boolean))].map((series) => ({ label: t.series[series], series, shape: "box" }));
+  return barsMenu({ title, note, bars, legend, rows: found.map(({ ids, ...row }) => row) });
+}
 
-function item(row) {
+export function sampleNote(warnings) {
+  return warnings.filter((one) => SAMPLE.test(one)).map((one) => el("p.note", null, message(one)));
+}
+
+function item(row, href, most) {
   const quotes = row.quotes.map((text, place) => {
     const link = webLink(row.quote_urls[place]);
     return el("blockquote", null, said(text), link && ["\u00a0", el("a", { href: link, target: "_blank", rel: "noopener noreferrer", "aria-label": t.original }, "↗")]);
   });
   return el("li", { "data-key": row.label, "data-series": row.emotion ?? "polarity" },
-    el("a.viewpoint", { href: postsHref(row.label) },
+    el("a.viewpoint", { href },
       el("span.strong", null, t.quoted(said(row.label))),
       el("span.figures", null, percent(row.share)),
-      el("span.bar", { style: { width: `${100 * row.share}%` } }),
+      el("span.bar", { style: { width: `${(100 * row.share) / most}%` } }),
     ),
     facts(row),
     quotes,
@@ -50,15 +60,6 @@ function facts({ voices, emotion, target, asks }) {
   );
 }
 
-export const viewpoints = {
-  title: () => t.viewpoints,
-  load: (view) => ask("viewpoints", scopeOf(view)),
-  body: ({ rows: found, warnings }, view) => [
-    el("p.note", null, span(...(stretchOf(view) ?? [view.start, view.end])), warnings.some((one) => SAMPLE.test(one)) && ` · ${t.sampled}`),
-    viewpointList(found),
-  ],
-};
-
 async function postsBehind(view, mayRetry = true) {
   const [scope, label] = [scopeOf(view), view.state.viewpoint];
   const row = (await rows("viewpoints", scope)).find((one) => one.label === label);
@@ -73,12 +74,11 @@ async function postsBehind(view, mayRetry = true) {
   return mayRetry ? postsBehind(view, false) : {};
 }
 
-export const viewpointPosts = withinEvent({
+export const viewpointPosts = {
   title: ({ state }) => (state.viewpoint === LEFT_OVER ? t.leftOverTitle : t.quoted(said(state.viewpoint))),
   load: (view) => postsBehind(view),
-  body: ({ event, row, found }, view) => [
-    backTo(event) || el("a.back", { href: href({ viewpoint: null, show: "viewpoints", limit: null }) }, t.viewpoints),
+  body: ({ row, found }, view) => [
     row && facts(row),
     !found ? empty(t.regrouped) : found.length ? [postList(found), moreLink(found, view)] : empty(t.noPosts),
   ],
-});
+};

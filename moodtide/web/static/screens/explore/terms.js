@@ -1,11 +1,11 @@
-// What people talk about: rising and top words, and hashtags.
+// What people talk about: rising and top words, hashtags and stories.
 
 import { opening } from "../../core/address.js";
 import { ask } from "../../core/api.js";
 import { el } from "../../core/dom.js";
-import { count, span } from "../../core/format.js";
+import { count, moment, span } from "../../core/format.js";
 import { t } from "../../core/language.js";
-import { empty, heading, switcher } from "../../parts/parts.js";
+import { empty, hashtagLink, heading, shareBar, switcher, wordLinks } from "../../parts/parts.js";
 import { message, said } from "../../core/text.js";
 import { oneOf } from "../../core/view.js";
 
@@ -14,26 +14,28 @@ const LISTS = {
   rising: { asks: { rising: true, limit: 20 }, recent: true },
   top: { asks: { limit: 20 } },
   hashtags: { asks: { hashtags: true, limit: 10 } },
+  stories: { query: "stories", asks: { limit: 5, ids: "false" }, recent: true },
 };
-// The chart and the crawl's health tell of these already.
-const TOLD_ELSEWHERE = /^(Gap in |Not counted: |[\d,]+ earlier gap)/;
+// The card on completeness tells of these already.
+const TOLD_ELSEWHERE = /^(Gap in |Not counted: |[\d,]+ earlier gap|The watch .* is still filling in|The last run or import)/;
 
 const listOf = ({ state }) => oneOf(state.list, Object.keys(LISTS), "rising");
 const isRecent = (view) => view.preset === "24h" || (view.preset && LISTS[listOf(view)].recent);
 
-export const words = {
+export const terms = {
   subject: listOf,
   head: (view) => [
     heading(t.words),
     switcher(t.words, "list", listOf(view), Object.keys(LISTS).map((list) => [list, t.lists[list]])),
   ],
   load(view) {
-    return ask("hot", { ...(isRecent(view) ? view.filters : view.query), ...LISTS[listOf(view)].asks });
+    const { query = "hot", asks } = LISTS[listOf(view)];
+    return ask(query, { ...(isRecent(view) ? view.filters : view.query), ...asks });
   },
   body({ rows, warnings }, view) {
     const list = listOf(view);
     const most = Math.max(...rows.map((row) => row.score));
-    const item = (row) => term(row, most, list === "hashtags", view);
+    const item = (row) => (list === "stories" ? story(row) : term(row, most, list === "hashtags", view));
     return [
       el("p.note", null, isRecent(view) ? t.lastDayOfData : span(view.start, view.end), " · ", t.listHelp[list]),
       warnings.filter((one) => !TOLD_ELSEWHERE.test(one)).map((one) => el("p.note", null, message(one))),
@@ -41,6 +43,15 @@ export const words = {
     ];
   },
 };
+
+function story(row) {
+  return el("li.story", { "data-key": row.first_id },
+    row.hashtags.length > 0 && el("p.strong", null, hashtagLink(row.hashtags[0])),
+    wordLinks(row.words.slice(0, 5)),
+    shareBar(row),
+    el("p.note", null, t.storyFacts(count(row.documents), moment(row.peak_at))),
+  );
+}
 
 function term({ word, score, df }, most, isHashtag, { state }) {
   const key = isHashtag ? "q" : "word";

@@ -1,12 +1,12 @@
 // Turning points in their groups, and how they are named and linked.
 
-import { opening } from "../../core/address.js";
-import { rows } from "../../core/api.js";
-import { el } from "../../core/dom.js";
-import { figure } from "../../core/format.js";
-import { t } from "../../core/language.js";
-import { iso } from "../../core/time.js";
-import { EMOTIONS } from "../../core/view.js";
+import { opening } from "../core/address.js";
+import { rows } from "../core/api.js";
+import { el } from "../core/dom.js";
+import { figure } from "../core/format.js";
+import { t } from "../core/language.js";
+import { iso } from "../core/time.js";
+import { EMOTIONS } from "../core/view.js";
 
 /** Oldest first, each with its leading turn first. Far cheaper than explaining them all. */
 export async function loadEpisodes({ query, every }) {

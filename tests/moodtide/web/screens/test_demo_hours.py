@@ -54,5 +54,5 @@ def test_the_page_says_what_went_wrong_and_what_people_ask(shared_clickhouse, tm
         chromium() as browser,
         watched_page(browser) as page,
     ):
-        page.goto(str(api.url))
+        page.goto(str(api.url.with_query(screen="explore")))
         expect_fault_and_demand(page)

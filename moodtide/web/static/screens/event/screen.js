@@ -1,0 +1,96 @@
+// One event, told in full. Every figure opens the posts behind it.
+
+import { screenHref } from "../../core/address.js";
+import { el, patch } from "../../core/dom.js";
+import { span } from "../../core/format.js";
+import { t } from "../../core/language.js";
+import { Panel } from "../../core/panel.js";
+import { said } from "../../core/text.js";
+import { searchForm, watchName } from "../../parts/controls.js";
+import { eventHref, headlineOf, stateOf } from "../../parts/events.js";
+import { gate, icon, problem, screenHead } from "../../parts/parts.js";
+import { course } from "./course.js";
+import { detail } from "./detail.js";
+import { loadEvent } from "./event.js";
+import { notable } from "./notable.js";
+import { feeling, opinion, platforms, regions } from "./people.js";
+import { summary } from "./summary.js";
+import { timeline } from "./timeline.js";
+
+export default function mount(element) {
+  const panels = [];
+  const panel = (id, part) => {
+    const section = el("section", { id });
+    panels.push(new Panel(section, { subject: ({ event }) => event.id, ...part }));
+    return section;
+  };
+  const [top, side] = [el("div.stack"), detail()];
+  const page = el("div.with-detail", null,
+    el("article", null,
+      panel("summary", summary),
+      panel("timeline", timeline),
+      panel("course", course),
+      panel("opinion", opinion),
+      el("div.cards", null, panel("feeling", feeling), panel("platforms", platforms), panel("regions", regions)),
+      panel("notable", notable),
+    ),
+    side.element,
+  );
+  element.append(top, page);
+
+  let asks = 0;
+  let isLoading = false;
+  let shown = null; // the event's id
+
+  async function load(view, how, chosen) {
+    const ask = ++asks;
+    if (how === "show" && view.state.event !== shown) drawInstead(el("div.skeleton", { role: "status", "aria-label": t.loading }));
+    isLoading = true;
+    const event = await loadEvent(view).catch((error) => error);
+    if (ask !== asks) return;
+    isLoading = false;
+    if (!element.isConnected) return;
+    if (!event) drawInstead(gone(view));
+    else if (!(event instanceof Error)) draw({ ...view, event }, shown ? how : "show", chosen);
+    else if (how === "show" || !shown) drawInstead(problem(event));
+  }
+
+  function drawInstead(content) {
+    [shown, page.hidden] = [null, true];
+    patch(top, screenHead(t.screens.event), content);
+  }
+
+  function draw(view, how, chosen) {
+    const { event } = view;
+    [shown, page.hidden] = [event.id, false];
+    document.title = `${event.headline || t.untitled} · Moodtide`;
+    patch(top, masthead(view));
+    patch(side.search, searchForm(view, t.searchEvent, (q) => eventHref(event, { q })));
+    // A platform or a region in the address narrows only the posts.
+    for (const one of panels) one[how]({ ...view, filters: null });
+    side[how](view, chosen);
+  }
+
+  return {
+    show: (view, chosen) => load(view, "show", chosen),
+    refresh: (view) => isLoading || load(view, "refresh"),
+  };
+}
+
+function exploreHref({ watch, last, from, to }, more) {
+  return screenHref("explore", { watch, last, from, to, ...more });
+}
+
+function masthead({ event, state }) {
+  return el("header.masthead", null,
+    el("a.back", { href: exploreHref({ ...state, watch: event.watch }) }, said(watchName(event.watch))),
+    screenHead(headlineOf(event), [stateOf(event), span(event.began_at, event.last_at)],
+      el("a.btn.btn-primary", { href: screenHref("reports", { event: event.id }) }, icon("file-earmark-text"), t.makeReport),
+    ),
+  );
+}
+
+function gone({ state }) {
+  const list = el("a.btn.btn-primary", { href: exploreHref(state, { show: "events" }) }, t.allEvents);
+  return state.event ? gate(t.noSuchEvent, t.noSuchEventHelp, list) : gate(t.pickEvent, null, list);
+}
