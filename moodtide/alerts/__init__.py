@@ -1,1 +1,1 @@
-"""Alerts. Start at `evaluator`. Deciding and wording are pure, and only `sending` sees secrets."""
+"""Alerts. Start at `evaluator`. Deciding and wording are pure, and only `sending` reads secrets."""

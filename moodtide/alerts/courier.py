@@ -15,7 +15,7 @@ IDLE_SECONDS = 0.5
 FIRST_PAUSE_SECONDS = 1
 LONGEST_PAUSE_SECONDS = 300
 REMINDER_SECONDS = 3600
-_APPRISE_RATE = Rate(1, 1)
+_OTHER_RATE = Rate(1, 1)  # of mail and Apprise
 
 log = logging.getLogger(__name__)
 
@@ -27,7 +27,7 @@ class Courier:
         self._sender, self._outbox, self._clock = sender, outbox, clock
         self._route = sender.route.name
         vendor = VENDORS.get(sender.route.type)
-        self._rate = vendor.rate if vendor else _APPRISE_RATE
+        self._rate = vendor.rate if vendor else _OTHER_RATE
         self._attempted_at = deque[float](maxlen=self._rate.messages)
         self._closed_until = self._remind_at = 0.0
 
@@ -47,12 +47,15 @@ class Courier:
         self._attempted_at.append(now)
         if len(self._attempted_at) == self._rate.messages:
             self._closed_until = self._attempted_at[0] + self._rate.seconds
-        if failure:
+        if failure and not failure.is_partial:
             self._defer(waiting, failure, now)
-        else:
-            self._outbox.accept(self._route, waiting.alert.facts.id)
-            self._outbox.hurry(self._route)
-            log.info("Sent to %s: %s", self._route, waiting.alert.title)
+            return True
+        self._outbox.accept(self._route, waiting.alert.facts.id)
+        self._outbox.note_sent(self._route, waiting.alert, now, failure.reason if failure else "")
+        self._outbox.hurry(self._route)
+        log.info("Sent to %s: %s", self._route, waiting.alert.title)
+        if failure:
+            log.warning("%s %s.", self._route, describe(failure))
         return True
 
     def _defer(self, waiting: Waiting, failure: Failure, now: float) -> None:

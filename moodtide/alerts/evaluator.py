@@ -4,17 +4,17 @@ import logging
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from moodtide.alerts.coverage import HISTORY_SECONDS, PATIENCE_SECONDS, Coverage
+from moodtide.alerts.briefing import queue_briefs
+from moodtide.alerts.coverage import PATIENCE_SECONDS, Coverage
 from moodtide.alerts.deciding import LOOKING_BACK_SECONDS, Scene, decide
-from moodtide.alerts.evidence import payload_of
+from moodtide.alerts.evidence import coverage_of, payload_of
 from moodtide.alerts.message import Alert
 from moodtide.alerts.outbox import Outbox
 from moodtide.alerts.routing import as_heard, hears, sources_of, watches_of
 from moodtide.alerts.standing import RIVALRY_SECONDS
 from moodtide.alerts.triggers import Lobby, Memory, Trigger, story_mark
 from moodtide.alerts.wording import worded
-from moodtide.queries.recent import RecentRequest, collection, recent
-from moodtide.queries.request import Request
+from moodtide.queries.recent import RecentRequest, recent
 from moodtide.queries.results import Results
 from schemas.formats.folding import fold
 from schemas.pulse import PULSE
@@ -38,15 +38,7 @@ class Evaluator:
         if now - self._looked_at > PATIENCE_SECONDS:
             self._awake_since = now
         self._looked_at = now
-        (collected,) = collection(results, Request(start=now - HISTORY_SECONDS, end=now + 1)).rows
-        coverage = Coverage(
-            now,
-            self._awake_since,
-            {source.name for source in self._settings.crawled},
-            collected.health,
-            collected.activity,
-            {source.name for source in self._settings.fed},
-        )
+        coverage = coverage_of(results, self._settings, now, self._awake_since)
         memories = {one.name: Memory(self._outbox.marks(one.name), now) for one in self._routes}
         watches = results.generation.analysis.watches
         for trigger in self._lobby.ready(self._triggers(results, coverage), now):
@@ -62,6 +54,7 @@ class Evaluator:
                     if news.figures and not news.event:  # its words may yet become an event
                         memory.note(story_mark(news.watch, news.span, alert.facts.words))
             self._outbox.record({r.name: memories[r.name].marks for r in routes}, alerts, now)
+        queue_briefs(results, self._settings, self._outbox, now, self._awake_since)
 
     def _alert(
         self, results: Results, coverage: Coverage, trigger: Trigger, language: Language

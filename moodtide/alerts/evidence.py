@@ -8,6 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 from yarl import URL
 
+from moodtide.alerts.coverage import HISTORY_SECONDS, Coverage
 from moodtide.alerts.message import Move, Payload, QuotedPost, ToldEvent, safe_link
 from moodtide.alerts.triggers import Figure, Trigger
 from moodtide.queries.catalog.episodes import ExplanationRequest, explanation
@@ -17,11 +18,12 @@ from moodtide.queries.catalog.hot import HotRequest, hot
 from moodtide.queries.catalog.posts import PostRow
 from moodtide.queries.catalog.viewpoints import ViewpointRow
 from moodtide.queries.documents import DocumentRow, DocumentsRequest, documents
-from moodtide.queries.recent import RecentEvent
+from moodtide.queries.recent import RecentEvent, collection
 from moodtide.queries.request import Request
 from moodtide.queries.results import Results
 from schemas.errors import InputError, SettingsError
 from schemas.settings.alerts import Language
+from schemas.settings.project import Settings
 from streams.core.grid import SECONDS
 from streams.core.labels import EMOTIONS
 from streams.emotion.series.turns import SIGN
@@ -41,6 +43,18 @@ class _Evidence(NamedTuple):
     hashtags: Sequence[str]
     posts: Sequence[PostRow | DocumentRow]
     event: ToldEvent | None = None
+
+
+def coverage_of(results: Results, settings: Settings, now: int, awake_since: int) -> Coverage:
+    (collected,) = collection(results, Request(start=now - HISTORY_SECONDS, end=now + 1)).rows
+    return Coverage(
+        now,
+        awake_since,
+        {source.name for source in settings.crawled},
+        collected.health,
+        collected.activity,
+        {source.name for source in settings.fed},
+    )
 
 
 def payload_of(

@@ -1,5 +1,6 @@
 """An alert as it waits in the outbox, and its text, which can mention nobody and fits any limit."""
 
+import sys
 from collections.abc import Collection
 from datetime import datetime
 from urllib.parse import quote, urlsplit
@@ -94,6 +95,10 @@ class Alert(msgspec.Struct, frozen=True):
             event=event and replace(event, headline="", summary="", viewpoints=()),
         )
         return Alert(facts, (title, *lines))
+
+    def fits(self, most_bytes: int) -> bool:
+        """Whether its text would be whole."""
+        return len(self.text(sys.maxsize).encode()) <= most_bytes
 
     def text(self, most_bytes: int) -> str:
         """The longest lines are cut first. The id stays, and so do the links while they can."""

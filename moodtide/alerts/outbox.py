@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
+from datetime import date
 from pathlib import Path
 from threading import Lock
 from typing import Any, NamedTuple
@@ -14,7 +15,9 @@ from moodtide.alerts.triggers import Mark
 from schemas.errors import InputError
 
 FILE_NAME = "alerts.sqlite"
-VERSION = 1
+VERSION = 2
+_KEPT_SENT = 50
+_KEPT_DAYS = 30
 
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
@@ -30,9 +33,18 @@ CREATE TABLE IF NOT EXISTS waiting (
     UNIQUE (route, id)
 );
 CREATE TABLE IF NOT EXISTS told (route TEXT PRIMARY KEY, marks BLOB NOT NULL);  -- JSON
+CREATE TABLE IF NOT EXISTS briefed (route TEXT NOT NULL, day TEXT NOT NULL, UNIQUE (route, day));
+CREATE TABLE IF NOT EXISTS sent (
+    route TEXT NOT NULL,
+    title TEXT NOT NULL,
+    bare_title TEXT NOT NULL,  -- which stands in after an erasure
+    sent_at REAL NOT NULL,
+    failure TEXT NOT NULL
+);
 PRAGMA user_version = {VERSION};
 COMMIT;
 """
+_QUEUE = "INSERT OR IGNORE INTO waiting (route, id, alert, queued_at) VALUES (?, ?, ?, ?)"
 
 
 class Waiting(NamedTuple):
@@ -41,6 +53,13 @@ class Waiting(NamedTuple):
     queued_at: float
     attempts: int
     failure: str  # that of the latest attempt
+
+
+class Sent(NamedTuple):
+    route: str
+    title: str
+    sent_at: float
+    failure: str  # if only some of its recipients have it
 
 
 class Outbox:
@@ -54,18 +73,19 @@ class Outbox:
     def open(cls, state_folder: Path) -> Iterator["Outbox"]:
         path, remedy = state_folder / FILE_NAME, "Move it away; recent events may then alert again."
         try:
+            state_folder.mkdir(mode=0o700, exist_ok=True)
             database = sqlite3.connect(path, timeout=60, check_same_thread=False)
-        except sqlite3.Error as error:
+        except (OSError, sqlite3.Error) as error:
             raise InputError(f"Cannot open {path}: {error}") from error
         with closing(database):
             try:
                 database.execute("PRAGMA synchronous = FULL")
                 database.execute("PRAGMA secure_delete = ON")  # an alert quotes posts
-                if not (version := database.execute("PRAGMA user_version").fetchone()[0]):
+                if (version := database.execute("PRAGMA user_version").fetchone()[0]) < VERSION:
                     database.executescript(_SCHEMA)
             except sqlite3.DatabaseError as error:
                 raise InputError(f"Cannot use {path}: {error}. {remedy}") from error
-            if version not in (0, VERSION):
+            if version > VERSION:
                 raise InputError(f"{path} was made by another version of Moodtide. {remedy}")
             yield cls(database)
 
@@ -85,7 +105,7 @@ class Outbox:
                 [(route, encode(its_marks)) for route, its_marks in marks.items()],
             )
             database.executemany(
-                "INSERT OR IGNORE INTO waiting (route, id, alert, queued_at) VALUES (?, ?, ?, ?)",
+                _QUEUE,
                 [(route, alert.facts.id, encode(alert), now) for route, alert in alerts.items()],
             )
 
@@ -97,6 +117,56 @@ class Outbox:
             marks = [Mark(topic=name, start=time, end=time) for name, time in seen.items()]
             self.record({"": marks}, {}, now)
         return seen
+
+    def briefed(self, route: str) -> set[date]:
+        """The days whose briefs are queued, sent, or were not asked for."""
+        rows = self._run("SELECT day FROM briefed WHERE route = ?", route)
+        return {date.fromisoformat(day) for (day,) in rows}
+
+    def record_brief(self, route: str, day: date, brief: Alert | None, now: float) -> None:
+        """In one transaction, it takes the place of an older one that still waits."""
+        older = [one.alert.facts for one in self._select("WHERE route = ?", route)]
+        with self._lock, self._database as database:
+            database.execute("INSERT OR IGNORE INTO briefed VALUES (?, ?)", (route, str(day)))
+            database.execute(
+                "DELETE FROM briefed WHERE route = ?1 AND rowid NOT IN"
+                " (SELECT rowid FROM briefed WHERE route = ?1 ORDER BY rowid DESC LIMIT ?2)",
+                (route, _KEPT_DAYS),
+            )
+            if brief:
+                database.executemany(
+                    "DELETE FROM waiting WHERE route = ? AND id = ?",
+                    [(route, facts.id) for facts in older if facts.kind == brief.facts.kind],
+                )
+                database.execute(_QUEUE, (route, brief.facts.id, msgspec.json.encode(brief), now))
+
+    def end_briefs(self, route: str) -> None:
+        self._run("DELETE FROM briefed WHERE route = ?", route)
+
+    def note_sent(self, route: str, alert: Alert, now: float, failure: str = "") -> None:
+        titles = alert.title, alert.without(()).title
+        self._run("INSERT INTO sent VALUES (?, ?, ?, ?, ?)", route, *titles, now, failure)
+        self._run("DELETE FROM sent WHERE rowid <= (SELECT max(rowid) FROM sent) - ?", _KEPT_SENT)
+
+    def sent(self) -> list[Sent]:
+        """The latest, newest first."""
+        rows = self._run(f"SELECT {', '.join(Sent._fields)} FROM sent ORDER BY rowid DESC")
+        return [Sent(*row) for row in rows]
+
+    def rename(self, route: str, name: str) -> None:
+        """The old name keeps what it was told, for a role that has yet to see the new one."""
+        with self._lock, self._database as database:
+            for table, column in (("told", "marks"), ("briefed", "day")):
+                copy = f"INSERT OR REPLACE INTO {table} SELECT ?, {column} FROM {table}"
+                database.execute(f"{copy} WHERE route = ?", (name, route))
+            for table in ("waiting", "sent"):
+                change = f"UPDATE OR REPLACE {table} SET route = ? WHERE route = ?"
+                database.execute(change, (name, route))
+
+    def drop(self, route: str) -> None:
+        """What waits for a route that is gone must not reach a later one of its name."""
+        for table in ("waiting", "sent", "briefed"):
+            self._run(f"DELETE FROM {table} WHERE route = ?", route)
 
     def waiting(self) -> list[Waiting]:
         return self._select("ORDER BY place")
@@ -121,6 +191,7 @@ class Outbox:
 
     def unquote(self, is_erased: Callable[[QuotedPost], bool]) -> None:
         """Takes these posts out of the alerts that still wait."""
+        self._run("UPDATE sent SET title = bare_title")
         for route, alert, *_ in self.waiting():
             if (left := alert.without(list(filter(is_erased, alert.facts.posts)))) != alert:
                 change = "UPDATE waiting SET alert = ? WHERE route = ? AND id = ?"

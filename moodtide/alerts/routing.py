@@ -11,8 +11,12 @@ from schemas.settings.watches import ALL, Watch
 
 
 def watches_of(route: Route, watches: Sequence[Watch]) -> Sequence[str]:
+    return route.watches or usual_watches(watches)
+
+
+def usual_watches(watches: Sequence[Watch]) -> Sequence[str]:
     """A facet's episodes are mostly its watch's too, and so are those of `all`."""
-    return route.watches or [one.name for one in watches if not one.parent] or [ALL]
+    return [one.name for one in watches if not one.parent] or [ALL]
 
 
 def hears(route: Route, trigger: Trigger, stored: Sequence[Watch]) -> bool:
@@ -51,5 +55,5 @@ def check_routes(settings: Settings) -> None:
         place, name = f"alerts.thresholds[{index}].watch", threshold.watch
         if name not in known:
             raise SettingsError(f"{place}: no watch is named {name!r}")
-        if not any("threshold" in r.events and name in (r.watches or known) for r in routes):
+        if not any(route.takes_thresholds_of(name) for route in routes):
             raise SettingsError(f"{place}: no route takes the thresholds of {name!r}")

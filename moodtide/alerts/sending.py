@@ -1,8 +1,10 @@
-"""One attempt to send an alert along a route. Only this module sees the route's secrets."""
+"""One attempt to send an alert along a route. Only this module reads the route's secrets."""
 
 import asyncio
 import logging
 import re
+import socket
+import ssl
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -13,12 +15,14 @@ from urllib.parse import unquote
 import aiohttp
 from yarl import URL
 
+from moodtide.alerts.mailing import mail
 from moodtide.alerts.message import Alert
 from moodtide.alerts.vendors import VENDORS, Failure, Request, Vendor
 from moodtide.terminal import one_line
+from producers.crawler.reach import PrivateAddressError, public_socket
 from schemas.errors import InputError
 from schemas.formats.addresses import origin
-from schemas.settings.alerts import Route
+from schemas.settings.alerts import SECRET_KEYS, Route, SecretKey
 
 _ANSWER_BYTES = 65_536
 _REASON_CHARACTERS = 200
@@ -26,9 +30,12 @@ _SHORTEST_SECRET = 6
 # An exception's own text can quote the address.
 _FAILURES = (
     (TimeoutError, "no answer in time"),
-    (aiohttp.ClientSSLError, "its TLS certificate or handshake is not accepted"),
-    (aiohttp.ClientConnectorDNSError, "the host's name is not found"),
-    (aiohttp.ClientConnectorError, "the host does not accept a connection"),
+    ((aiohttp.ClientSSLError, ssl.SSLError), "its TLS certificate or handshake is not accepted"),
+    ((aiohttp.ClientConnectorDNSError, socket.gaierror), "the host's name is not found"),
+    (
+        (aiohttp.ClientConnectorError, ConnectionRefusedError),
+        "the host does not accept a connection",
+    ),
     (Exception, "the answer is broken or cut short"),
 )
 # Apprise takes their refusals for success, or cannot sign for them.
@@ -47,33 +54,32 @@ class Sender:
     environ: Mapping[str, str]
 
     def send(self, alert: Alert) -> Failure | None:
+        route = self.route
         try:
-            url, secret = self.secrets()
+            secrets = self.secrets()
         except InputError as error:
             return Failure(str(error), is_refusal=True)
-        if vendor := VENDORS.get(self.route.type):
-            request = vendor.request(alert, secret, time.time())
-            failure = asyncio.run(_post(vendor, url, request, self.route.timeout_seconds))
-            secret += f" {request.query.get('sign', '')}"
-        else:
-            failure = _notify(url, alert, self.route.timeout_seconds)
-        return failure and failure._replace(reason=_redacted(failure.reason, f"{url} {secret}"))
+        hidden = " ".join(secrets.values())
+        try:
+            if vendor := VENDORS.get(route.type):
+                request = vendor.request(alert, secrets.get("secret", ""), time.time())
+                hidden += f" {request.query.get('sign', '')}"
+                failure = asyncio.run(_post(route, vendor, secrets["url"], request))
+            elif route.type == "mail":
+                failure = mail(route, secrets.get("password", ""), alert)
+            else:
+                failure = _notify(secrets["url"], alert, route.timeout_seconds)
+        except (aiohttp.ClientError, OSError, ValueError) as error:
+            return _failure_of(error)
+        return failure and failure._replace(reason=_redacted(failure.reason, hidden))
 
-    def secrets(self) -> tuple[str, str]:
-        """The address and the key, read afresh, so that a mended file needs no restart."""
-        route = self.route
-        url = self._read("url", route.url_env, route.url_file)
-        if route.type != "apprise":
-            try:
-                origin(url)
-            except ValueError:
-                raise InputError("its address does not start with https:// or http://") from None
-        if not route.is_signed:
-            return url, ""
-        return url, self._read("secret", route.secret_env, route.secret_file)
+    def secrets(self) -> dict[SecretKey, str]:
+        """Read afresh, so that a mended file needs no restart."""
+        return {key: self.secret(key) for key in SECRET_KEYS if self.route.has(key)}
 
-    def _read(self, key: str, variable: str, file: str) -> str:
+    def secret(self, key: SecretKey) -> str:
         """An error names the setting and not its value, which may be the secret by mistake."""
+        variable, file = self.route.place_of(key)
         where = f"the variable in {key}_env" if variable else f"the file in {key}_file"
         try:
             text = (
@@ -85,31 +91,42 @@ class Sender:
             raise InputError(f"cannot read {where}: {error.strerror}") from None
         except (RuntimeError, ValueError):
             raise InputError(f"cannot read {where} as UTF-8") from None
-        if not (text := text.strip().strip("\"'")):
+        is_password = key == "password"  # in which a quote or a space may be meant
+        if not (text := text.strip() if is_password else text.strip().strip("\"'")):
             raise InputError(f"{where} is empty{' or not set' if variable else ''}")
-        if not text.isprintable() or " " in text:
+        if not text.isprintable() or (" " in text and not is_password):
             raise InputError(f"{where} must hold one value, with no spaces")
+        if key == "url" and self.route.type != "apprise":
+            try:
+                origin(text)
+            except ValueError:
+                raise InputError("its address does not start with https:// or http://") from None
         return text
 
 
-async def _post(vendor: Vendor, url: str, request: Request, seconds: float) -> Failure | None:
+async def _post(route: Route, vendor: Vendor, url: str, request: Request) -> Failure | None:
     headers = {"Content-Type": "application/json", "User-Agent": f"Moodtide/{version('moodtide')}"}
-    try:
-        async with (
-            aiohttp.ClientSession(headers=headers, timeout=aiohttp.ClientTimeout(seconds)) as http,
-            http.post(
-                URL(url).update_query(request.query),
-                data=request.body,
-                headers=request.headers,
-                allow_redirects=False,
-            ) as answer,
-        ):
-            body = b""
-            while len(body) < _ANSWER_BYTES and (chunk := await answer.content.readany()):
-                body += chunk
-            return vendor.failure(answer.status, answer.headers.get("Retry-After", ""), body)
-    except (aiohttp.ClientError, OSError, ValueError) as error:
-        return Failure(next(reason for kind, reason in _FAILURES if isinstance(error, kind)))
+    connector = aiohttp.TCPConnector(socket_factory=public_socket if route.public_only else None)
+    timeout = aiohttp.ClientTimeout(route.timeout_seconds)
+    async with (
+        aiohttp.ClientSession(headers=headers, timeout=timeout, connector=connector) as http,
+        http.post(
+            URL(url).update_query(request.query),
+            data=request.body,
+            headers=request.headers,
+            allow_redirects=False,
+        ) as answer,
+    ):
+        body = b""
+        while len(body) < _ANSWER_BYTES and (chunk := await answer.content.readany()):
+            body += chunk
+        return vendor.failure(answer.status, answer.headers.get("Retry-After", ""), body)
+
+
+def _failure_of(error: Exception) -> Failure:
+    if isinstance(getattr(error, "os_error", error), PrivateAddressError):
+        return Failure("its address is private, and the route has public_only", is_refusal=True)
+    return Failure(next(reason for kind, reason in _FAILURES if isinstance(error, kind)))
 
 
 def _notify(url: str, alert: Alert, seconds: float) -> Failure | None:

@@ -12,9 +12,9 @@ import msgspec
 from moodtide.alerts.message import Alert
 from schemas.settings.alerts import RouteType
 
-_WECOM_BYTES = 2048
+WECOM_BYTES = 2048
 # DingTalk and Feishu take 20,000 bytes of JSON, in which quotes and backslashes are doubled.
-_TEXT_BYTES = 9800
+TEXT_BYTES = 9800
 _LONGEST_WAIT_SECONDS = 3600
 _WORTH_REPEATING = (408, 425, 429)
 # Vendors add codes for their limits, and Feishu's 9499 is also its code for a bad request.
@@ -26,6 +26,7 @@ class Failure(NamedTuple):
     reason: str
     is_refusal: bool = False  # it will recur until somebody mends the route
     wait_seconds: float = 0  # that the whole route is asked for
+    is_partial: bool = False  # some have the message, so it is not sent again
 
 
 @dataclass(frozen=True)
@@ -70,26 +71,26 @@ class Vendor:
 
 def _wecom(alert: Alert, _secret: str, _now: float) -> Request:
     return Request(
-        msgspec.json.encode({"msgtype": "text", "text": {"content": alert.text(_WECOM_BYTES)}})
+        msgspec.json.encode({"msgtype": "text", "text": {"content": alert.text(WECOM_BYTES)}})
     )
 
 
 def _dingtalk(alert: Alert, secret: str, now: float) -> Request:
-    body = msgspec.json.encode({"msgtype": "text", "text": {"content": alert.text(_TEXT_BYTES)}})
+    body = msgspec.json.encode({"msgtype": "text", "text": {"content": alert.text(TEXT_BYTES)}})
     stamp = str(int(now * 1000))
     signed = {"timestamp": stamp, "sign": _signature(secret, f"{stamp}\n{secret}")}
     return Request(body, query=signed if secret else {})
 
 
 def _feishu(alert: Alert, secret: str, now: float) -> Request:
-    body = {"msg_type": "text", "content": {"text": alert.text(_TEXT_BYTES)}}
+    body = {"msg_type": "text", "content": {"text": alert.text(TEXT_BYTES)}}
     stamp = str(int(now))
     signed = {"timestamp": stamp, "sign": _signature(f"{stamp}\n{secret}", "")}
     return Request(msgspec.json.encode(body | signed if secret else body))
 
 
 def _webhook(alert: Alert, secret: str, _now: float) -> Request:
-    told = {"title": alert.title, "text": alert.text(_TEXT_BYTES)}
+    told = {"title": alert.title, "text": alert.text(TEXT_BYTES)}
     body = msgspec.json.encode(msgspec.to_builtins(alert.facts) | told)
     headers = {"Idempotency-Key": alert.facts.id}
     if secret:

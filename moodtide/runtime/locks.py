@@ -21,12 +21,21 @@ def alone(project: ProjectFolder, command: str) -> Iterator[None]:
     except OSError as error:
         raise ServiceError(f"Cannot keep files in {project.state_folder}: {error}") from error
     with lock:
-        if not try_lock(lock):
+        with in_turn(project.state_folder):  # `is_running` holds the lock for an instant
+            is_first = try_lock(lock)
+        if not is_first:
             raise InputError(
                 f"`moodtide {command}` is already running in {project.folder}. "
                 "Stop that one first; other commands work beside it."
             )
         yield
+
+
+def is_running(project: ProjectFolder, command: str) -> bool:
+    path = project.state_folder / f"{command}.lock"
+    with suppress(OSError), in_turn(project.state_folder), path.open("rb") as lock:
+        return not try_lock(lock)
+    return False
 
 
 @contextmanager

@@ -1,23 +1,36 @@
 """The `[alerts]` settings."""
 
+import re
+from itertools import filterfalse
 from typing import Annotated, Literal, get_args
 from urllib.parse import urlsplit
 
 import msgspec
 
 from schemas.formats.addresses import origin, tokens_in
-from schemas.settings.fields import Count, Name, Section, check_unique, matching
+from schemas.settings.fields import Count, Name, Port, Section, check_unique, matching
 from schemas.settings.watches import ALL
 
 EventKind = Literal["onset", "turn", "threshold", "story", "source"]
 EVENT_KINDS: tuple[EventKind, ...] = get_args(EventKind)
 Language = Literal["zh", "en"]
-RouteType = Literal["wecom", "dingtalk", "feishu", "webhook", "apprise"]
+RouteType = Literal["wecom", "dingtalk", "feishu", "webhook", "mail", "apprise"]
+SIGNING_TYPES = ("dingtalk", "feishu", "webhook")
+SecretKey = Literal["url", "secret", "password"]
+SECRET_KEYS: tuple[SecretKey, ...] = get_args(SecretKey)
+Security = Literal["tls", "starttls", "none"]
+
+_MAIL_PORTS = {"tls": 465, "starttls": 587, "none": 25}
+_MOST_RECIPIENTS = 50
+_HOST = re.compile(r"[\w-]{1,63}(\.[\w-]{1,63}){0,9}|([0-9a-fA-F]{0,4}:){2,7}[0-9a-fA-F.]*", re.A)
+# Narrower than the standard, so that an address means nothing more in a header or a command.
+_MAILBOX = re.compile(r"[\w'+-][\w.'+-]{0,63}@[\w-]{1,63}(\.[\w-]{1,63}){0,9}", re.A)
 
 _Variable = Annotated[
     str, matching(r"\A([A-Za-z_][A-Za-z0-9_]*)?\Z", "give the name of a variable, not its value")
 ]
 _File = Annotated[str, matching(r"(?s)\A(?!.*://)", "give the name of a file, not its contents")]
+_Clock = Annotated[str, matching(r"\A(([01]?[0-9]|2[0-3]):[0-5][0-9])?\Z", 'write it like "08:30"')]
 
 
 class Route(Section, frozen=True, kw_only=True):
@@ -29,28 +42,80 @@ class Route(Section, frozen=True, kw_only=True):
     url_file: _File = ""
     secret_env: _Variable = ""  # what messages are signed with
     secret_file: _File = ""
+    server: str = ""  # this and the next seven are for mail
+    port: Port = 0  # the usual one for its security, unless given
+    security: Security = "tls"
+    user: str = ""
+    password_env: _Variable = ""
+    password_file: _File = ""
+    sender: str = ""  # the user, unless given
+    to: tuple[str, ...] = ()
+    public_only: bool = False  # it may not reach a private address
     watches: tuple[Name, ...] = ()  # unless given, those that are no facet; with none, `all`
-    events: Annotated[tuple[EventKind, ...], msgspec.Meta(min_length=1)] = EVENT_KINDS
+    events: tuple[EventKind, ...] = EVENT_KINDS
+    brief_at: _Clock = ""  # when the daily brief goes, if one does
     language: Language = "zh"
     timeout_seconds: Annotated[float, msgspec.Meta(gt=0, le=300)] = 8
-    # These two exist to be refused with advice, as they are what anyone writes first.
+    # These three exist to be refused with advice, as they are what anyone writes first.
     url: str = ""
     secret: str = ""
+    password: str = ""
 
     def __post_init__(self) -> None:
-        for key in ("url", "secret"):
-            variable, file = getattr(self, f"{key}_env"), getattr(self, f"{key}_file")
+        needed = ("password" if self.user else "") if self.type == "mail" else "url"
+        for key in SECRET_KEYS:
+            variable, file = self.place_of(key)
             if getattr(self, key):
                 raise ValueError(f"{key}: keep it out of this file; set {key}_env or {key}_file")
-            if (variable and file) or (key == "url" and not (variable or file)):
+            if (variable and file) or (key == needed and not (variable or file)):
                 raise ValueError(f"{key}_env: give either {key}_env or {key}_file")
-        if self.is_signed and self.type in ("wecom", "apprise"):
-            key = "secret_env" if self.secret_env else "secret_file"
-            raise ValueError(f"{key}: a route of type {self.type} signs nothing")
+        if self.has("secret") and self.type not in SIGNING_TYPES:
+            place = "secret_env" if self.secret_env else "secret_file"
+            raise ValueError(f"{place}: a route of type {self.type} signs nothing")
+        if not (self.events or self.brief_at):
+            raise ValueError("events: choose at least one kind of alert, or a daily brief")
+        if self.public_only and self.type == "apprise":
+            raise ValueError("public_only: Apprise cannot be kept from private addresses")
+        if self.type == "mail":
+            self._check_mail()
+        elif self.server or self.port or self.user or self.sender or self.to:
+            raise ValueError('type: only "mail" takes a server, a port, a user and addresses')
+        if self.has("password") and not self.user:
+            raise ValueError("user: a password needs a user name")
+
+    def _check_mail(self) -> None:
+        if self.has("url"):
+            raise ValueError("server: mail takes a server in place of url_env or url_file")
+        if not _HOST.fullmatch(self.server):
+            raise ValueError("server: give only the server's name, such as smtp.example.com")
+        if not re.fullmatch("[!-~]{0,254}", self.user):
+            raise ValueError("user: use ASCII characters and no space")
+        if self.user and self.security == "none":
+            raise ValueError("security: a password is never sent without encryption")
+        if not _MAILBOX.fullmatch(self.sender or self.user):
+            raise ValueError("sender: give the address that the mail comes from")
+        if not 1 <= len(self.to) <= _MOST_RECIPIENTS:
+            raise ValueError(f"to: give from 1 to {_MOST_RECIPIENTS} recipients")
+        for address in filterfalse(_MAILBOX.fullmatch, self.to):
+            raise ValueError(f"to: {address!r} is not a mail address")
+
+    def place_of(self, key: SecretKey) -> tuple[str, str]:
+        """The variable and the file, of which one at most is named."""
+        return getattr(self, f"{key}_env"), getattr(self, f"{key}_file")
+
+    def has(self, key: SecretKey) -> bool:
+        return any(self.place_of(key))
+
+    def takes_thresholds_of(self, watch: str) -> bool:
+        return "threshold" in self.events and (watch in self.watches or not self.watches)
 
     @property
-    def is_signed(self) -> bool:
-        return bool(self.secret_env or self.secret_file)
+    def files(self) -> set[str]:
+        return {self.place_of(key)[1] for key in SECRET_KEYS} - {""}
+
+    @property
+    def mail_port(self) -> int:
+        return self.port or _MAIL_PORTS[self.security]
 
 
 class Threshold(Section, frozen=True, kw_only=True):

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from schemas.settings.loading import watch_name
 
 Values = Mapping[str, object]  # by key. One that is None or empty is not written
+EMPTY_LIST = object()  # for a key whose default is a list that is not empty
 
 _STRING_OR_COMMENT = re.compile(
     r"""(?s:"{3}(?:\\.|.)*?"{3,5}|'{3}.*?'{3,5})|"(?:\\.|[^"])*"|'[^']*'|([ \t]*#.*)"""
@@ -156,6 +157,8 @@ def _pair(key: str, value: object) -> str:
 
 def _written(value: object) -> str:
     """TOML reads JSON's texts, lists and truth values, except for one bare control character."""
+    if value is EMPTY_LIST:
+        return "[]"
     if isinstance(value, Mapping):
         pairs = (_pair(_written(key), inner) for key, inner in value.items())
         return f"{{ {', '.join(filter(None, pairs))} }}"

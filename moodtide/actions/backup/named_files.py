@@ -86,7 +86,7 @@ def _secret_names(project: ProjectFolder) -> Iterator[str]:
     settings = project.settings
     yield from (credential.file for credential in settings.credentials)
     for route in settings.alerts.routes:
-        yield from (route.url_file, route.secret_file)
+        yield from (route.url_file, route.secret_file, route.password_file)
     yield from (settings.web.token_file, settings.web.edit_token_file, settings.inbox.token_file)
     yield from (settings.kafka.password_file, settings.clickhouse.password_file)
 

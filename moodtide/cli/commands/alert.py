@@ -2,32 +2,35 @@
 
 import logging
 import os
-import secrets
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from threading import Event
 
 import click
 from prometheus_client import Gauge
 
+from moodtide.actions.alert_routes import find_route
+from moodtide.alerts.briefing import Audience
 from moodtide.alerts.courier import delivering, describe
 from moodtide.alerts.evaluator import Evaluator
-from moodtide.alerts.message import Payload, safe_link
+from moodtide.alerts.on_request import brief_now, send_now, send_test
 from moodtide.alerts.outbox import FILE_NAME, Outbox
 from moodtide.alerts.routing import check_routes
 from moodtide.alerts.sending import Sender
-from moodtide.alerts.wording import trial
-from moodtide.project import ProjectFolder
-from moodtide.queries.results import Live
+from moodtide.alerts.vendors import Failure
+from moodtide.project import FollowedProject, ProjectFolder
+from moodtide.queries.results import Live, Results
 from moodtide.runtime.locks import alone
 from moodtide.runtime.roles import exit_when_stuck, role
 from moodtide.terminal import clock, counted, one_line, say
 from schemas.errors import InputError, SettingsError
 from schemas.pulse import PULSE
 from schemas.retry import retry_until_available
+from schemas.settings.alerts import Route
 
 _BEAT_SECONDS = 2
 
@@ -40,13 +43,26 @@ log = logging.getLogger(__name__)
 
 @click.command("alert")
 @click.option("--test", "is_test", is_flag=True, help="Send a test alert along each route.")
+@click.option("--brief", is_flag=True, help="Send the daily brief now, to each route that has one.")
+@click.option("--dry-run", is_flag=True, help="With --brief, print it and send nothing.")
+@click.option("--route", "names", multiple=True, help="With --test or --brief, only this route.")
 @click.option("--waiting", is_flag=True, help="List the alerts not yet accepted, and why.")
 @click.option("--quiet", is_flag=True, help="Log only what needs attention.")
 @click.pass_obj
-def command(folder: Path | None, is_test: bool, waiting: bool, quiet: bool) -> None:
+def command(
+    folder: Path | None,
+    is_test: bool,
+    brief: bool,
+    dry_run: bool,
+    names: tuple[str, ...],
+    waiting: bool,
+    quiet: bool,
+) -> None:
     """Watch the results and send alerts, until Ctrl-C. `run` does this too."""
-    if is_test and waiting:
-        raise click.UsageError("Give either --test or --waiting.")
+    if is_test + brief + waiting > 1:
+        raise click.UsageError("Give only one of --test, --brief and --waiting.")
+    if (dry_run and not brief) or (names and not (is_test or brief)):
+        raise click.UsageError("--dry-run goes with --brief, and --route with that or --test.")
     project = ProjectFolder.open(folder)
     if waiting:
         _list_waiting(project)
@@ -54,24 +70,35 @@ def command(folder: Path | None, is_test: bool, waiting: bool, quiet: bool) -> N
     if not (routes := project.settings.alerts.routes):
         raise SettingsError("moodtide.toml has no [[alerts.routes]], so alerts have nowhere to go.")
     check_routes(project.settings)
-    senders = [Sender(route, project.folder, os.environ) for route in routes]
+    named = [find_route(project.settings, name) for name in dict.fromkeys(names)]
     if is_test:
-        _test(project, senders)
-        return
-    with (
-        alone(project, "alert"),
-        role("alert", quiet, project.settings.monitoring) as stop,
-        Outbox.open(project.state_folder) as outbox,
-        delivering(senders, outbox, stop),
-    ):
-        exit_when_stuck()
-        _warn_of_dead_ends(senders, outbox)
-        _keep_watch(project, outbox, stop)
+        _send_along(_senders(project, named or routes), partial(send_test, project.settings))
+    elif brief:
+        _brief(project, named or [route for route in routes if route.brief_at], dry_run)
+    else:
+        with (
+            alone(project, "alert"),
+            role("alert", quiet, project.settings.monitoring) as stop,
+            Outbox.open(project.state_folder) as outbox,
+        ):
+            exit_when_stuck()
+            followed = FollowedProject(project)
+            while not stop.is_set():
+                _keep_watch(followed, outbox, stop)
 
 
-def _keep_watch(project: ProjectFolder, outbox: Outbox, stop: Event) -> None:
+def _senders(project: ProjectFolder, routes: Sequence[Route]) -> list[Sender]:
+    return [Sender(route, project.folder, os.environ) for route in routes]
+
+
+def _keep_watch(followed: FollowedProject, outbox: Outbox, stop: Event) -> None:
+    """Until the settings of alerts change: the page deletes the secrets that it replaces."""
+    project = followed.current()
+    FAILING.clear()
     evaluator, alerts = Evaluator(project.settings, outbox), project.settings.alerts
-    with Live.open(project) as live:
+    senders = _senders(project, alerts.routes)
+    _warn_of_dead_ends(senders, outbox)
+    with delivering(senders, outbox, Event()), Live.open(project) as live:
         look_at = 0.0
 
         def look() -> None:
@@ -79,7 +106,7 @@ def _keep_watch(project: ProjectFolder, outbox: Outbox, stop: Event) -> None:
                 evaluator.look(results, int(time.time()))
 
         log.info("Watching, with %s.", counted(len(alerts.routes), "route"))
-        while not stop.is_set():
+        while not stop.is_set() and followed.current().settings.alerts == alerts:
             PULSE.beat()
             for route in alerts.routes:
                 FAILING.labels(route.name).set(outbox.count_failing(route.name))
@@ -100,15 +127,22 @@ def _warn_of_dead_ends(senders: Sequence[Sender], outbox: Outbox) -> None:
         log.warning("Alerts wait for the route %r, which the settings no longer have.", name)
 
 
-def _test(project: ProjectFolder, senders: Sequence[Sender]) -> None:
-    """Past the outbox, and with no service."""
-    now = datetime.now(project.settings.zone).replace(microsecond=0)
-    page = safe_link(project.settings.alerts.page_url)
-    facts = Payload(id=secrets.token_hex(8), kind="test", start=now, end=now, page=page)
+def _brief(project: ProjectFolder, routes: Sequence[Route], dry_run: bool) -> None:
+    if not routes:
+        raise InputError("No route has a brief_at. Give one a time, or name it with --route.")
+    with Results.open(project) as results:
+        briefs = {one: brief_now(results, project.settings, Audience.of(one)) for one in routes}
+    if not dry_run:
+        _send_along(_senders(project, routes), lambda s: send_now(project, s, briefs[s.route]))
+        return
+    for route, brief in briefs.items():
+        say(f"For {route.name}:")
+        click.echo(brief.text(Audience.of(route).most_bytes))
+
+
+def _send_along(senders: Sequence[Sender], send: Callable[[Sender], Failure | None]) -> None:
     with ThreadPoolExecutor(len(senders)) as pool:
-        failures = list(
-            pool.map(lambda s: s.send(trial(facts, s.route.name, s.route.language)), senders)
-        )
+        failures = list(pool.map(send, senders))
     for sender, failure in zip(senders, failures, strict=True):
         click.echo(one_line(f"{sender.route.name} {describe(failure) if failure else 'works'}."))
     if failed := sum(map(bool, failures)):

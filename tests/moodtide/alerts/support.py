@@ -52,6 +52,7 @@ class Hook(ThreadingHTTPServer):
         self.script = deque()
         self.otherwise = (200, {"errcode": 0, "code": 0})
         self.received = []
+        self.connections = 0
         self.closing = Event()
         self.url = f"http://127.0.0.1:{self.server_port}/send?key={TOKEN}"
         Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
@@ -65,6 +66,10 @@ class Hook(ThreadingHTTPServer):
         self.closing.set()
         self.shutdown()
         self.server_close()
+
+    def verify_request(self, *_):
+        self.connections += 1
+        return True
 
     def handle_error(self, *_):
         pass  # a sender may have given up

@@ -1,0 +1,36 @@
+"""Which day's brief a route is owed."""
+
+from collections.abc import Collection
+from datetime import date, datetime, time, timedelta
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
+
+_DAY = timedelta(days=1)
+_LATEST_SECONDS = 12 * 3600  # that a brief may be late by, once its day is over
+
+
+class Slot(NamedTuple):
+    """It is known by its day, so neither a new time nor a clock that is put back repeats it."""
+
+    day: date
+    at: float
+
+    @classmethod
+    def on(cls, day: date, clock: str, zone: ZoneInfo) -> "Slot":
+        hour, minute = map(int, clock.split(":"))
+        return cls(day, datetime.combine(day, time(hour, minute), zone).timestamp())
+
+
+def last_slot(clock: str, zone: ZoneInfo, now: float) -> Slot:
+    today = datetime.fromtimestamp(now, zone).date()
+    slot = Slot.on(today, clock, zone)
+    return slot if slot.at <= now else Slot.on(today - _DAY, clock, zone)
+
+
+def owed(clock: str, zone: ZoneInfo, now: float, briefed: Collection[date]) -> Slot | None:
+    """Only ever the last one, and not if the next would follow on its heels."""
+    slot = last_slot(clock, zone, now)
+    is_in_time = (
+        slot.day == datetime.fromtimestamp(now, zone).date() or now - slot.at < _LATEST_SECONDS
+    )
+    return slot if is_in_time and slot.day not in briefed else None

@@ -1,0 +1,104 @@
+// Where alerts and daily briefs go, and what has gone there. `add=TYPE` or `edit=NAME` opens the editor.
+
+import { screenHref } from "../../core/address.js";
+import { ApiError, call } from "../../core/api.js";
+import { el, patch } from "../../core/dom.js";
+import { t } from "../../core/language.js";
+import { said } from "../../core/text.js";
+import { empty, gate, heading, icon, problem, screenHead } from "../../parts/parts.js";
+import { readOnlyNote } from "../../parts/signing.js";
+import { activity } from "./activity.js";
+import { editor } from "./editor.js";
+import { routeCard, typeTiles } from "./routes.js";
+import { TYPES } from "./types.js";
+import { w } from "./words.js";
+
+export default function mount(element) {
+  let view, answer, failure;
+  let asked = 0;
+  let isLoading = false;
+  let open = null; // the editor, which holds what is typed
+  const outcomes = new Map(); // of each route's last test
+
+  async function load() {
+    const turn = ++asked;
+    isLoading = true;
+    const reply = await call(view.mayChange ? "alerts/overview" : "alerts/names").catch((error) => error);
+    if (turn !== asked) return;
+    isLoading = false;
+    [answer, failure] = reply instanceof ApiError ? [answer, reply] : [reply, null];
+    draw();
+  }
+
+  function draw() {
+    const { add, edit } = view.state;
+    const isEditing = Boolean(view.mayChange && (edit || TYPES[add]));
+    if (!isEditing) open = null;
+    const title = !isEditing ? t.screens.alerts : edit ? w.editTitle(said(edit)) : w.addTitle(w.types[add]);
+    const back = el("a.btn.btn-plain", { href: screenHref("alerts") }, icon("arrow-left"), w.allRoutes);
+    patch(element,
+      screenHead(title, !isEditing && w.purpose, isEditing && back),
+      readOnlyNote(view),
+      failure && problem(failure),
+      !answer ? !failure && el("div.skeleton", { role: "status", "aria-label": t.loading })
+        : answer.names ? names(answer.names)
+        : isEditing ? editing(add, edit)
+        : board(),
+    );
+  }
+
+  function editing(type, name) {
+    const key = JSON.stringify([type, name]);
+    if (open?.key !== key) {
+      const route = answer.routes.find(({ choices }) => choices.name === name);
+      if (name && !route) return gate([w.noSuchRoute, said(name)]);
+      outcomes.delete(name);
+      open = { key, ...editor(key, route ?? newRoute(type, answer.routes), view.project.timezone) };
+    }
+    return open.draw(answer);
+  }
+
+  function board() {
+    if (!answer.routes.length) {
+      return el("section.welcome", null, icon("bell"), heading(w.firstTitle), el("p.note", null, w.firstHelp), typeTiles());
+    }
+    const report = (name, outcome) => (outcomes.set(name, outcome), draw());
+    return [
+      !answer.is_sending && el("p.idle", { role: "status" }, icon("pause-circle"), el("span", null, w.notSending())),
+      el("div.columns", { "data-key": "board" },
+        el("div.stack", null,
+          answer.routes.map((route) => routeCard(route, answer, outcomes.get(route.choices.name), report)),
+          el("section.adding", null, heading(w.addRoute), typeTiles()),
+        ),
+        activity(answer),
+      ),
+    ];
+  }
+
+  return {
+    show(next) {
+      if (next.mayChange !== view?.mayChange || !element.firstChild) answer = null;
+      view = next;
+      draw();
+      load();
+    },
+    refresh(next) {
+      view = next;
+      if (!isLoading) load();
+    },
+  };
+}
+
+function names(all) {
+  return el("section.stack", null,
+    heading(w.routes),
+    all.length ? el("ul.names", null, all.map((name) => el("li", null, said(name)))) : empty(w.noRoutes),
+  );
+}
+
+function newRoute(type, routes) {
+  const taken = new Set(routes.map(({ choices }) => choices.name));
+  let name = w.types[type];
+  for (let number = 2; taken.has(name); number++) name = `${w.types[type]} ${number}`;
+  return { isNew: true, secrets: {}, choices: { name, type, language: t.language, security: "tls", to: [], watches: [] } };
+}
