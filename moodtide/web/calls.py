@@ -11,7 +11,7 @@ import msgspec
 from aiohttp import hdrs, web
 
 from moodtide.web import screens
-from moodtide.web.guards import MAY_CHANGE, refusal
+from moodtide.web.guards import MAY_CHANGE, unread
 from moodtide.web.lanes import Lane
 from moodtide.web.routes import WORKBENCH
 from moodtide.web.workbench import Call, Download, Workbench
@@ -58,13 +58,6 @@ def find_call(screen: str, name: str) -> Call | None:
         return None
     found = getattr(import_module(f"{screens.__name__}.{screen}"), name, None)
     return found if isinstance(found, Call) else None
-
-
-def unread(status: int, cause: str) -> web.Response:
-    """A refusal that does not wait for the body."""
-    response = refusal(status, cause)
-    response.force_close()
-    return response
 
 
 def _make(call: Call, workbench: Workbench, body: bytes) -> web.Response:

@@ -35,6 +35,13 @@ def refusal(status: int, cause: str, headers: dict[str, str] | None = None) -> w
     return web.Response(status=status, body=body, content_type="application/json", headers=headers)
 
 
+def unread(status: int, cause: str) -> web.Response:
+    """A refusal that does not wait for the body."""
+    response = refusal(status, cause)
+    response.force_close()
+    return response
+
+
 async def add_headers(_: web.Request, response: web.StreamResponse) -> None:
     response.headers.update(_HEADERS)
     response.headers.setdefault(hdrs.CACHE_CONTROL, "no-store")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import Any
 
 from producers.importing.csv_table import CsvTable
@@ -49,13 +50,36 @@ def match_columns(table: Table, chosen: Mapping[str, str], label: str) -> dict[s
     columns = matcher.columns
     if plain(columns.get("id", "")) in COMMENTS["id"] and columns.get("bid"):
         columns.setdefault("root_id", columns["bid"])
-    missing = [key for key in ("posted_at", "text") if not columns.get(key)]
-    if missing and not (missing == ["text"] and columns.get("title")):
+    if missing := _missing(columns):
         raise NoDataError(
             f"{label} has no column known as {' or '.join(missing)}. "
             + _advice(table, matcher.names, missing)
         )
     return {key: columns.get(key, "") for key in POSTS if key in columns or key in matcher.names}
+
+
+def clear_columns(table: Table, chosen: Mapping[str, str]) -> tuple[dict[str, str], list[str]]:
+    """Where `match_columns` refuses: the columns that are clear, and the keys left to choose."""
+    matcher, unclear = _Matcher(table, ""), []
+    for key, column in chosen.items():
+        with suppress(NoDataError):
+            matcher.choose(key, column)
+    try:
+        candidates = matcher.candidates()
+    except InputError:
+        candidates, unclear = {}, ["text"]  # which decides what the other names mean
+    for key, names in candidates.items():
+        try:
+            matcher.take(key, names)
+        except InputError:
+            unclear.append(key)
+    missing = _missing(matcher.columns) if candidates else []
+    return matcher.columns, list(dict.fromkeys(missing + unclear))
+
+
+def _missing(columns: Mapping[str, str]) -> list[str]:
+    missing = [key for key in ("posted_at", "text") if not columns.get(key)]
+    return [] if missing == ["text"] and columns.get("title") else missing
 
 
 def _advice(table: Table, names: list[str], missing: list[str]) -> str:

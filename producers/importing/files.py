@@ -102,25 +102,7 @@ class ImportFile:
             raise damage
 
     def _used_cells(self, plan: Plan) -> Iterator[Row | Rejection]:
-        """A row whose cells cannot be told apart is rejected here, so that none of it is sent."""
-        table, translation = plan.table, plan.translation
-        columns = columns_read({} if translation else plan.columns)
-        width = len(table.names) if isinstance(table, Grid) else 0
-        for item in table.rows():
-            if isinstance(item, Rejection):
-                yield item
-                continue
-            line, raw = item
-            try:
-                cells = read_json(raw)
-                row = narrowed(translation.cells(cells) if translation else cells, columns)
-            except UnusableError as error:
-                yield Rejection(f"{table.place} {line}", error.reason, error.detail)
-            else:
-                fits = len(row) < MAX_PAGE_BYTES
-                yield (
-                    (line, row, len(cells) < width) if fits else too_large(f"{table.place} {line}")
-                )
+        return used_cells(plan)
 
     def _without_slipped(
         self, plan: Plan, rows: list[Row], parse: Parse
@@ -137,13 +119,38 @@ class ImportFile:
 
     def _page(self, plan: Plan, rows: dict[int, bytes]) -> ImportedPage:
         self.position = self._input.position
-        return ImportedPage(
-            source=self.source,
-            file=self.name,
-            run=self.run,
-            columns={} if plan.translation else plan.columns,
-            dialect=plan.dialect,
-            place=storable(plan.table.place)[-100:],
-            lines=list(rows),
-            body=b"\n".join(rows.values()) + b"\n",
-        )
+        return page_of(plan, rows, self.source, self.name, self.run)
+
+
+def used_cells(plan: Plan) -> Iterator[Row | Rejection]:
+    """A row whose cells cannot be told apart is rejected here, so that none of it is sent."""
+    table, translation = plan.table, plan.translation
+    columns = columns_read({} if translation else plan.columns)
+    width = len(table.names) if isinstance(table, Grid) else 0
+    for item in table.rows():
+        if isinstance(item, Rejection):
+            yield item
+            continue
+        line, raw = item
+        try:
+            cells = read_json(raw)
+            row = narrowed(translation.cells(cells) if translation else cells, columns)
+        except UnusableError as error:
+            yield Rejection(f"{table.place} {line}", error.reason, error.detail)
+        else:
+            fits = len(row) < MAX_PAGE_BYTES
+            yield ((line, row, len(cells) < width) if fits else too_large(f"{table.place} {line}"))
+
+
+def page_of(plan: Plan, rows: dict[int, bytes], source: str, file: str, run: str) -> ImportedPage:
+    """`rows` are the used cells, by line."""
+    return ImportedPage(
+        source=source,
+        file=file,
+        run=run,
+        columns={} if plan.translation else plan.columns,
+        dialect=plan.dialect,
+        place=storable(plan.table.place)[-100:],
+        lines=list(rows),
+        body=b"\n".join(rows.values()) + b"\n",
+    )

@@ -18,17 +18,43 @@ from schemas.errors import InputError
 SQLITE = b"SQLite format 3\0"
 _GZIP = b"\x1f\x8b"
 
+MAX_UNPACKED_BYTES = 2 * 1024**3
+# Real sheets unpack to under 30 times their size. A small file is harmless at any ratio.
+MAX_RATIO = 100
+_HARMLESS_BYTES = 32 * 1024**2
+
+
+def most_unpacked(size: int) -> int:
+    """What a packed file of this size may unpack to, without being taken for a bomb."""
+    return min(MAX_UNPACKED_BYTES, max(_HARMLESS_BYTES, size * MAX_RATIO))
+
 
 class NoDataError(InputError):
     """The file is sound, but holds nothing of what is wanted."""
 
 
+class _CountingReader(io.BufferedReader):
+    """The parts of a workbook are read in turns, so its offset says little of what is left."""
+
+    bytes_read = 0
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        return self._counted(super().read(size))
+
+    def read1(self, size: int = -1, /) -> bytes:
+        return self._counted(super().read1(size))
+
+    def _counted(self, piece: bytes) -> bytes:
+        self.bytes_read += len(piece)
+        return piece
+
+
 class Input:
     unfinished = False  # whether its writer may yet add to its last row
 
-    def __init__(self, path: Path) -> None:
-        self.label = "Standard input" if path == STANDARD_INPUT else str(path)
-        self._disk: BinaryIO | None = None
+    def __init__(self, path: Path, label: str = "") -> None:
+        self.label = label or ("Standard input" if path == STANDARD_INPUT else str(path))
+        self._disk: _CountingReader | None = None
         with self._explaining():
             self._path = path if path != STANDARD_INPUT and path.is_file() else self._copy(path)
             self.size = self._path.stat().st_size
@@ -36,11 +62,12 @@ class Input:
     @property
     def position(self) -> int:
         """How far the latest pass has read, in bytes on disk."""
-        return self._disk.tell() if self._disk and not self._disk.closed else self.size
+        disk = self._disk
+        return min(disk.bytes_read, self.size) if disk and not disk.closed else self.size
 
     @contextmanager
     def open(self) -> Iterator[BinaryIO]:
-        with self._explaining(), self._path.open("rb") as disk:
+        with self._explaining(), _CountingReader(io.FileIO(self._path)) as disk:
             self._disk = disk
             zipped = disk.peek().startswith(_GZIP)
             yield io.BufferedReader(gzip.GzipFile(fileobj=disk)) if zipped else disk

@@ -60,6 +60,11 @@ def digests_in(run: str) -> list[str]:
     return re.findall(f".{{{_DIGEST_LENGTH}}}", run.partition(".")[2])
 
 
+def label_of(file: str, run: str) -> str:
+    """Tells apart imported files that share a name."""
+    return "@".join([file, *digests_in(run)[-1:]])
+
+
 def stem_of(path: Path) -> str:
     """`八月.2026` for `八月.2026.jsonl.gz`."""
     return "stdin" if path == STANDARD_INPUT else _SUFFIXES.sub("", storable(path.name))

@@ -1,5 +1,6 @@
 """How each table of a file is to be read. Its pages carry the outcome."""
 
+import dataclasses
 import re
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -58,6 +59,14 @@ class Plan:
     plain_columns: dict[str, str]  # as their headings alone tell them
     translation: Translation | None
     platforms: frozenset[str]  # those whose own ids its rows may have
+    cautions: list[str] = field(default_factory=list)  # about its first rows
+
+    @property
+    def read(self) -> dict[str, list[str]]:
+        """The columns that are read for each key, the best first."""
+        if self.translation:
+            return self.translation.columns
+        return {key: [column] for key, column in self.columns.items() if column}
 
 
 class _Said(NamedTuple):
@@ -88,7 +97,7 @@ def plan_tables(
                 notes.append(f"skipped {table.name}, which has {listed(table.names)}")
         else:
             plans.append(plan)
-            notes += _describe(plan, choices)
+            notes += _describe(plan) + plan.cautions
         table.drop_sample()  # or those of a file's many lists would add up to all of it
     if not plans:
         hidden = NoDataError(f"{label} has only hidden sheets. Name one by --sheet.")
@@ -116,7 +125,8 @@ def _plan(table: Table, choices: Choices, label: str) -> Plan:
         platform=platform,
         numbered=bool(named and not translation and _lacks_own_ids(table, columns, platform)),
     )
-    return Plan(table, columns, dialect, plain, translation, frozenset(named))
+    plan = Plan(table, columns, dialect, plain, translation, frozenset(named))
+    return dataclasses.replace(plan, cautions=_cautions(plan, choices))
 
 
 def _lacks_own_ids(table: Table, columns: dict[str, str], platform: str) -> bool:
@@ -219,16 +229,19 @@ def _read_as(plan: Plan) -> str:
     return ", ".join(filter(None, facts))
 
 
-def _describe(plan: Plan, choices: Choices) -> list[str]:
-    table, columns, dialect = plan.table, plan.columns, plan.dialect
-    read = (
-        plan.translation.columns if plan.translation else {k: [c] for k, c in columns.items() if c}
-    )
+def _describe(plan: Plan) -> list[str]:
+    table, read = plan.table, plan.read
     taken = (key if some == [key] else f"{key}={' or '.join(some)}" for key, some in read.items())
     notes = [f"read as: {_read_as(plan)}", f"taken: {listed(taken)}"]
     used = {*chain(*read.values()), plan.translation and plan.translation.shape.kind_column}
     if left := [name for name in table.names if name not in used]:
         notes.append(f"left: {listed(left)}")
+    return notes
+
+
+def _cautions(plan: Plan, choices: Choices) -> list[str]:
+    table, columns, dialect = plan.table, plan.columns, plan.dialect
+    notes = []
     if (
         choices.html is None
         and not (dialect.html or plan.translation)

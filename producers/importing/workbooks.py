@@ -7,19 +7,18 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from datetime import datetime
 from functools import cached_property
-from typing import Any
+from itertools import islice
+from typing import IO, Any
 
-import openpyxl
+from lxml import etree
+from openpyxl.reader.excel import ExcelReader
+from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
-from producers.importing.inputs import Input
+from producers.importing.inputs import MAX_RATIO, MAX_UNPACKED_BYTES, Input, most_unpacked
 from producers.importing.sheets import SheetGrid, cell_text, explaining
 from producers.importing.tables import HeaderScorer, Record, find_header
 from schemas.errors import InputError
 
-MAX_UNPACKED_BYTES = 2 * 1024**3
-# Real sheets unpack to under 30 times their size. A small file is harmless at any ratio.
-MAX_RATIO = 100
-_HARMLESS_BYTES = 32 * 1024**2
 _MOST_ROWS = 1_048_576
 
 # How a cell holds the characters that XML cannot. The library leaves them so.
@@ -38,6 +37,42 @@ def sheets_in(file: Input, score_header: HeaderScorer) -> Iterator[list["Sheet"]
         yield sheets
 
 
+class _Reader(ExcelReader):
+    """The library would take seconds over a large workbook's texts, before its first row."""
+
+    package: Any
+    shared_strings: Any
+
+    def read_strings(self) -> None:
+        if part := self.package.find(SHARED_STRINGS):
+            self.shared_strings = _SharedStrings(self.archive.open(part.PartName[1:]))
+
+
+class _SharedStrings:
+    """The texts that cells name by their number, read only as far as they are asked for."""
+
+    def __init__(self, xml: IO[bytes]) -> None:
+        self._known: list[str] = []
+        self._rest = _strings_in(xml)
+
+    def __getitem__(self, number: int) -> str:
+        if number >= len(self._known):
+            self._known += islice(self._rest, number + 1 - len(self._known))
+        return self._known[number]
+
+
+def _strings_in(xml: IO[bytes]) -> Iterator[str]:
+    """As the library reads them: with their formatted runs, and without phonetic guides."""
+    item, text, guide = (f"{{{SHEET_MAIN_NS}}}{name}" for name in ("si", "t", "rPh"))
+    for _, node in etree.iterparse(xml, tag=item, resolve_entities=False):
+        if (earlier := node.getprevious()) is not None:
+            node.getparent().remove(earlier)
+        elif node.getroottree().docinfo.doctype:
+            raise ValueError("its texts declare XML entities")
+        runs = (run for run in node.iter(text) if run.getparent().tag != guide)
+        yield "".join(run.text or "" for run in runs).replace("x005F_", "")
+
+
 class _Workbook:
     def __init__(self, file: Input, streams: ExitStack) -> None:
         self.file, self._streams = file, streams
@@ -50,7 +85,9 @@ class _Workbook:
 
     def _load(self, data_only: bool) -> Any:
         stream = self._streams.enter_context(self.file.open())
-        book = openpyxl.load_workbook(stream, read_only=True, data_only=data_only, keep_links=False)
+        reader = _Reader(stream, read_only=True, data_only=data_only, keep_links=False)
+        reader.read()
+        book = reader.wb
         sheets: list[Any] = book.worksheets
         for sheet in sheets:
             sheet.reset_dimensions()  # some writers state too small a size, which would hide rows
@@ -100,7 +137,7 @@ def _check_archive(file: Input) -> None:
                 f"{file.label} is a zip file and no xlsx workbook: unpack it, or save it as .xlsx."
             )
         unpacked = sum(part.file_size for part in archive.infolist())
-    if unpacked > min(MAX_UNPACKED_BYTES, max(_HARMLESS_BYTES, file.size * MAX_RATIO)):
+    if unpacked > most_unpacked(file.size):
         raise InputError(
             f"{file.label} unpacks to {unpacked // 2**20:,} MB. A workbook may take {MAX_RATIO} "
             f"times its own size, and at most {MAX_UNPACKED_BYTES // 2**30} GB: save it as CSV."

@@ -7,7 +7,7 @@ from typing import Annotated
 import msgspec
 
 from schemas.errors import SettingsError
-from schemas.settings.fields import Port, Secret, Section
+from schemas.settings.fields import Count, Port, Secret, Section
 
 
 class WebSettings(Section, frozen=True, kw_only=True):
@@ -19,6 +19,7 @@ class WebSettings(Section, frozen=True, kw_only=True):
     edit_token_file: str = ""
     # Whether a source, a route or a model that is added in the page may be at a private address.
     private_addresses: bool = False
+    upload_megabytes: Count = 200  # the largest file that the page takes
 
     def __post_init__(self) -> None:
         for key in ("token", "edit_token"):

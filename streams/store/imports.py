@@ -51,6 +51,28 @@ def all_imports(project: Database) -> list[Import]:
     return list(map(Import._make, rows))
 
 
+class Standing(NamedTuple):
+    """One run that is not withdrawn."""
+
+    file: str
+    run: str
+    source: str
+    ended_at: int
+    documents: int  # one for each accepted row, repeated ones too
+
+
+def standing_imports(project: Database, withdrawn: Collection[str]) -> list[Standing]:
+    """The newest comes first."""
+    rows = project.rows(
+        "SELECT file, run, max(source), toUInt32(max(arrived_at)) AS ended_at, "
+        "sum(length(documents)) FROM imported_pages FINAL "
+        "WHERE NOT has({withdrawn:Array(String)}, run) "
+        "GROUP BY file, run ORDER BY ended_at DESC, file, run",
+        withdrawn=sorted(withdrawn),
+    )
+    return list(map(Standing._make, rows))
+
+
 def deliveries(project: Database, ids: Collection[str]) -> dict[str, set[Delivery]]:
     """Returns, for each id, the imports that held the document."""
     by_hash = {str(id_hash(id_)): id_ for id_ in ids}

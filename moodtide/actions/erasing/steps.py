@@ -22,6 +22,7 @@ from moodtide.actions.erasing.messages import Messages
 from moodtide.actions.erasing.names import resolve
 from moodtide.actions.erasing.nodes import Nodes
 from moodtide.actions.erasing.tables import Tables
+from moodtide.actions.upload_folders import erase_uploads
 from moodtide.project import ProjectFolder
 from moodtide.queries.request import typed_time
 from moodtide.queries.results import Results
@@ -78,6 +79,7 @@ def erase(
             held = count_documents(live.database)[ALL]
             repeating = erasures.repeating(live.database, ids)
             pipeline.retry(partial(_record, pipeline, ids, links, cutoff))
+            erase_uploads(project)
             with progress_bars() as progress:
                 eraser = _Eraser(pipeline, live, progress)
                 erased, pending = eraser.run()

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from rich.progress import Progress
@@ -17,7 +18,7 @@ from moodtide.runtime.crews import LARGE_FILE_BYTES, usual_workers
 from moodtide.runtime.local.supervisor import Supervisor
 from moodtide.runtime.pipeline import Pipeline
 from moodtide.runtime.waiting import Waiter, noting_backlog
-from moodtide.terminal import one_line, progress_bars, say, warn
+from moodtide.terminal import one_line, progress_bars, warn
 from producers.importing.files import ImportFile
 from producers.importing.publishing import import_file
 from producers.sources.erased import Erased
@@ -40,7 +41,10 @@ class Outcome:
 
 
 def import_files(
-    project: ProjectFolder, files: Sequence[ImportFile], workers: int | None
+    project: ProjectFolder,
+    files: Sequence[ImportFile],
+    workers: int | None,
+    rejected_folder: Path | None = None,
 ) -> Outcome:
     """Unless told how many `workers` to start, it uses any that are running."""
     with (
@@ -52,7 +56,7 @@ def import_files(
         waiter, generation = _get_ready(pipeline, supervisor, files, workers)
         before = count_documents(generation.database)[ALL]
         pipeline.warn_of_drift(generation)
-        rejected_folder = project.folder / "rejected"
+        rejected_folder = rejected_folder or project.folder / "rejected"
         tallies = [Tally(file, rejected_folder, generation.analysis.zone) for file in files]
         for tally in tallies:
             listings.callback(tally.listing.close)
@@ -80,7 +84,7 @@ def import_files(
             tally.stored = min(documents, tally.accepted)  # another import may share the source
         after = pipeline.retry(partial(count_documents, database))[ALL]
         if notice := pipeline.retry(partial(erasure_notice, pipeline.catalogue, generation)):
-            say(f"{notice} Such rows count as repeated.")
+            warn(f"{notice} Such rows count as repeated.")
         for place in clear_late_pages(pipeline, marks[0]) if lists() != erased else ():
             warn(f"Still pending: {place}")
     return Outcome(tallies, after, max(0, after - before))

@@ -12,6 +12,7 @@ from msgspec import structs
 
 from moodtide.actions.importing.rejected_rows import RejectedRows
 from producers.importing.files import ImportFile
+from producers.importing.reasons import Reasons
 from producers.sources.parsed import Rejection
 from producers.sources.rows.guarded import GuardedParser
 from producers.sources.rows.pages import span_of
@@ -36,7 +37,8 @@ class Tally:
         self.accepted = 0  # rows that gave a document
         self.time_range: list[int] = []  # the earliest and the latest of their times; 0 for undated
         self.stored = 0  # documents that were not there before
-        self.rejected: Counter[str] = Counter()  # by reason
+        self.reasons = Reasons()
+        self.rejected = self.reasons.rows
         self.examples: dict[str, Rejection] = {}  # the first for each reason
         self.listing = RejectedRows(rejected_folder, file.stem, file.path)
         self.error: InputError | None = None  # why the rest of the file was not read
@@ -101,7 +103,7 @@ class Tally:
         return structs.replace(page, lines=[line for line, _ in rows.values()], body=body)
 
     def _reject(self, row: Rejection, content: str = "", rows: int = 1) -> None:
-        self.rejected[row.reason] += rows
+        self.reasons.add(row, content, rows)
         summary = row.detail.partition("\n")[0] if row.reason in FAULTS else row.detail
         self.examples.setdefault(row.reason, replace(row, detail=summary))
         self.listing.add(row, content)

@@ -12,7 +12,7 @@ from moodtide.runtime.local.supervisor import Supervisor
 from moodtide.runtime.pipeline import Pipeline
 from moodtide.runtime.waiting import Waiter
 from moodtide.terminal import progress_bars, say
-from producers.importing.names import digest_of, digests_in, folders_of, path_in
+from producers.importing.names import digest_of, digests_in, folders_of, label_of, path_in
 from producers.sources.values import storable
 from schemas.errors import InputError
 from streams.store.generations import Generation
@@ -72,8 +72,7 @@ def _answers_to(one: Import, name: str) -> bool:
 
 
 def _label(one: Import) -> str:
-    """Tells apart files that share a name."""
-    return "@".join([one.file, *digests_in(one.run)[-1:]])
+    return label_of(one.file, one.run)
 
 
 def _catch_up(pipeline: Pipeline, live: Generation) -> None:

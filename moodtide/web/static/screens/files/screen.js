@@ -1,0 +1,131 @@
+// Files: the first visit, then each upload from its preview to its outcome, and the past imports.
+
+import { screenHref } from "../../core/address.js";
+import { ApiError, call, changed } from "../../core/api.js";
+import { el, patch } from "../../core/dom.js";
+import { t } from "../../core/language.js";
+import { problem, screenHead } from "../../parts/parts.js";
+import { readOnlyNote } from "../../parts/signing.js";
+import { demoCard } from "./demo.js";
+import { dropZone, takeDrops } from "./drop.js";
+import { history } from "./history.js";
+import { Draft } from "./review.js";
+import { Sender } from "./sending.js";
+import { sendingCard, uploadCard } from "./uploads.js";
+import { w } from "./words.js";
+
+const BUSY_INTERVAL = 700;
+const NO_WORK = { uploads: [], undoings: {}, demo: { state: "off" } };
+
+export default function mount(element) {
+  const drafts = new Map(); // by upload
+  const sender = new Sender({ onProgress: draw, onSent: (id) => load().then(() => opened === id && open(id)) });
+  let view, listing, listedAt, failure, opened, timer;
+  let work = NO_WORK;
+  let loads = 0;
+  let isLoading = false;
+
+  /** What the cards need of the screen. */
+  const screen = {
+    open,
+    async change(name, form) {
+      await call(`files/${name}`, form);
+      await load();
+    },
+    focus: (id) => (element.querySelector(`[data-key="${id}"] h2`) ?? element.querySelector("h1")).focus(),
+  };
+  const add = (files) => listing && view.mayChange && sender.add(files, listing.upload_megabytes);
+
+  function open(id) {
+    opened = id;
+    draw();
+    screen.focus(id);
+  }
+
+  async function load() {
+    const turn = ++loads;
+    clearTimeout(timer);
+    isLoading = true;
+    const answer = await fetched().catch((error) => error);
+    if (turn !== loads) return;
+    isLoading = false;
+    const wasAtWork = isAtWork(work);
+    failure = answer instanceof Error ? answer : null;
+    if (!failure) [work, listing, listedAt] = answer;
+    else if (!(failure instanceof ApiError)) reportError(failure);
+    keepDrafts();
+    draw();
+    if (wasAtWork && !isAtWork(work)) changed();
+    else if (isAtWork(work) && !failure && element.isConnected) timer = setTimeout(() => document.hidden || load(), BUSY_INTERVAL);
+  }
+
+  /** The list is asked for after the work, so that it has whatever that has finished. */
+  async function fetched() {
+    const now = view.mayChange ? await call("files/work") : NO_WORK;
+    const stamp = JSON.stringify([view.project.results_stamp, now.uploads.map(({ upload }) => upload.state), Object.keys(now.undoings)]);
+    return [now, stamp === listedAt ? listing : await call("files/imports"), stamp];
+  }
+
+  function keepDrafts() {
+    const waiting = work.uploads.filter(({ upload }) => upload.state === "new");
+    for (const { upload, source } of waiting) if (!drafts.has(upload.id)) drafts.set(upload.id, new Draft(upload.id, source, draw));
+    for (const id of drafts.keys()) if (!work.uploads.some(({ upload }) => upload.id === id)) drafts.delete(id);
+    if (!waiting.some(({ upload }) => upload.id === opened)) opened = waiting[0]?.upload.id;
+  }
+
+  function draw() {
+    const isFirstVisit = listing && !(listing.files.length || work.uploads.length || view.project.watches.some((one) => one.documents));
+    const sending = sender.files.map((one) => sendingCard(one, sender));
+    const zone = listing && view.mayChange && dropZone(listing.upload_megabytes, add);
+    const demo = view.mayChange && (isFirstVisit || work.demo.state !== "off") && demoCard(work.demo, screen);
+    const cards = inOrder(work.uploads).map((one) =>
+      uploadCard(one, { ...screen, draft: one.upload.id === opened && drafts.get(opened), platforms: listing.platforms }),
+    );
+    const notices = [readOnlyNote(view), failure && problem(failure)];
+    patch(element, isFirstVisit ? welcome(notices, zone, demo, sending) : [
+      screenHead(t.screens.files, w.purpose),
+      notices,
+      !listing && !failure && el("section", null, el("div.skeleton", { role: "status", "aria-label": t.loading })),
+      zone, sending, cards, demo,
+      listing?.files.length > 0 && history(listing, work.undoings, view.mayChange && screen),
+    ]);
+    element.querySelector("h1").tabIndex = -1;
+    // Once a menu has been used, its options' attributes no longer say what it shows.
+    for (const menu of element.querySelectorAll("select")) if (menu.value !== menu.dataset.value) menu.value = menu.dataset.value;
+  }
+
+  takeDrops(element, add);
+  return {
+    show(next) {
+      view = next;
+      draw();
+      load();
+    },
+    refresh(next) {
+      view = next;
+      if (!isLoading) load();
+    },
+  };
+}
+
+function isAtWork({ uploads, undoings, demo }) {
+  const states = [...uploads.map(({ upload }) => upload), ...Object.values(undoings).map(({ undoing }) => undoing), demo];
+  return states.some(({ state }) => ["queued", "importing", "undoing", "starting"].includes(state));
+}
+
+/** The newest comes first, so that no card moves as its work goes on. */
+const inOrder = (uploads) => uploads.toReversed();
+
+function welcome(notices, zone, demo, sending) {
+  return el("div.welcome", null,
+    el("header", null,
+      el("img", { src: "static/icon.svg", alt: "", width: 56, height: 56 }),
+      el("h1", null, w.welcome),
+      el("p", null, w.promise),
+    ),
+    notices,
+    zone && el("div.ways", null, zone, demo),
+    sending,
+    el("p.note", null, w.orCollect(el("a", { href: screenHref("sources") }, w.addSource))),
+  );
+}
