@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from datetime import date, datetime
 
 from moodtide.alerts.message import Alert, Line, Payload
-from moodtide.alerts.phrases import phrase, reason_in
+from moodtide.alerts.phrases import phrase
 from moodtide.alerts.triggers import Stoppage
 from moodtide.queries.catalog.events import EventRow
 from moodtide.queries.levels.rows import LevelRow
+from moodtide.wording import reason_in
 from schemas.messages.health import PAUSED_BY_OPERATOR
 from schemas.settings.alerts import Language
 from schemas.settings.watches import ALL
