@@ -43,6 +43,7 @@ COMMANDS = {
         "report": "Write one HTML file on a watch, to send on.",
         "audit": "Check a watch's shares against your own labels.",
         "status": "Show sources, gaps, nodes, lag and dead letters.",
+        "mcp": "Give an assistant the read-only queries.",
     },
     "Change the past": {
         "replay": "Reprocess the log with today's settings and model.",

@@ -1,7 +1,7 @@
 """The stored results of a project, opened for reading, and the lookups that all queries share."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
@@ -68,9 +68,7 @@ class Results:
     @classmethod
     @contextmanager
     def open(cls, project: ProjectFolder) -> Iterator["Results"]:
-        if not (project.settings.clickhouse.url or project.state_folder.exists()):
-            raise NothingStoredError(project)
-        with Live.open(project) as live:
+        with Live.open_stored(project) as live:
             if not (results := live.results()):
                 raise NothingStoredError(project)
             yield results
@@ -273,6 +271,13 @@ class Live:
     def open(cls, project: ProjectFolder) -> Iterator["Live"]:
         with connected(project, clickhouse=True) as settings:
             yield cls(project, Catalogue(settings.clickhouse))
+
+    @classmethod
+    def open_stored(cls, project: ProjectFolder) -> AbstractContextManager["Live"]:
+        """Starts no service, and so makes no file, in a folder where nothing can be stored yet."""
+        if not (project.settings.clickhouse.url or project.state_folder.exists()):
+            raise NothingStoredError(project)
+        return cls.open(project)
 
     def results(self) -> Results | None:
         """None while nothing is stored."""

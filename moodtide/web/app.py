@@ -15,7 +15,7 @@ from moodtide.queries.status import Status, read_status
 from moodtide.web.calls import add_calls
 from moodtide.web.files import add_files
 from moodtide.web.guards import add_headers, admitting, errors_as_json, refusal
-from moodtide.web.lanes import Lane
+from moodtide.web.lanes import CONCURRENT_QUERIES, Lane
 from moodtide.web.metrics import measure
 from moodtide.web.openapi import description
 from moodtide.web.routes import (
@@ -28,8 +28,6 @@ from moodtide.web.routes import (
 )
 from moodtide.web.workbench import Workbench
 from schemas.settings.web import WebSettings
-
-CONCURRENT_QUERIES = 4
 
 AddRoutes = Callable[[web.Application], None]
 

@@ -9,6 +9,7 @@ from schemas.errors import ServiceError
 
 T = TypeVar("T")
 
+CONCURRENT_QUERIES = 4
 MOST_IN_HAND = 64
 PATIENCE_SECONDS = 120
 

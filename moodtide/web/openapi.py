@@ -128,20 +128,24 @@ def _operation(text: str, reply: Schema, options: Sequence[Option] = ()) -> Sche
 
 
 def _parameter(option: Option) -> Schema:
-    is_text = option.is_time or option.type is str
-    one = (
-        {"type": "string", "maxLength": LONGEST_VALUE}
-        if is_text
-        else msgspec.json.schema(option.type)
-    )
-    many = {"type": "array", "items": one, "maxItems": MOST_REPEATS}
     return {
         "name": option.label,
         "in": "query",
         "description": option.help,
         "required": option.required,
-        "schema": many if option.repeated else one,
+        "schema": schema_of(option),
     }
+
+
+def schema_of(option: Option) -> Schema:
+    one: Schema
+    if option.choices:
+        one = {"type": "string", "enum": list(option.choices)}
+    elif option.is_time or option.type is str:
+        one = {"type": "string", "maxLength": LONGEST_VALUE}
+    else:
+        one = msgspec.json.schema(option.type)
+    return {"type": "array", "items": one, "maxItems": MOST_REPEATS} if option.repeated else one
 
 
 def _response(meaning: str, schema: Schema) -> Schema:

@@ -8,7 +8,7 @@ import msgspec
 from msgspec.structs import asdict
 
 from moodtide.queries.catalog.posts import PostRow, marked
-from moodtide.queries.registry import Query, Row
+from moodtide.queries.registry import Answer, Query, Row
 from moodtide.queries.request import Limit, Option, read_options
 from moodtide.queries.results import Live, Results
 from schemas.errors import InputError
@@ -69,18 +69,25 @@ def read_parameters(
 
 
 def reply(query: Query[Any, Any], live: Live, given: dict[str, object]) -> Reply:
-    results = live.results()
-    zone = results.zone if results else live.project.settings.zone
-    values = read_options(served_options(query), {"limit": query.usually_served} | given, zone)
-    if not results:
+    if not (results := live.results()):
+        read_options(served_options(query), given, live.project.settings.zone)  # which may refuse
         return Reply([], [NOTHING_STORED])
-    answer = query(results, query.request_type(**values))
+    answer = served_answer(query, results, given)
+    return Reply([_with_marks(results, row) for row in answer.rows], answer.warnings)
+
+
+def served_answer(
+    query: Query[Any, Any], results: Results, given: dict[str, object]
+) -> Answer[Row]:
+    given = {"limit": query.usually_served} | given
+    values = read_options(served_options(query), given, results.zone)
+    answer: Answer[Row] = query(results, query.request_type(**values))
     if answer.count and (rows := answer.count()) > query.most_served:
         raise InputError(
             f"The range has {rows:,} rows, and a reply has at most {query.most_served:,}. "
             "Narrow it, lengthen `every`, or give a `limit`."
         )
-    return Reply([_with_marks(results, row) for row in answer.rows], answer.warnings)
+    return answer
 
 
 def _with_marks(results: Results, value: Any) -> Any:

@@ -1,7 +1,7 @@
 """The public queries. A module here holds one query, which has the module's name.
 
 The module's docstring is the query's help. Adding the module is enough: it becomes a command, a
-method of `moodtide.Project`, a path of the JSON API and a part of its OpenAPI description.
+method of `moodtide.Project`, a path of the JSON API with its OpenAPI schema, and an MCP tool.
 """
 
 import ast

@@ -42,15 +42,22 @@ def busy(results, request):
 '''
 
 EVERY_FRONT_END = """
-import json, sys
+import asyncio, json, sys
 from click.testing import CliRunner
+from mcp import Client
 import moodtide
 from moodtide.cli import main
+from moodtide.mcp.server import tool_server
 from moodtide.project import ProjectFolder
 from tests.moodtide.web.api_client import served
 
 def run(*words):
     return CliRunner().invoke(main, words, catch_exceptions=False).stdout
+
+async def call(name, **arguments):
+    with tool_server(None) as server:
+        async with Client(server) as client:
+            return (await client.call_tool(name, arguments)).structured_content
 
 least, folder = int(sys.argv[1]), ProjectFolder.open()
 with served(folder.folder, folder.settings.clickhouse) as api:
@@ -60,13 +67,14 @@ with served(folder.folder, folder.settings.clickhouse) as api:
         "lines": run("busy", "--at-least", str(least), "--format", "jsonl").splitlines(),
         "python": moodtide.Project().busy(at_least=least),
         "http": api("busy", at_least=least),  # which holds the reply to its OpenAPI schema
+        "mcp": asyncio.run(call("busy", at_least=least)),
         "refusal": api("busy", at_least="many", status=400)["error"],
     }
 print(json.dumps(found, default=lambda time: time.isoformat()))
 """
 
 
-def test_one_new_file_is_a_command_a_method_and_a_path(stored_project, tmp_path):
+def test_one_new_file_is_a_command_a_method_a_path_and_a_tool(stored_project, tmp_path):
     ask = Asker(stored_project, tmp_path)
     days = [(row["time"], row["documents"]) for row in ask.rows("trend", "--every", "1d")]
     least = max(documents for _, documents in days)
@@ -81,8 +89,9 @@ def test_one_new_file_is_a_command_a_method_and_a_path(stored_project, tmp_path)
     assert "List the days with many documents." in found["help"]
     assert expected[0]["day"][:10] in found["table"]
     assert list(map(json.loads, found["lines"])) == expected
-    assert found["python"] == found["http"]["rows"] == expected
+    assert found["python"] == found["http"]["rows"] == found["mcp"]["rows"] == expected
     assert "captcha" in found["http"]["warnings"][0]
+    assert found["mcp"]["warnings"] == found["http"]["warnings"]
     assert found["refusal"] == "at_least: 'many' is not a whole number."
 
 
