@@ -49,6 +49,13 @@ def read_overview(live: Live, known: Overview | None) -> Overview:
     return Overview(timezone, generation.number, stamp, results_stamp, _counted(results), sources)
 
 
+def stamp_of(results: Results) -> tuple[int, ...]:
+    """It changes with the results and with the crawl's health, so an answer can be kept by it."""
+    generation = results.generation
+    stored, health = stamps(results.catalogue.database, generation.database)
+    return generation.number, generation.watch_list.revision, stored, health
+
+
 def _counted(results: Results) -> list[WatchOverview]:
     database = results.generation.database
     counts, spans = count_documents(database), extents(database)

@@ -10,6 +10,7 @@ from moodtide.queries.digest.rows import (
     Digest,
     Facet,
     HashtagTimeline,
+    Opinion,
     Subject,
     Swing,
     Telling,
@@ -29,7 +30,14 @@ class Sentences:
     facts: Digest
     brief: Brief
 
+    @classmethod
+    def of(cls, facts: Digest, language: str) -> "Sentences":
+        return cls(Wording(language, facts.frame.span, facts.frame.grid), facts, Brief.of(facts))
+
     def subject(self) -> str:
+        return self.facts.event.headline if self.facts.event else self._watch()
+
+    def _watch(self) -> str:
         return self.facts.watch.name if self.facts.watch else self.say("head.all")
 
     def filters(self) -> str:
@@ -41,7 +49,8 @@ class Sentences:
             for key in ("sources", "platforms", "regions")
             if (names := getattr(selection, key))
         )
-        return " · ".join(part for part in (kind, level, *limits) if part)
+        event = say("head.event", name=self._watch()) if self.facts.event else ""
+        return " · ".join(part for part in (event, kind, level, *limits) if part)
 
     def summary(self) -> str:
         say, now, brief = self.say, self.facts.now, self.brief
@@ -50,9 +59,10 @@ class Sentences:
                 say("summary.none_but_holes" if now.holes else "summary.none"), self._previous()
             )
         posts, before = (say.count("posts", one.documents) for one in (now, self.facts.before))
-        opening = brief.posts.direction if brief.posts.is_move else "plain"
+        is_move = brief.posts.is_move and not self.facts.selection.event
+        opening = brief.posts.direction if is_move else "plain"
         told = [say(f"summary.{opening}", posts=posts, before=before)]
-        if brief.events:
+        if brief.events and not self.facts.event:
             event = brief.events[0]
             key = "summary.mostly" if 2 * event.documents > now.documents else "summary.largest"
             name = say("marks.quoted", text=event.headline)
@@ -62,6 +72,13 @@ class Sentences:
         if now.people.is_known:
             told.append(say("summary.mood", mood=self.mood(now.people)))
         return say.sentences(*told)
+
+    def against(self, before: int, change: Change) -> str:
+        if self.facts.selection.event:
+            return ""
+        if change.direction == "uncollected":
+            return self.say("change.nothing_before")
+        return f"{self.say('change.before', number=f'{before:,}')} · {self.change(change)}"
 
     def change(self, change: Change) -> str:
         if change.ratio is None:
@@ -74,6 +91,8 @@ class Sentences:
 
     def comparison(self) -> str:
         say, now, before = self.say, self.facts.now, self.facts.before
+        if self.facts.selection.event:
+            return say("comparison.event")
         key = "compared" if self.brief.posts.is_known else self.brief.posts.direction
         sources = say.listed([*now.absent_sources, *before.absent_sources])
         return say(f"comparison.{key}", before=say.span(before.span), sources=sources)
@@ -123,6 +142,10 @@ class Sentences:
             say("viewpoints.asks") if viewpoint.asks else "",
         ]
         return " · ".join(filter(None, parts))
+
+    def left_over(self, opinion: Opinion) -> str:
+        share, voices = self.say.share(opinion.left_over), self.say.count("voices", opinion.voices)
+        return self.say("viewpoints.left_over", share=share, voices=voices)
 
     def facet(self, facet: Facet) -> str:
         say = self.say
@@ -193,6 +216,18 @@ class Sentences:
             value=value,
             usual=form(usual if turn.series == "polarity" else max(0, usual)),
         )
+
+    def causes(self, swing: Swing) -> list[str]:
+        say = self.say
+        return [
+            say(
+                "episodes.subject",
+                share=say.share(min(subject.share, 1)),
+                series=say(f"series.{subject.series}"),
+                name=self.name(subject),
+            )
+            for subject in swing.subjects
+        ] or [say("episodes.no_subject")]
 
     def swing_doubt(self, swing: Swing) -> str:
         in_hole = any(overlap(swing.span, hole.span) for hole in self.facts.now.holes)

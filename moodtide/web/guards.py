@@ -30,6 +30,10 @@ MAY_CHANGE = web.RequestKey("may_change", bool)
 log = logging.getLogger(__name__)
 
 
+class GoneError(InputError):
+    """What was asked for is no longer kept, and the page may have it made again."""
+
+
 def refusal(status: int, cause: str, headers: dict[str, str] | None = None) -> web.Response:
     body = msgspec.json.encode({"error": cause})
     return web.Response(status=status, body=body, content_type="application/json", headers=headers)
@@ -73,7 +77,7 @@ async def errors_as_json(request: web.Request, handler: Handler) -> web.StreamRe
     try:
         return await handler(request)
     except InputError as error:
-        return refusal(400, str(error))
+        return refusal(410 if isinstance(error, GoneError) else 400, str(error))
     except MoodtideError as error:
         return refusal(503, str(error), {hdrs.RETRY_AFTER: "5"})
     except web.HTTPNotFound:

@@ -26,7 +26,7 @@ class Wording:
     """A time is written as briefly as `span` allows."""
 
     def __init__(self, language: str, span: Span, grid: Grid) -> None:
-        self._language, self._phrases, self._grid = language, phrases_of(language), grid
+        self.language, self._phrases, self._grid = language, phrases_of(language), grid
         start, end = span
         self._first_day, self._last_day = self._moment(start).date(), self._moment(end - 1).date()
 
@@ -41,7 +41,7 @@ class Wording:
         return forms[0 if number == 1 else -1].format(f"{number:,}")
 
     def reason(self, recorded: str) -> str:
-        return reason_in(self._language, recorded)
+        return reason_in(self.language, recorded)
 
     def listed(self, items: Iterable[str]) -> str:
         return self("marks.comma").join(items)

@@ -8,6 +8,7 @@ import msgspec
 
 from schemas.formats.addresses import origin
 from schemas.settings.alerts import AlertSettings
+from schemas.settings.briefs import BriefSettings
 from schemas.settings.facets import resolved
 from schemas.settings.fields import Count, Secret, Section, check_unique, matching
 from schemas.settings.inbox import InboxSettings
@@ -117,6 +118,7 @@ class Settings(Section, frozen=True, kw_only=True):
     web: WebSettings = msgspec.field(default_factory=WebSettings)
     inbox: InboxSettings = msgspec.field(default_factory=InboxSettings)
     alerts: AlertSettings = msgspec.field(default_factory=AlertSettings)
+    briefs: BriefSettings = BriefSettings()
     monitoring: MonitoringSettings = MonitoringSettings()
     credentials: tuple[Credential, ...] = ()
     sources: tuple[Source | Folder | Inbox, ...] = ()

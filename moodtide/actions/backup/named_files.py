@@ -88,6 +88,7 @@ def _secret_names(project: ProjectFolder) -> Iterator[str]:
     for route in settings.alerts.routes:
         yield from (route.url_file, route.secret_file, route.password_file)
     yield from (settings.web.token_file, settings.web.edit_token_file, settings.inbox.token_file)
+    yield settings.briefs.key_file
     yield from (settings.kafka.password_file, settings.clickhouse.password_file)
 
 

@@ -60,12 +60,14 @@ class DigestRequest(Request, frozen=True, kw_only=True):
     language: InLanguage = "zh"
 
 
-@query(DigestRequest, Digest, without=("event", "language"))
+@query(DigestRequest, Digest, without=("language",))
 def digest(results: Results, request: DigestRequest) -> Answer[Digest]:
     """One row."""
     selection, limit = request.selection, request.limit or LISTED
     if limit > MOST_LISTED:
         raise InputError(f"--limit: a report lists at most {MOST_LISTED} of each thing.")
+    if selection.event and selection != Selection(selection.watch, event=selection.event):
+        raise InputError("--event: a report on one event takes no other filter.")
     if not (end := request.end or results.end_of(selection)) and not request.start:
         raise InputError(nothing_found(results, selection))
     frame = Frame.of(request.start, request.end, request.every, end - 1 if end else 0, results.zone)
@@ -140,16 +142,19 @@ class _Collector:
         opinion = None if any(one.opinion for one in events) else ahead(self._opinion)
 
         facts, ranked = counting.result(), ranking.result()
+        elsewhere = ahead(self._elsewhere) if self.watch and facts.now.people.is_known else None
         phrases = {*_phrases(self.watch), *(w for e in events if e.is_main for w in e.words[:3])}
         rising = ranked.rising if ranked.background_days else []
         hot_words = [hot for hot in rising or ranked.top if hot.df > 1]
         words = [hot.word for hot in hot_words]
         is_first_period = any(hole.cause == "earlier" for hole in facts.before.holes)
         doubts = replace(facts.doubts, no_background=is_first_period and not ranked.background_days)
+        # An event counts its own voices, and a report must not give two figures for them.
+        now = replace(facts.now, voices=events[0].voices) if selection.event and events else None
         return structs.replace(
             facts,
+            now=now or facts.now,
             doubts=doubts,
-            elsewhere=self._elsewhere() if self.watch and facts.now.people.is_known else None,
             first=first,
             events=events,
             all_events=all_events,
@@ -164,6 +169,7 @@ class _Collector:
             totals=totals.result(),
             timelines=timelines.result(),
             opinion=opinion.result() if opinion else None,
+            elsewhere=elsewhere.result() if elsewhere else None,
         )
 
     def _elsewhere(self) -> Mood:

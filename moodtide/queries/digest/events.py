@@ -43,7 +43,10 @@ def tell_events(
     def voices(one: Event) -> int:
         return one.voices_at(span[1] - 1) - one.voices_at(span[0] - 1)
 
-    found = events_of(results.generation, selection, span)
+    if selection.event:
+        found, selection = [results.event(selection.event)[1]], replace(selection, event="")
+    else:
+        found = events_of(results.generation, selection, span)
     found = [one for one in found if len(_during(one, span)) >= _FEWEST_OF_AN_EVENT]
     chosen = sorted(found, key=lambda one: -voices(one))[:limit]
     main = [one for one in chosen[:_MOST_MAIN] if voices(one) >= _LESSER_EVENT * voices(chosen[0])]

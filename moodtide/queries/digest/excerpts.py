@@ -15,6 +15,7 @@ _MASK = "@…"
 # Wider than what scoring drops, since half a name that is left over still names someone.
 _ACCOUNT = re.compile(r"@[\w·.-]+")
 _CARD = re.compile(r"([\w·.-]{1,40})的(?:微博(?:视频|直播|音频|图片|投票)|秒拍视频)(?!\w)")
+_NOT_HAN = re.compile(r"[^\u3400-\u9fff]")
 _SENTENCE_END = re.compile(r"[。！？!?；;།]")
 
 
@@ -54,10 +55,8 @@ def excerpt(text: str, phrases: Collection[str] = (), length: int = LENGTH) -> s
 
 def comparable(text: str) -> str:
     """As `simplify`, but character for character, so that places in it are places in the text."""
-    forms = (unicodedata.normalize("NFKC", sign) for sign in text)
-    plain = "".join(
-        form if len(form) == 1 else sign for form, sign in zip(forms, text, strict=True)
-    )
+    forms = {sign: unicodedata.normalize("NFKC", sign) for sign in set(_NOT_HAN.findall(text))}
+    plain = text.translate({ord(sign): form for sign, form in forms.items() if len(form) == 1})
     return "".join(
         simple if len(simple := simplify(run)) == len(run) else run
         for run in re.split(r"([\u3400-\u9fff]+)", plain)

@@ -181,6 +181,11 @@ class Digest(Row, frozen=True, kw_only=True):
     salient: Sequence[Quote] = ()
 
     @property
+    def event(self) -> Telling | None:
+        """The one that the question is about, if any."""
+        return self.events[0] if self.selection.event and self.events else None
+
+    @property
     def kind(self) -> Kind | None:
         """The one kind of document that the question or its watch is limited to, if any."""
         kinds = [

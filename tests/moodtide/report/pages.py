@@ -9,6 +9,7 @@ from msgspec import structs
 from moodtide.queries.claims.moods import mood_of
 from moodtide.queries.claims.periods import Frame
 from moodtide.queries.digest.rows import Digest, Doubts, Period
+from moodtide.report.outline import outline
 from moodtide.report.page import render
 from streams.core.labels import EMOTIONS, SCALE
 from streams.emotion.scoring.correction import UNCORRECTED
@@ -74,7 +75,7 @@ class Page:
 
     @classmethod
     def of(cls, facts, language="en"):
-        return cls(render(facts, language, TODAY + DAY))
+        return cls(render(outline(facts, language, TODAY + DAY)))
 
     def __getitem__(self, section):
         return " ".join(self.tree.get_element_by_id(section).text_content().split())

@@ -9,6 +9,7 @@ import { said } from "../../core/text.js";
 import { searchForm, watchName } from "../../parts/controls.js";
 import { eventHref, headlineOf, stateOf } from "../../parts/events.js";
 import { gate, icon, problem, screenHead } from "../../parts/parts.js";
+import { writtenAnalysis } from "../../parts/written.js";
 import { course } from "./course.js";
 import { detail } from "./detail.js";
 import { loadEvent } from "./event.js";
@@ -24,10 +25,11 @@ export default function mount(element) {
     panels.push(new Panel(section, { subject: ({ event }) => event.id, ...part }));
     return section;
   };
-  const [top, side] = [el("div.stack"), detail()];
+  const [top, written, side] = [el("div.stack"), el("div.written"), detail()];
   const page = el("div.with-detail", null,
     el("article", null,
       panel("summary", summary),
+      written,
       panel("timeline", timeline),
       panel("course", course),
       panel("opinion", opinion),
@@ -65,6 +67,7 @@ export default function mount(element) {
     [shown, page.hidden] = [event.id, false];
     document.title = `${event.headline || t.untitled} · Moodtide`;
     patch(top, masthead(view));
+    patch(written, writtenAnalysis(view, { event: event.id }));
     patch(side.search, searchForm(view, t.searchEvent, (q) => eventHref(event, { q })));
     // A platform or a region in the address narrows only the posts.
     for (const one of panels) one[how]({ ...view, filters: null });

@@ -1,0 +1,108 @@
+"""Reads a model's answer as a stranger's text, and keeps the sentences that pass every check."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import msgspec
+
+from moodtide.briefs.dossier import LINK, Dossier
+from moodtide.briefs.failures import UnwrittenError
+from moodtide.briefs.figures import has_figure
+
+MOST_POINTS, MOST_CITED = 3, 6  # under each topic, and by each point
+LONGEST_POINT = 1000  # characters
+
+_MARKS = '“”"「」『』‘«»„‟〝〞＂'
+_QUOTED = (
+    r"“[^”]*”|\"[^\"]*\"|「[^」]*」|『[^』]*』|‘[^’]*’|«[^»]*»|(?<![A-Za-z])'[^']*'(?![A-Za-z])"
+)
+_QUOTATION = re.compile(_QUOTED)
+_SENTENCE = re.compile(rf"(?:{_QUOTED}|[^。！？!?.]|\.(?=\S))+[。！？!?.]*\s*")
+_REFERENCE = re.compile(r"\s*[\[(（【]((?:[FP]\d+[,，、 ]*)+)[\])）】]")
+_MARKUP = re.compile(r"[@<>{}`\\]|\]\(|\w[。.](?:com|cn|net|org)\b", re.IGNORECASE)
+_AROUND = " ，。！？；：、,.!?;:…"
+
+
+class Point(msgspec.Struct, frozen=True):
+    text: str
+    cites: list[str] = []
+
+
+class _Answer(msgspec.Struct):
+    happened: list[Point] = []
+    opinion: list[Point] = []
+    outlook: list[Point] = []
+
+
+@dataclass(frozen=True)
+class Analysis:
+    topics: Mapping[str, Sequence[Point]]
+    dropped: int  # sentences
+
+
+def checked(answer: str, dossier: Dossier) -> Analysis:
+    """A model that breaks the rules in most sentences is not believed in the others."""
+    topics: dict[str, list[Point]] = {}
+    written = passed = 0
+    for topic, points in msgspec.structs.asdict(_read(answer)).items():
+        for point in map(_tidied, points[:MOST_POINTS]):
+            sentences = _SENTENCE.findall(point.text[:LONGEST_POINT])
+            kept = [one for one in sentences if _passes(one, point, dossier)]
+            written, passed = written + len(sentences), passed + len(kept)
+            if kept:
+                topics.setdefault(topic, []).append(Point("".join(kept).strip(), point.cites))
+    if not written:
+        raise UnwrittenError("unreadable")
+    if 2 * passed < written:
+        raise UnwrittenError("unsupported")
+    return Analysis(topics, written - passed)
+
+
+def _read(answer: str) -> _Answer:
+    """Models put their reasoning before the object, and a code fence around it."""
+    text = answer.rpartition("</think>")[2]
+    try:
+        return msgspec.json.decode(text[text.find("{") : text.rfind("}") + 1], type=_Answer)
+    except (ValueError, RecursionError):
+        raise UnwrittenError("unreadable") from None
+
+
+def _tidied(point: Point) -> Point:
+    """Without what cannot be seen, which could split a word. An id in the text is a citation."""
+    line = " ".join(point.text[: 2 * LONGEST_POINT].replace("**", "").split())
+    text = _visible(line)
+    inline = re.findall(r"[FP]\d+", " ".join(_REFERENCE.findall(text)))
+    return Point(_REFERENCE.sub("", text), list(dict.fromkeys(point.cites + inline))[:MOST_CITED])
+
+
+def _visible(text: str) -> str:
+    return "".join(sign for sign in text if unicodedata.category(sign)[0] != "C")
+
+
+def _passes(sentence: str, point: Point, dossier: Dossier) -> bool:
+    facts = [dossier.facts[name] for name in point.cites if name in dossier.facts]
+    posts = [dossier.posts[name].text for name in point.cites if name in dossier.posts]
+    if not point.cites or len(facts) + len(posts) < len(point.cites):
+        return False
+    if len(point.text) > LONGEST_POINT:
+        return False
+    plain = unicodedata.normalize("NFKC", sentence)
+    if LINK.search(plain) or _MARKUP.search(plain):
+        return False
+    # Headlines and viewpoints, which are words from posts too.
+    names = [_words_of(name) for fact in facts for name in _QUOTATION.findall(fact)]
+    sources = [*map(_visible, posts), *names]
+    quotations = list(map(_words_of, _QUOTATION.findall(sentence)))
+    if not all(any(quotation in source for source in sources) for quotation in quotations):
+        return False
+    if any(mark in _QUOTATION.sub("", sentence) for mark in _MARKS):
+        return False
+    # A figure cut out of a post and put in quotation marks would read as the writer's own.
+    own = _QUOTATION.sub(lambda one: " " if _words_of(one[0]) in names else one[0], sentence)
+    return not has_figure(own, dossier.terms)
+
+
+def _words_of(quotation: str) -> str:
+    return _visible(quotation[1:-1]).strip(_AROUND)

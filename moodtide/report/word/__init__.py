@@ -1,0 +1,1 @@
+"""A report as a Word file. Start at `document`."""

@@ -1,0 +1,36 @@
+import { wordsIn } from "../core/language.js";
+
+export const w = wordsIn({
+  en: {
+    title: "Written analysis",
+    offer: "A language model can write a short analysis from these figures and quotations. You see what would be sent first.",
+    write: "Write an analysis…",
+    again: "Write it again…",
+    confirm: "Send this to the model?",
+    goesTo: "Goes to",
+    model: "Model",
+    holds: "Holds",
+    amount: (facts, posts) => `${facts} facts from the report and ${posts} quotations`,
+    leftOut: "Authors, mentions and links are left out. Names inside a post's text stay. The service may keep what it is sent.",
+    roles: { system: "The instructions, word for word", user: "The data, word for word" },
+    send: "Send",
+    writing: "The model is writing. This can take a minute or two.",
+    word: "Download as Word",
+  },
+  zh: {
+    title: "撰写分析",
+    offer: "语言模型可以根据这些数据和引文写一段简短的分析。发送之前，你会先看到要发送的全部内容。",
+    write: "撰写分析…",
+    again: "重新撰写…",
+    confirm: "要把以下内容发送给模型吗？",
+    goesTo: "发往",
+    model: "模型",
+    holds: "内容",
+    amount: (facts, posts) => `报告中的 ${facts} 条数据和 ${posts} 条引文`,
+    leftOut: "不含作者、@ 提及和链接，但正文里出现的人名会保留。对方服务可能会留存收到的内容。",
+    roles: { system: "指令原文", user: "数据原文" },
+    send: "发送",
+    writing: "模型正在撰写，可能需要一两分钟。",
+    word: "下载为 Word",
+  },
+});
