@@ -137,12 +137,9 @@ def read_status(results: Results) -> Status:
         log_bytes=_bytes_in(project.state_folder / "kafka") if local else None,
         retention_days=project.settings.kafka.retention_days,
         log=log,
-        crawl=_crawl(results),
-        feeds=_feeds(results),
-        dead_letters=[
-            convert(dead._asdict() | {"last_at": results.moment(dead.last_at)}, DeadLetters)
-            for dead in count_dead_letters(generation.database)
-        ],
+        crawl=crawl_status(results),
+        feeds=feed_statuses(results),
+        dead_letters=dead_letter_status(results),
         warnings=warnings,
     )
 
@@ -158,8 +155,11 @@ def erasure_notice(catalogue: Catalogue, generation: Generation) -> str:
     return f"Shut out by `moodtide erase`: {', and '.join(parts)}." if parts else ""
 
 
-def _crawl(results: Results) -> CrawlStatus | None:
-    if not (health := results.crawl_health()):
+def crawl_status(results: Results) -> CrawlStatus | None:
+    """A snapshot of no sources is never stored, so the last one outlives the last source."""
+    settings = results.project.settings
+    may_crawl = settings.crawled or settings.clickhouse.url  # or another machine's file may
+    if not (may_crawl and (health := results.crawl_health())):
         return None
     return CrawlStatus(
         at=results.moment(int(health.at)),
@@ -175,7 +175,7 @@ def _crawl(results: Results) -> CrawlStatus | None:
     )
 
 
-def _feeds(results: Results) -> list[FeedStatus]:
+def feed_statuses(results: Results) -> list[FeedStatus]:
     if not (sources := results.project.settings.fed):
         return []
     project = results.catalogue.database
@@ -192,6 +192,13 @@ def _feeds(results: Results) -> list[FeedStatus]:
         )
         for source in sources
         for report in [reports.get(source.name) or FeedReport(source=source.name, at=0)]
+    ]
+
+
+def dead_letter_status(results: Results) -> list[DeadLetters]:
+    return [
+        convert(dead._asdict() | {"last_at": results.moment(dead.last_at)}, DeadLetters)
+        for dead in count_dead_letters(results.generation.database)
     ]
 
 

@@ -29,6 +29,7 @@ _PRIVATE = Finding(
 _NOT_PUBLIC = Finding(
     Outcome.REJECTED, "its host has a private address, and the source may reach only public ones"
 )
+PRIVATE_FINDINGS = (_PRIVATE, _NOT_PUBLIC)
 # An exception's own text can quote the request, and so its secret.
 _FAILURES = (
     (TimeoutError, f"no whole answer within {FETCH_SECONDS} seconds"),

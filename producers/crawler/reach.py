@@ -1,5 +1,6 @@
 """Keeps a connection off this machine, its networks and the cloud's own services."""
 
+import re
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from socket import socket
 
@@ -25,6 +26,13 @@ def is_public(host: str) -> bool:
         elif address.is_site_local or address.sixtofour or address.teredo:
             return False
     return address.is_global and not address.is_multicast
+
+
+def is_plainly_private(host: str) -> bool:
+    """Whether a host needs no lookup to be refused. Only `public_socket` can clear one."""
+    last = host.lower().rstrip(".").rpartition(".")[2]
+    is_numeric = ":" in host or bool(re.fullmatch(r"\d+|0x[0-9a-f]*", last))
+    return last == "localhost" or (is_numeric and not is_public(host))
 
 
 def public_socket(found: AddrInfoType) -> socket:

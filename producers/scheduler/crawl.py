@@ -47,6 +47,7 @@ class Crawl:
         now: float,
         once: bool = False,
         watches: Sequence[Watch] = (),
+        robots: Robots | None = None,
     ) -> None:
         self.roster = Roster(partitions)
         self._db = database
@@ -54,7 +55,7 @@ class Crawl:
         self._frontier = Frontier(database)
         self._gaps = Gaps(database)
         self._pace = Pace(database)
-        self._robots = Robots()
+        self._robots = robots or Robots()
         self._retry_policy = RetryPolicy(self._frontier, self._pace, self._robots)
         self._outdated: set[int] = set()  # leases that were out when their credential was renewed
         self._openings: list[float] = []  # of the hosts that held a lane back in the last step

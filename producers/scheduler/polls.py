@@ -15,7 +15,7 @@ from producers.scheduler.strategies.site.strategy import SiteStrategy
 from producers.scheduler.strategies.weibo.strategy import weibo_strategy
 from schemas.formats.addresses import is_on, origin
 from schemas.messages.crawl import Finding, Outcome, Request
-from schemas.messages.health import PAUSED_BY_OPERATOR, SourceHealth
+from schemas.messages.health import PAUSED_ADVICE, PAUSED_BY_OPERATOR, SourceHealth
 from schemas.settings.sources import Source
 from schemas.settings.sources.sites import Site
 from schemas.settings.watches import Watch
@@ -74,7 +74,7 @@ class Poller:
         if self.pause and now >= self.pause.until and not once:
             self.pause = None
         if self.source.paused and not self.pause:
-            self.pause = Pause(PAUSED_BY_OPERATOR, "Its settings say `paused = true`.", math.inf)
+            self.pause = Pause(PAUSED_BY_OPERATOR, PAUSED_ADVICE, math.inf)
             self.poll.open_gap(PAUSED_BY_OPERATOR, now)
         if self.strategy.obstacle:
             self.suspend("not permitted", self.strategy.obstacle, math.inf, now)

@@ -7,6 +7,7 @@ import msgspec
 from schemas.messages.codec import Decoder, Message
 
 PAUSED_BY_OPERATOR = "the source was paused"  # a gap's reason
+PAUSED_ADVICE = "Its settings say `paused = true`."
 
 
 class NodeHealth(msgspec.Struct, frozen=True, kw_only=True):

@@ -16,10 +16,10 @@ class Server(ThreadingHTTPServer):
 
     request_queue_size = 128
 
-    def __init__(self, answer, port=0):
-        super().__init__(("127.0.0.1", port), _Handler)
+    def __init__(self, answer, port=0, host="127.0.0.1"):
+        super().__init__((host, port), _Handler)
         self.answer = answer
-        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.url = f"http://{host}:{self.server_port}"
         self.requests = []  # (time, path, headers)
         self.forms = []  # of the POSTs
 
@@ -56,8 +56,8 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def serving(answer, port=0):
-    with Server(answer, port) as server:
+def serving(answer, port=0, host="127.0.0.1"):
+    with Server(answer, port, host) as server:
         Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
         try:
             yield server

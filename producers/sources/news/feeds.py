@@ -5,6 +5,7 @@ import re
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Literal
 from urllib.parse import urljoin
 from zoneinfo import ZoneInfo
 
@@ -70,6 +71,15 @@ def parse_feed(body: bytes, url: str, zone: ZoneInfo, rule: SiteRule) -> Parsed 
     if any(_items(root)):
         return Parsed(Verdict.FINE if requests else Verdict.END_OF_LIST, requests=requests)
     return Parsed(Verdict.END_OF_LIST, listed_pages=1)  # understood, and empty for now
+
+
+def feed_head(body: bytes, rule: SiteRule) -> tuple[Literal["feed", "sitemap"], str] | None:
+    """Which of the two it is, and its title. Raises `UnusableError` for a broken one."""
+    if (root := _root(_unpacked(body), rule)) is None:
+        return None
+    if str(root.tag).endswith(("urlset", "sitemapindex")):
+        return "sitemap", ""
+    return "feed", html.unescape(_text(root, "title") or _text(root.find("{*}channel"), "title"))
 
 
 def _unpacked(body: bytes) -> bytes:

@@ -12,11 +12,17 @@ from producers.sources.weibo.search_page import parse_search_page
 from schemas.formats.addresses import origin
 from schemas.messages.pages import FetchedPage
 
+_DOMAINS = ("weibo.com", "weibo.cn", "weibo.com.cn", "t.cn", "t.sina.com.cn", *refusals.LOGIN_HOSTS)
 _EMPTY_CONTROL = Parsed(Verdict.THROTTLED, "even a common word finds nothing; check the cookie")
 
 
 def is_weibo_url(url: str) -> bool:
     return host_of(url) in (*HOSTS, *refusals.LOGIN_HOSTS) or locate(url) is not None
+
+
+def is_weibo_host(name: str) -> bool:
+    """Whether it is any of Weibo's, with pages that Moodtide can read or not."""
+    return any(f".{name.rstrip('.')}".endswith(f".{domain}") for domain in _DOMAINS)
 
 
 def request_headers(url: str) -> dict[str, str]:

@@ -1,0 +1,1 @@
+"""Adds, changes and previews sources for the page. Start at `editing`."""
