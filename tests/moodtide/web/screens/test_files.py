@@ -128,6 +128,13 @@ def test_a_reader_sees_the_standing_imports_and_nothing_of_the_work(tmp_path, cl
         assert "undone already" in server.call("files/undo", {"id": "."}, 400)["error"]
 
 
+LARGE_DROP = """(size) => {
+  const transfer = new DataTransfer();
+  transfer.items.add(new File([new Uint8Array(size)], "large.csv"));
+  return transfer;
+}"""
+
+
 def choose(page, name, content):
     page.locator("input[type=file]").focus()
     with page.expect_file_chooser() as chooser:
@@ -152,7 +159,8 @@ def test_a_first_visitor_corrects_a_file_by_keyboard(empty, page, moodtide, save
     empty.visit(page, screen="files")
     expect(page.locator("h1")).to_have_text("Welcome to Moodtide")
     expect(page.locator(".drop")).to_contain_text("up to 1 MB")
-    choose(page, "large.csv", bytes(MEGABYTE + 1))
+    dropped = page.evaluate_handle(LARGE_DROP, MEGABYTE + 1)
+    page.dispatch_event("h1", "drop", {"dataTransfer": dropped})
     expect(page.locator(".problem")).to_contain_text("over the limit of 1 MB, so it was not sent")
     assert sideways_scroll(page) <= 0
 

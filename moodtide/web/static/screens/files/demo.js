@@ -10,7 +10,7 @@ import { w } from "./words.js";
 const IS_LOCAL = /^(localhost|127(\.\d+){3}|\[::1\])$/.test(location.hostname);
 
 export function demoCard({ state, steps, link, problem: cause }, screen) {
-  const act = (name) => acting(() => screen.change(name));
+  const act = (name) => acting(async () => (await screen.change(name), screen.focus("demo")));
   const stop = () => button(w.stopDemo, { onclick: act("stop_demo"), "data-key": "stop" });
   return el("section.demo", { "data-key": "demo" },
     el("span.emblem", null, icon("play-circle")),

@@ -5,12 +5,13 @@ import { el } from "../../core/dom.js";
 import { count, moment } from "../../core/format.js";
 import { t } from "../../core/language.js";
 import { message, said } from "../../core/text.js";
+import { platformName } from "../../parts/facets.js";
 import { button, field, input, select } from "../../parts/forms.js";
 import { empty, icon, problem } from "../../parts/parts.js";
 import { reasonList } from "./reasons.js";
 import { w } from "./words.js";
 
-const ENCODINGS = { "utf-8": "UTF-8", gb18030: "GB18030 / GBK", big5: "Big5", "utf-16-le": "UTF-16 LE", "utf-16-be": "UTF-16 BE", cp1252: "Windows-1252" };
+const ENCODINGS = { "utf-8": "UTF-8", gb18030: "GB18030", big5: "Big5", "utf-16-le": "UTF-16 LE", "utf-16-be": "UTF-16 BE", cp1252: "Windows-1252" };
 
 /** The reader's corrections to one upload, and the server's preview with them. */
 export class Draft {
@@ -108,7 +109,7 @@ function options(draft, platforms) {
   return el("div.stack", null,
     el("div.options", null,
       field(w.options.source, input("source", { value: draft.source, maxlength: 100, required: true, oninput })),
-      detected("platform", Object.fromEntries(platforms.map((name) => [name, w.platforms[name] ?? name])), dialect.platform),
+      detected("platform", Object.fromEntries(platforms.map((name) => [name, platformName(name)])), dialect.platform),
       (sheets.length > 1 || questions.includes("sheet")) && menu("sheet", sheets.map((name) => [name, name]), w.everySheet),
       (encoding || !format || format === "xls") && detected("encoding", ENCODINGS, encoding.toLowerCase()),
       detected("date_order", w.dateOrders, dialect.date_order),
@@ -145,7 +146,7 @@ function documents({ documents: rows }) {
 
 function post(row) {
   const counts = ["likes", "comments", "reposts"].filter((key) => row[key] != null).map((key) => t.counts[key](count(row[key])));
-  const tags = [w.platforms[row.platform] ?? row.platform, row.region].filter(Boolean);
+  const tags = [row.platform && platformName(row.platform), row.region].filter(Boolean);
   return el("article.post", null,
     el("p.note.spread", null,
       el("span", null, el("time", null, row.posted_at ? moment(1000 * row.posted_at) : t.undated), tags.map((tag) => el("span.tag", null, said(tag)))),

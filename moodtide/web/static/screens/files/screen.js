@@ -4,6 +4,7 @@ import { screenHref } from "../../core/address.js";
 import { ApiError, call, changed } from "../../core/api.js";
 import { el, patch } from "../../core/dom.js";
 import { t } from "../../core/language.js";
+import { toast } from "../../parts/forms.js";
 import { problem, screenHead } from "../../parts/parts.js";
 import { readOnlyNote } from "../../parts/signing.js";
 import { demoCard } from "./demo.js";
@@ -49,13 +50,15 @@ export default function mount(element) {
     const answer = await fetched().catch((error) => error);
     if (turn !== loads) return;
     isLoading = false;
-    const wasAtWork = isAtWork(work);
+    const before = work;
     failure = answer instanceof Error ? answer : null;
     if (!failure) [work, listing, listedAt] = answer;
     else if (!(failure instanceof ApiError)) reportError(failure);
     keepDrafts();
     draw();
-    if (wasAtWork && !isAtWork(work)) changed();
+    const isUndone = (id) => !(id in work.undoings || listing.files.some((file) => file.id === id));
+    if (Object.keys(before.undoings).some(isUndone)) toast(w.undone);
+    if (isAtWork(before) && !isAtWork(work)) changed();
     else if (isAtWork(work) && !failure && element.isConnected) timer = setTimeout(() => document.hidden || load(), BUSY_INTERVAL);
   }
 
@@ -78,7 +81,7 @@ export default function mount(element) {
     const sending = sender.files.map((one) => sendingCard(one, sender));
     const zone = listing && view.mayChange && dropZone(listing.upload_megabytes, add);
     const demo = view.mayChange && (isFirstVisit || work.demo.state !== "off") && demoCard(work.demo, screen);
-    const cards = inOrder(work.uploads).map((one) =>
+    const cards = work.uploads.toReversed().map((one) =>
       uploadCard(one, { ...screen, draft: one.upload.id === opened && drafts.get(opened), platforms: listing.platforms }),
     );
     const notices = [readOnlyNote(view), failure && problem(failure)];
@@ -112,9 +115,6 @@ function isAtWork({ uploads, undoings, demo }) {
   const states = [...uploads.map(({ upload }) => upload), ...Object.values(undoings).map(({ undoing }) => undoing), demo];
   return states.some(({ state }) => ["queued", "importing", "undoing", "starting"].includes(state));
 }
-
-/** The newest comes first, so that no card moves as its work goes on. */
-const inOrder = (uploads) => uploads.toReversed();
 
 function welcome(notices, zone, demo, sending) {
   return el("div.welcome", null,
