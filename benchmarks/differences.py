@@ -16,10 +16,9 @@ from streams.core.arrays import Flags, Floats, Integers, Places
 from streams.core.grid import Grid
 from streams.core.labels import EMOTIONS
 from streams.emotion.series.buckets import emptied
-from streams.emotion.series.counting import SAYING
+from streams.emotion.series.counting import SAYING, SPEAKER
 from streams.emotion.series.differences import Side, differences
 from streams.emotion.series.estimator import Estimator
-from streams.emotion.series.speakers import SPEAKER
 from streams.emotion.series.tables import Table, keys_of
 from streams.emotion.series.totals import TOTALS, moments_of
 

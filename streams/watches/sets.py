@@ -3,8 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from schemas.settings.watches import ALL
 from streams.core.grid import Span
 from streams.store.spans import during
+from streams.watches.documents import has_clues
 from streams.watches.selection import Selection
 
 
@@ -14,20 +16,44 @@ class Sets(NamedTuple):
     numbers: str  # an array, with those of the sets that hold a document
     source: str  # what follows FROM
     parameters: Mapping[str, object]
+    times: str  # a condition that all their documents meet
 
     @classmethod
     def of(cls, parts: Sequence[tuple[Selection, Span]]) -> "Sets":
         """They are numbered from 0."""
-        each = []
+        each, clues, times = [], [], []
         parameters: dict[str, object] = {}
         for number, (selection, span) in enumerate(parts):
             condition, own = selection.numbered(number)
-            each.append(f"({during('posted_at', span)} AND {condition})")
+            times.append(during("posted_at", span))
+            each.append(f"({times[-1]} AND {condition})")
+            clues.append(_clue(selection, f"watch{number:d}"))
             parameters |= own
         numbers = f"arrayFilter((_, held) -> held, range({len(each)}), [{', '.join(each)}])"
-        return cls(numbers, f"merged WHERE present AND ({' OR '.join(each)})", parameters)
+        whole = cls(numbers, f"merged WHERE present AND {_any(each)}", parameters, _any(times))
+        return whole if "true" in clues else whole.with_clue(_any(clues))
 
     @classmethod
     def by(cls, number: str, selection: Selection, span: Span) -> "Sets":
         """Parts a selection by the SQL for a number."""
-        return cls(f"[{number}]", selection.merged_during(span), selection.parameters)
+        return cls.of([(selection, span)])._replace(numbers=f"[{number}]")
+
+    def with_clue(self, clue: str) -> "Sets":
+        """Keeps the seconds in which some copy meets a condition.
+
+        Merging copies costs ten times what reading them does, and the engine merges before it
+        filters by anything but the key.
+        """
+        seconds = f"SELECT posted_at FROM copies WHERE {self.times} AND {clue}"
+        return self._replace(source=f"{self.source} AND posted_at IN ({seconds})")
+
+
+def _clue(selection: Selection, watch: str) -> str:
+    """Holds for a copy of each of its documents. `watch` is the name of that parameter."""
+    if selection.watch == ALL:
+        return has_clues(selection)
+    return f"has(ever_matched, {{{watch}:String}})"
+
+
+def _any(conditions: Sequence[str]) -> str:
+    return f"({' OR '.join(dict.fromkeys(conditions))})"

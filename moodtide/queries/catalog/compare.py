@@ -6,7 +6,7 @@ step in which one side may be found to move first.
 """
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 
 import numpy as np
 from msgspec.structs import replace
@@ -26,6 +26,7 @@ from moodtide.wording import Wording
 from streams.core.arrays import Floats
 from streams.core.grid import SECONDS, Grid, Span
 from streams.emotion.series.buckets import Bucket
+from streams.emotion.series.counting import Members, count_sets
 from streams.emotion.series.differences import Side, differences
 from streams.emotion.series.refresh import unsmoothed_series_by_set
 from streams.emotion.series.speakers import count_overlaps, count_voices
@@ -37,8 +38,13 @@ from streams.watches.sets import Sets
 _LEAST_COVERED = 0.75  # of a side's range, from its first document to its last
 
 
+@dataclass
+class Comparison(Answer[SideRow]):
+    series: Sequence[Sequence[Bucket]] = ()  # of each row
+
+
 @query(CompareRequest, SideRow, without=("event", "limit"))
-def compare(results: Results, request: CompareRequest) -> Answer[SideRow]:
+def compare(results: Results, request: CompareRequest) -> Comparison:
     sides, generation = chosen_sides(results, request), results.generation
     watches = list(dict.fromkeys(side.selection.watch for side in sides))
 
@@ -49,16 +55,16 @@ def compare(results: Results, request: CompareRequest) -> Answer[SideRow]:
             yield from correction_notices(results, watch)
 
     grid, sets = results.grid(request), Sets.of([(side.selection, side.span) for side in sides])
-    series = unsmoothed_series_by_set(
-        generation, results.estimator(watches[0]), sets, len(sides), grid
-    )
-    answer = Answer(SideRow, watches=watches, notes=notes)
+    estimator = results.estimator(watches[0])
+    fine, members = count_sets(generation.database, estimator.correction, sets, SECONDS["5m"])
+    series = unsmoothed_series_by_set(fine, estimator, len(sides), grid)
+    answer = Comparison(SideRow, watches=watches, notes=notes, series=series)
     if not any(series):
         return answer
     if request.by != "period":
         sides = [side._replace(span=_closed(request, series, grid)) for side in sides]
     answer.span = min(side.span[0] for side in sides), max(side.span[1] for side in sides)
-    rows = _rows(results, request, sides, sets, series)
+    rows = _rows(results, request, sides, sets, series, members)
     is_translated = (request.by, request.language) == ("region", "en")
     names = {one.name: one.english for one in by_number().values() if is_translated}
     say = Wording(request.language, answer.span, grid)
@@ -89,14 +95,13 @@ def _rows(
     sides: Sequence[Chosen],
     sets: Sets,
     series: Sequence[Sequence[Bucket]],
+    members: Members,
 ) -> list[SideRow]:
     """Without their summaries."""
     generation, grid, of_periods = results.generation, results.grid(request), request.by == "period"
-    with ThreadPoolExecutor(1) as pool:
-        overlaps = pool.submit(count_overlaps, generation.database, sets, len(sides))
-        heard = count_voices(generation.database, sets)
-        voices = [heard.get(at, 0) for at in range(len(sides))]
-        words = words_apart(generation, request, sides, sets, np.array(voices))
+    overlaps, heard = count_overlaps(members, len(sides)), count_voices(members)
+    voices = [heard.get(at, 0) for at in range(len(sides))]
+    words = words_apart(generation, request, sides, sets, np.array(voices))
     counted = [
         Side(
             sum((bucket.totals for bucket in series[at]), NO_DOCUMENTS),
@@ -105,8 +110,8 @@ def _rows(
         )
         for at, side in enumerate(sides)
     ]
-    found = differences(counted, overlaps.result(), one_topic=of_periods)
-    whole = sum(voices[at] for at in _outermost(overlaps.result()[0]))
+    found = differences(counted, overlaps, one_topic=of_periods)
+    whole = sum(voices[at] for at in _outermost(overlaps[0]))
     leads = [] if of_periods else list(leads_among(series, grid))
 
     def row(at: int) -> SideRow:
@@ -117,7 +122,7 @@ def _rows(
             end=results.moment(sides[at].span[1]),
             voices=own.voices,
             share=round(own.voices / max(whole, 1), 6),
-            shared=int(np.delete(overlaps.result()[0, at], at).max()),
+            shared=int(np.delete(overlaps[0, at], at).max()),
             peak_at=results.moment(peak.start) if peak else None,
             words=words[at],
             summary="",

@@ -25,7 +25,7 @@ from streams.emotion.series.estimator import Estimate, known
 from streams.emotion.series.totals import MEANS, SCORED
 from streams.emotion.series.usual import UsualMoods
 from streams.events.bursts.event import Event, State
-from streams.events.bursts.reading import events_of, newest_time
+from streams.events.bursts.reading import events_of, lasting_events, newest_time
 from streams.events.telling.feeling import (
     FEWEST_SCORED,
     Feeling,
@@ -106,7 +106,11 @@ def events(results: Results, request: EventsRequest) -> Answer[EventRow]:
             )
 
     newest = newest_time(results.generation)
-    found = events_of(results.generation, selection, request.span)
+    if request.state and "over" not in request.state and selection == Selection(selection.watch):
+        lasting = lasting_events(results.generation, [selection.watch], newest)  # not the history
+        found = [one for _, one in lasting if one.reaches(request.span)]
+    else:
+        found = events_of(results.generation, selection, request.span)
     found = [one for one in found if not request.state or one.state(newest) in request.state]
     if request.order == "size":
         found.sort(key=lambda one: -one.voices)

@@ -4,7 +4,6 @@ A region with under 20 voices is left out. JSON and CSV hold every emotion's 95%
 """
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 
 from moodtide.queries.catalog.mood import mood_fields
 from moodtide.queries.caveats import nothing_found
@@ -41,13 +40,11 @@ def regions(results: Results, request: Request) -> Answer[RegionRow]:
     database, selection, span = results.generation.database, request.selection, request.span
     estimator, named = results.estimator(request.watch), by_number()
     sets = Sets.by(number_sql(), selection, span)
-    with ThreadPoolExecutor(1) as pool:
-        counting = pool.submit(count_voices, database, sets)
-        table = count_sets(database, estimator.correction, sets)
+    table, members = count_sets(database, estimator.correction, sets)
     totals = dict(zip((table.keys // LANE).tolist(), table.totals, strict=True))
     documents = {number: int(own[DOCUMENTS]) for number, own in totals.items()}
     everything, without = sum(documents.values()), documents.pop(NOWHERE, 0)
-    voices = {number: counting.result().get(number, 0) for number in documents}
+    voices = count_voices(members[members["lane"] != NOWHERE])
     thin = [number for number in documents if voices[number] < FEWEST_VOICES]
     left_out = sum(documents[number] for number in thin)
     shown = sorted(documents.keys() - thin, key=lambda number: (-voices[number], number))

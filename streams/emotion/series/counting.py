@@ -30,7 +30,8 @@ _FINE = Grid("5m", ZoneInfo("UTC"))  # and of every other zone
 
 # A newspaper's articles are by many hands, and a text without words is nobody's copy.
 # An earlier release stored no lot.
-_SPEAKER = "multiIf(author = 0 OR article, cityHash64(id), author_lot = 0, author, author_lot)"
+_LOT = "multiIf(author = 0 OR article, cityHash64(id), author_lot = 0, author, author_lot)"
+SPEAKER = "if(author = 0 OR article, cityHash64(id), author)"
 _WORDING = "if(notEmpty(body_cut), body_cut, title_cut)"
 SAYING = f"if(empty({_WORDING} AS wording), cityHash64(id), cityHash64(wording))"
 # No character takes more than four bytes and a tab, so most wordings need no counting.
@@ -39,7 +40,7 @@ _IS_SHORT = (
     f"AND lengthUTF8(wording) - countSubstrings(wording, '\\t') <= {SHORT_WORDING}"
 )
 _COLUMNS = f"""
-    toUInt32(posted_at), toUInt8({_SPEAKER} % {2 * BINS}),
+    toUInt32(posted_at), toUInt8({_LOT} % {2 * BINS}),
     toUInt8({SAYING} % {2 * BINS}),
     {_IS_SHORT}, scored, notEmpty(shares), polarity, arrayResize(shares, {len(EMOTIONS)})
     """
@@ -57,6 +58,11 @@ _ROW = np.dtype(
         ("shares", "<u2", len(EMOTIONS)),
     ]
 )
+_HASHES = [("id", "<u8"), ("author", "<u8"), ("wording", "<u8")]
+_ROW_OF_A_SET = np.dtype([*_ROW.descr, *_HASHES])
+_MEMBER = np.dtype([("lane", "<u2"), ("scored", "?"), *_HASHES])
+
+Members = NDArray[np.void]  # a _MEMBER for each document in each set, the oldest first
 
 
 def count_selection(
@@ -113,11 +119,26 @@ def totals_by_kind(
 
 def count_sets(
     database: Database, correction: Correction, sets: Sets, seconds: int = LANE - 1
-) -> Table:
-    """The table has a lane for each set, and buckets of so many seconds: by default, one."""
-    lane = f"arrayJoin({sets.numbers})"
-    read = _read(database, lane, sets.source, [(0, LANE - 1)], sets.parameters)
-    return added(*(one for rows in read for one in _tables(rows, correction, seconds)))
+) -> tuple[Table, Members]:
+    """The table has a lane for each set, and buckets of so many seconds: by default, one.
+
+    The voices come from the same pass, since most of a pass goes into merging the copies.
+    """
+    sizes = f"SELECT {FINE_BUCKET} AS start, count() FROM copies WHERE {sets.times} GROUP BY start"
+    tables, members = list[Table](), []
+    for part in _parts(sorted(map(tuple, database.rows(sizes)))):
+        packed = database.packed(
+            f"""
+            SELECT toUInt32(arrayJoin({sets.numbers})), {_COLUMNS},
+                cityHash64(id), toUInt64({SPEAKER}), {SAYING}
+            FROM {sets.source} AND {during("posted_at", part)} ORDER BY posted_at, id
+            """,
+            **sets.parameters,
+        )
+        rows = np.frombuffer(packed, _ROW_OF_A_SET)
+        tables += _tables(rows, correction, seconds)
+        members.append(rows[list(_MEMBER.names or ())].astype(_MEMBER))
+    return added(*tables), np.concatenate(members)
 
 
 def _count(

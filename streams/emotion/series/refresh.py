@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from streams.core.arrays import Flags, Integers
-from streams.core.grid import GRAINS, SECONDS, Grain, Grid, Span
+from streams.core.grid import GRAINS, Grain, Grid, Span
 from streams.emotion.series import sql as store
 from streams.emotion.series.buckets import (
     REACH_FORWARD,
@@ -18,7 +18,7 @@ from streams.emotion.series.buckets import (
     reach_back,
     smoothed,
 )
-from streams.emotion.series.counting import count_selection, count_sets, count_watches
+from streams.emotion.series.counting import count_selection, count_watches
 from streams.emotion.series.estimator import Estimator
 from streams.emotion.series.sql import SERIES_KINDS
 from streams.emotion.series.stored_estimators import estimator_of
@@ -37,7 +37,6 @@ from streams.emotion.series.tables import (
 from streams.store.generations import Generation
 from streams.watches.changes import Change
 from streams.watches.selection import Selection
-from streams.watches.sets import Sets
 
 # These bound memory. A 5-minute bucket has three rows of a kilobyte.
 LONGEST_CHUNK = 4000  # buckets of a series that are rewritten at a time
@@ -102,10 +101,9 @@ def unsmoothed_series_of(
 
 
 def unsmoothed_series_by_set(
-    generation: Generation, estimator: Estimator, sets: Sets, count: int, grid: Grid
+    fine: Table, estimator: Estimator, count: int, grid: Grid
 ) -> list[list[Bucket]]:
-    """Each set's buckets, with the model's own figures."""
-    fine = count_sets(generation.database, estimator.correction, sets, SECONDS["5m"])
+    """Each set's buckets, with the model's own figures, from the totals of its 5-minute ones."""
     table = rolled_up(fine, Grid("5m", grid.zone), grid)
     lanes = (table.where(table.keys // LANE == lane) for lane in range(count))
     return [

@@ -53,6 +53,9 @@ class Event:
     def voices(self) -> int:
         return len(self.heard_at)
 
+    def reaches(self, span: Span) -> bool:
+        return any(span[0] <= time < span[1] for time, _ in self.documents)
+
     def voices_at(self, time: int) -> int:
         """Its size when the documents up to this second had been posted."""
         return bisect_right(self.heard_at, time)

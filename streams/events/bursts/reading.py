@@ -13,7 +13,7 @@ from streams.emotion.series.turns import Turn
 from streams.events.bursts import sql as store
 from streams.events.bursts.chains import LONGEST_DAYS, events_from, first_named
 from streams.events.bursts.detector import FEWEST_PAST_DAYS, PAST_DAYS, Detector
-from streams.events.bursts.event import Event
+from streams.events.bursts.event import OVER_SECONDS, Event
 from streams.events.bursts.parts import LINKED_DAYS, Part
 from streams.events.bursts.refresh import teller_of
 from streams.events.bursts.shifts import Shift
@@ -31,10 +31,25 @@ _LEAST_PART = 0.2  # of its move
 def events_of(generation: Generation, selection: Selection, span: Span) -> list[Event]:
     """Returns the events that have a document in the span, whole, in the order of detection."""
     if selection == Selection(selection.watch):
-        around = span[0] - _LONGEST_SECONDS, span[1] + _LONGEST_SECONDS
-        return events_from(store.parts_during(generation.database, selection.watch, span, around))
+        return _stored(generation, [selection.watch], span)[selection.watch]
     events = events_from(_computed(generation, selection, span))
-    return [one for one in events if any(span[0] <= time < span[1] for time, _ in one.documents)]
+    return [one for one in events if one.reaches(span)]
+
+
+def lasting_events(
+    generation: Generation, watches: Sequence[str], newest: int
+) -> list[tuple[str, Event]]:
+    """Returns the stored events that are not over, each after its watch."""
+    stored = _stored(generation, watches, (newest - OVER_SECONDS, newest + SECONDS["1d"]))
+    return [
+        (watch, one) for watch in watches for one in stored[watch] if one.state(newest) != "over"
+    ]
+
+
+def _stored(generation: Generation, watches: Sequence[str], span: Span) -> dict[str, list[Event]]:
+    around = span[0] - _LONGEST_SECONDS, span[1] + _LONGEST_SECONDS
+    parts = store.parts_during(generation.database, watches, span, around)
+    return {watch: events_from(own) for watch, own in parts.items()}
 
 
 def event_by_id(generation: Generation, id_: str) -> tuple[str, Event] | None:

@@ -96,17 +96,22 @@ def read_parts(
     return {(watch, start): list(map(_part, parts)) for watch, start, parts in rows}
 
 
-def parts_during(database: Database, watch: str, span: Span, around: Span) -> list[Part]:
+def parts_during(
+    database: Database, watches: Collection[str], span: Span, around: Span
+) -> dict[str, list[Part]]:
     """Reads, from the days `around`, all the parts of the events with a document in the span."""
-    parts = "FROM event_days FINAL ARRAY JOIN parts AS part WHERE watch = {watch:String}"
+    parts = "FROM event_days FINAL ARRAY JOIN parts AS part WHERE watch IN {watches:Array(String)}"
     near = during("day", (span[0] - 90_000, span[1] + 90_000))
     rows = database.rows(
-        f"SELECT part {parts} AND {during('day', around)} AND part.1 IN (SELECT part.1 {parts} "
-        f"AND {near} AND arrayExists(key -> {during('key.1', span)}, part.6)) "
-        "ORDER BY day, part.5[1].1, part.3",
-        watch=watch,
+        f"SELECT watch, part {parts} AND {during('day', around)} AND part.1 IN ("
+        f"SELECT part.1 {parts} AND {near} AND arrayExists(key -> {during('key.1', span)}, part.6)"
+        ") ORDER BY day, part.5[1].1, part.3",
+        watches=list(watches),
     )
-    return [_part(row[0]) for row in rows]
+    found: dict[str, list[Part]] = {watch: [] for watch in watches}
+    for watch, part in rows:
+        found[watch].append(_part(part))
+    return found
 
 
 def parts_named(database: Database, event: str, around: Span) -> tuple[str, list[Part]]:

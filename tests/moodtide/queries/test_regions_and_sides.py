@@ -11,7 +11,9 @@ from moodtide.queries.moods import MoodRow
 from moodtide.queries.sides.leads import leads_among
 from schemas.settings.watches import Watch
 from streams.core.grid import Grid
+from streams.emotion.scoring.correction import UNCORRECTED
 from streams.emotion.series.buckets import emptied
+from streams.emotion.series.counting import count_sets
 from streams.emotion.series.speakers import count_overlaps
 from streams.emotion.series.tables import zeros
 from streams.emotion.series.totals import DOCUMENTS
@@ -140,7 +142,7 @@ def test_periods_may_overlap_or_be_empty(ask):
     assert "to 2025-03-03 00:00. If it was not collected for the rest" in shown.stderr
 
 
-def test_the_engine_counts_overlaps_as_the_benchmark_does(bench):
+def test_overlaps_are_counted_as_the_benchmark_counts_them(bench):
     span, late = (START, START + 2 * DAY), (START + 60, START + DAY)
     sets = Sets.of([(Selection("bailu"), span), (Selection(platforms=("weibo",)), late)])
     rows = bench.select(
@@ -150,7 +152,8 @@ def test_the_engine_counts_overlaps_as_the_benchmark_does(bench):
     *held, texts = zip(*rows, strict=True)
     voices = np.arange(len(rows)), np.unique(texts, return_inverse=True)[1]
     expected = overlaps_of(np.array(held, bool), *voices)
-    assert count_overlaps(bench.database, sets, 2).tolist() == expected.tolist()
+    _, members = count_sets(bench.database, UNCORRECTED, sets)
+    assert count_overlaps(members, 2).tolist() == expected.tolist()
 
 
 def test_python_and_http_give_the_same_rows(bench, ask, monkeypatch):
