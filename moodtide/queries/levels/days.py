@@ -38,7 +38,15 @@ class Collection:
     ) -> None:
         """`hours` are, by source, those since 1970 in which it has a document."""
         self._spans = [(start, start + DAY) for start in range(week_before(end)[0], end, DAY)]
-        self._extent, self._hours, self._gaps, self._backlog = extent, hours, gaps, backlog
+        self._extent, self._hours, self._backlog = extent, hours, backlog
+        # A source that was paused all week is missing from every day alike.
+        self._gaps = [
+            gap
+            for gap in gaps
+            if gap.source in hours
+            or gap.starts_at > self._spans[0][0]
+            or (gap.ends_at or end) < end
+        ]
         self._holes = cache(self._find_holes)
         first = self._spans[0][0] // HOUR
         self._heard = {name: {(one - first) // 24 for one in own} for name, own in hours.items()}

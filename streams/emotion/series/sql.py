@@ -113,13 +113,16 @@ def _read_steps(
             intDiv(toInt64(time) - {span[0]:d}, {seconds:d}) AS step, sumForEach({values})
         FROM buckets FINAL
         PREWHERE watch IN {{names:Array(String)}} AND grain = '1h' AND {during("time", span)}
+            AND kind != '{EVERY_KIND}'
         WHERE documents > 0 GROUP BY lane, step
         """,
         names=list(watches),
     )
     if columns := native.read_columns(packed):
         sums[columns[0], columns[1]] = columns[2]
-    return sums.reshape(len(watches), len(SERIES_KINDS), steps, width)
+    kinds = sums.reshape(len(watches), len(SERIES_KINDS), steps, width)
+    kinds[:, 0] = kinds.sum(axis=1)
+    return kinds
 
 
 def by_kind(table: Table, grid: Grid) -> dict[str, Totals]:

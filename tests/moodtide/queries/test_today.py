@@ -96,3 +96,13 @@ def test_days_with_gaps_are_left_out_only_for_the_watches_that_draw_on_the_sourc
     assert collection((0, 8)).usual(("b",), STEADY, {}) == (list(range(7)), None)
     assert collection((7, 8)).usual((), STEADY, {}).obstacle == "hole_now"
     assert collection(backlog=True).usual((), STEADY, {}).obstacle == "backlog"
+
+
+def test_a_source_that_was_paused_all_week_hinders_nothing():
+    hours = {"b": range(START // HOUR, END // HOUR)}
+
+    def obstacle(since):
+        gap = Gap(source="a", starts_at=since, ends_at=None, reason="")
+        return Collection(END, (START, END), hours, [gap], False).usual((), STEADY, {}).obstacle
+
+    assert (obstacle(START - DAY), obstacle(END - HOUR)) == (None, "hole_now")

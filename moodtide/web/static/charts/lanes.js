@@ -121,7 +121,8 @@ export function linesLane({ title, height, lines, valueOf, bandOf = () => null, 
 
 function roundedUp(value) {
   const unit = 10 ** Math.floor(Math.log10(value));
-  return unit * [1, 2, 4, 6, 8, 10].find((one) => one * unit >= value);
+  const steps = unit < 10 ? [1, 2, 4, 6, 8, 10] : [1, 1.2, 1.6, 2, 3, 4, 6, 8, 10]; // the half is a whole number
+  return unit * steps.find((one) => one * unit >= value);
 }
 
 /** A word's history has no moving average, and is dots alone. */

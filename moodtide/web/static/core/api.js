@@ -76,7 +76,16 @@ export async function askRights(token = storedToken()) {
 
 export function ask(name, parameters) {
   const path = parameters ? name + queryString(parameters) : name;
-  const entry = kept.get(path) ?? begin(path);
+  return keep(path, () => request(`api/v1/${path}`, PATIENCE));
+}
+
+/** A call that only reads results, whose reply is kept as a query's is. */
+export function askCall(name, form) {
+  return keep(`${name}?${JSON.stringify(form)}`, () => call(name, form));
+}
+
+function keep(path, send) {
+  const entry = kept.get(path) ?? begin(path, send);
   kept.delete(path);
   kept.set(path, entry);
   if (kept.size > MOST_KEPT) kept.delete(kept.keys().next().value);
@@ -110,10 +119,10 @@ function stampOf(path) {
   return /^(status|gaps)\b/.test(path) ? current.stamp : current.results_stamp;
 }
 
-function begin(path) {
+function begin(path, send) {
   const began = Date.now();
   const entry = { stamp: stampOf(path), restsUntil: Infinity };
-  entry.reply = request(`api/v1/${path}`, PATIENCE);
+  entry.reply = send();
   const rest = () => (SLOW_TO_CHANGE.test(path) ? LONGEST_REST : Math.min(REST * (Date.now() - began), LONGEST_REST));
   entry.reply
     .catch((error) => (entry.worthRetrying = error.status !== 400))
