@@ -13,7 +13,7 @@ from moodtide.alerts.evidence import coverage_of
 from moodtide.alerts.message import Alert, Payload, safe_link
 from moodtide.alerts.outbox import Outbox
 from moodtide.alerts.routing import sources_of, usual_watches
-from moodtide.alerts.timetable import last_slot, owed
+from moodtide.alerts.timetable import owed
 from moodtide.alerts.triggers import Stoppage
 from moodtide.alerts.vendors import TEXT_BYTES, WECOM_BYTES
 from moodtide.queries.catalog.events import EventRow, EventsRequest, events
@@ -54,12 +54,12 @@ def queue_briefs(
         if not route.brief_at:
             outbox.end_briefs(route.name)
             continue
-        if not outbox.briefed(route.name):  # it is owed none from before it asked for them
-            before = last_slot(route.brief_at, settings.zone, now - PATIENCE_SECONDS)
-            outbox.record_brief(route.name, before.day, None, now)
-        slot = owed(route.brief_at, settings.zone, now, outbox.briefed(route.name))
+        since, days = outbox.briefed(route.name, now)
+        slot = owed(route.brief_at, settings.zone, now, days)
+        if not slot or slot.at < since - PATIENCE_SECONDS:
+            continue
         is_catching_up = bool(settings.sources) and now - awake_since < PATIENCE_SECONDS
-        if slot and not (is_catching_up and slot.at < awake_since):
+        if not (is_catching_up and slot.at < awake_since):
             PULSE.beat()
             id_ = sha256(f"{route.name} {slot.day}".encode()).hexdigest()[:16]
             brief = daily_brief(results, settings, Audience.of(route), id_, slot.day, now)

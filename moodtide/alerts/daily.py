@@ -31,7 +31,7 @@ class Day:
     facts: Payload
     stale_since: datetime | None  # the newest document's time, if that is long ago
     events: Sequence[EventRow]  # the first are the last to be left out
-    levels: Sequence[LevelRow]  # the same. None if nothing is stored
+    levels: Sequence[LevelRow]  # the same. Empty if nothing is stored
     sources: int  # that are crawled or fed
     stoppages: Sequence[Stoppage]
     is_incomplete: bool  # some of what was collected is not in the results
@@ -71,16 +71,17 @@ class _Writer:
                 self._say("covers", start=self._time(facts.start), end=self._time(facts.end))
             )
             yield from self._events(events)
+            yield Line(self._say("watches"), is_apart=True)
             yield from map(Line, self._watches(watches))
         else:
             yield Line(self._say("nothing stored"))
-        yield Line(self._say("collection"))
+        yield Line(self._say("collection"), is_apart=True)
         yield from map(Line, list(self._troubles()) or [self._calm()])
         if facts.page:
-            yield Line(self._say("page"), facts.page)
+            yield Line(self._say("page"), facts.page, is_apart=True)
 
     def _events(self, count: int) -> Iterator[Line]:
-        yield Line(self._say("events" if count else "no events"))
+        yield Line(self._say("events" if count else "no events"), is_apart=True)
         shown = sorted(self.day.events[:count], key=lambda event: -event.voices)
         for number, event in enumerate(shown, 1):
             headline = event.headline
@@ -104,7 +105,6 @@ class _Writer:
         )
 
     def _watches(self, count: int) -> Iterator[str]:
-        yield self._say("watches")
         for level in self.day.levels[:count]:
             name = self._say("all") if level.watch == ALL else level.watch
             yield self._say("level", name=name, summary=level.summary)

@@ -38,14 +38,14 @@ def mail(route: Route, password: str, alert: Alert) -> Failure | None:
         return Failure(reason, error.smtp_code >= 500, wait_seconds=60)
     except smtplib.SMTPRecipientsRefused as error:
         return Failure(_refusal_of(*error.recipients), is_refusal=True)
-    except smtplib.SMTPNotSupportedError:
-        return Failure("the mail server does not offer this encryption or login", is_refusal=True)
     except smtplib.SMTPResponseException as error:
         said = error.smtp_error
         text = said.decode(errors="replace") if isinstance(said, bytes) else said
         return Failure(f"the mail server says {error.smtp_code}: {text}", error.smtp_code >= 500)
     except smtplib.SMTPServerDisconnected:
         return Failure("the mail server went silent; check its port and encryption")
+    except smtplib.SMTPException:
+        return Failure("the mail server does not offer this encryption or login", is_refusal=True)
     return Failure(_refusal_of(*refused), is_refusal=True, is_partial=True) if refused else None
 
 

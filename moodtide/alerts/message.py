@@ -21,6 +21,7 @@ class Line(msgspec.Struct, frozen=True):
     text: str
     link: str = ""
     bare: str | None = None  # stands in after an erasure, if the text has words of unnamed posts
+    is_apart: bool = False  # a blank line stands before it
 
 
 class Move(msgspec.Struct, frozen=True, kw_only=True):
@@ -102,17 +103,22 @@ class Alert(msgspec.Struct, frozen=True):
 
     def text(self, most_bytes: int) -> str:
         """The longest lines are cut first. The id stays, and so do the links while they can."""
-        lines = [Line(defused(line.text), line.link) for line in self.lines]
+        lines = [replace(line, text=defused(line.text)) for line in self.lines]
         ending = f"ID {self.facts.id}"
 
         def room() -> int:
             links = sum(len(line.link) + 1 for line in lines if line.link)
-            return most_bytes - len(ending) - len(lines) - links
+            return (
+                most_bytes - len(ending) - len(lines) - links - sum(line.is_apart for line in lines)
+            )
 
         while len(lines) > 1 and room() < min(_LEAST_PROSE_BYTES, most_bytes // 2):
             lines.pop()
         share = _fair_share([len(line.text.encode()) for line in lines], room())
-        parts = [part for line in lines for part in (_cut(line.text, share), line.link) if part]
+        parts: list[str] = []
+        for line in lines:
+            parts += [""] * line.is_apart
+            parts += filter(None, (_cut(line.text, share), line.link))
         return "\n".join([*parts, ending])
 
 

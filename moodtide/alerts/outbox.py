@@ -33,7 +33,11 @@ CREATE TABLE IF NOT EXISTS waiting (
     UNIQUE (route, id)
 );
 CREATE TABLE IF NOT EXISTS told (route TEXT PRIMARY KEY, marks BLOB NOT NULL);  -- JSON
-CREATE TABLE IF NOT EXISTS briefed (route TEXT NOT NULL, day TEXT NOT NULL, UNIQUE (route, day));
+CREATE TABLE IF NOT EXISTS briefed (
+    route TEXT PRIMARY KEY,
+    since REAL NOT NULL,
+    days BLOB NOT NULL  -- JSON
+);
 CREATE TABLE IF NOT EXISTS sent (
     route TEXT NOT NULL,
     title TEXT NOT NULL,
@@ -53,6 +57,11 @@ class Waiting(NamedTuple):
     queued_at: float
     attempts: int
     failure: str  # that of the latest attempt
+
+
+class Briefed(NamedTuple):
+    since: float  # when the route began to want briefs
+    days: list[date]  # of the latest that were queued
 
 
 class Sent(NamedTuple):
@@ -118,27 +127,23 @@ class Outbox:
             self.record({"": marks}, {}, now)
         return seen
 
-    def briefed(self, route: str) -> set[date]:
-        """The days whose briefs are queued, sent, or were not asked for."""
-        rows = self._run("SELECT day FROM briefed WHERE route = ?", route)
-        return {date.fromisoformat(day) for (day,) in rows}
+    def briefed(self, route: str, now: float) -> Briefed:
+        """A route that is asked about for the first time has wanted briefs since now."""
+        self._run("INSERT OR IGNORE INTO briefed VALUES (?, ?, '[]')", route, now)
+        rows = self._run("SELECT since, days FROM briefed WHERE route = ?", route)
+        since, days = rows[0] if rows else (now, "[]")  # the page may have removed it just now
+        return Briefed(since, msgspec.json.decode(days, type=list[date]))
 
-    def record_brief(self, route: str, day: date, brief: Alert | None, now: float) -> None:
+    def record_brief(self, route: str, day: date, brief: Alert, now: float) -> None:
         """In one transaction, it takes the place of an older one that still waits."""
-        older = [one.alert.facts for one in self._select("WHERE route = ?", route)]
+        days = [*self.briefed(route, now).days, day][-_KEPT_DAYS:]
+        waiting = [one.alert.facts for one in self._select("WHERE route = ?", route)]
+        older = [(route, facts.id) for facts in waiting if facts.kind == brief.facts.kind]
+        encode = msgspec.json.encode
         with self._lock, self._database as database:
-            database.execute("INSERT OR IGNORE INTO briefed VALUES (?, ?)", (route, str(day)))
-            database.execute(
-                "DELETE FROM briefed WHERE route = ?1 AND rowid NOT IN"
-                " (SELECT rowid FROM briefed WHERE route = ?1 ORDER BY rowid DESC LIMIT ?2)",
-                (route, _KEPT_DAYS),
-            )
-            if brief:
-                database.executemany(
-                    "DELETE FROM waiting WHERE route = ? AND id = ?",
-                    [(route, facts.id) for facts in older if facts.kind == brief.facts.kind],
-                )
-                database.execute(_QUEUE, (route, brief.facts.id, msgspec.json.encode(brief), now))
+            database.execute("UPDATE briefed SET days = ? WHERE route = ?", (encode(days), route))
+            database.executemany("DELETE FROM waiting WHERE route = ? AND id = ?", older)
+            database.execute(_QUEUE, (route, brief.facts.id, encode(brief), now))
 
     def end_briefs(self, route: str) -> None:
         self._run("DELETE FROM briefed WHERE route = ?", route)
@@ -156,8 +161,8 @@ class Outbox:
     def rename(self, route: str, name: str) -> None:
         """The old name keeps what it was told, for a role that has yet to see the new one."""
         with self._lock, self._database as database:
-            for table, column in (("told", "marks"), ("briefed", "day")):
-                copy = f"INSERT OR REPLACE INTO {table} SELECT ?, {column} FROM {table}"
+            for table, columns in (("told", "marks"), ("briefed", "since, days")):
+                copy = f"INSERT OR REPLACE INTO {table} SELECT ?, {columns} FROM {table}"
                 database.execute(f"{copy} WHERE route = ?", (name, route))
             for table in ("waiting", "sent"):
                 change = f"UPDATE OR REPLACE {table} SET route = ? WHERE route = ?"

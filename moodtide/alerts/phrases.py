@@ -31,7 +31,7 @@ _PHRASES = {
     "source": ("来源 {name}", "source {name}"),
     "test": ("测试消息", "test alert"),
     # Bodies.
-    "tested": ("这条预警通道可以正常使用。", "This route works."),
+    "tested": ("这个预警渠道可以正常使用。", "This route works."),
     "figure": (
         "{when} {series} {value}，平时 {usual}",
         "{when}: {series} {value}, usually {usual}",

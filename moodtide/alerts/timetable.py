@@ -21,16 +21,10 @@ class Slot(NamedTuple):
         return cls(day, datetime.combine(day, time(hour, minute), zone).timestamp())
 
 
-def last_slot(clock: str, zone: ZoneInfo, now: float) -> Slot:
-    today = datetime.fromtimestamp(now, zone).date()
-    slot = Slot.on(today, clock, zone)
-    return slot if slot.at <= now else Slot.on(today - _DAY, clock, zone)
-
-
 def owed(clock: str, zone: ZoneInfo, now: float, briefed: Collection[date]) -> Slot | None:
     """Only ever the last one, and not if the next would follow on its heels."""
-    slot = last_slot(clock, zone, now)
-    is_in_time = (
-        slot.day == datetime.fromtimestamp(now, zone).date() or now - slot.at < _LATEST_SECONDS
-    )
+    today = datetime.fromtimestamp(now, zone).date()
+    if (slot := Slot.on(today, clock, zone)).at > now:
+        slot = Slot.on(today - _DAY, clock, zone)
+    is_in_time = slot.day == today or now - slot.at < _LATEST_SECONDS
     return slot if is_in_time and slot.day not in briefed else None

@@ -19,7 +19,8 @@ from schemas.settings.watches import Watch
 from streams.store.health import write_health
 from tests.moodtide.alerts.support import alert
 from tests.support.bench import Asker, Bench, imported
-from tests.support.invented import DAY, HOUR, START, post
+from tests.support.commands import eventually
+from tests.support.invented import DAY, HOUR, START, ZONE, post
 from tests.support.texts import chatter
 
 END = START + 5 * DAY  # a midnight
@@ -110,6 +111,37 @@ def test_it_is_queued_once_a_day_across_restarts_and_replaces_one_that_waits(ben
     assert titles == [alert().title, "Moodtide｜每日简报 3月15日"]
 
 
+def test_a_new_route_waits_for_its_time_and_another_time_brings_no_second(bench, tmp_path, outbox):
+    for clock, hour, queued in (("08:30", 15, 0), ("16:00", 16, 1), ("17:00", 17, 0)):
+        results, settings = opened(
+            bench, tmp_path, f"{ROUTE}watches = ['all']".replace("08:30", clock)
+        )
+        queue_briefs(results, settings, outbox, END + hour * HOUR, awake_since=0)
+        assert len(outbox.waiting()) == queued
+        for one in outbox.waiting():
+            outbox.accept("team", one.alert.facts.id)
+
+
+@pytest.mark.long
+def test_the_role_follows_a_new_address_and_time(bench, tmp_path, new_hook):
+    old, new = new_hook(), new_hook()
+    often, route = "[alerts]\nlook_seconds = 0.5\n", f"{ROUTE}events = []\n"
+    soon = datetime.fromtimestamp(time.time() + 6 * HOUR, ZONE)
+    ask = Asker(bench, tmp_path, often + route.replace("08:30", f"{soon:%H:%M}"))
+    ask.env |= {"URL": old.url, "NEW": new.url}
+    with ask.start("alert") as role:
+        try:
+            eventually((tmp_path / ".moodtide" / FILE_NAME).exists)
+            route = route.replace("08:30", f"{datetime.now(ZONE):%H:%M}").replace("URL", "NEW")
+            ask.configure(often + route)
+            eventually(lambda: new.received)
+            time.sleep(2)  # a few more looks
+        finally:
+            role.terminate()
+    assert ([one.json["kind"] for one in new.received], old.received) == (["brief"], [])
+    assert role.returncode == 0
+
+
 def test_a_late_one_lets_the_crawl_catch_up(bench, tmp_path, outbox):
     results, settings = opened(bench, tmp_path, f"{SOURCE}{ROUTE}watches = ['all']")
     woke = END + MORNING + HOUR
@@ -198,4 +230,4 @@ def test_the_command_prints_it_or_sends_it_now(bench, tmp_path, hook):
     assert ask("alert", "--brief", "--route", "other", URL=hook.url).stdout == "other works.\n"
     with Outbox.open(tmp_path / ".moodtide") as outbox:
         assert [one.route for one in outbox.sent()] == ["other", "team"]
-        assert not outbox.briefed("team")
+        assert not outbox.briefed("team", 0).days

@@ -4,6 +4,7 @@ import { el } from "../../core/dom.js";
 import { moment } from "../../core/format.js";
 import { message, said } from "../../core/text.js";
 import { empty, heading } from "../../parts/parts.js";
+import { reasonOf } from "./outcome.js";
 import { w } from "./words.js";
 
 export function activity({ waiting, sent }) {
@@ -21,6 +22,6 @@ function delivery({ route, title, at, failure }, level, state) {
   return el("li", null,
     el("p", null, said(title.replace(/^Moodtide\s*[|｜]\s*/, ""))),
     el("p.note", null, el("span.state", { "data-level": level }, state), " · ", said(route), " · ", moment(at)),
-    failure && el("p.note", null, message(failure)),
+    failure && el("p.note.reason", null, message(reasonOf(failure))),
   );
 }

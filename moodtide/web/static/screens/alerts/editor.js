@@ -15,6 +15,9 @@ import { w } from "./words.js";
 const USUAL_TIME = "08:30";
 const PORTS = { tls: 465, starttls: 587, none: 25 };
 
+/** So that a list that is left alone is not written again. */
+const inOrderOf = (old, chosen) => [...new Set([...old.filter((one) => chosen.includes(one)), ...chosen])];
+
 export function editor(key, { choices: saved, secrets, isNew }, zone) {
   const { type } = saved;
   const brief = preview();
@@ -32,7 +35,6 @@ export function editor(key, { choices: saved, secrets, isNew }, zone) {
     const kinds = data.getAll("events");
     // Its box is not offered while the file sets no threshold, and it must not go unseen.
     if (!has_thresholds && kinds.length && (saved.events ?? KINDS).includes("threshold")) kinds.push("threshold");
-    const isSame = saved.events?.length === kinds.length && kinds.every((kind) => saved.events.includes(kind));
     const mailbox = type === "mail" && {
       server: text("server"), port: Number(text("port")), security: text("security"), user: text("user"),
       sender: text("sender"), to: text("to").split(/[\s,;，；、]+/).filter(Boolean),
@@ -40,7 +42,7 @@ export function editor(key, { choices: saved, secrets, isNew }, zone) {
     return {
       route: {
         name: text("name"), type, ...mailbox, language: text("language"),
-        watches: data.getAll("watches"), events: isSame ? saved.events : kinds,
+        watches: inOrderOf(saved.watches, data.getAll("watches")), events: inOrderOf(saved.events ?? KINDS, kinds),
         brief_at: data.has("briefs") ? text("brief_at") : "",
       },
       was: isNew ? "" : saved.name,
@@ -98,14 +100,14 @@ export function editor(key, { choices: saved, secrets, isNew }, zone) {
         field(w.user, plain("user", { placeholder: "name@example.com" }), w.userHelp),
         secretField("password", w.password, w.passwordHelp, { isNeeded: Boolean(user) }),
       ),
-      field(w.to, plain("to", { value: saved.to.join(", "), required: true }), w.toHelp),
-      field(w.sender, plain("sender"), w.senderHelp),
+      el("div.pair", { "data-key": "addresses" },
+        field(w.to, plain("to", { value: saved.to.join(", "), required: true }), w.toHelp),
+        field(w.sender, plain("sender"), w.senderHelp),
+      ),
     ];
   }
 
-  function choice(name, value, label, checked) {
-    return checkbox(name, label, { value, checked });
-  }
+  const choice = (name, value, label, checked) => checkbox(name, label, { value, checked });
 
   function draw() {
     const { route } = read();
@@ -125,7 +127,7 @@ export function editor(key, { choices: saved, secrets, isNew }, zone) {
         el("fieldset", null,
           el("legend.form-label", null, w.watches),
           el("div.watch-choices", null,
-            [...new Set([...saved.watches, ...watches, "all"])].map((name) => choice("watches", name, watchLabel(name), saved.watches.includes(name))),
+            [...new Set([...watches, "all", ...saved.watches])].map((name) => choice("watches", name, watchLabel(name), saved.watches.includes(name))),
           ),
           el("p.form-text", null, watches.length ? w.watchesHelp : w.noWatchesHelp),
         ),
@@ -149,12 +151,14 @@ export function editor(key, { choices: saved, secrets, isNew }, zone) {
           el("p.form-text", null, w.briefHelp(zone)),
         ),
       ),
-      el("div.verdicts", { role: "status" }, tested && outcome(type, tested)),
-      failures(),
-      el("div.actions", null,
-        button(t.save, { look: "primary" }),
-        button(w.test, { symbol: "send", onclick: test }),
-        el("a.btn.btn-plain", { href: screenHref("alerts") }, t.cancel),
+      el("div.foot.stack", null,
+        el("div.verdicts", { role: "status" }, tested && outcome(type, tested)),
+        failures(),
+        el("div.actions", null,
+          button(t.save, { look: "primary" }),
+          button(w.test, { symbol: "send", onclick: test }),
+          el("a.btn.btn-plain", { href: screenHref("alerts") }, t.cancel),
+        ),
       ),
     );
     patch(side, el("div", null, heading(w.preview), el("p.note", null, hasBrief ? w.previewHelp : w.previewOff)), brief.element);

@@ -5,12 +5,17 @@ import { message } from "../../core/text.js";
 import { icon } from "../../parts/parts.js";
 import { w } from "./words.js";
 
-// The service itself said no, which it does for the few reasons that the advice lists.
-const ANSWERED = /^(needs mending: |failed: )?(code -?\d|HTTP [2-4])/;
+// The failures that a type's advice is about: a chat's own refusal, or no line to a mail server.
+const ANSWERED = /^(code -?\d|HTTP [2-4])/;
+const UNREACHED = /^(its TLS|no answer|the host)/;
+
+/** The outbox has a word of its own before each, which the page says with a colour. */
+export const reasonOf = (failure) => failure.replace(/^(needs mending|failed): /, "");
 
 export function trouble(type, failure) {
-  const advice = ANSWERED.test(failure) && w.advice[type];
-  return [el("span.reason", null, message(failure)), advice && el("span.advice", null, advice)];
+  const reason = reasonOf(failure);
+  const advice = (type === "mail" ? UNREACHED : ANSWERED).test(reason) && w.advice[type];
+  return [el("span.reason", null, message(reason)), advice && el("span.advice", null, advice)];
 }
 
 export function outcome(type, { failure }) {

@@ -66,20 +66,22 @@ export default function mount(element) {
     return [
       !answer.is_sending && el("p.idle", { role: "status" }, icon("pause-circle"), el("span", null, w.notSending())),
       el("div.columns", { "data-key": "board" },
-        el("div.stack", null,
-          answer.routes.map((route) => routeCard(route, answer, outcomes.get(route.choices.name), report)),
-          el("section.adding", null, heading(w.addRoute), typeTiles()),
-        ),
-        activity(answer),
+        el("div.stack", null, answer.routes.map((route) => routeCard(route, answer, outcomes.get(route.choices.name), report))),
+        el("div.stack", null, el("section.adding", null, heading(w.addRoute), typeTiles()), activity(answer)),
       ),
     ];
   }
 
   return {
     show(next) {
-      if (next.mayChange !== view?.mayChange || !element.firstChild) answer = null;
+      const hasMoved = view && ["add", "edit"].some((key) => next.state[key] !== view.state[key]);
+      if (next.mayChange !== view?.mayChange) answer = null;
       view = next;
       draw();
+      if (hasMoved) {
+        scrollTo(0, 0);
+        element.closest("main").focus({ preventScroll: true });
+      }
       load();
     },
     refresh(next) {

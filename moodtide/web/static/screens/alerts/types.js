@@ -12,6 +12,6 @@ export const TYPES = Object.assign(Object.create(null), {
   webhook: { symbol: "braces", example: "https://…", signs: true },
 });
 
-export const KINDS = ["story", "onset", "turn", "threshold", "source"];
+export const KINDS = ["onset", "turn", "threshold", "story", "source"];
 
 export const typeMark = (type) => el("span.type-mark", { "data-type": type }, icon(TYPES[type]?.symbol ?? "broadcast"));
