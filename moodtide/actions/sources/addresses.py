@@ -14,8 +14,8 @@ MOST_OTHER_HOSTS = 5
 NO_ADDRESS = "That is no web address. Paste one such as https://news.example.org/."
 WEIBO = (
     "Weibo cannot be added as a site, because its robots.txt shuts crawlers out. If you are "
-    "permitted to collect there, docs/weibo.md shows how to say so in moodtide.toml. A file of "
-    "Weibo posts can be loaded with no permission."
+    "permitted to collect there, docs/weibo.md shows how to say so in moodtide.toml. Posts that "
+    "you already have can be loaded on the Files screen."
 )
 PRIVATE = (
     "That address is on this machine or a private network. The page may add one only if "

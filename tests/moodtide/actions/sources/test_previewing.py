@@ -79,6 +79,7 @@ def test_an_index_of_sitemaps_is_followed_to_its_articles(serve, look):
     assert (seen.kind, [one.title for one in seen.articles]) == ("sitemap", ["第7篇"])
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("pages", "trouble", "requests"),
     [
