@@ -21,6 +21,12 @@ export function legendOf({ lanes, markers = [], gaps }) {
   return [...new Map(entries.filter(Boolean).map((one) => [one.label, one])).values()];
 }
 
+/** A slide outlasts this year, which the page leaves unsaid. */
+function rangeOf({ start, end }) {
+  const [told, year, offset] = [span(start, end), iso(start).slice(0, 4), iso(start).slice(19)];
+  return `${told} (${told.includes(year) ? "" : `${year}, `}UTC${offset})`;
+}
+
 export async function chartPicture(shown) {
   const growth = Math.max(1, LEAST_HEIGHT / shown.lanes.reduce((sum, lane) => sum + lane.height, 0));
   const spec = { ...shown, lanes: shown.lanes.map((lane) => ({ ...lane, height: Math.round(lane.height * growth) })) };
@@ -49,6 +55,6 @@ export async function chartPicture(shown) {
       if (spot) pen.marker(x(spot.part), spot.top, marker.series, marker.confirmed);
     }
   };
-  const note = [spec.note, `${span(spec.start, spec.end)} (UTC${iso(spec.start).slice(19)})`].filter(Boolean).join(" · ");
+  const note = [spec.note, rangeOf(spec)].filter(Boolean).join(" · ");
   return framedPicture({ title: spec.title, note, legend: legendOf(spec), height: STRETCH_LINE * stretches.length + height + MARGIN.bottom, draw });
 }

@@ -29,21 +29,26 @@ export const course = {
 };
 
 function entriesOf(event) {
-  const [began, detected] = [event.began_at, event.detected_at].map(Date.parse);
-  const stage = ({ began_at: time, headline, post, voices }, place) => {
-    const title = [el("span.strong", null, headlineOf({ headline })), place > 0 && el("span.note.reach", null, t.voicesByThen(count(voices)))];
-    return { time, what: post ? el("details", null, el("summary", null, title), postList([post])) : title };
-  };
+  const began = Date.parse(event.began_at);
+  const detection = (time, voices) =>
+    el("a", { href: duringHref(event, began - (began % MINUTE), Date.parse(time) + 1000) }, t.detectedAt(count(voices)));
+  const stage = ({ began_at: time, detected_at: detected, headline, post, voices }) => ({
+    time,
+    what: el("details", null,
+      el("summary", null, el("span.strong", null, headlineOf({ headline }))),
+      post && postList([post]),
+      el("p.note", null, moment(detected), " · ", detection(detected, voices)),
+    ),
+  });
   const turn = (one) => ({
     time: one.time, series: one.series,
     what: el("a.move.plain", { href: screenHref("explore", { watch: event.watch, turn: one.time }) },
       turnLabel(one), el("span.note", null, t.inWholeWatch(turnChange(one, "1h"))),
     ),
   });
-  const detection = el("a", { href: duringHref(event, began - (began % MINUTE), detected + 1000) }, t.detectedAt(count(event.timeline[0].voices)));
   const order = ({ time }) => Math.max(began, Date.parse(time));
-  return [...event.timeline.map(stage), { time: event.detected_at, what: detection }, ...withoutEchoes(event.turns).map(turn)]
-    .sort((a, b) => order(a) - order(b));
+  const detected = { time: event.detected_at, what: detection(event.detected_at, event.timeline[0].voices) };
+  return [...event.timeline.map(stage), detected, ...withoutEchoes(event.turns).map(turn)].sort((a, b) => order(a) - order(b));
 }
 
 function list(entries) {
