@@ -64,7 +64,7 @@ def canteen():
     for row, text in zip(rows, texts, strict=True):
         row["region"] = "北京" if row is rows[-1] else "广东"
         row["platform"] = "douyin" if text in REMARKS["tasty"] else "weibo"
-    return rows
+    return [*rows, post(RISE + DAY, "楼主说的食堂我也去过", parent_id=rows[0]["id"])]
 
 
 @pytest.fixture(scope="module")
@@ -325,6 +325,12 @@ def test_filters_narrow_the_view_as_they_do_a_command(page, url, ask):
     page.get_by_role("link", name="Remove the filter With the phrase").click()
     expect(page.locator("#detail .post")).to_have_count(len(REMARKS["tasty"]))
     expect(page.locator(".applied")).to_have_text(["Platform: Douyin", "Region: Guangdong"])
+
+    visit(page, url, watch="canteen")
+    page.get_by_text("Filter", exact=True).click()
+    page.get_by_label("Posts or comments").select_option(label="Comments only")
+    page.get_by_role("button", name="Apply").click()
+    expect(page.locator("#detail .text")).to_have_text(["楼主说的食堂我也去过"])
 
 
 def test_a_sparse_watch_is_charted_by_day_unless_the_address_says_otherwise(page, url):

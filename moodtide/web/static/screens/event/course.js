@@ -3,18 +3,18 @@
 import { screenHref } from "../../core/address.js";
 import { el } from "../../core/dom.js";
 import { count, moment } from "../../core/format.js";
-import { t } from "../../core/language.js";
 import { MINUTE } from "../../core/time.js";
 import { turnChange, turnLabel, withoutEchoes } from "../../parts/episodes.js";
 import { headlineOf } from "../../parts/events.js";
 import { heading } from "../../parts/parts.js";
 import { postList } from "../../parts/post.js";
 import { duringHref } from "./event.js";
+import { w } from "./words.js";
 
 const SHOWN = 6;
 
 export const course = {
-  head: () => heading(t.eventParts.course),
+  head: () => heading(w.eventParts.course),
   load: ({ event }) => event,
   body(event) {
     const entries = entriesOf(event);
@@ -22,7 +22,7 @@ export const course = {
     const middle = entries.slice(SHOWN / 2, -SHOWN / 2);
     return el("div", null,
       list(entries.slice(0, SHOWN / 2)),
-      el("details.between", null, el("summary", null, t.moreStages(middle.length)), list(middle)),
+      el("details.between", null, el("summary", null, w.moreStages(middle.length)), list(middle)),
       list(entries.slice(-SHOWN / 2)),
     );
   },
@@ -31,7 +31,7 @@ export const course = {
 function entriesOf(event) {
   const began = Date.parse(event.began_at);
   const detection = (time, voices) =>
-    el("a", { href: duringHref(event, began - (began % MINUTE), Date.parse(time) + 1000) }, t.detectedAt(count(voices)));
+    el("a", { href: duringHref(event, began - (began % MINUTE), Date.parse(time) + 1000) }, w.detectedAt(count(voices)));
   const stage = ({ began_at: time, detected_at: detected, headline, post, voices }) => ({
     time,
     what: el("details", null,
@@ -43,7 +43,7 @@ function entriesOf(event) {
   const turn = (one) => ({
     time: one.time, series: one.series,
     what: el("a.move.plain", { href: screenHref("explore", { watch: event.watch, turn: one.time }) },
-      turnLabel(one), el("span.note", null, t.inWholeWatch(turnChange(one, "1h"))),
+      turnLabel(one), el("span.note", null, w.inWholeWatch(turnChange(one, "1h"))),
     ),
   });
   const order = ({ time }) => Math.max(began, Date.parse(time));

@@ -7,6 +7,7 @@ import { eventHref } from "../../parts/events.js";
 import { platformName } from "../../parts/facets.js";
 import { loadPosts, posts } from "../../parts/posts.js";
 import { viewpointPosts } from "../../parts/viewpoints.js";
+import { w } from "./words.js";
 
 export const detail = () =>
   new Detail({
@@ -19,7 +20,7 @@ const ofEvent = {
   ...posts,
   title({ state: { q, platform, region } }) {
     const place = platform ? platformName(platform) : region;
-    return q ? [t.searchFor, said(q)] : place ? t.postsFrom(said(place)) : t.postsOfEvent;
+    return q ? [t.searchFor, said(q)] : place ? w.postsFrom(said(place)) : w.postsOfEvent;
   },
   async load(view) {
     const { event, state } = view;

@@ -2,20 +2,20 @@
 
 import { el } from "../../core/dom.js";
 import { count, percent } from "../../core/format.js";
-import { t } from "../../core/language.js";
 import { eventHref } from "../../parts/events.js";
 import { heading } from "../../parts/parts.js";
 import { postList } from "../../parts/post.js";
+import { w } from "./words.js";
 
 const LEAST_COPIED = 0.02;
 const SOUGHT = /[\p{L}\p{N}]{6,12}/u; // enough of a copied text to find its copies
 
 // As in the summary: a few copies among many posts are no campaign.
 const isOrganised = ({ copies, documents }) => copies >= 5 && copies >= documents / 10;
-const block = (key, ...content) => el("div", { "data-key": key }, el("h3", null, t.eventParts[key]), content);
+const block = (key, ...content) => el("div", { "data-key": key }, el("h3", null, w.eventParts[key]), content);
 
 export const notable = {
-  head: () => heading(t.eventParts.notable),
+  head: () => heading(w.eventParts.notable),
   load: ({ event }) => event,
   body: (event) => [
     event.earliest && block("earliest", postList([event.earliest])),
@@ -25,7 +25,7 @@ export const notable = {
 };
 
 function copying(event) {
-  const told = t.copies(count(event.copies), percent(event.copies / event.documents));
+  const told = w.copies(count(event.copies), percent(event.copies / event.documents));
   const [q] = SOUGHT.exec(event.copied.text.replace(/#[^#]*#/g, " ")) ?? [];
   return [postList([event.copied]), el("p", null, q ? el("a", { href: eventHref(event, { q }) }, told) : told)];
 }

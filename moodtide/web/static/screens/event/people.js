@@ -12,6 +12,7 @@ import { heading } from "../../parts/parts.js";
 import { scopeOf } from "../../parts/scope.js";
 import { sampleNote, viewpointList, viewpointMenu } from "../../parts/viewpoints.js";
 import { postsHref } from "./event.js";
+import { w } from "./words.js";
 
 const REGIONS_SHOWN = 8;
 
@@ -20,42 +21,42 @@ const captionOf = (event) => `${event.headline || t.untitled} · ${span(event.be
 const bars = (title, event, more) => rankedBars({ title, note: captionOf(event), heading: null, ...more });
 
 export const opinion = {
-  head: () => heading(t.eventParts.viewpoints),
+  head: () => heading(w.eventParts.viewpoints),
   load: ({ event }) => ask("viewpoints", scopeOf({ state: { event: event.id } })),
   body: ({ rows: found, warnings }, { event }) => [
-    found.length > 0 && viewpointMenu(found, t.eventParts.viewpoints, captionOf(event)),
+    found.length > 0 && viewpointMenu(found, w.eventParts.viewpoints, captionOf(event)),
     viewpointList(found, (viewpoint) => eventHref(event, { viewpoint })),
     sampleNote(warnings),
   ],
 };
 
 export const feeling = {
-  head: () => heading(t.eventParts.feeling),
+  head: () => heading(w.eventParts.feeling),
   load: ({ event }) => event,
   body(event) {
-    if (!canTell(event)) return note(t.tooFewScored);
+    if (!canTell(event)) return note(w.tooFewScored);
     const shares = EMOTIONS.map((emotion) => ({ emotion, share: event[emotion], low: event[`${emotion}_low`], high: event[`${emotion}_high`] }))
       .sort((a, b) => b.share - a.share);
     return [
-      bars(t.eventParts.feeling, event, {
+      bars(w.eventParts.feeling, event, {
         rows: shares,
         bars: shares.map(({ emotion, share, low, high }) => ({
           label: t.series[emotion], value: share, low, high, series: emotion,
           text: percent(share), aside: `(${band(low, high)})`, href: postsHref(event, { emotion }),
         })),
       }),
-      note(t.feelingOf[event.mood_kind](count(event.scored))),
+      note(w.feelingOf[event.mood_kind](count(event.scored))),
     ];
   },
 };
 
 export const platforms = {
-  head: () => heading(t.eventParts.platforms),
+  head: () => heading(w.eventParts.platforms),
   load: ({ event, project }) => loadFacets({ event: event.id }, project),
   body({ platforms: found, levels }, { event }) {
-    if (!found.length) return note(t.noPlatforms);
+    if (!found.length) return note(w.noPlatforms);
     const all = levels.reduce((sum, { documents }) => sum + documents, 0);
-    return bars(t.eventParts.platforms, event, {
+    return bars(w.eventParts.platforms, event, {
       rows: found.map(({ name, documents }) => ({ platform: name, documents })),
       bars: found.map(({ name, documents }) => ({
         label: platformName(name), value: documents,
@@ -66,23 +67,23 @@ export const platforms = {
 };
 
 export const regions = {
-  head: () => heading(t.eventParts.regions),
+  head: () => heading(w.eventParts.regions),
   async load({ event, project }) {
     const { regions: stated } = await loadFacets({ event: event.id }, project);
     return { isStated: stated.length > 0, found: stated.length ? await rows("regions", { event: event.id }) : [] };
   },
   body({ isStated, found }, { event }) {
-    if (!found.length) return note(isStated ? t.regionsTooThin : t.noRegions);
+    if (!found.length) return note(isStated ? w.regionsTooThin : w.noRegions);
     const [{ without_region: without, all_documents: all }] = found;
     return [
-      bars(t.eventParts.regions, event, {
+      bars(w.eventParts.regions, event, {
         rows: found,
         bars: found.slice(0, REGIONS_SHOWN).map(({ region, english, voices, share }) => ({
           label: regionName(region, english), value: voices,
           text: count(voices), aside: `(${percent(share)})`, href: postsHref(event, { region }),
         })),
       }),
-      note(t.regionsHelp(percent(without / all))),
+      note(w.regionsHelp(percent(without / all))),
     ];
   },
 };

@@ -17,6 +17,7 @@ import { notable } from "./notable.js";
 import { feeling, opinion, platforms, regions } from "./people.js";
 import { summary } from "./summary.js";
 import { timeline } from "./timeline.js";
+import { w } from "./words.js";
 
 export default function mount(element) {
   const panels = [];
@@ -68,7 +69,7 @@ export default function mount(element) {
     document.title = `${event.headline || t.untitled} · Moodtide`;
     patch(top, masthead(view));
     patch(written, writtenAnalysis(view, { event: event.id }));
-    patch(side.search, searchForm(view, t.searchEvent, (q) => eventHref(event, { q })));
+    patch(side.search, searchForm(view, w.searchEvent, (q) => eventHref(event, { q })));
     // A platform or a region in the address narrows only the posts.
     for (const one of panels) one[how]({ ...view, filters: null });
     side[how](view, chosen);
@@ -95,5 +96,5 @@ function masthead({ event, state }) {
 
 function gone({ state }) {
   const list = el("a.btn.btn-primary", { href: exploreHref(state, { show: "events" }) }, t.allEvents);
-  return state.event ? gate(t.noSuchEvent, t.noSuchEventHelp, list) : gate(t.pickEvent, null, list);
+  return state.event ? gate(w.noSuchEvent, w.noSuchEventHelp, list) : gate(w.pickEvent, null, list);
 }

@@ -8,6 +8,7 @@ import { HOUR } from "../../core/time.js";
 import { emotionOf, eventHref } from "../../parts/events.js";
 import { heading, seriesLabel, wordLinks } from "../../parts/parts.js";
 import { duringHref, postsHref } from "./event.js";
+import { w } from "./words.js";
 
 export const summary = {
   head: () => heading(t.whatHappened),
@@ -24,9 +25,9 @@ function figures(event) {
   const figure = (key, href, name, value, note) =>
     el("a.key-figure", { href, "data-key": key }, el("span.note", null, name), el("strong", null, value), el("span.note", null, note));
   return el("div.key-figures", null,
-    figure("documents", postsHref(event, { order: "newest" }), t.posts, count(event.documents), t.postsHelp),
-    figure("voices", postsHref(event), t.voices, count(event.voices), t.voicesHelp),
-    figure("peak", duringHref(event, peak, peak + HOUR), t.busiestHour, count(event.peak_documents), bucketSpan(peak, "1h")),
+    figure("documents", postsHref(event, { order: "newest" }), t.posts, count(event.documents), w.postsHelp),
+    figure("voices", postsHref(event), t.voices, count(event.voices), w.voicesHelp),
+    figure("peak", duringHref(event, peak, peak + HOUR), w.busiestHour, count(event.peak_documents), bucketSpan(peak, "1h")),
     emotion && figure("emotion", postsHref(event, { emotion }), seriesLabel(emotion), percent(event[emotion]),
       t.named(t.band, band(event[`${emotion}_low`], event[`${emotion}_high`])),
     ),

@@ -7,12 +7,13 @@ import { t } from "../../core/language.js";
 import { HOUR, bucketEnd, bucketStart, iso } from "../../core/time.js";
 import { heading, warningNotes } from "../../parts/parts.js";
 import { duringHref } from "./event.js";
+import { w } from "./words.js";
 
 const SHORT = 6 * HOUR; // a shorter event is charted by five minutes
 const FEW = 3; // scored documents to a bucket, with which lines of feeling would be noise
 
 export const timeline = {
-  head: () => heading(t.overTime),
+  head: () => heading(w.overTime),
   async load({ event }) {
     const [began, last] = [event.began_at, event.last_at].map(Date.parse);
     const every = last - began < SHORT ? "5m" : "1h";
@@ -28,7 +29,7 @@ export const timeline = {
     const hasFeeling = event.scored >= FEW * buckets.length;
     return [
       chart({
-        ...range, buckets, title: event.headline || t.untitled, label: t.eventChart, describe: figuresOf,
+        ...range, buckets, title: event.headline || t.untitled, label: w.eventChart, describe: figuresOf,
         lanes: [volumeLane(buckets, 110), hasFeeling && emotionLane(buckets, 110)].filter(Boolean),
         hrefOf: ({ start, end }) => duringHref(event, start, end),
       }),

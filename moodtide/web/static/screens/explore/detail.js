@@ -4,7 +4,6 @@ import { href, opening } from "../../core/address.js";
 import { ask } from "../../core/api.js";
 import { el } from "../../core/dom.js";
 import { span } from "../../core/format.js";
-import { t } from "../../core/language.js";
 import { watchName } from "../../parts/controls.js";
 import { Detail } from "../../parts/detail.js";
 import { posts } from "../../parts/posts.js";
@@ -13,6 +12,7 @@ import { sampleNote, viewpointList, viewpointPosts } from "../../parts/viewpoint
 import { allEvents } from "./events.js";
 import { explanation } from "./explanation.js";
 import { word } from "./word.js";
+import { w } from "./words.js";
 
 export const detail = () => new Detail({ partOf, closed: () => opening(), whose: ({ name }) => watchName(name) });
 
@@ -25,12 +25,12 @@ function partOf({ turn, state }) {
 
 /** A range or a bucket can be read as posts or as viewpoints. */
 const readAs = (show) => ({ state }) =>
-  !state.q && el("a.onward", { href: href({ show, emotion: null, order: null, limit: null }) }, t.readAs[show]);
+  !state.q && el("a.onward", { href: href({ show, emotion: null, order: null, limit: null }) }, w.readAs[show]);
 
 const ofRange = { ...posts, action: readAs("viewpoints") };
 
 const viewpoints = {
-  title: () => t.viewpoints,
+  title: () => w.viewpoints,
   action: readAs("posts"),
   load: (view) => ask("viewpoints", scopeOf(view)),
   body: ({ rows, warnings }, view) => [
@@ -43,7 +43,7 @@ const viewpoints = {
 const ofViewpoint = {
   ...viewpointPosts,
   body: (data, view) => [
-    el("a.back", { href: href({ viewpoint: null, show: "viewpoints", limit: null }) }, t.viewpoints),
+    el("a.back", { href: href({ viewpoint: null, show: "viewpoints", limit: null }) }, w.viewpoints),
     viewpointPosts.body(data, view),
   ],
 };

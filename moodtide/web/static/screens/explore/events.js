@@ -8,6 +8,7 @@ import { t } from "../../core/language.js";
 import { eventHref, feelingOf, headlineOf, stateOf } from "../../parts/events.js";
 import { empty, heading } from "../../parts/parts.js";
 import { limitOf, moreLink } from "../../parts/scope.js";
+import { w } from "./words.js";
 
 const LIVE = ["emerging", "growing"];
 // How much a voice counts towards the lead. A ripple that is new must not hide a crisis.
@@ -37,19 +38,19 @@ export async function loadEvents(view) {
 }
 
 export const otherEvents = {
-  head: () => [heading(t.otherEvents), el("a", { href: opening({ show: "events" }) }, t.allEvents)],
+  head: () => [heading(w.otherEvents), el("a", { href: opening({ show: "events" }) }, t.allEvents)],
   load: loadEvents,
   body: ({ others }) => others.length > 0 && eventList(others),
 };
 
 export const allEvents = {
-  title: () => t.events,
+  title: () => w.events,
   load: async (view) => ({ groups: await ranked(view, limitOf(view)) }),
   body({ groups }, view) {
     const found = groups.flat();
-    if (!found.length) return empty(t.noEventHelp);
+    if (!found.length) return empty(w.noEventHelp);
     const [longest] = Object.keys(URGENCY).map((one) => found.filter(({ state }) => state === one)).sort((a, b) => b.length - a.length);
-    return [el("p.note", null, t.eventsOrder), eventList(found), moreLink(longest, view)];
+    return [el("p.note", null, w.eventsOrder), eventList(found), moreLink(longest, view)];
   },
 };
 

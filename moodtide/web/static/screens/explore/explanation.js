@@ -13,12 +13,13 @@ import { postList } from "../../parts/post.js";
 import { said } from "../../core/text.js";
 import { shortIso } from "../../core/time.js";
 import { EMOTIONS } from "../../core/view.js";
+import { w } from "./words.js";
 
 const PHASES = ["during", "before", "after"];
 const HASHTAGS_SHOWN = 3;
 
 export const explanation = {
-  title: ({ turn, every }) => t.turnAt(moment(turn, every)),
+  title: ({ turn, every }) => w.turnAt(moment(turn, every)),
   async load(view) {
     const [episode, trend] = await Promise.all([loadExplanation(view, view.turn), rows("trend", { ...view.query, every: view.every })]);
     const turns = episode && withoutEchoes(episode.turns).map((turn) => ({ ...turn, band: bandAt(turn, trend) }));
@@ -26,11 +27,11 @@ export const explanation = {
   },
   body({ episode, turns }, view) {
     if (!episode) {
-      return [empty(t.noEpisode), el("a.more", { href: opening({ bucket: shortIso(view.turn) }) }, t.postsOfThen)];
+      return [empty(w.noEpisode), el("a.more", { href: opening({ bucket: shortIso(view.turn) }) }, w.postsOfThen)];
     }
     return [
       el("p.note", null, span(episode.start, episode.end), unsettled(episode)),
-      episode.events.map((one) => el("p.strong.part-of", null, t.partOfEvent, el("a", { href: eventHref(one) }, headlineOf(one)))),
+      episode.events.map((one) => el("p.strong.part-of", null, w.partOfEvent, el("a", { href: eventHref(one) }, headlineOf(one)))),
       el("div.moves", null,
         turns.map((turn) =>
           el("p.move", null,
@@ -44,13 +45,13 @@ export const explanation = {
       episode.subjects.map(subject),
       features(episode.features),
       PHASES.map((name) => phase(name, episode[name])),
-      episode.during.posts.length > 0 && !episode.background_days && el("p.note", null, t.noBackground),
+      episode.during.posts.length > 0 && !episode.background_days && el("p.note", null, w.noBackground),
     ];
   },
 };
 
 function noSubject({ turns: [{ series, kind }] }) {
-  return series === "volume" && kind === "trough" ? t.silenceHasNoWords : t.noOneStory;
+  return series === "volume" && kind === "trough" ? w.silenceHasNoWords : w.noOneStory;
 }
 
 /** The 95% band of a share at its turn, which is that of the moving average or of the one bucket. */
@@ -64,7 +65,7 @@ function bandAt({ time, series, value }, trend) {
 
 /** Its turns may be confirmed well before it is known where the episode ends. */
 function unsettled({ confirmed }) {
-  return !confirmed && el("span.tag", { title: t.unsettledHelp }, t.unsettled);
+  return !confirmed && el("span.tag", { title: w.unsettledHelp }, w.unsettled);
 }
 
 /** The title has the day already. */
@@ -75,7 +76,7 @@ function timeBeside({ time }, { turn, every }) {
 
 function subject(one) {
   return el("div.block", null,
-    el("h3", null, t.shareOfTurn(percent(one.share), t.series[one.series], one.kind)),
+    el("h3", null, w.shareOfTurn(percent(one.share), t.series[one.series], one.kind)),
     el("p.hashtags", null, one.hashtags.slice(0, HASHTAGS_SHOWN).map(hashtagLink)),
     wordLinks(one.words),
     one.post && postList([one.post]),
@@ -86,7 +87,7 @@ function features(found) {
   if (!found.length) return null;
   const emotions = [...new Set(found.map(({ emotion }) => emotion))];
   return el("div.block", null,
-    el("h3", null, t.typicalCues),
+    el("h3", null, w.typicalCues),
     el("dl.cues", null,
       emotions.map((emotion) => [
         el("dt", null, EMOTIONS.includes(emotion) ? seriesLabel(emotion) : t.moods[emotion]),
@@ -99,8 +100,8 @@ function features(found) {
 function phase(name, { start, end, documents, words, posts }) {
   if (!posts.length) return null;
   return el("div.block", { "data-key": name },
-    el("h3", null, t.phases[name]),
-    el("p.note", null, span(start, end), " · ", t.relatedCount(count(documents))),
+    el("h3", null, w.phases[name]),
+    el("p.note", null, span(start, end), " · ", w.relatedCount(count(documents))),
     wordLinks(words.map(({ word }) => word)),
     postList(posts),
   );

@@ -10,6 +10,7 @@ import { heading, shareBar, shareOf, warningNotes } from "../../parts/parts.js";
 import { said } from "../../core/text.js";
 import { HOUR, MINUTE, bucketEnd } from "../../core/time.js";
 import { EMOTIONS } from "../../core/view.js";
+import { w } from "./words.js";
 
 const EMOTIONS_SHOWN = 3;
 const FRESH = 3 * HOUR; // an older mood is not called the present one
@@ -21,13 +22,13 @@ const note = (...content) => el("p.note", null, content);
 const hasStopped = ({ crawl }) => Boolean(crawl) && Date.now() - Date.parse(crawl.at) > SILENCE;
 
 export const mood = {
-  head: ({ follows, end }) => heading(!follows ? t.moodAtEnd : Date.now() - end < FRESH ? t.moodNow : t.moodLatest),
+  head: ({ follows, end }) => heading(!follows ? w.moodAtEnd : Date.now() - end < FRESH ? w.moodNow : w.moodLatest),
   async load({ query, every }) {
     const trend = await rows("trend", { ...query, every });
     return { latest: await latestMood(trend, query, every), isEmpty: !trend.length };
   },
   body({ latest, isEmpty }, { every }) {
-    if (!latest) return [answer("—"), note(isEmpty ? t.nothingInRange : t.noneScored)];
+    if (!latest) return [answer("—"), note(isEmpty ? t.nothingInRange : w.noneScored)];
     const { name, polarity, margin, scored, first, last, ...shares } = latest;
     const felt = EMOTIONS.filter((one) => shares[one] != null).sort((a, b) => shares[b] - shares[a]);
     return [
@@ -37,13 +38,13 @@ export const mood = {
       ),
       shareBar(shares),
       el("p.felt", null, felt.slice(0, EMOTIONS_SHOWN).map((one) => shareOf(shares, one))),
-      note(t.documentCount(count(scored)), " · ", span(first, bucketEnd(last, every))),
+      note(w.documentCount(count(scored)), " · ", span(first, bucketEnd(last, every))),
     ];
   },
 };
 
 export const completeness = {
-  head: () => [heading(t.completeness), el("a", { href: screenHref("sources") }, t.seeSources)],
+  head: () => [heading(w.completeness), el("a", { href: screenHref("sources") }, w.seeSources)],
   async load({ query, every, follows }) {
     const [gaps, { warnings }, status] = await Promise.all([
       rows("gaps", query), ask("trend", { ...query, every }), ask("status"),
@@ -64,11 +65,11 @@ export const completeness = {
 function verdict({ gaps, warnings, status, stopped }) {
   const open = gaps.find((gap) => !gap.ends_at);
   const waiting = status.log?.lag.enrich ?? 0;
-  if (open) return ["bad", t.missingData, t.missingSince(said(open.source), moment(open.starts_at))];
-  if (stopped) return ["warning", t.notCollecting, t.notCollectingSince(moment(status.crawl.at))];
-  if (gaps.length) return ["warning", t.gapCount(gaps.length), t.gapsHelp];
-  if (waiting && !status.log.working) return ["warning", t.notProcessing, t.notProcessingHelp];
-  if (waiting > BACKLOG) return ["warning", t.catchingUp, t.pagesWait(count(waiting))];
-  if (warnings.length) return ["warning", t.mayLack];
-  return ["good", t.noGaps, status.crawl ? t.sourcesRead(status.crawl.sources.length) : t.importedOnly];
+  if (open) return ["bad", w.missingData, w.missingSince(said(open.source), moment(open.starts_at))];
+  if (stopped) return ["warning", w.notCollecting, w.notCollectingSince(moment(status.crawl.at))];
+  if (gaps.length) return ["warning", w.gapCount(gaps.length), w.gapsHelp];
+  if (waiting && !status.log.working) return ["warning", w.notProcessing, w.notProcessingHelp];
+  if (waiting > BACKLOG) return ["warning", w.catchingUp, w.pagesWait(count(waiting))];
+  if (warnings.length) return ["warning", w.mayLack];
+  return ["good", w.noGaps, status.crawl ? w.sourcesRead(status.crawl.sources.length) : w.importedOnly];
 }

@@ -10,6 +10,7 @@ import { count, moment, percent } from "../../core/format.js";
 import { t } from "../../core/language.js";
 import { heading, shareBar } from "../../parts/parts.js";
 import { said } from "../../core/text.js";
+import { w } from "./words.js";
 
 const ASKS_SHOWN = 3;
 const FEWEST_VOICES = 3; // what two people say does not sum up an event
@@ -20,7 +21,7 @@ export const lead = {
   subject: ({ query }) => query,
   head: (view) => [
     heading(t.whatHappened),
-    filtersOf(view).length > 0 && el("span.note", null, t.ofWholeWatch),
+    filtersOf(view).length > 0 && el("span.note", null, w.ofWholeWatch),
   ],
   async load(view, early) {
     const { lead: event } = await loadEvents(view);
@@ -31,8 +32,8 @@ export const lead = {
   body({ event, viewpoints, isEarly }) {
     if (!event) {
       return [
-        el("p.answer", null, t.noEvent),
-        el("p.note", null, t.noEventHelp, " ", el("a", { href: opening({ show: "viewpoints" }) }, t.seeViewpoints)),
+        el("p.answer", null, w.noEvent),
+        el("p.note", null, w.noEventHelp, " ", el("a", { href: opening({ show: "viewpoints" }) }, w.seeViewpoints)),
       ];
     }
     const quoted = ({ label, share }) =>
@@ -42,13 +43,13 @@ export const lead = {
     const voices = el("a", { href: eventHref(event, { show: "posts" }) }, t.voiceCount(count(event.voices)));
     return [
       el("p.answer", null, el("a", { href: eventHref(event) }, headlineOf(event))),
-      el("p.sentence", null, t.leadSentence(moment(event.began_at), voices, says, asking(viewpoints).map(quoted))),
+      el("p.sentence", null, w.leadSentence(moment(event.began_at), voices, says, asking(viewpoints).map(quoted))),
       el("div.quotation", null, isEarly && el("div.skeleton"), quotation && el("blockquote", null, said(quotation))),
       canTell(event) && shareBar(event),
       el("p.about", null,
         stateOf(event),
         emotionOf(event) && el("a.plain", { href: eventHref(event, { show: "posts", emotion: emotionOf(event) }) }, feelingOf(event)),
-        el("a.onward", { href: eventHref(event) }, t.wholeStory),
+        el("a.onward", { href: eventHref(event) }, w.wholeStory),
       ),
     ];
   },

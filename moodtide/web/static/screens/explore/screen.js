@@ -18,6 +18,7 @@ import { lead } from "./lead.js";
 import { terms } from "./terms.js";
 import { timeline } from "./timeline.js";
 import { turns } from "./turns.js";
+import { w } from "./words.js";
 
 export default function mount(element) {
   const panels = [];
@@ -53,8 +54,8 @@ export default function mount(element) {
   function drawTop(view) {
     const nothing = nothingGate(view);
     document.title = `${watchName(view.name)} · Moodtide`;
-    patch(top, screenHead(t.screens.explore, t.purpose, view.watch && actions(view)), controls(view), nothing);
-    patch(side.search, searchForm(view, t.searchPosts, (q) => opening({ q })));
+    patch(top, screenHead(t.screens.explore, w.purpose, view.watch && actions(view)), controls(view), nothing);
+    patch(side.search, searchForm(view, w.searchPosts, (q) => opening({ q })));
     grid.hidden = Boolean(nothing);
     return !nothing;
   }
@@ -94,7 +95,7 @@ export default function mount(element) {
 
 function actions({ name, watch, mayChange, state: { last, from, to } }) {
   return [
-    mayChange && name !== "all" && el("a.btn.btn-plain", { href: screenHref("watches", { edit: name }), "data-key": "edit" }, icon("pencil"), t.editWatch),
+    mayChange && name !== "all" && el("a.btn.btn-plain", { href: screenHref("watches", { edit: name }), "data-key": "edit" }, icon("pencil"), w.editWatch),
     watch.documents > 0 && el("a.btn.btn-primary", { href: screenHref("reports", { watch: name, last, from, to }), "data-key": "report" }, icon("file-earmark-text"), t.makeReport),
   ];
 }

@@ -4,10 +4,10 @@ import { opening } from "../../core/address.js";
 import { ask } from "../../core/api.js";
 import { el } from "../../core/dom.js";
 import { count, moment, span } from "../../core/format.js";
-import { t } from "../../core/language.js";
 import { empty, hashtagLink, heading, shareBar, switcher, wordLinks } from "../../parts/parts.js";
 import { message, said } from "../../core/text.js";
 import { oneOf } from "../../core/view.js";
+import { w } from "./words.js";
 
 // `recent` lists are about what is new, so with an open range they take the last 24 hours.
 const LISTS = {
@@ -25,8 +25,8 @@ const isRecent = (view) => view.preset === "24h" || (view.preset && LISTS[listOf
 export const terms = {
   subject: listOf,
   head: (view) => [
-    heading(t.words),
-    switcher(t.words, "list", listOf(view), Object.keys(LISTS).map((list) => [list, t.lists[list]])),
+    heading(w.words),
+    switcher(w.words, "list", listOf(view), Object.keys(LISTS).map((list) => [list, w.lists[list]])),
   ],
   load(view) {
     const { query = "hot", asks } = LISTS[listOf(view)];
@@ -37,9 +37,9 @@ export const terms = {
     const most = Math.max(...rows.map((row) => row.score));
     const item = (row) => (list === "stories" ? story(row) : term(row, most, list === "hashtags", view));
     return [
-      el("p.note", null, isRecent(view) ? t.lastDayOfData : span(view.start, view.end), " · ", t.listHelp[list]),
+      el("p.note", null, isRecent(view) ? w.lastDayOfData : span(view.start, view.end), " · ", w.listHelp[list]),
       warnings.filter((one) => !TOLD_ELSEWHERE.test(one)).map((one) => el("p.note", null, message(one))),
-      rows.length ? el(`ol.listing.${list}`, null, rows.map(item)) : empty(t.noWords),
+      rows.length ? el(`ol.listing.${list}`, null, rows.map(item)) : empty(w.noWords),
     ];
   },
 };
@@ -49,7 +49,7 @@ function story(row) {
     row.hashtags.length > 0 && el("p.strong", null, hashtagLink(row.hashtags[0])),
     wordLinks(row.words.slice(0, 5)),
     shareBar(row),
-    el("p.note", null, t.storyFacts(count(row.documents), moment(row.peak_at))),
+    el("p.note", null, w.storyFacts(count(row.documents), moment(row.peak_at))),
   );
 }
 

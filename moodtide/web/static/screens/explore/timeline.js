@@ -14,11 +14,12 @@ import { t } from "../../core/language.js";
 import { emotionPicker, empty, heading } from "../../parts/parts.js";
 import { shortIso } from "../../core/time.js";
 import { EMOTIONS, FILTERS, oneOf } from "../../core/view.js";
+import { w } from "./words.js";
 
 export const timeline = {
   head: (view) => [
     el("div.titles", null, heading(span(view.start, view.end)), el("span.note", null, view.project.timezone)),
-    emotionPicker(t.singleOut, "series", view.state.series),
+    emotionPicker(w.singleOut, "series", view.state.series),
   ],
   load: (view) =>
     Promise.all([
@@ -29,8 +30,8 @@ export const timeline = {
     if (!trend.length && !gaps.length) {
       const { first, last } = view.watch;
       return [
-        empty([t.nothingInRange, " ", first && t.documentsRun(span(first, last))]),
-        el("a.more", { href: opening({ from: null, to: null, last: "all", ...Object.fromEntries(FILTERS.map((key) => [key, null])) }) }, t.showEverything),
+        empty([t.nothingInRange, " ", first && w.documentsRun(span(first, last))]),
+        el("a.more", { href: opening({ from: null, to: null, last: "all", ...Object.fromEntries(FILTERS.map((key) => [key, null])) }) }, w.showEverything),
       ];
     }
     const { start, every } = view;
@@ -40,7 +41,7 @@ export const timeline = {
     const lanes = [polarityLane(buckets, 128), emotionLane(buckets, 150, single), volumeLane(buckets, 70)];
     return [
       chart({
-        title: watchName(view.name), note: scopeText(view), key: false, label: t.chart, start, end: endOf(view, buckets, gaps), every, buckets, gaps, markers, describe: figuresOf,
+        title: watchName(view.name), note: scopeText(view), key: false, label: w.chart, start, end: endOf(view, buckets, gaps), every, buckets, gaps, markers, describe: figuresOf,
         lanes: lanes.filter(Boolean),
         stretches: [lead, ...others].filter(Boolean).map((one) => stretchOf(one)),
         picked: view.bucket,
@@ -49,7 +50,7 @@ export const timeline = {
       }),
       el("p.note.key", null,
         Object.entries({ average: "band", raw: "speck", turn: "turn", provisional: "provisional", gap: "gap" }).map(([name, shape]) => el(`span.key-${shape}`, null, t.key[name])),
-        el("span.hint", null, t.chartHint),
+        el("span.hint", null, w.chartHint),
       ),
     ];
   },

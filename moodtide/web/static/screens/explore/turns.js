@@ -4,15 +4,15 @@ import { el } from "../../core/dom.js";
 import { episodeHref, isAt, loadEpisodes, provisional, turnChange, turnLabel, withoutEchoes } from "../../parts/episodes.js";
 import { moment } from "../../core/format.js";
 import { withHeadlines } from "./headlines.js";
-import { t } from "../../core/language.js";
 import { empty, heading } from "../../parts/parts.js";
 import { said } from "../../core/text.js";
+import { w } from "./words.js";
 
 export const turns = {
-  head: () => heading(t.turningPoints),
+  head: () => heading(w.turningPoints),
   load: async (view) => withHeadlines(await loadEpisodes(view), view),
   body: (episodes, view) =>
-    episodes.length ? el("ol.listing", null, episodes.map((one) => item(one, view)).reverse()) : empty(t.noTurnsHelp),
+    episodes.length ? el("ol.listing", null, episodes.map((one) => item(one, view)).reverse()) : empty(w.noTurnsHelp),
 };
 
 function item(episode, view) {

@@ -13,6 +13,7 @@ import { postList } from "../../parts/post.js";
 import { limitOf, moreLink, scopeOf } from "../../parts/scope.js";
 import { said } from "../../core/text.js";
 import { bucketEnd, bucketStart, iso, shortIso } from "../../core/time.js";
+import { w } from "./words.js";
 
 export const word = {
   title: ({ state }) => said(state.word),
@@ -32,15 +33,15 @@ export const word = {
     return { history, day, companions, found, gaps };
   },
   body({ history, day, companions, found, gaps }, view) {
-    if (!history.length) return empty(t.wordUnused);
+    if (!history.length) return empty(w.wordUnused);
     const { start, end, every, bucket } = view;
     const buckets = timed(history, every);
     const total = history.reduce((sum, row) => sum + row.documents, 0);
     return [
-      el("p.note", null, span(start, end), " · ", t.documentCount(count(total))),
+      el("p.note", null, span(start, end), " · ", w.documentCount(count(total))),
       chart({
         title: view.state.word, note: [watchName(view.name), scopeText(view)].filter(Boolean).join(" · "), key: false,
-        label: t.wordChart, start, end, every, buckets, gaps, describe,
+        label: w.wordChart, start, end, every, buckets, gaps, describe,
         lanes: [volumeLane(buckets, 90), polarityLane(buckets, 70)].filter(Boolean),
         picked: bucket,
         hrefOf: (one) => href({ bucket: shortIso(one.start), every: view.state.every, limit: null }),
@@ -48,12 +49,12 @@ export const word = {
       !companions && el("div.skeleton"),
       companions?.length > 0 &&
         el("div.block", null,
-          el("h3", null, t.companions, " · ", bucketSpan(day, "1d")),
+          el("h3", null, w.companions, " · ", bucketSpan(day, "1d")),
           wordLinks(companions.map((hot) => hot.word)),
         ),
       el("div.block", null,
         el("div.spread", null,
-          el("h3", null, bucket ? bucketSpan(bucket, every) : t.newestPosts),
+          el("h3", null, bucket ? bucketSpan(bucket, every) : w.newestPosts),
           bucket && el("a", { href: href({ bucket: null }) }, t.wholeRange),
         ),
         found.length ? postList(found, view.state.word) : empty(t.noPosts),
@@ -66,7 +67,7 @@ export const word = {
 function describe(row) {
   return [
     [t.documents, count(row.documents)],
-    [t.shareOfAll, percent(row.share)],
+    [w.shareOfAll, percent(row.share)],
     row.polarity != null && [t.series.polarity, signed(row.polarity)],
   ].filter(Boolean);
 }
