@@ -14,7 +14,7 @@ from ahocorasick_rs import AhoCorasick
 from msgspec.structs import replace
 
 from schemas.formats import tibetan
-from schemas.formats.folding import comparable, fold
+from schemas.formats.folding import comparable, fold, simplify
 from schemas.settings.watches import Kind, Watch
 
 # Whether `text[start:end]` is no mere piece of the Chinese words that it touches.
@@ -43,6 +43,7 @@ _SEAM = re.compile(rf"(?<=[{HAN}])(?=[a-z0-9])|(?<=[a-z])(?=[{HAN}0-9])|(?<=[0-9
 _ALIKE_MARKS = ("'‘’", "·•‧・", '"“”')  # within each group, any one stands for the others
 _LOOK_ALIKES = [re.compile(f"[{marks}]") for marks in _ALIKE_MARKS]
 _VARYING = re.compile(f"[ {''.join(_ALIKE_MARKS)}]")
+_BLANK = re.compile(r"[^\S\n]+")
 _CLAIMS_KEPT = 1000  # sets of watches that a post has met
 
 
@@ -81,16 +82,15 @@ class Condition:
         )
 
     def holds(self, folded: Folded, is_whole: WordTest | None = None) -> bool:
-        return self._finds(folded, is_whole if self.whole_words else None) == self.wanted
+        has_clue = any(clue in folded.text for clue in self.clues)
+        return (has_clue and any(self.places(folded, is_whole))) == self.wanted
 
-    def _finds(self, folded: Folded, is_whole: WordTest | None) -> bool:
-        if not any(clue in folded.text for clue in self.clues):
-            return False
-        return any(
-            not is_whole or is_whole(found.string, *found.span(1))
-            for pattern, is_address in self._patterns
-            for found in _matches(pattern, (not is_address and folded.prose) or folded.text)
-        )
+    def places(self, folded: Folded, is_whole: WordTest | None = None) -> Iterator[tuple[int, int]]:
+        """Where its phrases stand in the prose or, if they may be in an address, in the text."""
+        for pattern, is_address in self._patterns:
+            for found in _matches(pattern, (not is_address and folded.prose) or folded.text):
+                if not (self.whole_words and is_whole) or is_whole(found.string, *found.span(1)):
+                    yield found.span(1)
 
     @cached_property
     def _patterns(self) -> list[tuple[re.Pattern[str], bool]]:
@@ -133,6 +133,25 @@ def conditions(
         for group, wanted in groups
         if (phrases := tuple(map(fold, group)))
     ]
+
+
+def places_in(
+    text: str, wanted: Iterable[Condition], is_whole: WordTest | None = None
+) -> list[tuple[int, int]]:
+    """Where the phrases stand in a text as it was written, which is folded a sign at a time."""
+    signs = list(map(_folded_sign, text))
+    for blank in _BLANK.finditer(text):
+        signs[blank.start()] = " "
+    origins = [place for place, sign in enumerate(signs) for _ in sign]
+    plain = "".join(signs)
+    folded = Folded(plain, _ADDRESS.sub(lambda address: "\n" * len(address[0]), plain))
+    places = {place for condition in wanted for place in condition.places(folded, is_whole)}
+    return [(origins[start], origins[end - 1] + 1) for start, end in sorted(places)]
+
+
+@lru_cache(maxsize=8192)
+def _folded_sign(sign: str) -> str:
+    return comparable(simplify(sign))
 
 
 class Matcher:

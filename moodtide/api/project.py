@@ -276,6 +276,9 @@ class Project:
         ) -> Rows:
             """The cues most typical of each emotion."""
 
+        def suggest(self, *, whole_words: bool = False, **filters: Unpack[Filters]) -> Rows:
+            """Words to keep out of a watch, saved or not, and words to add to it."""
+
         def similar(
             self, *, series: Several = None, within: str | None = None, **filters: Unpack[Filters]
         ) -> Rows:

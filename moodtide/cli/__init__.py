@@ -41,6 +41,7 @@ COMMANDS = {
         "posts": "List documents, the newest or the most salient.",
         "export": "Write documents or results to a data file.",
         "report": "Write one HTML file on a watch, to send on.",
+        "suggest": "Suggest words to add to a watch, or to keep out.",
         "audit": "Check a watch's shares against your own labels.",
         "status": "Show sources, gaps, nodes, lag and dead letters.",
         "mcp": "Give an assistant the read-only queries.",

@@ -103,8 +103,11 @@ def _is_person(word: str, tagged: PartOfSpeech | None, known: bool, pieces: list
 
 def _holds_a_common_word(word: str) -> bool:
     """Tells 安全感 and 高水平 from names. A given name, such as 俊杰, is a rare word or none."""
+    return is_common(word[:2]) or is_common(word[1:])
+
+
+def is_common(word: str) -> bool:
     import rjieba
 
     # For a word that it has, `suggest_freq` gives the dictionary's count.
-    pairs = filter(rjieba.has_word, (word[:2], word[1:]))
-    return any(rjieba.suggest_freq(pair) > _COMMON_COUNT for pair in pairs)
+    return bool(rjieba.has_word(word) and rjieba.suggest_freq(word) > _COMMON_COUNT)

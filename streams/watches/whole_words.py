@@ -14,7 +14,7 @@ def is_whole(segmenter: Segmenter, text: str, start: int, end: int) -> bool:
 
     Words that the segmenter only guesses take nothing: it glues new names to their neighbours.
     """
-    left, right = (_word_across(segmenter, text, edge) for edge in (start, end))
+    left, right = (word_across(segmenter, text, edge) for edge in (start, end))
     if not (left or right):
         return True
     first, last = left or right or (start, end)
@@ -26,7 +26,7 @@ def is_whole(segmenter: Segmenter, text: str, start: int, end: int) -> bool:
     return not (left and right) and not segmenter.is_known(text[start:end])
 
 
-def _word_across(segmenter: Segmenter, text: str, edge: int) -> tuple[int, int] | None:
+def word_across(segmenter: Segmenter, text: str, edge: int) -> tuple[int, int] | None:
     before = _run(text[max(edge - _CONTEXT, 0) : edge][::-1])[::-1]
     after = _run(text[edge : edge + _CONTEXT])
     start = edge - len(before)

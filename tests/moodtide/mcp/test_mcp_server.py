@@ -82,6 +82,7 @@ def test_a_tool_gives_the_rows_of_its_command(assistant, ask, name):
     arguments, words = {
         "compare": ({"sides": ["all", "phone"]}, ["all", "phone"]),
         "lead": ({"against": "phone"}, ["phone"]),
+        "suggest": ({"match": ["咖啡", "电池"]}, ["--match=咖啡", "--match=电池"]),
         "word": ({"word": "手机"}, ["手机"]),
     }.get(name, ({}, []))
     if name == "event":

@@ -70,7 +70,7 @@ def nameless(rows, name):
 def test_every_query_gives_the_rows_of_the_saved_watch(ask, query):
     words = [query, *ARGUMENTS.get(query, ())]
     saved, unsaved = ask.rows(*words, "--watch", "saved"), ask.rows(*words, *MATCH)
-    assert saved or query == "gaps"
+    assert saved or query in ("gaps", "suggest")
     if query == "events":  # an id is made of the watch's name
         unsaved = [row | {"id": one["id"]} for row, one in zip(unsaved, saved, strict=True)]
     assert nameless(unsaved, "all" if query == "events" else NAME) == nameless(saved, "saved")

@@ -216,6 +216,8 @@ def test_it_starts_with_nothing_stored_and_follows_every_change(shared_clickhous
             needed = {one.name: "all" for one in query.options if one.required}
             if query.name == "compare":
                 needed = {"query": "by=phrase&sides=a&sides=b"}
+            if query.name == "suggest":
+                needed = {"match": "a"}
             if query.name not in ("lead", "event"):
                 assert api(query.name, **needed) == {"rows": [], "warnings": []}
         seen.append(api("project"))
