@@ -16,6 +16,7 @@ from schemas.settings.loading import FILE_NAME, watch_name
 from schemas.settings.project import Settings
 from schemas.settings.watches import Watch
 from streams.store.watch_lists import WatchList
+from streams.watches.filling import unfilled
 
 
 def add_watch(project: ProjectFolder, name: str, values: Values) -> str:
@@ -71,6 +72,16 @@ def apply_watches(project: ProjectFolder, name: str | None = None, wait: bool = 
                 waiter = Waiter(pipeline, supervisor, not project.settings.kafka.servers)
                 waiter.wait_for_watches(progress)
     return True
+
+
+def store_watches(results: Results, name: str) -> bool:
+    """Stores a change as `apply_watches` does, but at once, since it needs no Kafka.
+
+    It says whether any history is left to fill in.
+    """
+    changes = partial(_overruling, results.project, name)
+    owner = watch_file(results.project).owner
+    return bool(unfilled(results.generation.change_watches(changes, owner)))
 
 
 def _overruling(

@@ -34,9 +34,15 @@ class WatchRow(Row, frozen=True, kw_only=True):
 def list_watches(project: ProjectFolder) -> list[WatchRow]:
     try:
         with Results.open(project) as results:
-            return list(_rows(results))
+            return watch_rows(project, results)
     except NothingStoredError:
-        return [_row(watch, "waiting") for watch in project.settings.analysis.watches]
+        return watch_rows(project, None)
+
+
+def watch_rows(project: ProjectFolder, results: Results | None) -> list[WatchRow]:
+    if results:
+        return list(_rows(project, results))
+    return [_row(watch, "waiting") for watch in project.settings.analysis.watches]
 
 
 def unknown_sources(project: ProjectFolder, watch: WatchRow) -> Iterator[str]:
@@ -50,10 +56,10 @@ def unknown_sources(project: ProjectFolder, watch: WatchRow) -> Iterator[str]:
                     yield str(error)
 
 
-def _rows(results: Results) -> Iterator[WatchRow]:
+def _rows(project: ProjectFolder, results: Results) -> Iterator[WatchRow]:
     generation, filling = results.generation, results.filling()
     counts = count_documents(generation.database)
-    for watch in watches_for(results.project, generation).watches:
+    for watch in watches_for(project, generation).watches:
         if watch not in generation.analysis.watches:
             yield _row(watch, "waiting")
         else:
