@@ -60,6 +60,11 @@ class ProjectFolder:
         return self.folder / STATE
 
     @property
+    def audits_folder(self) -> Path:
+        """It has the labels that were given in the page."""
+        return self.state_folder / "audits"
+
+    @property
     def backlog_mark(self) -> Path:
         return self.state_folder / BACKLOG_MARK
 

@@ -42,11 +42,16 @@ def write_sheet(rows: Sequence[SheetRow], output: Path, language: Language) -> N
         check_new_sheet(output)
 
 
+def guide_in(language: Language) -> dict[str, dict[str, str]]:
+    """Its `steps`, its `labels` in the order of the emotions, and its hard `cases`."""
+    text = files(__package__).joinpath("audit_guide.toml").read_text("utf-8")
+    return dict(tomllib.loads(text)[language])
+
+
 def _write_workbook(rows: Sequence[SheetRow], path: Path, language: Language) -> None:
     from xlsxwriter import Workbook  # it takes a while to load
 
-    guides = tomllib.loads(files(__package__).joinpath("audit_guide.toml").read_text("utf-8"))
-    guide = guides[language]
+    guide = guide_in(language)
     with path.open("wb") as file, Workbook(file, {"in_memory": True}) as book:
         _add_sample(book, rows, guide)
         _add_guide(book, guide)

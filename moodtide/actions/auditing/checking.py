@@ -16,9 +16,10 @@ from streams.core.labels import EMOTIONS, SCALE
 from streams.emotion.audit.readings import Reading, drift_of, reading_of
 from streams.emotion.audit.samples import Sample, definition_of
 from streams.emotion.audit.sql import Scored, read_sample, scores_of
-from streams.emotion.series.counting import totals_by_kind
+from streams.emotion.series.counting import count_selection
 from streams.emotion.series.estimator import Adjustment, Estimator, known
-from streams.emotion.series.totals import MEANS, NO_DOCUMENTS, SCORED, SUMS, totals_of
+from streams.emotion.series.tables import LANE
+from streams.emotion.series.totals import MEANS, SCORED, SUMS, totals_of
 
 MOST_SKIPPED = 0.1  # of the items up to the last that is labelled
 MOST_ADDED = 0.1  # of the documents that the sample was drawn from
@@ -35,6 +36,14 @@ class AuditRow(Row, frozen=True, kw_only=True):
     beyond_chance: bool
     labels: int  # those that name this emotion, and for polarity all
     agreement: float | None  # the part of those labels that the model gives too
+
+    @property
+    def verdict(self) -> str:
+        """On whether the gap is beyond chance. One of seven figures often misses its band."""
+        if self.shown is None:
+            return ""
+        within = self.yours_low <= self.shown <= self.yours_high
+        return "yes" if self.beyond_chance else "no" if within else "perhaps"
 
 
 @dataclass(frozen=True)
@@ -94,6 +103,12 @@ class Audit:
                 )
             )
         return rows
+
+    @property
+    def margin(self) -> float:
+        """How far the widest band of a share reaches to one side."""
+        _, *emotions = self.rows()
+        return max(max(row.yours_high - row.yours, row.yours - row.yours_low) for row in emotions)
 
     def notes(self) -> Iterator[str]:
         """What is worth knowing, and does the result no harm."""
@@ -156,9 +171,11 @@ def check(results: Results, sheet: Sheet) -> Audit:
     given = sheet.labels(sample)
     results.check(sample.selection)
     estimator, found = results.estimator(sample.watch), scores_of(generation.database, sample)
-    kinds = totals_by_kind(generation.database, estimator.correction, sample.selection, sample.span)
+    table = count_selection(
+        generation.database, estimator.correction, sample.selection, [sample.span]
+    )
     scores = {place: found[mark] for place, mark in enumerate(sample.marks) if mark in found}
-    totals = sum((totals for totals, _ in kinds.values()), NO_DOCUMENTS)
+    totals = table.totals[table.keys < LANE].sum(axis=0)  # the first lane has every kind
     audit = Audit(results, sample, given, scores, totals, estimator)
     if not (audit.labels and audit.documents):
         raise InputError(

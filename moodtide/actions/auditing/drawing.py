@@ -50,6 +50,7 @@ class SheetRow(NamedTuple):
 class Drawn(NamedTuple):
     sample: Sample
     rows: list[SheetRow]
+    times: list[int]  # when each was posted
 
 
 def draw(results: Results, request: DrawRequest) -> Drawn:
@@ -63,6 +64,7 @@ def draw(results: Results, request: DrawRequest) -> Drawn:
     keys = sql.draw_keys(database, selection, span, request.size, request.seed)
     found = rows_at(database, "documents", f"{sql.MARK}, title, text, quoted, url", keys)
     ids = [id_ for _, id_ in keys if id_ in found]
+    is_whole = selection == Selection(request.watch) and not request.given_span
     sample = Sample(
         watch=request.watch,
         definition=definition_of(generation.analysis, request.watch),
@@ -73,7 +75,7 @@ def draw(results: Results, request: DrawRequest) -> Drawn:
         span=span,
         model=generation.model,
         documents=documents,
-        in_watch=count_watch(results, request.watch),
+        in_watch=documents if is_whole else count_watch(results, request.watch),
         marks=tuple(found[id_][0] for id_ in ids),
     )
     sql.keep_sample(generation.project, sample)
@@ -81,7 +83,7 @@ def draw(results: Results, request: DrawRequest) -> Drawn:
     for item, id_ in zip(sample.items(), ids, strict=True):
         _, title, text, quoted, url = found[id_]
         rows.append(SheetRow(item, f"{title}\n{text}".strip(), "", quoted, id_, url))
-    return Drawn(sample, rows)
+    return Drawn(sample, rows, [time for time, id_ in keys if id_ in found])
 
 
 def count_watch(results: Results, watch: str) -> int:

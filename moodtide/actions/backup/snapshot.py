@@ -46,6 +46,8 @@ class Snapshot:
                     snapshot.members.append(
                         Member(snapshot._name(project.backlog_mark), spool, 0, 0)
                     )
+            for sheet in sorted(project.audits_folder.glob("*.csv")):
+                snapshot._add_copy(snapshot._name(sheet), sheet)
             yield snapshot
 
     def _add_servers(self, data_folders: list[Path]) -> None:

@@ -96,7 +96,7 @@ def _allow_only(names: Collection[str], step: str) -> None:
 
 
 def _draw(context: QueryContext, output: Path) -> None:
-    sample, rows = draw(context.results, DrawRequest(**context.values(OPTIONS)))
+    sample, rows, _ = draw(context.results, DrawRequest(**context.values(OPTIONS)))
     write_sheet(rows, output, context.given["language"])
     say(
         f"Wrote {output}: {len(rows):,} of {counted(sample.documents, 'scored document')} of the "

@@ -25,10 +25,9 @@ def show_audit(audit: Audit, rows: Sequence[AuditRow]) -> None:
         way = "higher" if gap > 0 else "lower"
         show_line(f"{row.series.capitalize()} is shown {size} {way} than you would count it.")
     if not gaps:
-        widest = max(max(row.yours_high - row.yours, row.yours - row.yours_low) for row in emotions)
         show_line(
             "No gap is more than chance would give. Your labels fix each share to within "
-            f"{counted(round(100 * widest), 'point')}."
+            f"{counted(round(100 * audit.margin), 'point')}."
         )
     if polarity.agreement is not None:
         show_line(f"You and the model gave the same label to {percent(polarity.agreement)}.")
@@ -36,18 +35,16 @@ def show_audit(audit: Audit, rows: Sequence[AuditRow]) -> None:
 
 def _cells(row: AuditRow) -> list[str]:
     as_text = signed if row.series == "polarity" else percent
-    gap, verdict = "", ""
-    if row.gap is not None and row.shown is not None:
+    gap = ""
+    if row.gap is not None:
         gap = signed(row.gap) if row.series == "polarity" else f"{100 * row.gap:+z.0f}"
-        within = row.yours_low <= row.shown <= row.yours_high
-        verdict = "yes" if row.beyond_chance else "no" if within else "perhaps"
     return [
         row.series,
         as_text(row.shown),
         as_text(row.yours),
         f"{as_text(row.yours_low)} to {as_text(row.yours_high)}",
         gap,
-        verdict,
+        row.verdict,
         f"{row.labels:,}",
         percent(row.agreement),
     ]

@@ -1,5 +1,6 @@
 """Draws documents at random, and keeps the samples and the origins of adjustments."""
 
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import msgspec
@@ -55,6 +56,17 @@ def scores_of(database: Database, sample: Sample) -> dict[str, Scored]:
             **sample.selection.parameters,
         )
     }
+
+
+def texts_of(database: Database, times: Mapping[str, int]) -> dict[str, Sequence[str]]:
+    """Takes times by mark. Returns the title, the text and the quotation of those still stored."""
+    rows = database.rows(
+        f"SELECT {MARK}, title, text, quoted FROM documents "
+        f"WHERE posted_at IN {{times:Array(UInt32)}} AND {MARK} IN {{marks:Array(String)}}",
+        times=sorted(set(times.values())),
+        marks=list(times),
+    )
+    return {row[0]: row[1:] for row in rows}
 
 
 def keep_sample(project: Database, sample: Sample) -> None:
