@@ -4,7 +4,7 @@ import { rankedBars } from "../../charts/bars.js";
 import { chart } from "../../charts/chart.js";
 import { lineSeries, linesLane } from "../../charts/lanes.js";
 import { href, queryString, screenHref } from "../../core/address.js";
-import { askCall } from "../../core/api.js";
+import { ask, askCall } from "../../core/api.js";
 import { el } from "../../core/dom.js";
 import { bucketSpan, count, percent, span } from "../../core/format.js";
 import { t } from "../../core/language.js";
@@ -26,10 +26,12 @@ export const comparison = {
     if (sides.length < 2) return { sides: [], isAlone: true };
     const range = by === "period" ? {} : { from: iso(start), to: iso(end) };
     const asked = { ...filters, ...range, by, every, sides: sides.map(({ value }) => value), language: t.language };
-    const { rows, volumes, warnings } = await askCall("compare/sides", { parameters: [...new URLSearchParams(queryString(asked))] });
-    return { warnings, sides: rows.map((row, place) => ({ ...sides[place], row, volume: volumes[place], series: lineSeries(place) })) };
+    const [{ rows, volumes, warnings }, { rows: gaps }] = await Promise.all([
+      askCall("compare/sides", { parameters: [...new URLSearchParams(queryString(asked))] }), ask("gaps", view.query),
+    ]);
+    return { warnings, gaps, sides: rows.map((row, place) => ({ ...sides[place], row, volume: volumes[place], series: lineSeries(place) })) };
   },
-  body({ sides, warnings, isAlone }, view) {
+  body({ sides, gaps, warnings, isAlone }, view) {
     if (isAlone) return alone(view);
     const cautions = warnings.map((text) => el("p.note.state", { "data-level": "warning" }, message(text)));
     if (!sides.length) return [cautions, gate(t.nothingInRange, w.widen)];
@@ -38,7 +40,7 @@ export const comparison = {
     return [
       cautions,
       el("div.cards", { "data-sides": sides.length }, sides.map((side) => card(side, sides, posts, view))),
-      el("section.volume", null, heading(w.volume), view.by === "period" && el("p.note", null, w.overlaid), volumeChart(sides, note, view)),
+      el("section.volume", null, heading(w.volume), view.by === "period" && el("p.note", null, w.overlaid), volumeChart(sides, gaps, note, view)),
       el("section.feelings", null, heading(w.feeling), feelings(sides, note, posts)),
       el("section.apart", null, heading(w.words), el("p.note", null, w.wordsHelp), words(sides, posts)),
     ];
@@ -46,9 +48,9 @@ export const comparison = {
 };
 
 function alone({ by }) {
-  const next = by === "watch" ? ["watches", t.newWatch] : ["files", t.addFile];
+  const [next, label] = by === "watch" ? [screenHref("watches", { new: 1 }), t.newWatch] : [screenHref("files"), t.addFile];
   return gate(w.alone[by], w.aloneHelp[by],
-    el("a.btn.btn-primary", { href: screenHref(next[0]) }, next[1]),
+    el("a.btn.btn-primary", { href: next }, label),
     el("a.btn.btn-plain", { href: href({ by: "period" }) }, w.tryPeriods),
   );
 }
@@ -72,7 +74,7 @@ function card(side, sides, posts, { every }) {
 }
 
 /** Periods are laid over the first one. An hour without a document counts as none. */
-function volumeChart(sides, note, { start, end, every }) {
+function volumeChart(sides, gaps, note, { start, end, every }) {
   const lines = sides.map(({ label, series, row, volume }) => {
     const counts = new Map(volume.map(({ time, documents }) => [Date.parse(time), documents]));
     const own = stepsOf(Date.parse(row.start), Date.parse(row.end), every);
@@ -81,7 +83,7 @@ function volumeChart(sides, note, { start, end, every }) {
   });
   const buckets = lines[0].buckets.map((bucket, place) => ({ ...bucket, place }));
   return chart({
-    title: w.volume, note, label: w.chart, start, end, every, buckets,
+    title: w.volume, note, label: w.chart, start, end, every, buckets, gaps,
     lanes: [linesLane({ title: w.perStep[every], height: 190, lines, valueOf: ({ documents }) => documents, format: count })],
     describe: ({ place }) => lines.map((line) => [line.label, count(line.buckets[place].documents), line.series]),
     rows: () => lines.flatMap((line) => line.buckets.map(({ time, documents }) => ({ side: line.label, time, documents }))),

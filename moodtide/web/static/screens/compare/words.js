@@ -2,7 +2,7 @@ import { wordsIn } from "../../core/language.js";
 
 export const w = wordsIn({
   en: {
-    purpose: "Who is talked about more, who is liked more, and what differs.",
+    purpose: "Which is talked about more, how the feeling differs, and in what words.",
     sort: "What to compare",
     sorts: { watch: "Watches", platform: "Platforms", period: "Periods" },
     side: (number) => `Side ${number}`,

@@ -13,7 +13,7 @@ import { controls, scopeText, watchName } from "../../parts/controls.js";
 import { regionName } from "../../parts/facets.js";
 import { FEELINGS, barOf, postsHref } from "../../parts/measures.js";
 import { gate, nothingGate, screenHead, seriesLabel, switcher, table } from "../../parts/parts.js";
-import { tileGrid } from "./tiles.js";
+import { colourOf, tileGrid } from "./tiles.js";
 import { w } from "./words.js";
 
 const nameOf = ({ region, english }) => (region === "海外" ? w.noCountry : regionName(region, english));
@@ -30,6 +30,7 @@ const regions = {
     const hrefOf = (region, series = measure) => postsHref({ ...view.filters, region }, [view.start, view.end], series);
     const bars = rows
       .map((row) => ({ ...barOf(row, measure), label: nameOf(row), href: hrefOf(row.region), row }))
+      .map((bar) => ({ ...bar, series: measure === "polarity" ? colourOf(measure, bar.value) : measure }))
       .sort((a, b) => (b.value ?? -2) - (a.value ?? -2));
     const [home, abroad] = [false, true].map((is) => bars.filter(({ row }) => row.abroad === is));
     const note = [watchName(view.name), span(view.start, view.end), scopeText(view)].filter(Boolean).join(" · ");
@@ -42,8 +43,9 @@ const regions = {
       warnings.map(warning),
       el("div.spread", null, switcher(w.measure, "measure", measure, measures.map((one) => [one, seriesLabel(one)])), coverage(rows[0])),
       el("div.columns", null,
-        el("div.stack", null, el("section.map", null, tileGrid({ title: w.titles.map(t.series[measure]), note, measure, bars: home, hrefOf })), ranked("abroad", abroad)),
+        el("section.map", null, tileGrid({ title: w.titles.map(t.series[measure]), note, measure, bars: home, hrefOf })),
         ranked("ranking", home),
+        ranked("abroad", abroad),
       ),
       el("section.whole", null, el("details", null, el("summary", null, w.asTable), wholeTable(rows, measures, hrefOf))),
     ];

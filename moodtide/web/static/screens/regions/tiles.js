@@ -12,7 +12,8 @@ import { w } from "./words.js";
 
 const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const LEGEND_STEPS = 9;
-const LEAST_REACH = 0.2; // of the scale of a feeling, or a point of noise would get the deepest colour
+// The least that a scale reaches, or a little noise would get the deepest colour.
+const LEAST_REACH = { volume: 1, polarity: 0.5, share: 0.25 };
 const [TILE, GAP] = [104, 6]; // of the picture
 
 let stop = PLACES.find(({ region }) => region === "北京");
@@ -32,18 +33,20 @@ export function tileGrid({ title, note, measure, bars, hrefOf }) {
       el("span.scale.figures", null, scale.ends[0], el("span.steps", null, scale.steps.map((value) => el("i", { style: shade(scale, value) }))), scale.ends[1]),
       el("span.few", null, w.tooFew),
     ),
-    el("p.note", null, w.notAMap),
+    el("p.note", null, measure !== "volume" && w.smallOnes, w.notAMap),
   ];
 }
 
+export const colourOf = (measure, value) => ({ volume: "accent", polarity: value < 0 ? "anger" : "surprise" })[measure] ?? measure;
+
 /** It starts from zero, so that regions that feel alike look alike. */
 function scaleOf(measure, bars) {
-  const most = Math.max(measure === "volume" ? 1 : LEAST_REACH, ...bars.map(({ value }) => Math.abs(value ?? 0)));
+  const most = Math.max(LEAST_REACH[measure] ?? LEAST_REACH.share, ...bars.map(({ value }) => Math.abs(value ?? 0)));
   const least = measure === "polarity" ? -most : 0;
   return {
     ends: [least, most].map((value) => figure(measure, value)),
     steps: Array.from({ length: LEGEND_STEPS }, (_, step) => least + ((most - least) * step) / (LEGEND_STEPS - 1)),
-    colourOf: (value) => ({ volume: "accent", polarity: value < 0 ? "anger" : "surprise" })[measure] ?? measure,
+    colourOf: (value) => colourOf(measure, value),
     depthOf: (value) => 0.1 + (0.9 * Math.abs(value)) / most,
   };
 }
@@ -82,7 +85,7 @@ function picture(title, note, tiles, scale) {
       const [x, y] = [place.x, place.y].map((step) => step * (TILE + GAP));
       const write = (text, down, font) => pen.text(text, x + TILE / 2, y + down, { align: "center", most: TILE - 4, colour: bar ? "ink" : "muted", ...font });
       if (bar) fill(bar.value, x, y, TILE, TILE);
-      else pen.box(x, y, TILE, TILE, "tint", { radius: 8 });
+      else pen.hatch(x, y, TILE, TILE);
       write(name, 28, { size: 14 });
       write(bar ? bar.text : "–", 56, { size: 21, weight: 600 });
       if (bar) write(bar.aside, 81, { size: 11 });
@@ -91,5 +94,5 @@ function picture(title, note, tiles, scale) {
     pen.text(scale.ends[0], 0, 48);
     pen.text(scale.ends[1], 26 * LEGEND_STEPS, 48, { align: "right" });
   };
-  return framedPicture({ title, note, width, height, draw, legend: [{ label: w.tooFew, series: "edge", shape: "box" }] });
+  return framedPicture({ title, note, width, height, draw, legend: [{ label: w.tooFew, shape: "gap" }] });
 }

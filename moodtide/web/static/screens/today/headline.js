@@ -13,17 +13,18 @@ import { tide } from "./sparklines.js";
 import { w } from "./words.js";
 
 const JUDGED = ["up", "down", "level", "few"];
-const STATUS_PATIENCE = 700;
+const STATUS_PATIENCE = 500;
+
+let lastHealth = null;
 
 export const headline = {
   head: () => el("h1", null, icon("sun"), t.screens.today),
   async load(view) {
+    const checked = askTroubles(view).then((found) => (lastHealth = found), () => (lastHealth = null));
+    const [{ rows }, listing] = await Promise.all([askLevels(), leadingEvents(view)]);
     // The status waits for Kafka. If it is late, the next poll brings it.
-    const late = new Promise((resolve) => setTimeout(resolve, STATUS_PATIENCE));
-    const [{ rows }, listing, health] = await Promise.all([
-      askLevels(), leadingEvents(view), Promise.race([askTroubles(view).catch(() => null), late]),
-    ]);
-    return { rows, listing, health, endedAt: endOfOldData(view) };
+    await Promise.race([checked, new Promise((resolve) => setTimeout(resolve, STATUS_PATIENCE))]);
+    return { rows, listing, health: lastHealth, endedAt: endOfOldData(view) };
   },
   body({ rows, listing, health, endedAt }) {
     const whole = rows.find(({ watch }) => watch === "all");

@@ -38,6 +38,7 @@ export const levels = {
       list(isWhole ? own : own.slice(0, fewest)),
       el("p.note.foot.spread", null,
         el("span.legend", null, el("span.earlier", null, w.legend.earlier), el("span.latest", null, w.legend.latest), el("span.usual", null, w.legend.usual)),
+        el("span", null, w.whoseMood),
         own.length > fewest && el("a", { href: href({ show: isWhole ? null : "all" }) }, isWhole ? w.showFewer : w.showAll(own.length)),
       ),
     ];
@@ -81,7 +82,7 @@ function invitation() {
     icon("eye"),
     el("h3", null, w.invitation),
     el("p.note", null, w.invitationHelp),
-    el("a.btn.btn-primary", { href: screenHref("watches") }, icon("plus-lg"), t.newWatch),
+    el("a.btn.btn-primary", { href: screenHref("watches", { new: 1 }) }, icon("plus-lg"), t.newWatch),
   );
 }
 

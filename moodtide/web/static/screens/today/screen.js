@@ -14,8 +14,9 @@ import { levels } from "./levels.js";
 export default function mount(element) {
   const parts = { headline, events, levels, elsewhere, collection };
   const cards = Object.fromEntries(Object.keys(parts).map((name) => [name, el(`section.${name}-card`)]));
-  const panels = Object.entries(parts).map(([name, part]) => new Panel(cards[name], part));
-  const board = el("div.board", null, Object.values(cards));
+  const panels = Object.fromEntries(Object.entries(parts).map(([name, part]) => [name, new Panel(cards[name], part)]));
+  const right = el("div.column", null, cards.levels);
+  const board = el("div.board", null, cards.headline, el("div.column", null, cards.events, cards.elsewhere), right);
   const nothing = el("div.stack");
 
   function draw({ state, project }, how) {
@@ -25,10 +26,12 @@ export default function mount(element) {
     const shown = gate ? [nothing, cards.collection] : [board];
     const isNew = element.firstChild !== shown[0];
     if (gate) patch(nothing, screenHead(t.screens.today), gate);
-    else if (isNew) board.append(cards.collection);
+    else if (isNew) right.append(cards.collection);
     if (isNew) element.replaceChildren(...shown);
     cards.elsewhere.hidden = !hasWatches(view);
-    for (const panel of gate ? panels.slice(-1) : panels) panel[isNew ? "show" : how](view);
+    cards.collection.hidden = project.generation == null; // there is no status yet
+    const live = Object.keys(parts).filter((name) => element.contains(cards[name]) && !cards[name].hidden);
+    for (const name of live) panels[name][isNew ? "show" : how](view);
   }
 
   return { show: (view) => draw(view, "show"), refresh: (view) => draw(view, "refresh") };

@@ -39,8 +39,9 @@ export function tide(hours) {
 
 /** A line has a `label`, a `text`, a `series` and what `inSteps` gives. Each has a scale of its own. */
 export function sparkPicture({ lines, ...frame }) {
-  const [left, width, height] = [0.36 * WIDTH, 0.38 * WIDTH, LINE - 16];
   const draw = (pen) => lines.forEach(({ label, text, series, values, latest = 0, usual }, number) => {
+    const room = (key) => 24 + Math.min(0.35 * WIDTH, Math.max(...lines.map((line) => pen.measure(line[key], { size: 15 }))));
+    const [left, width, height] = [room("label"), WIDTH - room("label") - room("text"), LINE - 16];
     const [base, step, scale] = [LINE * (number + 1) - 8, width / values.length, height / Math.max(1, usual ?? 0, ...values)];
     pen.text(label, 0, base - height / 2, { size: 15, most: left - 20 });
     pen.box(left, base, width, 1, "edge");

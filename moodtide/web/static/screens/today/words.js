@@ -46,7 +46,7 @@ export const w = wordsIn({
     // Watches
     levels: "The latest 24 hours against the usual",
     volumes: {
-      up: "More than usual", down: "Fewer than usual", level: "Within the usual", few: "Too few to compare",
+      up: "More than usual", down: "Fewer than usual", level: "In its usual range", few: "Too few to compare",
       uncollected: "No usual level yet", hole_before: "Earlier days have gaps", hole_now: "Gaps, so not compared",
       backlog: "Still being counted", sources: "Sources have changed", filling: "Filling in its history",
     },
@@ -61,6 +61,7 @@ export const w = wordsIn({
     unusual: (name) => `Unusual ${name.toLowerCase()}`,
     against: (share, usual) => `${share}, usually ${usual}`,
     legend: { earlier: "The 7 days before", latest: "Latest 24 hours", usual: "Usual level" },
+    whoseMood: "Mood leaves out the news",
     showAll: (number) => `Show all ${number}`,
     showFewer: "Show fewer",
     invitation: "Follow what matters to you",
@@ -145,6 +146,7 @@ export const w = wordsIn({
     unusual: (name) => `${name}明显增多`,
     against: (share, usual) => `${share}，平时 ${usual}`,
     legend: { earlier: "此前 7 天", latest: "最近 24 小时", usual: "平时水平" },
+    whoseMood: "情绪不含新闻",
     showAll: (number) => `显示全部 ${number} 个`,
     showFewer: "收起",
     invitation: "监测你关心的主题",
