@@ -5,7 +5,6 @@ The sheet holds no text, id or link, so `erase` has nothing to take out of it.
 
 import csv
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import count
 from pathlib import Path
 from threading import Lock
 from typing import NamedTuple
@@ -23,6 +22,7 @@ from streams.emotion.audit.samples import Sample, read_item
 from streams.emotion.audit.sql import read_sample, texts_of
 
 SKIPPED = "skipped"
+_SEEDS_TRIED = 10  # a tiny watch may have no other sample, and she then goes on with one
 
 _writing = Lock()
 
@@ -51,12 +51,10 @@ class _Line(NamedTuple):
 
 def begin(results: Results, watch: str, size: int) -> Labelling:
     """Draws what `moodtide audit` does. Each further sample of a watch takes the next seed."""
-    seeds = count(len(labellings(results, watch)))
-    while True:
-        sample, _, times = draw(results, DrawRequest(watch=watch, size=size, seed=next(seeds)))
-        path = _path(results, sample.name)
-        # A small watch has few orders, and so may have no other sample.
-        if not path.exists() or sample.documents <= size:
+    first = len(labellings(results, watch))
+    for seed in range(first, first + _SEEDS_TRIED):
+        sample, _, times = draw(results, DrawRequest(watch=watch, size=size, seed=seed))
+        if not (path := _path(results, sample.name)).exists():
             break
     with _writing:
         if not path.exists():

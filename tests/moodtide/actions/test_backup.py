@@ -252,6 +252,15 @@ def test_it_waits_for_an_erasure_to_finish(project, new, tmp_path):
     assert (new.folder / ".moodtide/kafka/data/pages-0/0.log").read_text() == "redacted"
 
 
+def test_it_holds_the_labels_that_were_given_in_the_page(project, new, tmp_path):
+    name, labels = ".moodtide/audits/s0123abcd.csv", "item,label\ns0123abcd-1,joy\n"
+    (project.folder / name).parent.mkdir()
+    (project.folder / name).write_text(labels)
+    project.inline("backup", tmp_path / "backup.zip")
+    new.inline("restore", tmp_path / "backup.zip")
+    assert (new.folder / name).read_text() == labels
+
+
 def test_the_frontier_is_copied_while_the_scheduler_holds_it(project, new, tmp_path):
     with open_frontier(project.folder / ".moodtide/frontier.sqlite") as frontier:
         with frontier:

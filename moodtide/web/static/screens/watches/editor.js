@@ -30,7 +30,7 @@ export function editor() {
   const tried = (range) => preview({
     watch: form.watch, every: range.every, picked: range.bucket ? iso(range.bucket) : null,
     span: range.preset === "all" ? null : [iso(range.start), iso(range.end)],
-  });
+  }, range.watch.documents);
   const panels = [
     new Panel(sections.matches, {
       ...matches,
@@ -48,7 +48,8 @@ export function editor() {
         // The count comes first, and words that she has typed past cost nothing more.
         const found = await tried(range).catch(() => null);
         if (!found?.documents || !(watch.any.length || watch.all.length)) return [];
-        return suggest(unsaved(watch, range));
+        // They should hold still while she reads them, so a few new posts change nothing.
+        return suggest(unsaved(watch, range), range.watch.documents.toPrecision(2));
       },
     }),
   ];
@@ -74,7 +75,7 @@ export function editor() {
 
   function close() {
     clearTimeout(timer);
-    form = subject = null;
+    form = subject = timer = null;
   }
 
   function changed() {
@@ -83,6 +84,9 @@ export function editor() {
   }
 
   function update(how) {
+    if (how === "refresh" && timer) return; // she is typing
+    clearTimeout(timer);
+    timer = null;
     const why = form && whyNoPreview(form.watch, view.project);
     [instead.hidden, results.hidden] = [!why, !form || Boolean(why)];
     patch(instead, why && gate(...why));
@@ -97,7 +101,7 @@ export function editor() {
     formPanel[how](view);
     update(how);
   };
-  return { element, show: follow("show"), refresh: follow("refresh") };
+  return { element, close, show: follow("show"), refresh: follow("refresh") };
 }
 
 const subjectOf = ({ state }) => JSON.stringify([state.edit, state.words, state.within]);
@@ -123,11 +127,11 @@ function unsaved({ any, all, none, sources, kind, within, whole_words }, { start
   };
 }
 
-/** Asks only when the question has changed or has failed, and calls off the one before. */
+/** Asks only when the question or the `stock` has changed, or it has failed, and calls off the one before. */
 function latest(ask) {
   let last = {};
-  return (asked) => {
-    const key = JSON.stringify(asked);
+  return (asked, stock) => {
+    const key = JSON.stringify([asked, stock]);
     if (key !== last.key) {
       last.controller?.abort();
       const mine = (last = { key, controller: new AbortController() });

@@ -19,6 +19,7 @@ export default function mount(element) {
   function partFor(view) {
     const shown = parts[Number(isEditing(view))];
     for (const part of parts) part.element.hidden = part !== shown;
+    if (!isEditing(view)) parts[1].close();
     patch(top, head(view), readOnlyNote(view));
     return shown;
   }

@@ -53,7 +53,7 @@ export const w = wordsIn({
     ownTextHelp: "Otherwise a matching post brings in all of its comments.",
     sources: "Only these sources",
     name: "Name",
-    nameHelp: "Reports and alerts go by this name, so it cannot be changed later.",
+    nameHelp: "Alerts go by this name, so it cannot be changed later.",
     untitled: "My watch",
     nameTaken: "That name is taken. Choose another.",
     sayWhat: "Type at least one word to match.",
