@@ -1,15 +1,13 @@
 """Chooses the language model that writes analyses, as the page does."""
 
 import re
-from contextlib import suppress
-from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 import msgspec
 
 from moodtide.actions.settings_file import drop_secret, editing, keep_secret, rewrite
 from moodtide.project import ProjectFolder
-from producers.crawler.reach import is_public
+from producers.crawler.reach import is_plainly_private
 from schemas.errors import InputError
 from schemas.settings.briefs import BriefSettings
 from schemas.settings.editing import Values, with_table
@@ -65,11 +63,7 @@ def _check(url: str, model: str, key: str) -> None:
 def _check_is_public(url: str) -> None:
     """Early, where the address shows it. What a name leads to is checked at each connection."""
     parts = urlsplit(url)
-    host = parts.hostname or ""
-    is_private = bool(re.fullmatch(r"(.*\.)?localhost\.?", host))
-    with suppress(ValueError):
-        is_private = not is_public(str(ip_address(host)))
-    if is_private:
+    if is_plainly_private(parts.hostname or ""):
         raise InputError(
             "That is a private address, which a model from the page may not have unless the "
             "settings file sets web.private_addresses."

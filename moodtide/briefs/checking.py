@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import msgspec
 
-from moodtide.briefs.dossier import LINK, Dossier
+from moodtide.briefs.dossier import LINK, Dossier, visible
 from moodtide.briefs.failures import UnwrittenError
 from moodtide.briefs.figures import has_figure
 
@@ -48,8 +48,9 @@ def checked(answer: str, dossier: Dossier) -> Analysis:
     written = passed = 0
     for topic, points in msgspec.structs.asdict(_read(answer)).items():
         for point in map(_tidied, points[:MOST_POINTS]):
-            sentences = _SENTENCE.findall(point.text[:LONGEST_POINT])
-            kept = [one for one in sentences if _passes(one, point, dossier)]
+            sentences = list(_SENTENCE.finditer(point.text))
+            fitting = (one[0] for one in sentences if one.end() <= LONGEST_POINT)
+            kept = [one for one in fitting if _passes(one, point, dossier)]
             written, passed = written + len(sentences), passed + len(kept)
             if kept:
                 topics.setdefault(topic, []).append(Point("".join(kept).strip(), point.cites))
@@ -70,15 +71,10 @@ def _read(answer: str) -> _Answer:
 
 
 def _tidied(point: Point) -> Point:
-    """Without what cannot be seen, which could split a word. An id in the text is a citation."""
-    line = " ".join(point.text[: 2 * LONGEST_POINT].replace("**", "").split())
-    text = _visible(line)
+    """An id in the text is a citation."""
+    text = visible(" ".join(point.text[: 2 * LONGEST_POINT].replace("**", "").split()))
     inline = re.findall(r"[FP]\d+", " ".join(_REFERENCE.findall(text)))
     return Point(_REFERENCE.sub("", text), list(dict.fromkeys(point.cites + inline))[:MOST_CITED])
-
-
-def _visible(text: str) -> str:
-    return "".join(sign for sign in text if unicodedata.category(sign)[0] != "C")
 
 
 def _passes(sentence: str, point: Point, dossier: Dossier) -> bool:
@@ -86,14 +82,12 @@ def _passes(sentence: str, point: Point, dossier: Dossier) -> bool:
     posts = [dossier.posts[name].text for name in point.cites if name in dossier.posts]
     if not point.cites or len(facts) + len(posts) < len(point.cites):
         return False
-    if len(point.text) > LONGEST_POINT:
-        return False
     plain = unicodedata.normalize("NFKC", sentence)
     if LINK.search(plain) or _MARKUP.search(plain):
         return False
     # Headlines and viewpoints, which are words from posts too.
     names = [_words_of(name) for fact in facts for name in _QUOTATION.findall(fact)]
-    sources = [*map(_visible, posts), *names]
+    sources = posts + names
     quotations = list(map(_words_of, _QUOTATION.findall(sentence)))
     if not all(any(quotation in source for source in sources) for quotation in quotations):
         return False
@@ -105,4 +99,4 @@ def _passes(sentence: str, point: Point, dossier: Dossier) -> bool:
 
 
 def _words_of(quotation: str) -> str:
-    return _visible(quotation[1:-1]).strip(_AROUND)
+    return quotation[1:-1].strip(_AROUND)

@@ -1,6 +1,7 @@
 """What a model is told: a report's facts and posts, each under an id that it can cite."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -50,9 +51,14 @@ class Dossier:
         )
 
 
+def visible(text: str) -> str:
+    """What cannot be seen could carry orders past whoever reads a prompt, or split a word."""
+    return "".join(sign for sign in text if unicodedata.category(sign)[0] != "C")
+
+
 def _bare(text: str) -> str:
     """With no link and no account's name."""
-    return masked(LINK.sub("…", shown(text)[:_LONGEST])).strip()
+    return masked(LINK.sub("…", visible(shown(text)[:_LONGEST]))).strip()
 
 
 def _facts(tell: Sentences) -> Iterator[str]:

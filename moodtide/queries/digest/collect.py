@@ -229,7 +229,8 @@ class _Collector:
         return [(one, explainer.explain(one, with_features=False)) for one in chosen]
 
     def _swings(self, explained: Sequence[tuple[Episode, Explanation]]) -> list[Swing]:
-        buckets = {one.start: one for one in buckets_of(self.results, self.request)}
+        read = buckets_of(self.results, self.request) if explained else ()
+        buckets = {one.start: one for one in read}
         return [
             Swing(
                 (episode.start, episode.end),

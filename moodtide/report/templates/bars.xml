@@ -2,7 +2,7 @@
 {% macro showing(value) %}<c:dLblPos val="t"/><c:showLegendKey val="0"/><c:showVal val="{{ value }}"/><c:showCatName val="0"/><c:showSerName val="0"/><c:showPercent val="0"/><c:showBubbleSize val="0"/>{% endmacro %}
 {% set holes = columns | selectattr('series', 'eq', 'hole') | list %}
 {% call chart.space(legend=not is_strip) %}
-{{ chart.area(0.07, 0.04, 0.9, (0.58 if has_axis else 0.92) if is_strip else 0.73) }}
+{{ chart.area(0.07, 0.04, 0.87, (0.59 if has_axis else 0.92) if is_strip else 0.72) }}
 {{ chart.stack(columns | selectattr('series', 'in', bars.series), 1) }}
 {% if holes %}{{ chart.stack(holes, 3, gap=0, colour='hatch', opacity=20) }}{% endif %}
 {% for column in columns if column.series == 'episode' %}

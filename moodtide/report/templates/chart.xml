@@ -1,20 +1,21 @@
 {# What Word's charts share. Word minds the order of elements, and assumes odd values for missing ones. #}
 {% macro fill(colour, opacity=100) %}<a:solidFill><a:srgbClr val="{{ colours[colour] }}"><a:alpha val="{{ opacity }}000"/></a:srgbClr></a:solidFill>{% endmacro %}
 {% macro stroke(colour='') %}<c:spPr><a:ln w="6350">{% if colour %}{{ fill(colour) }}{% else %}<a:noFill/>{% endif %}</a:ln></c:spPr>{% endmacro %}
-{# At an angle of exactly 0, LibreOffice prints every label, one over the other. This is 1/60,000 of a degree. #}
+{# At an angle of exactly 0, LibreOffice prints every label, one over the other. An angle is in 60,000ths of a degree. #}
 {% macro font(angle=0) %}<c:txPr><a:bodyPr rot="{{ angle }}" vert="horz"/><a:lstStyle/><a:p><a:pPr><a:defRPr sz="800">{{ fill('muted') }}<a:latin typeface="Arial"/><a:ea typeface="Microsoft YaHei"/></a:defRPr></a:pPr><a:endParaRPr lang="en-US"/></a:p></c:txPr>{% endmacro %}
 
 {% macro area(x, y, width, height) %}
 <c:layout><c:manualLayout><c:layoutTarget val="inner"/><c:xMode val="edge"/><c:yMode val="edge"/><c:x val="{{ x }}"/><c:y val="{{ y }}"/><c:w val="{{ width }}"/><c:h val="{{ height }}"/></c:manualLayout></c:layout>
 {% endmacro %}
 
+{# The spaces around a label keep LibreOffice from setting one against the next. #}
 {% macro series(column) %}
 <c:ser>
   <c:idx val="{{ columns.index(column) }}"/><c:order val="{{ columns.index(column) }}"/>
   <c:tx><c:strRef><c:f>Sheet1!${{ column.letter }}$1</c:f><c:strCache><c:ptCount val="1"/><c:pt idx="0"><c:v>{{ column.name }}</c:v></c:pt></c:strCache></c:strRef></c:tx>
   {{ caller() }}
   <c:cat><c:strRef><c:f>Sheet1!$A$2:$A${{ labels | length + 1 }}</c:f><c:strCache><c:ptCount val="{{ labels | length }}"/>
-    {%- for label in labels %}<c:pt idx="{{ loop.index0 }}"><c:v>{{ label }}</c:v></c:pt>{% endfor -%}
+    {%- for label in labels %}<c:pt idx="{{ loop.index0 }}"><c:v>&#160;&#160;{{ label }}&#160;&#160;</c:v></c:pt>{% endfor -%}
   </c:strCache></c:strRef></c:cat>
   <c:val><c:numRef><c:f>Sheet1!${{ column.letter }}$2:${{ column.letter }}${{ labels | length + 1 }}</c:f><c:numCache><c:formatCode>General</c:formatCode><c:ptCount val="{{ labels | length }}"/>
     {%- for value in column.values %}{% if value is not none %}<c:pt idx="{{ loop.index0 }}"><c:v>{{ value }}</c:v></c:pt>{% endif %}{% endfor -%}
@@ -37,7 +38,7 @@
 <c:catAx>
   <c:axId val="{{ axes }}"/><c:scaling><c:orientation val="minMax"/></c:scaling><c:delete val="{{ hidden | int }}"/><c:axPos val="{{ side }}"/>
   <c:numFmt formatCode="General" sourceLinked="0"/><c:majorTickMark val="none"/><c:minorTickMark val="none"/><c:tickLblPos val="{{ 'low' if labelled else 'none' }}"/>
-  {{ stroke('edge') }}{{ font(angle=1) }}
+  {{ stroke('edge') }}{{ font(angle=6000) }}
   <c:crossAx val="{{ axes + 1 }}"/><c:crosses val="autoZero"/><c:auto val="0"/><c:lblAlgn val="ctr"/><c:lblOffset val="40"/>
   <c:tickLblSkip val="{{ step }}"/><c:tickMarkSkip val="{{ step }}"/><c:noMultiLvlLbl val="1"/>
 </c:catAx>

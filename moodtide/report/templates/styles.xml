@@ -69,7 +69,7 @@
 {% call character('Hyperlink', own=false) %}{{ font(colour='accent') }}<w:u w:val="single"/>{% endcall %}
 {% call character('Aside') %}{{ font(8.5, 'muted') }}{% endcall %}
 {% call character('Cue') %}<w:u w:val="single"/>{% endcall %}
-{% call character('Badge') %}{{ font(colour='card') }}<w:shd w:val="clear" w:color="auto" w:fill="{{ colours.accent }}"/>{% endcall %}
+{% call character('Badge') %}{{ font(colour='accent') }}{% endcall %}
 <w:style w:type="table" w:default="1" w:styleId="TableNormal"><w:name w:val="Normal Table"/><w:tblPr><w:tblInd w:w="0" w:type="dxa"/>{{ margins(0, 108) }}</w:tblPr></w:style>
 <w:style w:type="table" w:customStyle="1" w:styleId="Ruled">
   <w:name w:val="Ruled"/><w:basedOn w:val="TableNormal"/>

@@ -1,6 +1,7 @@
 """Word's own charts. Each carries its figures in a workbook, so that it can be edited."""
 
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 from io import BytesIO
 from math import ceil
 from typing import NamedTuple
@@ -44,8 +45,7 @@ def draw_bars(
     is_strip: bool = False,
     has_axis: bool = True,
 ) -> None:
-    say, slots = report.say, bars.slots
-    series = dict(bars.series)
+    slots, series = bars.slots, dict(bars.series)
     marked = list(enumerate(map(report.frame.bucket, episodes), 1))
     numbers = {
         place: ", ".join(here)
@@ -64,7 +64,7 @@ def draw_bars(
         "bars.xml",
         title,
         height,
-        [say.bucket_start(start) for start, _ in slots],
+        [_label(report, start) for start, _ in slots],
         series,
         bars=bars,
         form=_FORMATS[bars.unit],
@@ -113,6 +113,14 @@ def _draw(
         size=(int(TEXT_WIDTH), int(height)),
     )
     paragraph.add_run()._r.append(parse_xml(drawing))
+
+
+def _label(report: Report, time: int) -> str:
+    """A date in words and an hour are together too long for an axis."""
+    grid, label = report.frame.grid, report.say.bucket_start(time)
+    if grid.grain == "1d" or label == report.say.clock(time):
+        return label
+    return f"{datetime.fromtimestamp(time, grid.zone):%m-%d %H:%M}"
 
 
 def _name(report: Report, series: str) -> str:

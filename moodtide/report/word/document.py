@@ -82,7 +82,7 @@ class _Writer:
             case Chart(title, bars, episodes):
                 self.add("Caption", [Run(title)])
                 place = self.add("Figure")
-                draw_bars(place, self.report, bars, title=title, height=Mm(58), episodes=episodes)
+                draw_bars(place, self.report, bars, title=title, height=Mm(52), episodes=episodes)
             case Strips():
                 self._strips(block)
 
@@ -126,7 +126,7 @@ class _Writer:
                 self.report,
                 bars,
                 title=line[0].text,
-                height=Mm(16 if is_last else 10),
+                height=Mm(14 if is_last else 9),
                 is_strip=True,
                 has_axis=is_last,
             )

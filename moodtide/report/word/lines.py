@@ -19,7 +19,7 @@ _LONGEST_LINK = 2000  # Word's limit is a little higher
 def write_line(paragraph: Paragraph, line: Line) -> None:
     for run in line:
         link = _link(paragraph, run)
-        text = f"\xa0{run.text}\xa0" if run.look == "badge" else run.text
+        text = f"{run.text}." if run.look == "badge" else run.text
         for piece, is_tibetan in by_script(text):
             written = paragraph.add_run(piece)
             written._r.style = _STYLES.get(run.look) if link is None else "Hyperlink"

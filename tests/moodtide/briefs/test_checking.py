@@ -70,6 +70,11 @@ def test_an_id_in_the_text_is_a_citation_and_not_a_figure():
     assert (point.text, point.cites) == ("有人要求“必须赔偿”。", ["F1", "P2"])
 
 
+def test_a_point_is_cut_at_the_end_of_a_sentence():
+    found = analysis(SOUND * 60)
+    assert (found.topics["opinion"][0].text, found.dropped) == ((SOUND * 55).strip(), 5)
+
+
 def test_reasoning_and_a_code_fence_are_passed_over():
     answer = json.dumps({"happened": [{"text": SOUND, "cites": ["F1"]}] * 5})
     found = checked(f"<think>{{99}}</think>\n```json\n{answer}\n```", DOSSIER)

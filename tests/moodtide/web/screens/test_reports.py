@@ -119,6 +119,7 @@ def test_a_model_from_the_page_must_have_a_public_address(bench, tmp_path):
         assert "public_only = true" in (tmp_path / "moodtide.toml").read_text()
 
 
+@pytest.mark.long
 def test_the_command_sends_only_when_told_to(bench, event, tmp_path):
     report = "report", "--event", event["id"], "-o", str(output := tmp_path / "x.docx")
     assert "No language model" in Asker(bench, tmp_path)(*report, "--written", status=1).stderr

@@ -18,7 +18,7 @@ export function completedView(project) {
     .sort((a, b) => b.documents - a.documents);
   const watch = state.watch ?? largest?.name ?? "all";
   const isWhole = !(state.last || state.from || state.to) && isClosed(project.watches.find(({ name }) => name === watch));
-  history.replaceState(null, "", href({ watch, last: isWhole ? "all" : state.last }));
+  if (isWhole || !state.watch) history.replaceState(null, "", href({ watch, last: isWhole ? "all" : state.last }));
   return viewOf(readState(), project);
 }
 

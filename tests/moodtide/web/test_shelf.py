@@ -1,0 +1,28 @@
+"""How long the page's reports are kept."""
+
+import time
+
+import pytest
+
+from moodtide.web.guards import GoneError
+from moodtide.web.shelf import KEPT_SECONDS, MOST_KEPT, Draft, Shelf
+
+
+def draft(question, age=0):
+    return Draft(None, "zh", [], question, made_at=int(time.time()) - age)
+
+
+def test_the_oldest_gives_way():
+    shelf = Shelf()
+    first, second, *_ = [shelf.put(draft(number)) for number in range(MOST_KEPT + 1)]
+    assert shelf.find(1)[0] == second
+    with pytest.raises(GoneError):
+        shelf.get(first)
+
+
+def test_an_ageing_one_can_be_downloaded_but_is_shown_to_nobody_new():
+    shelf = Shelf()
+    ageing, old = shelf.put(draft("a", KEPT_SECONDS // 2)), shelf.put(draft("b", KEPT_SECONDS))
+    assert (shelf.get(ageing).question, shelf.find("a")) == ("a", None)
+    with pytest.raises(GoneError):
+        shelf.get(old)
