@@ -1,6 +1,6 @@
 import grimp
 
-FRONT_ENDS = ("alerts", "api", "cli", "demo", "export", "report", "web")
+FRONT_ENDS = ("alerts", "api", "briefs", "cli", "demo", "export", "report", "web")
 
 
 def test_no_front_end_imports_a_module_of_streams_that_can_reach_clickhouse():
