@@ -45,11 +45,15 @@ def show(server, browser):
         # Sentence by sentence, after a file and a key.
         (
             "moodtide.toml is left as it was. watches[0].any: a phrase is blank",
-            "moodtide.toml 未被改动。watches[0].any：有一个关键词是空的",
+            "未能保存，moodtide.toml 保持原样。watches[0].any：有一个关键词是空的",
         ),
         (
             "No turning point by 1h among 1 document. A longer --every may show more.",
             "以 1 小时为粒度，1 条内容中没有拐点。选择更粗的粒度也许能看到更多。",
+        ),
+        (
+            "moodtide.toml: alerts.routes[0].to: 'x' is not a mail address",
+            "moodtide.toml：alerts.routes[0].to：收件人“x”不是有效的邮箱地址。",
         ),
         # Counted nouns, places and reasons within reasons.
         (

@@ -104,7 +104,10 @@ class Reader {
     if (opensAsEntry || colon < 0) return;
     const place = text.slice(0, colon);
     const before = place.includes(" ") ? this.#phrase(place) : plain(place, "value");
-    yield joined(before, this.#mark(": "), this.read(text.slice(colon + 2)));
+    // An entry may start with a key's last part, as "to: …" does for "alerts.routes[0].to: …".
+    for (const start of [colon + 2, place.lastIndexOf(".") + 1].filter(Boolean)) {
+      yield joined(before, this.#mark(": "), this.read(text.slice(start)));
+    }
   }
 
   #filled({ size, kinds, wording }, values) {
