@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from schemas.settings.editing import with_entry
+from schemas.settings.editing import with_entry, with_table
 
 TYPED = '''# Mine
 timezone = "Asia/Shanghai"
@@ -81,3 +81,38 @@ def test_any_text_stays_text(typed):
     edited = with_entry(added, "watches", typed, {"any": ("a", typed)})
     assert tomllib.loads(edited)["watches"][2:] == [{"name": typed, "any": ["a", typed]}]
     assert with_entry(edited, "watches", typed, None).split() == TYPED.split()
+
+
+SITES = """\
+[[sources]]
+name = "news"  # ours
+adaptive = true
+[sources.rule]
+title = "h1"
+
+[alerts]
+quiet_hours = 2
+"""
+
+
+def test_an_entry_keeps_its_inner_tables_and_takes_them_along():
+    rule = {"title": 'a = "b"', "date": None}
+    added = with_entry(SITES, "sources", "more", {"adaptive": False, "rule": rule})
+    assert tomllib.loads(added)["sources"] == [
+        {"name": "news", "adaptive": True, "rule": {"title": "h1"}},
+        {"name": "more", "adaptive": False, "rule": {"title": 'a = "b"'}},
+    ]
+    removed = with_entry(added, "sources", "news", None)
+    assert tomllib.loads(removed)["sources"] == tomllib.loads(added)["sources"][1:]
+    assert "# ours" in removed
+    assert with_entry(SITES, "sources", "nonesuch", None) == SITES
+
+
+def test_a_table_is_changed_in_place_or_added():
+    text = with_entry(SITES, "alerts.routes", "chat", {"type": "wecom"})
+    text = with_table(with_table(text, "alerts", {"quiet_hours": 0}), "web", {"port": 1})
+    parsed = tomllib.loads(text)
+    assert parsed["alerts"] == {"quiet_hours": 0, "routes": [{"name": "chat", "type": "wecom"}]}
+    assert parsed["web"] == {"port": 1}
+    with pytest.raises(ValueError, match=r"under \[web\]"):
+        with_table("web.port = 2", "web", {"port": 1})
