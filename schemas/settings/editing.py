@@ -42,6 +42,8 @@ def with_entry(text: str, path: str, name: str, values: Values | None) -> str:
     `text` is valid TOML whose lines end in `\\n`. Every comment stays.
     """
     tables = list(_tables(text))
+    advice = f"start each of the {path} with [[{path}]]"
+    _check(f"{text}\n[[{path}]]", advice)
     heads = _starts(tables, f"[[{path}]]")
     own = next((head for head in heads if _name_of(tables[head]) == watch_name(name)), None)
     if own is not None and values is None:
@@ -49,12 +51,11 @@ def with_entry(text: str, path: str, name: str, values: Values | None) -> str:
             table[:] = [_replaced(one, "") if one.parsed else one for one in table]
     elif own is not None and values:
         _set(tables[own], values)
-    elif own is None:
+    elif own is None and values is not None:
         before = _with_inner(tables, heads[-1])[-1] if heads else tables[-1]
-        new = _table(f"[[{path}]]", {"name": name, **(values or {})}, is_first=not text)
+        new = _table(f"[[{path}]]", {"name": name, **values}, is_first=not text)
         before.insert(_end_of(before) if heads else len(before), new)
-    edited = _checked(tables, f"start each of the {path} with [[{path}]]")
-    return text if own is None and values is None else edited
+    return _check(_joined(tables), advice)
 
 
 def with_table(text: str, path: str, values: Values) -> str:
@@ -64,7 +65,7 @@ def with_table(text: str, path: str, values: Values) -> str:
         _set(tables[heads[0]], values)
     else:
         tables[-1].append(_table(f"[{path}]", values, is_first=not text))
-    return _checked(tables, f"write the keys of {path} under [{path}]")
+    return _check(_joined(tables), f"write the keys of {path} under [{path}]")
 
 
 def _starts(tables: list[list[_Statement]], header: str) -> list[int]:
@@ -92,9 +93,12 @@ def _table(header: str, values: Values, is_first: bool) -> _Statement:
     return _Statement("\n".join([header if is_first else f"\n{header}", *pairs, ""]), {})
 
 
-def _checked(tables: list[list[_Statement]], advice: str) -> str:
+def _joined(tables: list[list[_Statement]]) -> str:
+    return "".join(statement.text for table in tables for statement in table)
+
+
+def _check(text: str, advice: str) -> str:
     """What was typed inline, as `watches = [...]`, clashes with a table of the same name."""
-    text = "".join(statement.text for table in tables for statement in table)
     try:
         tomllib.loads(text)
     except tomllib.TOMLDecodeError:

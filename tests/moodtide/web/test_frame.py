@@ -131,12 +131,15 @@ def test_the_link_signs_her_in_and_its_key_leaves_the_address(empty, page):
 
 def test_another_sites_page_cannot_make_her_browser_change_anything(browser, empty):
     target, statuses = empty.url / "workbench/watches/save", []
-    with serving(lambda _: "<p>Elsewhere") as site, browser.new_context() as context:
+    with (
+        serving(lambda _: (200, {"Content-Type": "text/html"}, "<p>Elsewhere")) as site,
+        browser.new_context() as context,
+    ):
         page = context.new_page()
         page.on("response", lambda one: one.url == str(target) and statuses.append(one.status))
         empty.visit(page, screen="watches")
         expect(page.get_by_role("button", name="Sign out")).to_be_visible()
-        page.goto(site.url)
+        page.goto(f"{site.url}/")
         page.evaluate(
             """async ([action, key]) => {
                 const body = JSON.stringify({ name: "planted", any: ["x"] });

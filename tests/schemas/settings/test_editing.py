@@ -70,7 +70,7 @@ def test_a_removal_takes_only_the_watch():
 
 
 def test_watches_in_one_list_are_refused():
-    with pytest.raises(ValueError, match=r"start each watch with \[\[watches]]"):
+    with pytest.raises(ValueError, match=r"start each of the watches with \[\[watches]]"):
         with_entry('watches = [{name = "tea", any = ["茶"]}]', "watches", "rice", {"any": ("米",)})
 
 
