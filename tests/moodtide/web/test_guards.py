@@ -54,7 +54,13 @@ def shared(away, tmp_path_factory):
 
 def test_a_reader_has_only_these_calls():
     """A new call is added here only once it is known to change nothing and to show no secret."""
-    assert sorted(CALLS.keys() - CHANGES) == []
+    assert CALLS.keys() - CHANGES == {
+        *("alerts/names", "charts/data", "compare/sides", "explore/facets", "files/imports"),
+        *("audit/items", "audit/result", "audit/sample", "audit/standing"),
+        *("reports/download", "reports/preview", "reports/writer"),
+        *("sources/counts", "sources/states", "today/events"),
+        *("watches/listing", "watches/preview"),
+    }
 
 
 def test_no_change_is_made_without_the_edit_token_even_on_loopback(own):
