@@ -52,11 +52,11 @@ async function show(chosen) {
   const isNew = project && !project.sources.length && project.watches.every(({ documents }) => !documents);
   if (isNew && screenOf(readState()) === "today") history.replaceState(null, "", href({ screen: "files" }));
   const name = screenOf(readState());
-  const [next] = await Promise.all([load(name), loadMessages(t.language)]);
+  const [next] = await Promise.all([project && load(name), loadMessages(t.language)]);
   if (turn !== shows) return;
   const view = currentView();
   drawFrame(view);
-  if (!view) return;
+  if (!view || !next) return;
   document.title = `${t.screens[name]} · Moodtide`;
   if (next !== screen) {
     const isFirst = !screen;

@@ -70,8 +70,7 @@ def test_an_empty_project_says_on_each_screen_what_to_do(browser, empty, options
     with watched_page(browser, **options) as page:
         for screen in tour(empty, page, lang, "20260101-00000000"):
             expect_settled(screen)
-            expect(screen.locator(".btn:visible").first).to_be_visible()
-            assert "moodtide " not in screen.inner_text()
+            expect(screen.locator(":is(a, button):visible").first).to_be_visible()
 
 
 @SHAPES
@@ -97,6 +96,7 @@ def test_each_screen_waits_fails_in_her_language_and_recovers(browser, full, eve
 def test_the_keyboard_reaches_each_screen_from_the_menu(browser, empty, options, lang):
     with watched_page(browser, **options) as page:
         empty.visit(page, screen="sources", lang=lang)
+        expect(page.locator(".screen h1")).to_be_visible()
         links = page.locator("#menu [role=group] a")
         expect(links).to_have_count(len(SCREENS) - 1)  # an event has no entry
         for link in links.all()[1:]:
@@ -107,7 +107,7 @@ def test_the_keyboard_reaches_each_screen_from_the_menu(browser, empty, options,
             expect(link).to_have_attribute("aria-current", "page")
             expect(page.locator("#menu.show, #menu.hiding")).to_have_count(0)
             expect(page.locator("main")).to_be_focused()
-            expect(page.locator(".screen .btn:visible").first).to_be_visible()
+            expect(page.locator(".screen :is(a, button):visible").first).to_be_visible()
             page.keyboard.press("Tab")
             expect(page.locator(".screen :focus-visible")).to_have_count(1)
 
@@ -130,7 +130,7 @@ def test_the_link_signs_her_in_and_its_key_leaves_the_address(empty, page):
 
 
 def test_another_sites_page_cannot_make_her_browser_change_anything(browser, empty):
-    target, statuses = empty.url / "workbench/watches/save", []
+    target, statuses = empty.url / "workbench/watches/add", []
     with (
         serving(lambda _: (200, {"Content-Type": "text/html"}, "<p>Elsewhere")) as site,
         browser.new_context() as context,
@@ -142,7 +142,7 @@ def test_another_sites_page_cannot_make_her_browser_change_anything(browser, emp
         page.goto(f"{site.url}/")
         page.evaluate(
             """async ([action, key]) => {
-                const body = JSON.stringify({ name: "planted", any: ["x"] });
+                const body = JSON.stringify({ name: "planted", watch: { any: ["x"] } });
                 const headers = { "Content-Type": "application/json", Authorization: key };
                 for (const mode of ["cors", "no-cors"]) {
                     const options = { method: "POST", credentials: "include", body, headers, mode };

@@ -103,11 +103,11 @@ def test_no_other_site_is_given_leave_to_send_the_token(own):
 @pytest.mark.parametrize(
     ("name", "body", "headers", "status"),
     [
-        ("watches/save", "{}", {"Content-Type": "text/plain"}, 415),
-        ("watches/save", None, {"Content-Length": str(MOST_FORM_BYTES + 1)}, 413),
-        ("watches/save", "{", {}, 400),
-        ("watches/save", b'{"name": "\xff"}', {}, 400),
-        ("watches/save", '{"nonesuch": 1}', {}, 400),
+        ("watches/add", "{}", {"Content-Type": "text/plain"}, 415),
+        ("watches/add", None, {"Content-Length": str(MOST_FORM_BYTES + 1)}, 413),
+        ("watches/add", "{", {}, 400),
+        ("watches/add", b'{"name": "\xff"}', {}, 400),
+        ("watches/add", '{"nonesuch": 1}', {}, 400),
         ("watches/Workbench", "{}", {}, 404),
         ("__init__/save", "{}", {}, 404),
     ],
@@ -144,12 +144,12 @@ def test_the_browser_gets_the_key_from_a_private_file(tmp_path, monkeypatch):
 
 
 def test_the_edit_token_is_no_other_token_and_stays_out_of_the_file(tmp_path):
-    (tmp_path / "token").write_text("filed\n")
+    (tmp_path / "token").write_text(f"{KEY}-in-a-file\n")
     (settings := tmp_path / "moodtide.toml").write_text('[web]\nedit_token_file = "token"')
-    assert load_settings(tmp_path, {}).web.edit_token.reveal() == "filed"
+    assert load_settings(tmp_path, {}).web.edit_token.reveal() == f"{KEY}-in-a-file"
     for other in ("MOODTIDE_WEB_TOKEN", "MOODTIDE_INBOX_TOKEN"):
         with pytest.raises(SettingsError, match="use another than"):
-            load_settings(tmp_path, {other: "filed"})
+            load_settings(tmp_path, {other: f"{KEY}-in-a-file"})
     settings.write_text('[web]\nedit_token = "written"')
     with pytest.raises(SettingsError, match="set MOODTIDE_WEB_EDIT_TOKEN"):
         load_settings(tmp_path, {})
