@@ -59,7 +59,7 @@ class Selection:
             parts.append("empty(parent_id)" if self.level == "posts" else "notEmpty(parent_id)")
         parts += [*matches(self.phrases), *map(holds, self.search)]
         if self.word:
-            parts.append(self.word.condition(("title_cut", "body_cut")))
+            parts.append(self.word.in_words())
         if self.emotion:
             parts.append("emotion = {emotion:String}")
         if self.event:

@@ -20,7 +20,7 @@ from moodtide.queries.types import Moment
 from schemas.errors import InputError
 from schemas.formats.folding import simplify
 from schemas.settings.vocabulary import canonical
-from streams.core.grid import Grain
+from streams.core.grid import Grain, Grid
 from streams.emotion.series.refresh import unsmoothed_series_of
 from streams.emotion.series.totals import MEANS
 from streams.hotwords.ranking import BACKGROUND_DAYS
@@ -111,6 +111,11 @@ def _holding(results: Results, request: WordRequest) -> _Holding | None:
     if request.start and (stored := results.extent(request.selection)):
         first = grid.number(max(request.start, stored[0]))
     start, end = grid.start(first), grid.start(last + 1)
+    if request.show != "posts":  # the newest of which are found without reading the range
+        days = Grid("1d", results.zone)  # words are counted by whole days
+        pattern = pattern._replace(
+            within=(days.start(days.number(start)), days.start(days.number(end - 1) + 1))
+        )
     holding = replace(request.selection, word=pattern)
     held = _Holding.like(request, start=start, end=end, every=grid.grain, holding=holding)
     return held if start < end else None
