@@ -9,9 +9,9 @@ import { EMOTIONS } from "../../core/view.js";
 import { canTell, eventHref } from "../../parts/events.js";
 import { loadFacets, platformName, regionName } from "../../parts/facets.js";
 import { heading } from "../../parts/parts.js";
-import { scopeOf } from "../../parts/scope.js";
 import { sampleNote, viewpointList, viewpointMenu } from "../../parts/viewpoints.js";
 import { postsHref } from "./event.js";
+import { timeline } from "./timeline.js";
 import { w } from "./words.js";
 
 const REGIONS_SHOWN = 8;
@@ -22,7 +22,10 @@ const bars = (title, event, more) => rankedBars({ title, note: captionOf(event),
 
 export const opinion = {
   head: () => heading(w.eventParts.viewpoints),
-  load: ({ event }) => ask("viewpoints", scopeOf({ state: { event: event.id } })),
+  async load(view) {
+    await timeline.load(view).catch(() => null); // they would keep the server from the quicker answers
+    return ask("viewpoints", { event: view.event.id });
+  },
   body: ({ rows: found, warnings }, { event }) => [
     found.length > 0 && viewpointMenu(found, w.eventParts.viewpoints, captionOf(event)),
     viewpointList(found, (viewpoint) => eventHref(event, { viewpoint })),
