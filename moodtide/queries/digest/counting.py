@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from moodtide.queries.claims.changes import MAIN_SOURCE
 from moodtide.queries.claims.holes import Collected, holes_in
 from moodtide.queries.claims.moods import Mood, mood_of
@@ -13,13 +11,10 @@ from moodtide.queries.request import Request
 from moodtide.queries.results import Results
 from streams.core.grid import Span
 from streams.emotion.series.counting import totals_by_kind
+from streams.emotion.series.speakers import count_voices_during
 from streams.emotion.series.stored_estimators import estimator_of
 from streams.emotion.series.totals import NO_DOCUMENTS
-from streams.hotwords.sql.batches import plan_batches, read_batches
-from streams.store.clickhouse import Database
 from streams.store.generations import Generation
-from streams.text.batch import TextBatch
-from streams.text.near_copies import copy_groups
 from streams.watches.coverage import collected_hours, documents_by_source
 from streams.watches.selection import Selection
 
@@ -43,7 +38,7 @@ def periods_of(
         if not (people.documents or news.documents):
             return Period(span, people, news, 0, {}, holes_in(span, collected))
         sources = documents_by_source(database, selection, span)
-        voices = count_voices(database, selection, span)
+        voices = count_voices_during(database, selection, span)
         return Period(span, people, news, voices, sources, holes_in(span, collected))
 
     def beside(one: Period, other: Period) -> Period:
@@ -65,15 +60,3 @@ def moods_of(generation: Generation, selection: Selection, span: Span) -> tuple[
         mood_of(*found.get(kind, (NO_DOCUMENTS, 0)), estimator) for kind in ("personal", "news")
     )
     return people, news
-
-
-def count_voices(database: Database, selection: Selection, span: Span) -> int:
-    """As for rising words, a group of copies is one voice, and so is one author."""
-    authors, unsigned = np.zeros(0, np.uint64), 0
-    for _, texts in read_batches(database, selection, plan_batches(database, selection, [span])):
-        if texts:
-            originals = np.unique(copy_groups(TextBatch.of(texts)))
-            theirs = np.array([text.author for text in texts], np.uint64)[originals]
-            authors = np.union1d(authors, theirs[theirs != 0])
-            unsigned += int((theirs == 0).sum())
-    return len(authors) + unsigned

@@ -8,9 +8,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from streams.core.arrays import Floats, Integers
+from streams.core.grid import Span
 from streams.emotion.series.counting import SAYING, SPEAKER, Members
 from streams.store.clickhouse import Database
 from streams.watches.patterns import has_clue
+from streams.watches.selection import Selection
 from streams.watches.sets import Sets
 
 
@@ -22,6 +24,18 @@ def count_voices(members: Members) -> dict[int, int]:
         _, firsts = np.unique(own["wording"], return_index=True)
         voices[number] = len(np.unique(own["author"][firsts]))
     return voices
+
+
+def count_voices_during(database: Database, selection: Selection, span: Span) -> int:
+    """What `count_voices` gives for one set, without reading its members."""
+    sets = Sets.of([(selection, span)])
+    sql = f"""
+        SELECT uniqExact(first) FROM (
+            SELECT argMin({SPEAKER}, (posted_at, id)) AS first FROM {sets.source} GROUP BY {SAYING}
+        )
+        """
+    ((voices,),) = database.rows(sql, **sets.parameters)
+    return int(voices)
 
 
 def count_voices_of(database: Database, sets: Sets, count: int, words: Sequence[str]) -> Integers:
