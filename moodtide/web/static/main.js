@@ -1,14 +1,15 @@
 // Shows the screen that the address names, and polls the project to keep it live.
 
 import { href, onAddress, readState } from "./core/address.js";
-import { ApiError, onChange, pollProject } from "./core/api.js";
-import { el, patch } from "./core/dom.js";
+import { onChange, pollProject } from "./core/api.js";
+import { el, patch, startAfresh } from "./core/dom.js";
 import { moment } from "./core/format.js";
 import { setLanguage, t } from "./core/language.js";
+import { Latest } from "./core/latest.js";
 import { loadMessages } from "./core/messages.js";
 import { message } from "./core/text.js";
 import { setZone } from "./core/time.js";
-import { viewOf } from "./core/view.js";
+import { hasDocuments, viewOf } from "./core/view.js";
 import { drawMenu } from "./menu.js";
 import { gate, problem } from "./parts/parts.js";
 import { tokenForm } from "./parts/signing.js";
@@ -17,13 +18,12 @@ import { load, screenOf } from "./screens.js";
 const POLL_INTERVAL = 3000;
 
 const [notice, stage] = ["notice", "screen"].map((id) => document.getElementById(id));
+const [polls, shows] = [new Latest(), new Latest()];
 
 let project = null;
-let failure = null; // of the last poll
+let failure; // of the last poll
 let answeredAt;
-let polls = 0;
 let timer;
-let shows = 0;
 let screen = null; // the one on the stage
 
 const isLocked = () => failure?.status === 401;
@@ -33,7 +33,6 @@ const currentView = () => (project && !isLocked() ? viewOf(readState(), project)
 function drawFrame(view) {
   drawMenu(screenOf(readState()), view, !failure);
   patch(notice, isLocked() ? tokenForm() : notices(view));
-  stage.hidden = !view;
 }
 
 function notices(view) {
@@ -46,49 +45,55 @@ function notices(view) {
 }
 
 /** `chosen` is false for Back and Forward. */
-async function show(chosen) {
-  const turn = ++shows;
+function show(chosen) {
   setLanguage(readState().lang);
-  const isNew = project && !project.sources.length && project.watches.every(({ documents }) => !documents);
+  const isNew = project && !project.sources.length && !hasDocuments(project);
   if (isNew && screenOf(readState()) === "today") history.replaceState(null, "", href({ screen: "files" }));
   const name = screenOf(readState());
-  const [next] = await Promise.all([project && load(name), loadMessages(t.language)]);
-  if (turn !== shows) return;
-  const view = currentView();
-  drawFrame(view);
-  if (!view || !next) return;
-  document.title = `${t.screens[name]} · Moodtide`;
-  if (next !== screen) {
-    const isFirst = !screen;
-    screen = next;
-    stage.replaceChildren(screen.element);
-    if (!isFirst) scrollTo(0, 0);
-    if (!isFirst) stage.parentElement.focus({ preventScroll: true });
-  }
-  screen.show(view, chosen);
+  const ready = () => Promise.all([project && load(name, !failure), loadMessages(t.language)]);
+  return shows.ask(ready, ([next] = []) => present(next, chosen));
 }
 
-async function poll() {
-  const turn = ++polls;
+function present(next, chosen) {
+  const view = currentView();
+  drawFrame(view);
+  stage.hidden = !view || !next;
+  if (stage.hidden) return;
+  document.title = `${t.screens[next.name]} · Moodtide`;
+  if (next !== screen) putOnStage(next, chosen);
+  screen.show(view, chosen);
+  drawFrame(view); // the screen may have completed the address, which the menu passes on
+}
+
+/** Back returns to the place from which a link was followed. */
+function putOnStage(next, chosen) {
+  const before = screen;
+  if (before && chosen) before.leftAt = scrollY;
+  screen = next;
+  stage.replaceChildren(screen.element);
+  if (before) startAfresh(chosen ? 0 : screen.leftAt);
+}
+
+function poll() {
   clearTimeout(timer);
+  return polls.ask(pollProject, takePoll);
+}
+
+async function takePoll(answer, error) {
   const before = currentView();
-  const answer = await pollProject().catch((error) => error);
-  if (turn !== polls) return;
-  if (answer instanceof Error) {
-    if (!(answer instanceof ApiError)) reportError(answer);
-    failure = answer;
-  } else {
+  failure = error;
+  if (answer) {
     setZone(answer.timezone);
-    [project, failure, answeredAt] = [answer, null, Date.now()];
+    [project, answeredAt] = [answer, Date.now()];
   }
   if (!isLocked()) timer = setTimeout(() => document.hidden || poll(), POLL_INTERVAL);
   const view = currentView();
-  if (!before || before.mayChange !== view?.mayChange) {
+  if (stage.hidden || before?.mayChange !== view?.mayChange) {
     await show(true);
-    if (isLocked()) notice.querySelector("input").focus();
+    if (isLocked()) notice.querySelector("input")?.focus();
   } else {
     drawFrame(view);
-    if (!failure && screen?.name === screenOf(view.state)) screen.refresh(view);
+    if (!failure && screen.name === screenOf(view.state)) screen.refresh(view);
   }
 }
 

@@ -23,9 +23,12 @@ export function screenOf({ screen, lang, source, ...keys }) {
   return screen === "explore" || Object.keys(keys).length || source.length ? "explore" : "today";
 }
 
-/** A screen keeps its element, and so whatever was typed there, while another is shown. */
-export function load(name) {
-  if (!loaded.has(name)) loaded.set(name, mount(name));
+/**
+ * A screen keeps its element, and so whatever was typed there, while another is shown. A browser
+ * never asks again for a module that failed, so a new one waits until the server answers.
+ */
+export function load(name, isOnline) {
+  if (isOnline && !loaded.has(name)) loaded.set(name, mount(name));
   return loaded.get(name);
 }
 
@@ -36,7 +39,6 @@ async function mount(name) {
     return { name, element, ...module.default(element) };
   } catch (error) {
     reportError(error);
-    // A browser never asks again for a module that failed.
     const again = () => el("button.btn.btn-primary", { onclick: () => location.reload() }, t.reload);
     return { name, element, show: () => patch(element, gate(t.screenFailed, null, again())), refresh() {} };
   }

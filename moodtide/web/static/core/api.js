@@ -9,8 +9,8 @@ const POLL_PATIENCE = 20_000;
 // While results keep changing, a query rests this many times as long as it took.
 const REST = 5;
 const LONGEST_REST = 30_000;
-// These are worked out on each request, and their wording should hold still while it is read.
-const SLOW_TO_CHANGE = /^(event|viewpoints)\?/;
+// These are worked out on each request, and should hold still while they are read.
+const SLOW_TO_CHANGE = /^(event|viewpoints|explore\/facets)\?/;
 // A worker that dies changes no result, so only the clock can bring that news.
 const STATUS_LIFE = 60_000;
 
@@ -23,6 +23,7 @@ export class ApiError extends Error {
   constructor(status, message) {
     super(message);
     this.status = status;
+    this.mayPass = status !== 400; // so that asking again is of use
   }
 }
 
@@ -125,7 +126,7 @@ function begin(path, send) {
   entry.reply = send();
   const rest = () => (SLOW_TO_CHANGE.test(path) ? LONGEST_REST : Math.min(REST * (Date.now() - began), LONGEST_REST));
   entry.reply
-    .catch((error) => (entry.worthRetrying = error.status !== 400))
+    .catch((error) => (entry.worthRetrying = error.mayPass))
     .then(() => (entry.restsUntil = Date.now() + rest()));
   return entry;
 }

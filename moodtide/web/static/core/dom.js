@@ -37,6 +37,12 @@ export function patch(parent, ...children) {
   }
 }
 
+/** Takes the reader, and the keyboard, to the start of what has just replaced the screen's content. */
+export function startAfresh(top = 0) {
+  scrollTo(0, top);
+  document.querySelector("main").focus({ preventScroll: true });
+}
+
 function present(children) {
   return children
     .flat(Infinity)

@@ -1,9 +1,9 @@
 // One section of the page, with its loading and error states. Only its latest question is answered.
 
-import { ApiError } from "./api.js";
 import { el, patch } from "./dom.js";
 import { t } from "./language.js";
-import { problem } from "../parts/parts.js";
+import { Latest } from "./latest.js";
+import { problem, skeleton } from "../parts/parts.js";
 
 /**
  * A part says what a panel shows:
@@ -11,11 +11,11 @@ import { problem } from "../parts/parts.js";
  * - `load(view)` fetches the data, and `body(data, view)` draws it. Its second argument
  *   draws some data early, in place of a skeleton, and `body` then leaves a skeleton for the rest;
  * - `subject(view)`, if any, names what it is about. Another subject's data is never left showing;
- * - `isBeingRead()`, if any, holds a live update back behind a button.
+ * - `isBeingRead()`, if any, holds a live update back behind a button;
+ * - with `isStill`, a poll asks again only after a failure.
  */
 export class Panel {
-  #asked = 0;
-  #loading = false;
+  #latest = new Latest();
   #shown = {};
   #held = null;
 
@@ -35,7 +35,7 @@ export class Panel {
   show(view) {
     const subject = JSON.stringify([view.filters, this.part.subject?.(view)]);
     if (subject !== this.#shown.subject) {
-      patch(this.body, el("div.skeleton", { role: "status", "aria-label": t.loading }));
+      patch(this.body, skeleton());
     }
     this.#shown = { subject };
     this.offer.hidden = true;
@@ -45,24 +45,20 @@ export class Panel {
 
   /** After a poll. */
   async refresh(view) {
-    if (!this.#loading) await this.#load(view);
+    const isSettled = this.part.isStill && !this.#shown.error?.mayPass;
+    if (!this.#latest.isWaiting && !isSettled) await this.#load(view);
   }
 
-  async #load(view) {
-    const asked = ++this.#asked;
-    this.#loading = true;
+  #load(view) {
     patch(this.head, this.part.head(view));
-    let { data } = this.#shown;
-    let error = null;
-    const early = (some) => asked === this.#asked && this.body.querySelector(".skeleton") && patch(this.body, this.part.body(some, view));
-    try {
-      data = await this.part.load(view, early);
-    } catch (thrown) {
-      if (!(thrown instanceof ApiError)) reportError(thrown);
-      error = thrown;
-    }
-    if (asked !== this.#asked) return;
-    this.#loading = false;
+    const early = (some) => this.body.querySelector(".skeleton") && patch(this.body, this.part.body(some, view));
+    return this.#latest.ask(
+      (isLatest) => this.part.load(view, (some) => isLatest() && early(some)),
+      (data, error) => this.#take(view, error ? this.#shown.data : data, error),
+    );
+  }
+
+  #take(view, data, error) {
     const answer = { view, data, error, digest: JSON.stringify([data, error?.message]) };
     const changed = answer.digest !== this.#shown.digest;
     if (changed && this.#shown.data && !this.#shown.error && !error && this.part.isBeingRead?.()) {

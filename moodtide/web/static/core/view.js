@@ -16,6 +16,16 @@ export function oneOf(value, choices, fallback = null) {
   return choices.includes(value) ? value : fallback;
 }
 
+export const hasDocuments = (project) => project.watches.some(({ documents }) => documents);
+
+/** The names of the watches that a screen should offer first, largest first: neither `all` nor a facet. */
+export function mainWatches({ watches }) {
+  return watches
+    .filter(({ name, within, documents }) => name !== "all" && !within && documents)
+    .sort((a, b) => b.documents - a.documents)
+    .map(({ name }) => name);
+}
+
 export function viewOf(state, project) {
   const name = state.watch ?? "all";
   const watch = project.watches.find((one) => one.name === name);

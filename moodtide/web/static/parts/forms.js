@@ -76,6 +76,10 @@ export function toast(content, { lasting = false } = {}) {
   new bootstrap.Toast(element, { autohide: !lasting }).show();
 }
 
+export function confirmRemoval(title, help, submit) {
+  return dialog({ title, body: el("p", null, help), action: t.remove, look: "danger", submit });
+}
+
 /**
  * Asks in a dialog. `submit(form)` runs when the reader agrees, and the dialog stays open if that
  * fails. Resolves to whether it was done.

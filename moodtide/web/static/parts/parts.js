@@ -5,7 +5,7 @@ import { el } from "../core/dom.js";
 import { band, percent } from "../core/format.js";
 import { t } from "../core/language.js";
 import { message, said } from "../core/text.js";
-import { EMOTIONS } from "../core/view.js";
+import { EMOTIONS, hasDocuments } from "../core/view.js";
 
 export function heading(...content) {
   return el("h2", { tabindex: -1 }, content);
@@ -31,11 +31,29 @@ export function gate(title, text, ...actions) {
 
 /** Says why a view has nothing to show, if it has nothing. */
 export function nothingGate({ project, watch, name }) {
-  const next = (screen, label) => el("a.btn.btn-primary", { href: screenHref(screen) }, label);
-  if (!watch) return gate([t.noSuchWatch, said(name)], t.noSuchWatchHelp, next("watches", t.newWatch));
+  const next = (screen, label, keys) => el("a.btn.btn-primary", { href: screenHref(screen, keys) }, label);
+  if (!watch) return gate([t.noSuchWatch, said(name)], t.noSuchWatchHelp, next("watches", t.newWatch, { new: 1 }));
   if (watch.documents) return null;
-  if (project.watches.some(({ documents }) => documents)) return gate(t.noDocumentsYet, t.noMatchYetHelp);
+  if (hasDocuments(project)) return gate(t.noDocumentsYet, t.noMatchYetHelp);
   return gate(t.noDocumentsYet, t.noDocumentsYetHelp, next("files", t.addFile));
+}
+
+export const skeleton = () => el("div.skeleton", { role: "status", "aria-label": t.loading });
+
+/** With no `share`, it only shows that work goes on. */
+export function progressBar(label, share) {
+  const isKnown = share != null;
+  return el("div.progress", { role: "progressbar", "aria-label": label, "aria-valuenow": isKnown && Math.round(100 * share) },
+    el("div.progress-bar", { "data-endless": !isKnown, "data-key": `${label} ${isKnown}`, style: { width: isKnown ? `${100 * share}%` : "" } }),
+  );
+}
+
+/** One entry of a `dl`. */
+export const fact = (name, value) => el("div", null, el("dt", null, name), el("dd", null, value));
+
+/** Null unless `url`, which somebody else wrote, is that of a web page. */
+export function outwardLink(url, text, attributes) {
+  return /^https?:\/\//i.test(url ?? "") ? el("a", { href: url, target: "_blank", rel: "noopener noreferrer", ...attributes }, text) : null;
 }
 
 export function empty(text) {
@@ -46,6 +64,8 @@ export function problem(error, more) {
   const cause = error.status === 0 ? t.unreachable : [error.status >= 500 && t.failed, message(error.message)];
   return el("p.problem", null, cause, more && [" ", more]);
 }
+
+export const warning = (text) => el("p.note.state", { "data-level": "warning" }, message(text));
 
 /** An answer's warnings, but for those of gaps, which a chart hatches. */
 export function warningNotes(warnings) {

@@ -3,7 +3,7 @@
 import { el } from "../core/dom.js";
 import { count, moment, signed } from "../core/format.js";
 import { t } from "../core/language.js";
-import { seriesLabel } from "./parts.js";
+import { outwardLink, seriesLabel } from "./parts.js";
 import { languageOf, marked, placesOf, said } from "../core/text.js";
 
 const EXCERPT = 160; // code points
@@ -20,7 +20,6 @@ function post(row, sought) {
     (found) => (row.emotion !== "neutral" && found) || [],
   );
   const counts = ["likes", "comments", "reposts"].filter((key) => row[key]);
-  const link = webLink(row.url);
   return el("article.post", { "data-key": row.id, "data-series": row.emotion ?? "polarity" },
     el("p.note.spread", null,
       el("span", null,
@@ -36,7 +35,7 @@ function post(row, sought) {
     el("p.note.spread", null,
       cues.length > 0 && el("span", null, t.cues, said(cues.join(" · "))),
       el("span", null, counts.map((key) => t.counts[key](count(row[key]))).join(" · ")),
-      link && el("a", { href: link, target: "_blank", rel: "noopener noreferrer" }, t.original),
+      outwardLink(row.url, t.original),
     ),
   );
 }
@@ -52,8 +51,4 @@ function passage(text, marks, sought) {
     paragraph(from, from + EXCERPT),
     el("details", null, el("summary", null, t.wholeText), paragraph()),
   );
-}
-
-export function webLink(url) {
-  return /^https?:\/\//i.test(url ?? "") ? url : null;
 }

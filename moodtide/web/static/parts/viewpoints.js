@@ -6,8 +6,8 @@ import { el } from "../core/dom.js";
 import { count, percent } from "../core/format.js";
 import { t } from "../core/language.js";
 import { message, said } from "../core/text.js";
-import { empty, seriesLabel } from "./parts.js";
-import { postList, webLink } from "./post.js";
+import { empty, outwardLink, seriesLabel } from "./parts.js";
+import { postList } from "./post.js";
 import { limitOf, moreLink, scopeOf } from "./scope.js";
 
 const LEFT_OVER = "0";
@@ -37,8 +37,8 @@ export function sampleNote(warnings) {
 
 function item(row, href, most) {
   const quotes = row.quotes.map((text, place) => {
-    const link = webLink(row.quote_urls[place]);
-    return el("blockquote", null, said(text), link && ["\u00a0", el("a", { href: link, target: "_blank", rel: "noopener noreferrer", "aria-label": t.original }, "↗")]);
+    const link = outwardLink(row.quote_urls[place], "↗", { "aria-label": t.original });
+    return el("blockquote", null, said(text), link && ["\u00a0", link]);
   });
   return el("li", { "data-key": row.label, "data-series": row.emotion ?? "polarity" },
     el("a.viewpoint", { href },

@@ -6,7 +6,7 @@ import { el, patch } from "../core/dom.js";
 import { t } from "../core/language.js";
 import { said } from "../core/text.js";
 import { acting, button, dialog, failures } from "./forms.js";
-import { heading } from "./parts.js";
+import { fact, heading, outwardLink } from "./parts.js";
 import { readOnlyNote } from "./signing.js";
 import { w } from "./written-words.js";
 
@@ -15,7 +15,6 @@ const analyses = new Map(); // of events, for as long as the page is open
 /** Gives the report with its analysis, or null if the reader declines. `onSent` is told when it goes. */
 export async function askForAnalysis(id, onSent) {
   const { url, model, facts, posts, messages, seal } = await call("reports/prompt", { id });
-  const fact = (name, value) => el("div", null, el("dt", null, name), el("dd", null, value));
   const agrees = await dialog({
     title: w.confirm, action: w.send, isWide: true,
     body: [
@@ -83,8 +82,7 @@ class WrittenAnalysis extends HTMLElement {
 
 /** As the report has it. A link is only ever that of a stored post. */
 function block({ kind, line, look, notes }) {
-  const runs = (all) =>
-    all.map(({ text, url }) => (url ? el("a", { href: url, target: "_blank", rel: "noopener noreferrer" }, text) : said(text)));
+  const runs = (all) => all.map(({ text, url }) => outwardLink(url, text) ?? said(text));
   if (kind === "Heading") return el("h3", null, runs(line));
   if (kind === "Paragraph") return el("p", { "data-look": look }, runs(line));
   return el("blockquote", null, el("p", null, runs(line)), notes.map((note) => el("p.note", null, runs(note))));

@@ -3,24 +3,29 @@
 import { ApiError, call, change } from "../../core/api.js";
 import { el, patch } from "../../core/dom.js";
 import { t } from "../../core/language.js";
+import { Latest } from "../../core/latest.js";
 import { said } from "../../core/text.js";
 import { dialog, toast } from "../../parts/forms.js";
-import { problem } from "../../parts/parts.js";
+import { problem, skeleton } from "../../parts/parts.js";
 import { w } from "./words.js";
 
-/** `show(choices)` asks again only if they would give another brief. */
+/** `show(choices)` asks again only if they would give another brief, or if it has failed. */
 export function preview() {
   const element = el("div.brief-preview", { "data-own": true });
-  let shown;
+  const latest = new Latest();
+  let shown, failure;
 
-  async function show({ type, watches, language }) {
+  function show({ type, watches, language }) {
     const asked = JSON.stringify([type, watches, language, t.language]);
-    if (asked === shown) return;
+    if (asked !== shown) patch(element, skeleton());
+    else if (latest.isWaiting || !failure?.mayPass) return;
     shown = asked;
-    patch(element, el("div.skeleton", { role: "status", "aria-label": t.loading }));
-    const reply = await call("alerts/preview", { type, watches, language }).catch((error) => error);
-    if (asked !== shown) return;
-    if (reply instanceof Error) return patch(element, problem(reply));
+    latest.ask(() => call("alerts/preview", { type, watches, language }), draw);
+  }
+
+  function draw(reply, error) {
+    failure = error;
+    if (error) return patch(element, problem(error));
     const lines = reply.text.split("\n").map((line) => el("p", null, said(line)));
     patch(element, el("div.bubble", { tabindex: 0, role: "group", "aria-label": w.preview }, lines));
   }

@@ -6,8 +6,8 @@ import { el } from "../../core/dom.js";
 import { moment } from "../../core/format.js";
 import { t } from "../../core/language.js";
 import { said } from "../../core/text.js";
-import { acting, button, dialog, toast } from "../../parts/forms.js";
-import { heading, icon } from "../../parts/parts.js";
+import { acting, button, confirmRemoval, toast } from "../../parts/forms.js";
+import { fact, heading, icon } from "../../parts/parts.js";
 import { offerBrief } from "./brief.js";
 import { outcome, trouble, verdict } from "./outcome.js";
 import { KINDS, TYPES, typeMark } from "./types.js";
@@ -28,7 +28,6 @@ export function routeCard(route, { has_thresholds }, tested, report) {
   const { choices } = route;
   const { name, type } = choices;
   const kinds = KINDS.filter((kind) => choices.events.includes(kind) && (kind !== "threshold" || has_thresholds));
-  const fact = (label, value) => el("div", null, el("dt", null, label), el("dd", null, value));
   const test = acting(async () => {
     report(name, null);
     report(name, await call("alerts/test", { route: choices, was: name }));
@@ -73,12 +72,8 @@ function warning(route) {
 }
 
 async function remove({ choices: { name }, waiting }, report) {
-  const isRemoved = await dialog({
-    title: w.removeTitle(said(name)), action: t.remove, look: "danger",
-    body: el("p", null, w.removeHelp, waiting > 0 && w.removeWaiting(waiting)),
-    submit: () => change("alerts/remove", { name }),
-  });
-  if (!isRemoved) return;
+  const help = [w.removeHelp, waiting > 0 && w.removeWaiting(waiting)];
+  if (!(await confirmRemoval(w.removeTitle(said(name)), help, () => change("alerts/remove", { name })))) return;
   report(name, null);
   toast(w.removed);
 }

@@ -1,11 +1,12 @@
 // Where alerts and daily briefs go, and what has gone there. `add=TYPE` or `edit=NAME` opens the editor.
 
 import { screenHref } from "../../core/address.js";
-import { ApiError, call } from "../../core/api.js";
-import { el, patch } from "../../core/dom.js";
+import { call } from "../../core/api.js";
+import { el, patch, startAfresh } from "../../core/dom.js";
 import { t } from "../../core/language.js";
+import { Latest } from "../../core/latest.js";
 import { said } from "../../core/text.js";
-import { empty, gate, heading, icon, problem, screenHead } from "../../parts/parts.js";
+import { empty, gate, heading, icon, problem, screenHead, skeleton } from "../../parts/parts.js";
 import { readOnlyNote } from "../../parts/signing.js";
 import { activity } from "./activity.js";
 import { editor } from "./editor.js";
@@ -15,19 +16,15 @@ import { w } from "./words.js";
 
 export default function mount(element) {
   let view, answer, failure;
-  let asked = 0;
-  let isLoading = false;
   let open = null; // the editor, which holds what is typed
+  const latest = new Latest();
   const outcomes = new Map(); // of each route's last test
 
-  async function load() {
-    const turn = ++asked;
-    isLoading = true;
-    const reply = await call(view.mayChange ? "alerts/overview" : "alerts/names").catch((error) => error);
-    if (turn !== asked) return;
-    isLoading = false;
-    [answer, failure] = reply instanceof ApiError ? [answer, reply] : [reply, null];
-    draw();
+  function load() {
+    latest.ask(() => call(view.mayChange ? "alerts/overview" : "alerts/names"), (reply, error) => {
+      [answer, failure] = [reply ?? answer, error];
+      draw();
+    });
   }
 
   function draw() {
@@ -40,7 +37,7 @@ export default function mount(element) {
       screenHead(title, !isEditing && w.purpose, isEditing && back),
       readOnlyNote(view),
       failure && problem(failure),
-      !answer ? !failure && el("div.skeleton", { role: "status", "aria-label": t.loading })
+      !answer ? !failure && skeleton()
         : answer.names ? names(answer.names)
         : isEditing ? editing(add, edit)
         : board(),
@@ -78,15 +75,12 @@ export default function mount(element) {
       if (next.mayChange !== view?.mayChange) answer = null;
       view = next;
       draw();
-      if (hasMoved) {
-        scrollTo(0, 0);
-        element.closest("main").focus({ preventScroll: true });
-      }
+      if (hasMoved) startAfresh();
       load();
     },
     refresh(next) {
       view = next;
-      if (!isLoading) load();
+      if (!latest.isWaiting) load();
     },
   };
 }

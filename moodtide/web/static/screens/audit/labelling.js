@@ -9,8 +9,8 @@ import { Panel } from "../../core/panel.js";
 import { said } from "../../core/text.js";
 import { EMOTIONS } from "../../core/view.js";
 import { watchName } from "../../parts/controls.js";
-import { heading, problem, seriesLabel } from "../../parts/parts.js";
-import { SKIPPED, labelsIn, progressBar } from "./samples.js";
+import { heading, problem, seriesLabel, skeleton } from "../../parts/parts.js";
+import { SKIPPED, labelsIn, progressOf } from "./samples.js";
 import { Sheet, allSaved } from "./sheet.js";
 import { w } from "./words.js";
 
@@ -59,7 +59,7 @@ export function labelling() {
         el("div.titles", null, heading(w.postOf(count(place + 1), count(answers.length))), el("span.note", null, said(watchName(sheet.watch)))),
         labelsIn(answers) > 0 && el("a", { href: href({ show: "result" }) }, w.resultSoFar),
       ),
-      progressBar(answers),
+      progressOf(answers),
       el("div.reading", { "aria-live": "polite" }, post(item, place)),
       failure && problem(failure, !sheet.isSaved && w.notSaved),
       el("div.answering", null,
@@ -96,7 +96,7 @@ export function labelling() {
 }
 
 function post(item, place) {
-  if (item === undefined) return el("div.skeleton", { role: "status", "aria-label": t.loading });
+  if (item === undefined) return skeleton();
   if (!item) return el("p.empty", null, w.erased);
   return el("article", { "data-key": place, tabindex: 0 },
     item.title && el("p.text.title", null, said(item.title)),

@@ -19,22 +19,17 @@ const LEVELS = { no: "good", perhaps: "warning", yes: "bad" };
 
 export function result() {
   const element = el("div.part");
-  let isWorthRetrying = false;
   const panel = new Panel(element, {
     head: () => null,
     subject: ({ state }) => state.sample,
+    isStill: true, // it reads all that the sample was drawn from
     async load({ state: { sample } }) {
-      isWorthRetrying = false;
       await allSaved();
-      return call("audit/result", { sample }).catch((error) => {
-        isWorthRetrying = error.status !== 400;
-        throw error;
-      });
+      return call("audit/result", { sample });
     },
     body: (found, view) => body(found, view, () => panel.show(view)),
   });
-  // It reads all that the sample was drawn from, so new posts alone do not make it ask again.
-  return { element, show: (view) => panel.show(view), refresh: (view) => isWorthRetrying && panel.refresh(view) };
+  return { element, show: (view) => panel.show(view), refresh: (view) => panel.refresh(view) };
 }
 
 function body(found, view, again) {

@@ -6,8 +6,8 @@ import { el } from "../../core/dom.js";
 import { count, moment } from "../../core/format.js";
 import { t } from "../../core/language.js";
 import { Panel } from "../../core/panel.js";
-import { acting, button, dialog, failures } from "../../parts/forms.js";
-import { heading, icon } from "../../parts/parts.js";
+import { acting, button, confirmRemoval, failures } from "../../parts/forms.js";
+import { heading, icon, progressBar } from "../../parts/parts.js";
 import { correctionNote } from "./correction.js";
 import { w } from "./words.js";
 
@@ -17,24 +17,14 @@ const USUAL_SIZE = "400";
 export const SKIPPED = "skipped";
 export const labelsIn = (answers) => answers.filter((one) => one && one !== SKIPPED).length;
 
-export function progressBar(answers) {
-  const done = answers.filter(Boolean).length;
-  return el("div.progress", { role: "progressbar", "aria-label": w.progress, "aria-valuenow": done, "aria-valuemax": answers.length },
-    el("div.progress-bar", { style: { width: `${(100 * done) / answers.length}%` } }),
-  );
-}
+export const progressOf = (answers) => progressBar(w.progress, answers.filter(Boolean).length / answers.length);
 
 export function samples() {
   const element = el("div.part");
-  let hasFailed = false;
   const panel = new Panel(element, {
     head: () => null,
-    async load({ name }) {
-      hasFailed = true;
-      const standing = await call("audit/standing", { watch: name });
-      hasFailed = false;
-      return standing;
-    },
+    isStill: true,
+    load: ({ name }) => call("audit/standing", { watch: name }),
     body(standing, view) {
       const again = () => panel.show(view);
       return [
@@ -47,15 +37,14 @@ export function samples() {
       ];
     },
   });
-  return { element, show: (view) => panel.show(view), refresh: (view) => hasFailed && panel.refresh(view) };
+  return { element, show: (view) => panel.show(view), refresh: (view) => panel.refresh(view) };
 }
 
 function line({ sample, watch, answers, documents, changed_at }, { mayChange }, again) {
   const isDone = answers.every(Boolean);
   const link = (isMain, label, keys) => el(`a.btn.btn-${isMain ? "primary" : "plain"}`, { href: screenHref("audit", { watch, sample, ...keys }) }, label);
   async function discard() {
-    const submit = () => call("audit/discard", { sample });
-    if (await dialog({ title: w.discardIt, body: el("p", null, w.discardHelp(labelsIn(answers))), action: t.remove, look: "danger", submit })) again();
+    if (await confirmRemoval(w.discardIt, w.discardHelp(labelsIn(answers)), () => call("audit/discard", { sample }))) again();
   }
   return el("li", { "data-key": sample },
     el("div", null,
@@ -63,7 +52,7 @@ function line({ sample, watch, answers, documents, changed_at }, { mayChange }, 
         el("span.strong", null, w.labelled(count(labelsIn(answers)), count(answers.length))),
         el("span.note", null, w.drawnFrom(count(documents)), " · ", moment(changed_at)),
       ),
-      progressBar(answers),
+      progressOf(answers),
     ),
     el("div.actions", null,
       mayChange && link(!isDone, isDone ? w.review : w.goOn),

@@ -8,12 +8,12 @@ import { ask, askCall } from "../../core/api.js";
 import { el } from "../../core/dom.js";
 import { bucketSpan, count, percent, span } from "../../core/format.js";
 import { t } from "../../core/language.js";
-import { message, said, sentences } from "../../core/text.js";
+import { said, sentences } from "../../core/text.js";
 import { bucketEnd, bucketStart, iso } from "../../core/time.js";
 import { EMOTIONS } from "../../core/view.js";
 import { scopeText, watchName } from "../../parts/controls.js";
 import { FEELINGS, barOf, postsHref } from "../../parts/measures.js";
-import { gate, heading } from "../../parts/parts.js";
+import { fact, gate, heading, warning } from "../../parts/parts.js";
 import { KEYS, sidesOf } from "./sides.js";
 import { w } from "./words.js";
 
@@ -33,7 +33,7 @@ export const comparison = {
   },
   body({ sides, gaps, warnings, isAlone }, view) {
     if (isAlone) return alone(view);
-    const cautions = warnings.map((text) => el("p.note.state", { "data-level": "warning" }, message(text)));
+    const cautions = warnings.map(warning);
     if (!sides.length) return [cautions, gate(t.nothingInRange, w.widen)];
     const posts = ({ keys, row }, series, more) => postsHref({ ...view.filters, ...keys, ...more }, [row.start, row.end], series);
     const note = [view.by !== "watch" && watchName(view.name), view.by !== "period" && span(view.start, view.end), scopeText(view)].filter(Boolean).join(" · ");
@@ -63,10 +63,9 @@ function card(side, sides, posts, { every }) {
   const labelOf = (name) => sides.find((one) => one.row.side === name)?.label ?? name;
   const summary = row.summary.replace(/(?<=“)[^”]+(?=”)/g, labelOf);
   const peak = Date.parse(row.peak_at);
-  const fact = (name, value, address) => el("div", null, el("dt", null, name), el("dd", null, address ? el("a", { href: address }, value) : value));
   return el("section.card-of-side", { "data-series": series, "data-key": series },
     el("h2", null, nameOf(side)),
-    el("dl.facts", null, fact(t.posts, count(row.documents), posts(side)), fact(t.voices, count(row.voices)), fact(w.share, percent(row.share))),
+    el("dl.facts", null, fact(t.posts, el("a", { href: posts(side) }, count(row.documents))), fact(t.voices, count(row.voices)), fact(w.share, percent(row.share))),
     el("div.part", { "aria-hidden": "true" }, el("i", { style: { width: `${100 * row.share}%` } })),
     el("p.told", null, sentences(summary)),
     row.peak_at && el("a.peak", { href: posts({ keys, row: { start: peak, end: bucketEnd(peak, every) } }) }, w.peak(bucketSpan(peak, every))),

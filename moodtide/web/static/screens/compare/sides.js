@@ -3,7 +3,7 @@
 
 import { span } from "../../core/format.js";
 import { DAY, fromWall, iso, readTime, wall } from "../../core/time.js";
-import { oneOf } from "../../core/view.js";
+import { mainWatches, oneOf } from "../../core/view.js";
 import { watchChoices } from "../../parts/controls.js";
 import { loadFacets, platformName } from "../../parts/facets.js";
 
@@ -12,15 +12,7 @@ export const KEYS = ["a", "b", "c", "d", "e", "f"]; // of the address, one for e
 
 const USUAL_SIDES = 3;
 
-/** The largest first. A facet lies within its watch, and so is a poor rival to it. */
-function rivals({ watches }) {
-  return watches
-    .filter(({ name, within, documents }) => name !== "all" && !within && documents)
-    .sort((a, b) => b.documents - a.documents)
-    .map(({ name }) => name);
-}
-
-export const sortOf = (state, project) => oneOf(state.by, Object.keys(SORTS), rivals(project).length > 1 ? "watch" : "period");
+export const sortOf = (state, project) => oneOf(state.by, Object.keys(SORTS), mainWatches(project).length > 1 ? "watch" : "period");
 
 /** The `sides`, and all the `choices`. There may be too few to compare. */
 export async function sidesOf(view) {
@@ -28,13 +20,13 @@ export async function sidesOf(view) {
   if (by === "period") return { sides: periods(view), choices: [] };
   const named = by === "watch"
     ? watchChoices(project.watches)
-    : (await loadFacets({ watch, from, to }, project)).platforms.map(({ name }) => [name, platformName(name)]);
+    : (await loadFacets({ watch, from, to })).platforms.map(({ name }) => [name, platformName(name)]);
   const choices = named.map(([value, label]) => ({ value, label, keys: { [by]: value } }));
   const among = (values) => [...new Set(values)].flatMap((value) => choices.filter((one) => one.value === value));
   const asked = among(KEYS.map((key) => state[key]));
   if (asked.length > 1) return { sides: asked, choices };
   if (by === "platform") return { sides: choices.slice(0, USUAL_SIDES), choices };
-  const likely = among([state.watch, ...rivals(project)].filter((name) => name !== "all")).slice(0, USUAL_SIDES);
+  const likely = among([state.watch, ...mainWatches(project)].filter((name) => name !== "all")).slice(0, USUAL_SIDES);
   return { sides: likely.length > 1 ? likely : [...likely, ...among(["all"])], choices };
 }
 

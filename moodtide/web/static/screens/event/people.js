@@ -55,7 +55,7 @@ export const feeling = {
 
 export const platforms = {
   head: () => heading(w.eventParts.platforms),
-  load: ({ event, project }) => loadFacets({ event: event.id }, project),
+  load: ({ event }) => loadFacets({ event: event.id }),
   body({ platforms: found, levels }, { event }) {
     if (!found.length) return note(w.noPlatforms);
     const all = levels.reduce((sum, { documents }) => sum + documents, 0);
@@ -71,8 +71,8 @@ export const platforms = {
 
 export const regions = {
   head: () => heading(w.eventParts.regions),
-  async load({ event, project }) {
-    const { regions: stated } = await loadFacets({ event: event.id }, project);
+  async load({ event }) {
+    const { regions: stated } = await loadFacets({ event: event.id });
     return { isStated: stated.length > 0, found: stated.length ? await rows("regions", { event: event.id }) : [] };
   },
   body({ isStated, found }, { event }) {

@@ -4,11 +4,12 @@ import { screenHref } from "../../core/address.js";
 import { el, patch } from "../../core/dom.js";
 import { span } from "../../core/format.js";
 import { t } from "../../core/language.js";
+import { Latest } from "../../core/latest.js";
 import { Panel } from "../../core/panel.js";
 import { said } from "../../core/text.js";
 import { searchForm, watchName } from "../../parts/controls.js";
 import { eventHref, headlineOf, stateOf } from "../../parts/events.js";
-import { gate, icon, problem, screenHead } from "../../parts/parts.js";
+import { gate, icon, problem, screenHead, skeleton } from "../../parts/parts.js";
 import { writtenAnalysis } from "../../parts/written.js";
 import { course } from "./course.js";
 import { detail } from "./detail.js";
@@ -41,21 +42,17 @@ export default function mount(element) {
   );
   element.append(top, page);
 
-  let asks = 0;
-  let isLoading = false;
+  const latest = new Latest();
   let shown = null; // the event's id
 
-  async function load(view, how, chosen) {
-    const ask = ++asks;
-    if (how === "show" && view.state.event !== shown) drawInstead(el("div.skeleton", { role: "status", "aria-label": t.loading }));
-    isLoading = true;
-    const event = await loadEvent(view).catch((error) => error);
-    if (ask !== asks) return;
-    isLoading = false;
-    if (!element.isConnected) return;
-    if (!event) drawInstead(gone(view));
-    else if (!(event instanceof Error)) draw({ ...view, event }, shown ? how : "show", chosen);
-    else if (how === "show" || !shown) drawInstead(problem(event));
+  function load(view, how, chosen) {
+    if (how === "show" && view.state.event !== shown) drawInstead(skeleton());
+    latest.ask(() => loadEvent(view), (event, error) => {
+      if (!element.isConnected) return;
+      if (event) draw({ ...view, event }, shown ? how : "show", chosen);
+      else if (!error) drawInstead(gone(view));
+      else if (how === "show" || !shown) drawInstead(problem(error));
+    });
   }
 
   function drawInstead(content) {
@@ -77,7 +74,7 @@ export default function mount(element) {
 
   return {
     show: (view, chosen) => load(view, "show", chosen),
-    refresh: (view) => isLoading || load(view, "refresh"),
+    refresh: (view) => latest.isWaiting || load(view, "refresh"),
   };
 }
 

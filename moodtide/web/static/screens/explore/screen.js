@@ -5,7 +5,7 @@ import { el, patch } from "../../core/dom.js";
 import { t } from "../../core/language.js";
 import { Panel } from "../../core/panel.js";
 import { shortIso } from "../../core/time.js";
-import { rangeOfOldLink, viewOf } from "../../core/view.js";
+import { mainWatches, rangeOfOldLink, viewOf } from "../../core/view.js";
 import { controls, searchForm, watchName } from "../../parts/controls.js";
 import { loadFacets } from "../../parts/facets.js";
 import { icon, nothingGate, screenHead } from "../../parts/parts.js";
@@ -68,8 +68,10 @@ export default function mount(element) {
     sparse = isFew ? documentsOf(view) : null;
     if (isByDay() !== wasByDay) draw("show");
     const { watch, from, to } = view.query;
-    facets = await loadFacets({ watch, from, to }, view.project).catch(() => facets);
-    if (element.isConnected) drawTop(suited());
+    const found = await loadFacets({ watch, from, to }).catch(() => undefined);
+    if (view !== asked || !element.isConnected) return;
+    facets = found;
+    drawTop(suited());
   }
 
   function draw(how, chosen) {
@@ -100,12 +102,8 @@ function actions({ name, watch, mayChange, state: { last, from, to } }) {
   ];
 }
 
-/** The project's largest watch is likelier to be wanted than `all`, or than a facet. */
 function completedView(project) {
-  const [largest] = project.watches
-    .filter(({ name, within, documents }) => name !== "all" && !within && documents)
-    .sort((a, b) => b.documents - a.documents);
-  if (!readState().watch) history.replaceState(null, "", href({ watch: largest?.name ?? "all" }));
+  if (!readState().watch) history.replaceState(null, "", href({ watch: mainWatches(project)[0] ?? "all" }));
   const [from, to] = rangeOfOldLink(viewOf(readState(), project))?.map(shortIso) ?? [];
   if (from) history.replaceState(null, "", href({ from, to, last: null }));
   return viewOf(readState(), project);

@@ -2,7 +2,7 @@
 
 import { el } from "../../core/dom.js";
 import { percent } from "../../core/format.js";
-import { icon } from "../../parts/parts.js";
+import { icon, progressBar } from "../../parts/parts.js";
 import { w } from "./words.js";
 
 export const IMPORT_PHASES = ["starting", "reading", "scoring", "finding", "ranking"];
@@ -20,14 +20,10 @@ function standing(steps) {
   return { phase: PHASE_OF[steps[0].name.split(" ")[0]] ?? "finding", share: share > 0 && share < 1 ? share : null };
 }
 
-/** With no `share`, it only shows that work goes on. */
 export function bar(label, share) {
-  const isKnown = share != null;
   return el("div.meter", null,
-    el("div.spread", null, el("span", { role: "status" }, label), isKnown && el("span.figures.note", null, percent(share))),
-    el("div.progress", { role: "progressbar", "aria-label": label, "aria-valuenow": isKnown && Math.round(100 * share) },
-      el("div.progress-bar", { "data-endless": !isKnown, "data-key": `${label} ${isKnown}`, style: { width: isKnown ? percent(share) : "" } }),
-    ),
+    el("div.spread", null, el("span", { role: "status" }, label), share != null && el("span.figures.note", null, percent(share))),
+    progressBar(label, share),
   );
 }
 

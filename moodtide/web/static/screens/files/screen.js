@@ -1,11 +1,13 @@
 // Files: the first visit, then each upload from its preview to its outcome, and the past imports.
 
 import { screenHref } from "../../core/address.js";
-import { ApiError, call, changed } from "../../core/api.js";
+import { call, changed } from "../../core/api.js";
 import { el, patch } from "../../core/dom.js";
 import { t } from "../../core/language.js";
+import { Latest } from "../../core/latest.js";
+import { hasDocuments } from "../../core/view.js";
 import { toast } from "../../parts/forms.js";
-import { problem, screenHead } from "../../parts/parts.js";
+import { problem, screenHead, skeleton } from "../../parts/parts.js";
 import { readOnlyNote } from "../../parts/signing.js";
 import { demoCard } from "./demo.js";
 import { dropZone, takeDrops } from "./drop.js";
@@ -20,11 +22,10 @@ const NO_WORK = { uploads: [], undoings: {}, demo: { state: "off" } };
 
 export default function mount(element) {
   const drafts = new Map(); // by upload
+  const latest = new Latest();
   const sender = new Sender({ onProgress: draw, onSent: (id) => load().then(() => opened === id && open(id)) });
   let view, listing, listedAt, failure, opened, timer;
   let work = NO_WORK;
-  let loads = 0;
-  let isLoading = false;
 
   /** What the cards need of the screen. */
   const screen = {
@@ -43,17 +44,15 @@ export default function mount(element) {
     screen.focus(id);
   }
 
-  async function load() {
-    const turn = ++loads;
+  function load() {
     clearTimeout(timer);
-    isLoading = true;
-    const answer = await fetched().catch((error) => error);
-    if (turn !== loads) return;
-    isLoading = false;
+    return latest.ask(fetched, take);
+  }
+
+  function take(answer, error) {
     const before = work;
-    failure = answer instanceof Error ? answer : null;
+    failure = error;
     if (!failure) [work, listing, listedAt] = answer;
-    else if (!(failure instanceof ApiError)) reportError(failure);
     keepDrafts();
     draw();
     const isUndone = (id) => !(id in work.undoings || listing.files.some((file) => file.id === id));
@@ -77,7 +76,7 @@ export default function mount(element) {
   }
 
   function draw() {
-    const isFirstVisit = listing && !(listing.files.length || work.uploads.length || view.project.watches.some((one) => one.documents));
+    const isFirstVisit = listing && !(listing.files.length || work.uploads.length || hasDocuments(view.project));
     const sending = sender.files.map((one) => sendingCard(one, sender));
     const zone = listing && view.mayChange && dropZone(listing.upload_megabytes, add);
     const demo = view.mayChange && (isFirstVisit || work.demo.state !== "off") && demoCard(work.demo, screen);
@@ -88,7 +87,7 @@ export default function mount(element) {
     patch(element, isFirstVisit ? welcome(notices, zone, demo, sending) : [
       screenHead(t.screens.files, w.purpose),
       notices,
-      !listing && !failure && el("section", null, el("div.skeleton", { role: "status", "aria-label": t.loading })),
+      !listing && !failure && el("section", null, skeleton()),
       zone, sending, cards, demo,
       listing?.files.length > 0 && history(listing, work.undoings, view.mayChange && screen),
     ]);
@@ -106,7 +105,7 @@ export default function mount(element) {
     },
     refresh(next) {
       view = next;
-      if (!isLoading) load();
+      if (!latest.isWaiting) load();
     },
   };
 }

@@ -12,12 +12,11 @@ import { FILTERS, oneOf, viewOf } from "../../core/view.js";
 import { controls, scopeText, watchName } from "../../parts/controls.js";
 import { regionName } from "../../parts/facets.js";
 import { FEELINGS, barOf, postsHref } from "../../parts/measures.js";
-import { gate, nothingGate, screenHead, seriesLabel, switcher, table } from "../../parts/parts.js";
+import { gate, nothingGate, screenHead, seriesLabel, switcher, table, warning } from "../../parts/parts.js";
 import { colourOf, tileGrid } from "./tiles.js";
 import { w } from "./words.js";
 
 const nameOf = ({ region, english }) => (region === "海外" ? w.noCountry : regionName(region, english));
-const warning = (text) => el("p.note.state", { "data-level": "warning" }, message(text));
 
 const regions = {
   head: () => null,

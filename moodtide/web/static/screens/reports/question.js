@@ -3,7 +3,7 @@
 import { href, readState } from "../../core/address.js";
 import { t } from "../../core/language.js";
 import { DAY, bucketStart, iso, readTime } from "../../core/time.js";
-import { oneOf, viewOf } from "../../core/view.js";
+import { mainWatches, oneOf, viewOf } from "../../core/view.js";
 
 export const LANGUAGES = { zh: "中文", en: "English" };
 
@@ -13,10 +13,7 @@ const MOST_WHOLE = { length: 92 * DAY, documents: 100_000 };
 export function completedView(project) {
   const state = readState();
   if (state.event) return viewOf(state, project);
-  const [largest] = project.watches
-    .filter(({ name, within, documents }) => name !== "all" && !within && documents)
-    .sort((a, b) => b.documents - a.documents);
-  const watch = state.watch ?? largest?.name ?? "all";
+  const watch = state.watch ?? mainWatches(project)[0] ?? "all";
   const isWhole = !(state.last || state.from || state.to) && isClosed(project.watches.find(({ name }) => name === watch));
   if (isWhole || !state.watch) history.replaceState(null, "", href({ watch, last: isWhole ? "all" : state.last }));
   return viewOf(readState(), project);

@@ -2,10 +2,11 @@
 
 import { saveFile } from "../../charts/downloads.js";
 import { go, href, screenHref } from "../../core/address.js";
-import { ApiError, call } from "../../core/api.js";
+import { call } from "../../core/api.js";
 import { el, patch } from "../../core/dom.js";
 import { t } from "../../core/language.js";
 import { message, said } from "../../core/text.js";
+import { hasDocuments } from "../../core/view.js";
 import { controls } from "../../parts/controls.js";
 import { acting, button, failures, field, select } from "../../parts/forms.js";
 import { heading, nothingGate, problem, screenHead } from "../../parts/parts.js";
@@ -27,9 +28,10 @@ export default function mount(element) {
   const nothing = () => !view.state.event && nothingGate(view);
   const isOutdated = () => draft.stamp !== view.project.results_stamp;
 
-  function gather() {
+  /** `lastError` stays in view meanwhile, so that asking again on each poll does not flicker. */
+  function gather(lastError) {
     const question = questionOf(view);
-    const own = (draft = { key: JSON.stringify(question), stamp: view.project.results_stamp });
+    const own = (draft = { key: JSON.stringify(question), stamp: view.project.results_stamp, lastError });
     own.ready = call("reports/preview", question).then(
       (plain) => Object.assign(own, { plain }),
       (error) => Object.assign(own, { error }),
@@ -84,7 +86,7 @@ export default function mount(element) {
       button(label, { look, symbol: suffix === "docx" ? "file-earmark-word" : "filetype-html", disabled: Boolean(draft.error), onclick: acting(() => download(suffix)) });
     patch(element,
       screenHead(t.screens.reports, w.purpose, !gate && [saver(w.html, "html", "plain"), saver(w.word, "docx", "primary")]),
-      view.project.watches.some(({ documents }) => documents) && choices(),
+      hasDocuments(view.project) && choices(),
       gate || el("div.desk", null, el("aside.stack", null, analysis(), contents()), el("div.sheet.stack", null, notices(), preview())),
     );
   }
@@ -112,15 +114,16 @@ export default function mount(element) {
     const { plain } = draft;
     const notice = (key, ...content) => el("div.notice", { "data-key": key }, content);
     return plain && [
-      isOutdated() && notice("outdated", el("span", null, w.outdated), button(w.update, { symbol: "arrow-clockwise", onclick: gather })),
+      isOutdated() && notice("outdated", el("span", null, w.outdated), button(w.update, { symbol: "arrow-clockwise", onclick: () => gather() })),
       !plain.documents && notice("nothing", el("span", null, w.nothing), el("a.btn.btn-plain", { href: href({ last: "all", from: null, to: null }) }, w.allTime)),
       plain.warnings.length > 0 && notice("warnings", el("ul", null, plain.warnings.map((one) => el("li", null, message(one))))),
     ];
   }
 
   function preview() {
-    if (draft.error) return el("section.stack", null, problem(draft.error), el("div.actions", null, button(w.retry, { onclick: gather })));
     if (report()) return paper(report());
+    const error = draft.error ?? draft.lastError;
+    if (error) return el("section.stack", null, problem(error), el("div.actions", null, button(w.retry, { onclick: () => gather() })));
     return el("section.waiting", { role: "status" }, el("p.note", null, w.gathering), [1, 2, 3, 4].map(() => el("div.skeleton")));
   }
 
@@ -165,9 +168,10 @@ export default function mount(element) {
 
   function refresh(next) {
     view = next;
-    const isWorthRetrying = draft.error instanceof ApiError && draft.error.status === 0;
-    if (!nothing() && (!draft.key || isWorthRetrying)) show(next);
-    else draw();
+    if (!nothing() && !draft.key) return show(next);
+    if (!nothing() && draft.error?.mayPass) gather(draft.error);
+    if (hasModel === null) askForModel();
+    draw();
   }
 
   return { show, refresh };

@@ -7,8 +7,8 @@ import { count, moment, percent, span } from "../../core/format.js";
 import { t } from "../../core/language.js";
 import { message, prose, said } from "../../core/text.js";
 import { DAY, shortIso } from "../../core/time.js";
-import { acting, button, dialog, toast } from "../../parts/forms.js";
-import { empty, icon, table } from "../../parts/parts.js";
+import { acting, button, confirmRemoval, toast } from "../../parts/forms.js";
+import { empty, fact, icon, table } from "../../parts/parts.js";
 import { advice } from "./advice.js";
 import { editSite, pace } from "./editor.js";
 import { w } from "./words.js";
@@ -70,7 +70,7 @@ function figures({ name, type, crawl, feed }, documents) {
       crawl?.queued > 0 && el("span.note", null, w.queued(count(crawl.queued))),
     ]],
   ];
-  return el("dl.counts", null, pairs.filter(Boolean).map(([label, value]) => el("div", null, el("dt", null, label), el("dd", null, value))));
+  return el("dl.counts", null, pairs.filter(Boolean).map(([label, value]) => fact(label, value)));
 }
 
 function buttons({ name, paused }, site, collector) {
@@ -79,10 +79,11 @@ function buttons({ name, paused }, site, collector) {
     await change("sources/pause", { name, paused: !paused });
     done((paused ? w.resumed : w.pausedNow)(said(name)));
   });
-  const remove = () => dialog({
-    title: w.removeTitle(said(name)), body: el("p", null, w.removeHelp), action: t.remove, look: "danger",
-    submit: () => change("sources/remove", { name }),
-  }).then((isDone) => isDone && (document.getElementById("new-address")?.focus(), done(w.removed(said(name)))));
+  const remove = async () => {
+    if (!(await confirmRemoval(w.removeTitle(said(name)), w.removeHelp, () => change("sources/remove", { name })))) return;
+    document.getElementById("new-address")?.focus();
+    done(w.removed(said(name)));
+  };
   const named = (label) => ({ "aria-label": w.doTo(label, name), title: label });
   const verb = paused ? w.resume : w.pause;
   return el("div.actions", null,

@@ -6,7 +6,7 @@ import { count, moment } from "../../core/format.js";
 import { t } from "../../core/language.js";
 import { message, said } from "../../core/text.js";
 import { MINUTE } from "../../core/time.js";
-import { heading, icon } from "../../parts/parts.js";
+import { fact, heading, icon } from "../../parts/parts.js";
 import { askTroubles } from "./facts.js";
 import { w } from "./words.js";
 
@@ -25,7 +25,7 @@ export const collection = {
 };
 
 function facts(values) {
-  return el("dl.facts", null, Object.entries(values).map(([name, value]) => el("div", null, el("dt", null, w.facts[name]), el("dd", null, value))));
+  return el("dl.facts", null, Object.entries(values).map(([name, value]) => fact(w.facts[name], value)));
 }
 
 function folded(kind, label, lines) {

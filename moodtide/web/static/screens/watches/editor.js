@@ -5,10 +5,9 @@ import { el, patch } from "../../core/dom.js";
 import { t } from "../../core/language.js";
 import { Panel } from "../../core/panel.js";
 import { iso } from "../../core/time.js";
-import { oneOf, viewOf } from "../../core/view.js";
+import { hasDocuments, oneOf, viewOf } from "../../core/view.js";
 import { gate, heading } from "../../parts/parts.js";
 import { BLANK, WatchForm, faultOf, phrasesOf } from "./form.js";
-import { hasDocuments } from "./list.js";
 import { phrasesIn } from "./phrases.js";
 import { RANGES, examples, matches, total } from "./preview.js";
 import { suggestions } from "./suggestions.js";
@@ -59,7 +58,7 @@ export function editor() {
     const { state } = asked;
     if (subject !== subjectOf(asked)) {
       const { watches, written } = await call("watches/listing");
-      if (subjectOf(asked) !== subjectOf(view)) return null;
+      if (subjectOf(asked) !== subjectOf(view) || form) return subject;
       if (state.edit && !Object.hasOwn(written, state.edit)) throw new ApiError(400, t.noSuchWatch + state.edit);
       const within = oneOf(state.within, watches.map(({ name }) => name));
       const { name = null, ...watch } = state.edit ? written[state.edit] : { ...BLANK, any: phrasesIn(state.words ?? ""), within };
@@ -136,7 +135,7 @@ function latest(ask) {
       last.controller?.abort();
       const mine = (last = { key, controller: new AbortController() });
       mine.reply = ask(asked, mine.controller.signal);
-      mine.reply.catch((error) => error.status === 400 || (mine.key = null));
+      mine.reply.catch((error) => error.mayPass && (mine.key = null));
     }
     return last.reply;
   };

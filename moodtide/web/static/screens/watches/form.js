@@ -2,7 +2,7 @@
 
 import { go, screenHref } from "../../core/address.js";
 import { ApiError, change } from "../../core/api.js";
-import { el, patch } from "../../core/dom.js";
+import { el, patch, startAfresh } from "../../core/dom.js";
 import { t } from "../../core/language.js";
 import { said } from "../../core/text.js";
 import { KINDS } from "../../core/view.js";
@@ -129,7 +129,6 @@ export class WatchForm {
   #leave(keys) {
     this.#onleave();
     go(screenHref("watches", keys));
-    scrollTo(0, 0);
-    document.querySelector("main").focus({ preventScroll: true });
+    startAfresh();
   }
 }

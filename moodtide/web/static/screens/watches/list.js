@@ -7,8 +7,9 @@ import { count, day } from "../../core/format.js";
 import { t } from "../../core/language.js";
 import { Panel } from "../../core/panel.js";
 import { message, said } from "../../core/text.js";
-import { acting, button, dialog, toast } from "../../parts/forms.js";
-import { gate, icon } from "../../parts/parts.js";
+import { hasDocuments } from "../../core/view.js";
+import { acting, button, confirmRemoval, toast } from "../../parts/forms.js";
+import { gate, icon, progressBar } from "../../parts/parts.js";
 import { w } from "./words.js";
 
 const MOST_WORDS = 12; // of one list
@@ -68,8 +69,6 @@ function nextSteps(watch, { project }) {
   );
 }
 
-export const hasDocuments = (project) => project.watches.some(({ documents }) => documents);
-
 function family(parent, listing, view) {
   const members = listing.watches.filter(({ within }) => within === parent);
   return members.length > 0 && el("ul.family", null,
@@ -81,7 +80,7 @@ function line(watch, listing, view) {
   const { name, documents } = watch;
   const to = (screen, symbol) =>
     el("a.btn.btn-plain", { href: screenHref(screen, { watch: name }), "aria-label": w.actionOn(w.leads[screen], name) }, icon(symbol), w.leads[screen]);
-  const own = listing.written[name];
+  const own = Object.hasOwn(listing.written, name) ? listing.written[name] : null;
   return el("div.watch", null,
     el("div.definition", null,
       el("h2", { tabindex: -1 }, said(name), watch.within && el("span.tag", null, w.facet), !own && el("span.tag", { title: w.elsewhereHelp }, w.elsewhere)),
@@ -117,14 +116,9 @@ function history({ name, state, filled_from }, { is_filling, failure }, { projec
   }
   const { first, last } = project.watches.find((one) => one.name === "all");
   const [oldest, newest, reached] = [first, last, filled_from ?? last].map(Date.parse);
-  const done = Math.round(100 * Math.min(1, Math.max(0, (newest - reached) / (newest - oldest) || 0)));
+  const done = Math.min(1, Math.max(0, (newest - reached) / (newest - oldest) || 0));
   const text = filled_from ? w.filledBackTo(day(reached)) : is_filling ? w.beginning : w.notBegun;
-  return [
-    told(failure ? "bad" : "warning", text),
-    el("div.progress", { role: "progressbar", "aria-label": w.filling, "aria-valuenow": done },
-      el(`div.progress-bar${is_filling ? ".progress-bar-striped.progress-bar-animated" : ""}`, { style: { width: `${Math.max(done, 6)}%` } }),
-    ),
-  ];
+  return [told(failure ? "bad" : "warning", text), progressBar(w.filling, is_filling && !done ? null : done)];
 }
 
 function tools(name) {
@@ -137,8 +131,7 @@ function tools(name) {
 }
 
 async function remove(name) {
-  const submit = () => change("watches/remove", { name });
-  if (!(await dialog({ title: w.removeIt(said(name)), body: el("p", null, w.removeHelp), action: t.remove, look: "danger", submit }))) return;
+  if (!(await confirmRemoval(w.removeIt(said(name)), w.removeHelp, () => change("watches/remove", { name })))) return;
   toast(w.removed(said(name)));
   go(screenHref("watches"));
   document.querySelector("main").focus({ preventScroll: true });

@@ -6,10 +6,9 @@ import { href } from "../../core/address.js";
 import { el } from "../../core/dom.js";
 import { bucketSpan, count, moment, span } from "../../core/format.js";
 import { t } from "../../core/language.js";
-import { languageOf, marked, message } from "../../core/text.js";
+import { languageOf, marked } from "../../core/text.js";
 import { shortIso } from "../../core/time.js";
-import { empty, heading, seriesLabel, switcher } from "../../parts/parts.js";
-import { webLink } from "../../parts/post.js";
+import { empty, heading, outwardLink, seriesLabel, switcher, warning } from "../../parts/parts.js";
 import { w } from "./words.js";
 
 export const RANGES = ["7d", "30d", "all"];
@@ -28,7 +27,7 @@ export const matches = {
     return [
       el("p.answer", { role: "status" }, el("span.total", null, total(found)), el("span.figures", null, span(start, end))),
       !found.is_exact && el("p.note", null, w.estimated),
-      found.warnings.map((warning) => el("p.note.state", { "data-level": "warning" }, message(warning))),
+      found.warnings.map(warning),
       !found.documents && empty(preset === "all" ? w.noMatch : w.noMatchInRange),
       buckets.length > 0 && chart({
         label: w.chart, title: w.matches, note: span(start, end), start, end, every, buckets, key: false,
@@ -49,7 +48,6 @@ export const examples = {
 };
 
 function example({ id, posted_at, kind, emotion, url, is_comment, title, text, quoted }) {
-  const link = webLink(url);
   const isByPost = is_comment && ![title, text, quoted].some((one) => one.matches.length);
   return el("article.post", { "data-key": id },
     el("p.note.spread", null,
@@ -59,7 +57,7 @@ function example({ id, posted_at, kind, emotion, url, is_comment, title, text, q
         kind === "news" && el("span.tag", null, t.kinds.news),
         isByPost && el("span.tag", null, w.byItsPost),
       ),
-      link && el("a", { href: link, target: "_blank", rel: "noopener noreferrer" }, t.original),
+      outwardLink(url, t.original),
     ),
     passage("p.text.title", title),
     passage("p.text", text),
