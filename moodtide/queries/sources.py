@@ -22,6 +22,7 @@ from moodtide.runtime.local.services import service_pid
 from schemas.messages.health import PAUSED_ADVICE, NodeHealth
 from schemas.settings.sources import Source
 from schemas.settings.sources.fed import FedSource, Inbox
+from streams.core.grid import Grid
 from streams.store.health import gaps_during
 from streams.watches.coverage import documents_by_source
 from streams.watches.selection import Selection
@@ -117,11 +118,11 @@ def file_problem(live: Live) -> str:
 
 
 def recent_documents(live: Live) -> dict[str, int]:
-    """By source, those posted in the last week."""
+    """By source, those posted in the last week, from the start of its first hour."""
     if not (results := live.results()):
         return {}
-    now = int(time.time())
-    span = now - RECENT_SECONDS, now + 1
+    now, hours = int(time.time()), Grid("1h", results.zone)
+    span = hours.start(hours.number(now - RECENT_SECONDS)), now + 1
     return documents_by_source(results.generation.database, Selection(), span)
 
 

@@ -129,6 +129,42 @@ def test_the_link_signs_her_in_and_its_key_leaves_the_address(empty, page):
     expect(page.locator(".read-only")).to_be_visible()
 
 
+@pytest.mark.long
+def test_after_a_restart_she_signs_in_again_and_has_lost_nothing(empty, page):
+    def open_link(key):
+        with page.context.new_page() as other:
+            other.goto(str(empty.url.with_fragment(f"key={key}")))
+
+    for state, label in (
+        ({"screen": "sources"}, "Add a feed or a site"),
+        ({"screen": "alerts", "add": "webhook"}, "Name"),
+        ({"screen": "watches", "new": 1}, "Name"),
+    ):
+        empty.visit(page, **state)
+        field = page.locator(f'[data-screen="{state["screen"]}"]').get_by_label(label)
+        field.fill("half typed")
+        open_link("that-of-the-last-run")
+        expect(page.locator(".read-only")).to_contain_text("Moodtide has restarted")
+        expect(field).to_have_count(0)
+        open_link(KEY)
+        expect(field).to_have_value("half typed")
+    # There is no brief to preview yet, and a call may have set out with the old key.
+    page.problems[:] = [one for one in page.problems if not re.search("status of 40[03]", one)]
+
+
+@pytest.mark.long
+def test_a_screen_that_is_opened_while_the_server_is_away_comes_with_it(empty, page):
+    empty.visit(page, screen="sources")
+    expect(page.locator(".screen h1")).to_have_text("Sources")
+    page.route("**", lambda route: route.abort())
+    expect(page.locator("#notice")).to_contain_text("The server does not answer")
+    page.get_by_role("link", name="Regions").click()
+    expect(page.locator("#screen")).to_be_hidden()
+    page.unroute_all(behavior="ignoreErrors")
+    expect(page.locator(".screen h1")).to_have_text("Regions")
+    page.problems[:] = [one for one in page.problems if "ERR_FAILED" not in one]
+
+
 def test_another_sites_page_cannot_make_her_browser_change_anything(browser, empty):
     target, statuses = empty.url / "workbench/watches/add", []
     with (

@@ -10,6 +10,8 @@ import { stretchRows } from "./stretches.js";
 import { said } from "../core/text.js";
 import { bucketEnd } from "../core/time.js";
 
+const RETRY_INTERVAL = 3000; // while the library does not load
+
 /**
  * `spec` has a `label` for screen readers, a range from `start` to `end`, the grain `every`, `buckets`
  * and `lanes`. `describe(bucket)` gives a bucket's figures, each as `[name, text, series]`. It may have
@@ -99,6 +101,7 @@ class Chart extends HTMLElement {
       this.#drawn = "";
       this.#plot.dataset.problem = t.noChart;
       reportError(error);
+      if (!window.Plotly) setTimeout(this.#redraw, RETRY_INTERVAL);
     }
   }
 }

@@ -1,7 +1,7 @@
 // Asks the server. A query's reply is kept until the results change. Panels that ask the same share it.
 
 import { queryString } from "./address.js";
-import { storedToken, takeKey } from "./token.js";
+import { onKey, storedToken } from "./token.js";
 
 const MOST_KEPT = 100;
 const PATIENCE = 120_000;
@@ -67,8 +67,7 @@ export function changed() {
 /** `poll` is called after each change, and after each new key. */
 export function onChange(poll) {
   listener = poll;
-  takeKey();
-  addEventListener("hashchange", () => takeKey() && changed());
+  onKey(changed);
 }
 
 export async function askRights(token = storedToken()) {

@@ -38,11 +38,6 @@ function compiled([message, wording]) {
   };
 }
 
-/** For where only a string will do, such as a tooltip. */
-export function worded(text) {
-  return wordedRuns(text).map((one) => one.text).join("");
-}
-
 /** Runs of `{ text, role }`. The role is "wording", "code", "value", or "english" for what is unknown. */
 export function wordedRuns(text) {
   const marks = t.language === "zh" ? CHINESE : {};

@@ -5,6 +5,10 @@ export function stored(place, name) {
   const key = `moodtide-${name}`;
   let held = null;
   return {
+    /** Calls `listener` when another tab sets it. */
+    onSet(listener) {
+      addEventListener("storage", (event) => event.key === key && event.newValue && listener());
+    },
     get() {
       try {
         return window[place].getItem(key) ?? held;

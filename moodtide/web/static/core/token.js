@@ -9,10 +9,24 @@ const linked = stored("localStorage", "key");
 
 export const storedToken = () => typed.get() ?? linked.get();
 export const isTyped = () => Boolean(typed.get());
+export const isLinked = () => Boolean(linked.get());
 
-/** Takes a token, or the whole printed link. */
+/** `text` is a token, or the whole printed link. */
+export const tokenIn = (text) => text.trim().split("#key=").at(-1);
+
 export function keepToken(text) {
-  typed.set(text.trim().split("#key=").at(-1));
+  typed.set(tokenIn(text));
+  if (text.includes("#key=")) linked.set(tokenIn(text));
+}
+
+/** Takes the key of the address, and calls `listener` for each later one, from this tab or another. */
+export function onKey(listener) {
+  takeKey();
+  addEventListener("hashchange", () => takeKey() && listener());
+  linked.onSet(() => {
+    typed.set(null);
+    listener();
+  });
 }
 
 export function forgetTokens() {
@@ -20,7 +34,7 @@ export function forgetTokens() {
 }
 
 /** Moves the key out of the address, which people send on. Says whether there was one. */
-export function takeKey() {
+function takeKey() {
   const [, key] = /^#key=([\w-]+)$/.exec(location.hash) ?? [];
   if (!key) return false;
   typed.set(null);

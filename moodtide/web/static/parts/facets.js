@@ -8,4 +8,7 @@ export const loadFacets = (scope) => askCall("explore/facets", scope);
 
 export const platformName = (name) => (Object.hasOwn(t.platforms, name) ? t.platforms[name] : name);
 
+/** As a row, it has the posts that name no country. As a filter it takes every place abroad, so the row has no link. */
+export const ABROAD = "海外";
+
 export const regionName = (name, english) => (t.language === "en" && english) || name;

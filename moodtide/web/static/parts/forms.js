@@ -1,9 +1,11 @@
 // Fields, buttons and dialogs, from Bootstrap's components.
 
+import { onAddress } from "../core/address.js";
 import { ApiError } from "../core/api.js";
 import { el, patch } from "../core/dom.js";
 import { t } from "../core/language.js";
 import { languageOf } from "../core/text.js";
+import { isLinked } from "../core/token.js";
 import { icon, problem } from "./parts.js";
 
 export function field(label, control, help) {
@@ -55,8 +57,8 @@ export function acting(work) {
       await work(control, event);
     } catch (error) {
       if (!(error instanceof ApiError)) reportError(error);
-      if (place?.isConnected) place.replaceChildren(problem(error));
-      else toast(problem(error), { lasting: true });
+      if (place?.isConnected) place.replaceChildren(refusal(error));
+      else toast(refusal(error), { lasting: true });
     } finally {
       working.delete(control);
       shown.ariaBusy = null;
@@ -64,7 +66,16 @@ export function acting(work) {
   };
 }
 
+/** Unlike a question, an action is not tried again by the page. */
+export function refusal(error) {
+  const own = { 0: t.notReached, 403: isLinked() && t.signedOut }[error.status];
+  return own ? el("p.problem", null, own) : problem(error);
+}
+
 export const failures = () => el("div.failures", { role: "alert", "data-own": true });
+
+// They were about another watch, or in another language.
+onAddress(() => document.querySelectorAll(".failures").forEach((place) => place.replaceChildren()));
 
 export function toast(content, { lasting = false } = {}) {
   const element = el("div.toast", { role: lasting ? "alert" : "status" },
@@ -103,11 +114,16 @@ export function dialog({ title, body, action, look = "primary", submit = () => {
     ),
   );
   document.body.append(element);
-  const modal = new bootstrap.Modal(element);
+  // A stray click must not lose what was typed.
+  const modal = new bootstrap.Modal(element, { backdrop: element.querySelector("input") ? "static" : true });
+  const close = () => modal.hide();
+  addEventListener("popstate", close);
   element.addEventListener("shown.bs.modal", () => element.querySelector("input, select, textarea, button").focus());
   modal.show();
   return new Promise((resolve) => {
     element.addEventListener("hidden.bs.modal", () => {
+      removeEventListener("popstate", close);
+      modal.dispose();
       element.remove();
       opener?.focus();
       resolve(isDone);

@@ -3,7 +3,7 @@
 import { ApiError, askRights, changed } from "../core/api.js";
 import { el } from "../core/dom.js";
 import { t } from "../core/language.js";
-import { forgetTokens, isTyped, keepToken } from "../core/token.js";
+import { forgetTokens, isLinked, isTyped, keepToken, tokenIn } from "../core/token.js";
 import { button, dialog, field, input } from "./forms.js";
 import { icon } from "./parts.js";
 
@@ -31,7 +31,7 @@ export function signIn() {
     title: t.signIn, action: t.signIn,
     body: [el("p", null, t.signInHelp), tokenField(t.linkOrToken)],
     async submit({ elements: { token } }) {
-      if (!(await askRights(token.value.trim().split("#key=").at(-1)))) throw new ApiError(403, t.cannotChange);
+      if (!(await askRights(tokenIn(token.value)))) throw new ApiError(400, t.cannotChange);
       keepToken(token.value);
       await changed();
     },
@@ -45,5 +45,6 @@ export function signOut() {
 
 /** Stands in for the controls that need the right to change the project. */
 export function readOnlyNote({ mayChange }) {
-  return !mayChange && el("div.read-only", null, icon("lock"), el("span", null, t.readOnly), button(t.signIn, { onclick: signIn }));
+  const why = isLinked() ? t.signedOut : t.readOnly;
+  return !mayChange && el("div.read-only", null, icon("lock"), el("span", null, why), button(t.signIn, { onclick: signIn }));
 }

@@ -1,3 +1,4 @@
+import re
 import time
 import tomllib
 from datetime import UTC, datetime
@@ -150,6 +151,8 @@ def test_she_adds_a_feed_that_a_page_names_then_edits_pauses_and_removes_it(benc
         week = datetime.fromtimestamp(NOW - 7 * 86_400, UTC).isoformat()
         posts = Asker(bench, tmp_path / "asker").rows("posts", "--source", "daily", "--from", week)
         expect(daily.locator("dd").first).to_have_text(str(len(posts)))
+        link = daily.locator("dd a")
+        expect(link).to_have_attribute("href", re.compile(r"watch=all&source=daily&from=.*:00&"))
         expect(daily).to_contain_text("1,234")
         expect(tea).to_contain_text(HOSTILE)
         expect(tea).to_contain_text("Documents may be missing since")

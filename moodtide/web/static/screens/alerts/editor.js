@@ -56,7 +56,7 @@ export function editor(key, { choices: saved, secrets, isNew }, zone) {
   async function save() {
     await call("alerts/save", read());
     toast(w.saved);
-    go(screenHref("alerts"));
+    if (form.isConnected) go(screenHref("alerts"));
     await changed();
   }
 
@@ -64,7 +64,9 @@ export function editor(key, { choices: saved, secrets, isNew }, zone) {
     tested = null;
     draw();
     if (!form.reportValidity()) return;
-    tested = await call("alerts/test", read());
+    const tried = read();
+    const reply = await call("alerts/test", tried);
+    if (JSON.stringify(tried) === JSON.stringify(read())) tested = reply;
     draw();
   });
 

@@ -30,7 +30,7 @@ export default function mount(element) {
   function draw() {
     const { add, edit } = view.state;
     const isEditing = Boolean(view.mayChange && (edit || TYPES[add]));
-    if (!isEditing) open = null;
+    if (!add && !edit) open = null; // it outlasts being signed out
     const title = !isEditing ? t.screens.alerts : edit ? w.editTitle(said(edit)) : w.addTitle(w.types[add]);
     const back = el("a.btn.btn-plain", { href: screenHref("alerts") }, icon("arrow-left"), w.allRoutes);
     patch(element,

@@ -65,7 +65,7 @@ function line({ sample, watch, answers, documents, changed_at }, { mayChange }, 
 function drawing({ labellings }, { name: watch, mayChange }) {
   const onsubmit = acting(async (form) => {
     const { sample } = await call("audit/draw", { watch, size: Number(form.elements.size.value) });
-    go(screenHref("audit", { watch, sample }));
+    if (form.checkVisibility()) go(screenHref("audit", { watch, sample }));
   });
   const size = ([value, points]) => el("label.size", { "data-key": value },
     el("input.form-check-input", { type: "radio", name: "size", value, checked: value === USUAL_SIZE }),

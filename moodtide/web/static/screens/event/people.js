@@ -7,7 +7,7 @@ import { band, count, percent, span } from "../../core/format.js";
 import { t } from "../../core/language.js";
 import { EMOTIONS } from "../../core/view.js";
 import { canTell, eventHref } from "../../parts/events.js";
-import { loadFacets, platformName, regionName } from "../../parts/facets.js";
+import { ABROAD, loadFacets, platformName, regionName } from "../../parts/facets.js";
 import { heading } from "../../parts/parts.js";
 import { sampleNote, viewpointList, viewpointMenu } from "../../parts/viewpoints.js";
 import { postsHref } from "./event.js";
@@ -83,7 +83,7 @@ export const regions = {
         rows: found,
         bars: found.slice(0, REGIONS_SHOWN).map(({ region, english, voices, share }) => ({
           label: regionName(region, english), value: voices,
-          text: count(voices), aside: `(${percent(share)})`, href: postsHref(event, { region }),
+          text: count(voices), aside: `(${percent(share)})`, href: region !== ABROAD && postsHref(event, { region }),
         })),
       }),
       note(w.regionsHelp(percent(without / all))),

@@ -20,8 +20,10 @@ export function withHeadlines(episodes, view) {
 
 /** One at a time, to leave the server room for what the reader asks. */
 async function learn(episodes, keyOf, view) {
+  const address = location.search;
   busy = true;
   for (const episode of episodes) {
+    if (location.search !== address) break;
     const explained = await loadExplanation(view, Date.parse(episode.time)).catch(() => null);
     if (explained === null) break; // the other panels say what is wrong
     known.set(keyOf(episode), { at: Date.now(), text: explained?.events[0]?.headline || headlineOf(explained?.subjects[0]) });

@@ -80,7 +80,9 @@ export default function mount(element) {
   }
 
   function show({ project }, chosen) {
+    const before = asked;
     asked = completedView(project);
+    if (asked.name !== before?.name) facets = undefined;
     draw("show", chosen);
     if (!grid.hidden) learn();
   }

@@ -53,7 +53,7 @@ export default function mount(element) {
     const before = work;
     failure = error;
     if (!failure) [work, listing, listedAt] = answer;
-    keepDrafts();
+    if (work !== NO_WORK) keepDrafts(); // they outlast being signed out
     draw();
     const isUndone = (id) => !(id in work.undoings || listing.files.some((file) => file.id === id));
     if (Object.keys(before.undoings).some(isUndone)) toast(w.undone);
@@ -105,6 +105,7 @@ export default function mount(element) {
     },
     refresh(next) {
       view = next;
+      for (const draft of drafts.values()) if (draft.failure?.status === 0) draft.choose({});
       if (!latest.isWaiting) load();
     },
   };

@@ -7,7 +7,7 @@ import { el } from "../../core/dom.js";
 import { count } from "../../core/format.js";
 import { t } from "../../core/language.js";
 import { message, said } from "../../core/text.js";
-import { acting, button } from "../../parts/forms.js";
+import { acting, button, refusal } from "../../parts/forms.js";
 import { heading, icon, problem } from "../../parts/parts.js";
 import { IMPORT_PHASES, bar, phases, stepBar } from "./progress.js";
 import { reasonList } from "./reasons.js";
@@ -32,12 +32,12 @@ const sizeOf = (bytes) => (bytes < MEGABYTE ? `${Math.ceil(bytes / 1024)} KB` : 
 
 export function sendingCard(one, sender) {
   const { key, file, share, limit, error } = one;
-  const refusal = limit ? el("p.problem", null, w.tooLarge(count(limit))) : error && (error.status ? problem(error) : el("p.problem", null, w.brokeOff));
+  const cause = limit ? el("p.problem", null, w.tooLarge(count(limit))) : error && (error.status ? refusal(error) : el("p.problem", null, w.brokeOff));
   return card({
     key: `sending ${key}`, name: file.name, size: file.size,
-    symbol: refusal ? "x-lg" : "cloud-arrow-up", level: refusal && "bad", status: refusal ? w.notAdded : w.keepOpen,
-    actions: button(refusal ? t.close : t.cancel, { onclick: () => sender.remove(one) }),
-    body: refusal ? el("div", { role: "alert" }, refusal) : bar(w.uploading, share),
+    symbol: cause ? "x-lg" : "cloud-arrow-up", level: cause && "bad", status: cause ? w.notAdded : w.keepOpen,
+    actions: button(cause ? t.close : t.cancel, { onclick: () => sender.remove(one) }),
+    body: cause ? el("div", { role: "alert" }, cause) : bar(w.uploading, share),
   });
 }
 
@@ -96,7 +96,7 @@ function done({ upload: { id, outcome, problem: cause }, remove }) {
       warnings.map((warning) => caution(message(warning))),
       isUsable && el("div.actions", null,
         el("a.btn.btn-primary", { href: screenHref("today") }, icon("sun"), w.seeToday),
-        el("a.btn.btn-plain", { href: screenHref("watches") }, icon("eye"), w.makeWatch),
+        el("a.btn.btn-plain", { href: screenHref("watches", { new: 1 }) }, icon("eye"), w.makeWatch),
       ),
       rejected > 0 && el("div.rejected", null,
         el("div.spread", null,

@@ -10,13 +10,13 @@ import { Panel } from "../../core/panel.js";
 import { message } from "../../core/text.js";
 import { FILTERS, oneOf, viewOf } from "../../core/view.js";
 import { controls, scopeText, watchName } from "../../parts/controls.js";
-import { regionName } from "../../parts/facets.js";
+import { ABROAD, regionName } from "../../parts/facets.js";
 import { FEELINGS, barOf, postsHref } from "../../parts/measures.js";
 import { gate, nothingGate, screenHead, seriesLabel, switcher, table, warning } from "../../parts/parts.js";
 import { colourOf, tileGrid } from "./tiles.js";
 import { w } from "./words.js";
 
-const nameOf = ({ region, english }) => (region === "海外" ? w.noCountry : regionName(region, english));
+const nameOf = ({ region, english }) => (region === ABROAD ? w.noCountry : regionName(region, english));
 
 const regions = {
   head: () => null,
@@ -26,7 +26,7 @@ const regions = {
     if (!rows.length) return noRegions(warnings, view);
     const measures = ["volume", ...FEELINGS.filter((one) => rows.some((row) => row[one] != null))];
     const measure = oneOf(view.state.measure, measures, "volume");
-    const hrefOf = (region, series = measure) => postsHref({ ...view.filters, region }, [view.start, view.end], series);
+    const hrefOf = (region, series = measure) => region !== ABROAD && postsHref({ ...view.filters, region }, [view.start, view.end], series);
     const bars = rows
       .map((row) => ({ ...barOf(row, measure), label: nameOf(row), href: hrefOf(row.region), row }))
       .map((bar) => ({ ...bar, series: measure === "polarity" ? colourOf(measure, bar.value) : measure }))
@@ -88,8 +88,8 @@ function noRegions(warnings, { name }) {
 
 function wholeTable(rows, measures, hrefOf) {
   const cell = (row, measure) => {
-    const { text, aside } = barOf(row, measure);
-    return [el("a", { href: hrefOf(row.region, measure), tabindex: -1 }, text), " ", measure !== "volume" && el("small", null, aside)];
+    const [{ text, aside }, href] = [barOf(row, measure), hrefOf(row.region, measure)];
+    return [href ? el("a", { href, tabindex: -1 }, text) : text, " ", measure !== "volume" && el("small", null, aside)];
   };
   return table(w.tableCaption, [w.region, t.voices, w.share, ...measures.map((one) => (one === "volume" ? t.documents : t.series[one]))],
     rows.map((row) => [

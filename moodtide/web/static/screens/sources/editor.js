@@ -4,8 +4,7 @@ import { call, change } from "../../core/api.js";
 import { el, patch } from "../../core/dom.js";
 import { t } from "../../core/language.js";
 import { said } from "../../core/text.js";
-import { button, dialog, field, input, select, toast } from "../../parts/forms.js";
-import { problem } from "../../parts/parts.js";
+import { button, dialog, field, input, refusal, select, toast } from "../../parts/forms.js";
 import { previewOf } from "./preview.js";
 import { w } from "./words.js";
 
@@ -36,13 +35,14 @@ export function editSite({ name = "", address, is_movable: isMovable = true, pol
   let offeredName = "";
 
   function look() {
-    const mine = { typed: addressInput.value.trim() };
+    const mine = { typed: addressInput.value.trim(), isWaiting: true };
+    if (trial?.isWaiting && trial.typed === mine.typed) return trial.reply; // the site is asked once
     trial = mine;
     patch(shown, el("div.looking", { role: "status" }, el("p.note", null, w.looking), el("div.skeleton")));
-    mine.reply = call("sources/preview", { address: mine.typed, name });
+    mine.reply = call("sources/preview", { address: mine.typed, name }).finally(() => (mine.isWaiting = false));
     mine.reply.then(
       (preview) => trial === mine && draw(preview),
-      (error) => trial === mine && ((trial = null), patch(shown, problem(error))),
+      (error) => trial === mine && ((trial = null), patch(shown, refusal(error))),
     );
     return mine.reply;
   }

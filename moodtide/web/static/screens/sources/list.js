@@ -6,7 +6,7 @@ import { el } from "../../core/dom.js";
 import { count, moment, percent, span } from "../../core/format.js";
 import { t } from "../../core/language.js";
 import { message, prose, said } from "../../core/text.js";
-import { DAY, shortIso } from "../../core/time.js";
+import { shortIso } from "../../core/time.js";
 import { acting, button, confirmRemoval, toast } from "../../parts/forms.js";
 import { empty, fact, icon, table } from "../../parts/parts.js";
 import { advice } from "./advice.js";
@@ -34,7 +34,7 @@ export function sourceList(data, view) {
     const site = data.sites?.find(({ name }) => name === source.name);
     return el("li", { "data-key": source.name, "data-state": source.state },
       identity(source, site),
-      figures(source, documents.get(source.name) ?? 0),
+      figures(source, documents.get(source.name), data.since),
       view.mayChange && buttons(source, site, data.collector),
       el("div.troubles", null, troubles(source), gaps(source)),
     );
@@ -56,8 +56,8 @@ function identity({ name, type, state, crawl, feed }, site) {
   );
 }
 
-function figures({ name, type, crawl, feed }, documents) {
-  const posts = screenHref("explore", { source: name, from: shortIso(Math.floor(Date.now() / 60_000) * 60_000 - 7 * DAY) });
+function figures({ name, type, crawl, feed }, documents, since) {
+  const posts = screenHref("explore", { watch: "all", source: name, from: shortIso(since), show: "posts" });
   const last = crawl?.last_page_at ?? feed?.last_rows_at;
   const isFed = type === "folder" || type === "inbox";
   const pairs = [

@@ -4,6 +4,7 @@ import { call } from "../../core/api.js";
 import { el, patch } from "../../core/dom.js";
 import { t } from "../../core/language.js";
 import { Panel } from "../../core/panel.js";
+import { DAY, bucketStart } from "../../core/time.js";
 import { button, input } from "../../parts/forms.js";
 import { heading, screenHead } from "../../parts/parts.js";
 import { readOnlyNote } from "../../parts/signing.js";
@@ -16,7 +17,7 @@ const STATES_LIFE = 10_000;
 const COUNTS_REST = 20; // while documents keep coming, so many times as long as the count took
 
 export default function mount(element) {
-  const [top, list] = [el("div.stack"), el("section")];
+  const [top, paste, list] = [el("div.stack"), el("section.paste"), el("section")];
   const panel = new Panel(list, {
     head: () => heading(w.yours),
     load,
@@ -33,17 +34,20 @@ export default function mount(element) {
       const [states, written] = await Promise.all([call("sources/states"), mayChange && call("sources/settings")]);
       loaded = { stamp, at: Date.now(), data: { ...states, ...written } };
     }
-    if (loaded.data.sources.length && project.results_stamp !== counted.stamp && Date.now() >= counted.restsUntil) {
+    const since = bucketStart(Date.now() - 7 * DAY, "1h"); // as the server counts, and as Explore opens
+    const isStale = project.results_stamp !== counted.stamp || since !== counted.since;
+    if (loaded.data.sources.length && isStale && Date.now() >= counted.restsUntil) {
       const began = Date.now();
       const documents = await call("sources/counts");
-      counted = { documents, stamp: project.results_stamp, restsUntil: Date.now() + COUNTS_REST * (Date.now() - began) };
+      counted = { documents, since, stamp: project.results_stamp, restsUntil: Date.now() + COUNTS_REST * (Date.now() - began) };
     }
-    return { ...loaded.data, documents: counted.documents };
+    return { ...loaded.data, documents: counted.documents, since: counted.since };
   }
 
   return {
     show(view) {
-      patch(top, screenHead(t.screens.sources, w.purpose), readOnlyNote(view), view.mayChange && pasteForm());
+      patch(paste, pasteForm());
+      patch(top, screenHead(t.screens.sources, w.purpose), readOnlyNote(view), view.mayChange && paste);
       loaded = {};
       panel.show(view);
     },
@@ -55,17 +59,15 @@ function pasteForm() {
   const onsubmit = async ({ target }) => {
     if (await editSite({ address: target.elements.address.value.trim() })) target.reset();
   };
-  return el("section.paste", null,
-    el("form", { onsubmit },
-      el("label", { for: "new-address" }, el("h2", null, w.addTitle)),
-      el("div.line", null,
-        input("address", {
-          id: "new-address", required: true, inputmode: "url", spellcheck: "false", autocapitalize: "off",
-          placeholder: "https://news.example.org/", "aria-describedby": "new-address-help",
-        }),
-        button(w.preview, { look: "primary", symbol: "search" }),
-      ),
-      el("p.note", { id: "new-address-help" }, w.addHelp),
+  return el("form", { onsubmit },
+    el("label", { for: "new-address" }, el("h2", null, w.addTitle)),
+    el("div.line", null,
+      input("address", {
+        id: "new-address", required: true, inputmode: "url", spellcheck: "false", autocapitalize: "off",
+        placeholder: "https://news.example.org/", "aria-describedby": "new-address-help",
+      }),
+      button(w.preview, { look: "primary", symbol: "search" }),
     ),
+    el("p.note", { id: "new-address-help" }, w.addHelp),
   );
 }

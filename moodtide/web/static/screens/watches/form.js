@@ -57,7 +57,7 @@ export class WatchForm {
     this.#view = view;
     for (const chips of Object.values(this.lists)) chips.draw();
     const oninput = ({ target }) => (this.#typedName = target.value);
-    const name = input("name", { maxlength: LONGEST, placeholder: this.#suggestedName(), oninput });
+    const name = input("name", { value: this.#typedName, maxlength: LONGEST, placeholder: this.#suggestedName(), oninput });
     patch(this.element,
       LISTS.map((key) => this.lists[key].element),
       this.#limitFields(),
@@ -128,6 +128,7 @@ export class WatchForm {
 
   #leave(keys) {
     this.#onleave();
+    if (!this.element.checkVisibility()) return; // she has gone on while it was saved
     go(screenHref("watches", keys));
     startAfresh();
   }
