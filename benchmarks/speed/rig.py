@@ -15,8 +15,9 @@ from moodtide.project import ProjectFolder
 from moodtide.runtime.crews import Crew
 from moodtide.runtime.local.supervisor import Supervisor
 from moodtide.runtime.pipeline import Pipeline
-from moodtide.runtime.waiting import Waiter, behind
+from moodtide.runtime.waiting import Waiter
 from producers.kafka.publisher import publish
+from schemas.messages.lag import Lag
 from schemas.messages.pages import ImportedPage
 from streams.store.generations import Generation
 
@@ -76,7 +77,7 @@ class Rig:
     def wait_for_documents(self) -> None:
         enrich = self.generation.subscriptions(self.pipeline.settings.kafka).enrich
         ends = self.pipeline.log_ends()
-        _until(lambda: not behind(self.pipeline.admin.committed(enrich), ends))
+        _until(lambda: not Lag(self.pipeline.admin.committed(enrich), ends).messages)
 
     def wait_for_results(self) -> None:
         self._waiter.wait(Progress(disable=True))

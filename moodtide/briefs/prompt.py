@@ -42,9 +42,8 @@ class Message(msgspec.Struct, frozen=True):
 def messages_for(dossier: Dossier) -> list[Message]:
     posts = {name: post.text for name, post in dossier.posts.items()}
     data = {"subject": dossier.subject, "facts": dossier.facts, "posts": posts}
-    text = json.dumps(
-        data, ensure_ascii=False, indent=1
-    )  # it has no list, so no bracket of its own
+    # The data has no list, so every bracket in the text is inside a string.
+    text = json.dumps(data, ensure_ascii=False, indent=1)
     return [
         Message("system", _INSTRUCTIONS.format(language=_LANGUAGES[dossier.say.language])),
         Message("user", _BRACKETS.sub(lambda found: f"\\u{ord(found[0]):04x}", text)),

@@ -19,11 +19,12 @@ from moodtide.runtime.drift import advice, differences, settings_for
 from moodtide.runtime.local.services import connected, service_pid
 from moodtide.runtime.pipeline import topics_of
 from moodtide.runtime.retention import note_lost_pages
-from moodtide.runtime.waiting import behind, worker_command
+from moodtide.runtime.waiting import worker_command
 from moodtide.terminal import clock, counted
 from producers.kafka.admin import KafkaAdmin
 from schemas.errors import MoodtideError, ServiceError
 from schemas.messages.health import NodeHealth
+from schemas.messages.lag import Lag
 from schemas.messages.topics import ROLES, Topics
 from schemas.settings.project import Settings
 from streams.emotion.scoring.loading import load_scorer
@@ -254,7 +255,7 @@ def _read_log(
     groups = generation.subscriptions(kafka)
     unstaffed = groups.unstaffed(admin.groups_with_members())
     return LogStatus(
-        pages=behind(admin.starts(pages), admin.ends(pages)),
+        pages=Lag(admin.starts(pages), admin.ends(pages)).messages,
         working="enrich" not in unstaffed,
         unstaffed=unstaffed,
         lag={

@@ -9,9 +9,9 @@ from threading import Event
 from moodtide.runtime.drift import advice, watch_differences, watches_for
 from moodtide.runtime.following import read_following
 from moodtide.runtime.pipeline import Pipeline
-from moodtide.runtime.waiting import behind
 from producers.kafka.publisher import publish
 from schemas.errors import InputError, ServiceError, SettingsError
+from schemas.messages.lag import Lag
 from schemas.messages.notices import Notice
 from schemas.retry import StoppedError, retry_until_available
 from streams.agents.notices import notices_of_fill
@@ -116,7 +116,7 @@ class Filler:
         hurry = Notice(watch="", buckets=[], urgent=True)
         publish(kafka, ((topic, partition, hurry) for topic, partition in places))
         for agent, ends in goals.items():
-            while behind(admin.committed(agent), ends):
+            while Lag(admin.committed(agent), ends).messages:
                 if self._ending.wait(COMMIT_SECONDS):
                     raise StoppedError
                 self._follow_file()

@@ -31,11 +31,6 @@ NO_WORKER_SECONDS = 15
 MAX_FRUITLESS_DEATHS = 10
 
 
-def behind(committed: Offsets, ends: Offsets) -> int:
-    """The number of messages between these offsets, over all partitions."""
-    return Lag(committed, ends).messages
-
-
 def worker_command(roles: Collection[str]) -> list[str]:
     some = () if len(roles) == len(ROLES) else roles
     return ["worker", *(word for role in some for word in ("--role", role))]
@@ -156,7 +151,7 @@ class Waiter:
         def left(before: Iterable[int]) -> list[int]:
             """A goal that has been reached is not asked about again."""
             return [
-                some and behind(self._ask(self.pipeline.admin.committed, agent), ends)
+                some and Lag(self._ask(self.pipeline.admin.committed, agent), ends).messages
                 for some, (agent, ends) in zip(before, goals.values(), strict=True)
             ]
 

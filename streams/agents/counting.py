@@ -19,4 +19,4 @@ class CountingAgent(WindowAgent):
 
     async def pass_on(self, records: Sequence[Record]) -> None:
         agents = self._generation.subscriptions(self._kafka)
-        await self.publish(list(notices_of_counted(list(notices_in(records)), agents)))
+        await self.publish(list(notices_of_counted(notices_in(records), agents)))

@@ -1,7 +1,7 @@
 """Makes the notices that tell the window agents which buckets changed, and adds them up."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import product
 from zoneinfo import ZoneInfo
 
@@ -37,13 +37,10 @@ def notices_of(touched: Touched, agents: Subscriptions, zone: ZoneInfo) -> Itera
             yield from _notices(agents.counting, partition, watch, own)
 
 
-def notices_of_counted(notices: Collection[Notice], agents: Subscriptions) -> Iterator[Addressed]:
-    """Passes the counting agent's notices on. Any haste comes last, so that it takes in all."""
+def notices_of_counted(notices: Iterable[Notice], agents: Subscriptions) -> Iterator[Addressed]:
+    """Passes the counting agent's notices on."""
     for watch, buckets in touched_in(notices).items():
         yield from _notices(agents.hotwords, notice_partition(watch), watch, buckets)
-    if any(notice.urgent for notice in notices):
-        hurry = Notice(watch="", buckets=[], urgent=True)
-        yield from ((agents.hotwords.topic, part, hurry) for part in range(NOTICE_PARTITIONS))
 
 
 def notices_of_fill(

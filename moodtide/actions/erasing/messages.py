@@ -11,7 +11,6 @@ from moodtide.actions.erasing.files import remove_saved_pages
 from moodtide.actions.erasing.leftovers import Leftovers
 from moodtide.runtime.local.edits import Edit
 from moodtide.runtime.pipeline import Pipeline
-from moodtide.runtime.waiting import behind
 from moodtide.terminal import counted
 from producers.kafka.admin import Offsets
 from producers.kafka.scanning import Logged, scan
@@ -22,6 +21,7 @@ from producers.sources.urls import canonical_url
 from schemas.errors import BadPageError
 from schemas.messages.codec import Message, encode
 from schemas.messages.crawl import Report, decode_node_message, decode_task
+from schemas.messages.lag import Lag
 from schemas.messages.pages import FetchedPage, ImportedPage, Page, decode_dead_letter, decode_page
 from schemas.messages.topics import Topic
 from streams.store import erased_letters
@@ -137,7 +137,7 @@ class Messages:
         starts = pipeline.retry(partial(pipeline.admin.starts, topic))
         starts = {number: max(start, searched.get(number, 0)) for number, start in starts.items()}
         ends = pipeline.retry(partial(pipeline.admin.ends, topic))
-        bar = progress.add_task(f"Searching {topic.name}", total=behind(starts, ends))
+        bar = progress.add_task(f"Searching {topic.name}", total=Lag(starts, ends).messages)
         for logged in scan(pipeline.settings.kafka, pipeline.admin, topic, starts, ends):
             yield logged
             progress.advance(bar)

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import socket
 import subprocess
 from threading import Event
 
@@ -16,20 +15,12 @@ from moodtide.web.serving import serving_if_possible
 from schemas.errors import ServiceError, SettingsError
 from schemas.settings.fields import Secret
 from schemas.settings.loading import load_settings
-from schemas.settings.project import ClickHouseSettings
 from schemas.settings.web import WebSettings
 from streams.store.generations import Catalogue
 from tests.moodtide.web.api_client import Api, served
 from tests.support.commands import Moodtide
 
 DESCRIPTION = "/api/v1/openapi.json"
-
-
-@pytest.fixture(scope="module")
-def away():
-    with socket.socket() as unheard:
-        unheard.bind(("127.0.0.1", 0))
-        yield ClickHouseSettings(url=f"http://127.0.0.1:{unheard.getsockname()[1]}")
 
 
 @pytest.fixture(scope="module")

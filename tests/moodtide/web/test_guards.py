@@ -1,7 +1,6 @@
 """Who may change a project. Its ClickHouse is a port of ours that takes no call."""
 
 import json
-import socket
 from importlib import import_module
 
 import pytest
@@ -14,7 +13,6 @@ from moodtide.web.workbench import Call
 from schemas.errors import SettingsError
 from schemas.settings.fields import Secret
 from schemas.settings.loading import load_settings
-from schemas.settings.project import ClickHouseSettings
 from schemas.settings.web import WebSettings
 from tests.moodtide.web.workbench import KEY, desk
 
@@ -31,13 +29,6 @@ CHANGES = [name for name, call in CALLS.items() if call.changes]
 
 def bearing(token):
     return JSON | {"Authorization": f"Bearer {token}"}
-
-
-@pytest.fixture(scope="module")
-def away():
-    with socket.socket() as unheard:
-        unheard.bind(("127.0.0.1", 0))
-        yield ClickHouseSettings(url=f"http://127.0.0.1:{unheard.getsockname()[1]}")
 
 
 @pytest.fixture(scope="module")

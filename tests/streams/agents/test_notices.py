@@ -44,11 +44,3 @@ def test_the_counting_of_one_watch_has_an_owner_for_each_day():
         if topic == agents.counting.topic
     }
     assert sorted(owned.values()) == [[day, day + DAY - 300] for day in days]
-
-
-def test_haste_passes_through_the_counting_agent_after_all_else():
-    agents = Subscriptions(KafkaSettings(), "g1")
-    notices = [Notice(watch="", buckets=[], urgent=True), Notice(watch="tea", buckets=[300])]
-    (*_, first), *hurries = notices_of_counted(notices, agents)
-    assert first == notices[1]
-    assert hurries == [(agents.hotwords.topic, n, notices[0]) for n in range(NOTICE_PARTITIONS)]
