@@ -38,7 +38,7 @@ def application(
     """Each request is answered from the generation that is live then."""
     settings.check_is_guarded()
     # Neither a long query nor a Kafka that is away may hold up the page's poll.
-    lanes = queries, polls, statuses, changes = [Lane(n) for n in (CONCURRENT_QUERIES, 2, 1, 2)]
+    lanes = queries, polls, statuses, changes = [Lane(n) for n in (CONCURRENT_QUERIES, 2, 1, 4)]
 
     async def close(_: web.Application) -> None:
         for lane in lanes:

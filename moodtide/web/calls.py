@@ -17,7 +17,6 @@ from moodtide.web.routes import WORKBENCH
 from moodtide.web.workbench import Call, Download, Workbench
 from schemas.errors import InputError, SettingsError
 
-MOST_FORM_BYTES = 256 * 1024
 SIGN_IN = "To change anything, open the link that Moodtide printed, or sign in with the edit token."
 
 
@@ -31,12 +30,13 @@ def add_calls(app: web.Application, workbench: Workbench, reading: Lane, changin
             return unread(403, SIGN_IN)
         if inspect.iscoroutinefunction(call.function):
             return _response(await call.function(workbench, request))
-        if request.content_type != "application/json":
+        if request.content_length is None or request.content_length > call.most_bytes:
+            return unread(413, f"A form may have {call.most_bytes // 1024:,} KB.")
+        # The length of a compressed body says nothing of what it unpacks to.
+        if request.content_type != "application/json" or hdrs.CONTENT_ENCODING in request.headers:
             return unread(415, "Send the form as JSON.")
-        if request.content_length is None or request.content_length > MOST_FORM_BYTES:
-            return unread(413, f"A form may have {MOST_FORM_BYTES // 1024} KB.")
         lane = changing if call.changes else reading
-        return await lane.run(partial(_make, call, workbench, await request.read()))
+        return await lane.run(partial(_make, call, workbench, await request.content.read()))
 
     async def rights(request: web.Request) -> web.Response:
         return web.json_response({"may_change": request[MAY_CHANGE]})

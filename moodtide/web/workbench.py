@@ -15,6 +15,8 @@ from schemas.errors import InputError
 
 T = TypeVar("T")
 
+MOST_FORM_BYTES = 256 * 1024
+
 
 class Workbench:
     """One for each server. Threads share it."""
@@ -26,7 +28,7 @@ class Workbench:
 
     @property
     def project(self) -> ProjectFolder:
-        """With what the settings file says now."""
+        """With what the settings file says now. Not for a reader: an error may quote the file."""
         return self.live.project.read_again()
 
     def results(self) -> Results:
@@ -66,15 +68,16 @@ class Call:
 
     function: Callable[[Workbench, Any], Any]
     changes: bool
+    most_bytes: int = MOST_FORM_BYTES
 
     @property
     def form(self) -> Any:
         return list(get_type_hints(self.function).values())[1]
 
 
-def reads(function: Callable[[Workbench, Any], Any]) -> Call:
+def reads(function: Callable[[Workbench, Any], Any], most_bytes: int = MOST_FORM_BYTES) -> Call:
     """For whoever may read the results."""
-    return Call(function, changes=False)
+    return Call(function, changes=False, most_bytes=most_bytes)
 
 
 def changes(function: Callable[[Workbench, Any], Any]) -> Call:

@@ -18,7 +18,7 @@ class Named(Form, frozen=True):
 
 @reads
 def names(workbench: Workbench, _: Form) -> dict[str, list[str]]:
-    return {"names": [route.name for route in workbench.project.settings.alerts.routes]}
+    return {"names": [route.name for route in workbench.live.project.settings.alerts.routes]}
 
 
 @changes

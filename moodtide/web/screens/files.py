@@ -86,7 +86,7 @@ def _demo(workbench: Workbench) -> AbstractContextManager[Demo]:
 @reads
 def imports(workbench: Workbench, _: Form) -> Listing:
     files = list(imported_files(results).values()) if (results := workbench.live.results()) else []
-    limit = workbench.project.settings.web.upload_megabytes
+    limit = workbench.live.project.settings.web.upload_megabytes
     older = max(0, len(files) - MOST_LISTED)
     return Listing(files[:MOST_LISTED], older, limit, [one.name for one in platforms()])
 

@@ -78,7 +78,7 @@ def download(workbench: Workbench, form: Saved) -> Download:
 
 @reads
 def writer(workbench: Workbench, _: Form) -> dict[str, object]:
-    return {"is_on": bool(workbench.project.settings.briefs.url)}
+    return {"is_on": bool(workbench.live.project.settings.briefs.url)}
 
 
 @changes

@@ -60,7 +60,7 @@ class Listing(msgspec.Struct):
 
 @reads
 def listing(workbench: Workbench, _: Form) -> Listing:
-    project, filler = workbench.project, workbench.kept(_filler)
+    project, filler = workbench.live.project, workbench.kept(_filler)
     # Asked first, so that a fill that ends meanwhile does not look like one that nobody tends.
     is_filling, failure = filler.is_busy, filler.failure
     written = {watch.name: watch for watch in project.settings.watches}

@@ -1,5 +1,6 @@
 """Who may change a project. Its ClickHouse is a port of ours that takes no call."""
 
+import gzip
 import json
 from importlib import import_module
 
@@ -8,8 +9,8 @@ from yarl import URL
 
 from moodtide.project import ProjectFolder
 from moodtide.web import signing_in
-from moodtide.web.calls import MOST_FORM_BYTES, SIGN_IN, screen_names
-from moodtide.web.workbench import Call
+from moodtide.web.calls import SIGN_IN, screen_names
+from moodtide.web.workbench import MOST_FORM_BYTES, Call
 from schemas.errors import SettingsError
 from schemas.settings.fields import Secret
 from schemas.settings.loading import load_settings
@@ -97,11 +98,13 @@ def test_no_other_site_is_given_leave_to_send_the_token(own):
         ("watches/add", "{}", {"Content-Type": "text/plain"}, 415),
         ("watches/add", None, {"Content-Length": str(MOST_FORM_BYTES + 1)}, 413),
         ("watches/add", "{", {}, 400),
+        ("charts/data", gzip.compress(b" " * 10**7), {"Content-Encoding": "gzip"}, 415),
         ("watches/add", b'{"name": "\xff"}', {}, 400),
         ("watches/add", '{"nonesuch": 1}', {}, 400),
         ("watches/Workbench", "{}", {}, 404),
         ("__init__/save", "{}", {}, 404),
     ],
+    ids=lambda value: "bytes" if isinstance(value, bytes) else None,
 )
 def test_a_bad_call_is_refused_and_changes_nothing(own, name, body, headers, status):
     before = (own.folder / "moodtide.toml").read_bytes()

@@ -154,6 +154,13 @@ def correct(page):
     expect(verdict).to_contain_text("Of the first 4 rows, 3 can be imported")
 
 
+def test_a_reader_is_told_nothing_of_a_settings_file_that_does_not_load(empty):
+    (empty.folder / "moodtide.toml").write_text('[web]\ntoken_file = "/vault/gone"\n')
+    for name in ("alerts/names", "files/imports", "reports/writer", "watches/listing"):
+        assert "vault" not in str(empty.call(name, token=""))
+    assert "vault" in empty.call("alerts/overview", status=400)["error"]
+
+
 def test_a_first_visitor_corrects_a_file_by_keyboard(empty, page, moodtide, save):
     page.set_viewport_size({"width": 360, "height": 740})
     empty.visit(page, screen="files")
