@@ -1,18 +1,16 @@
 """Adds, changes and removes an alert route in the settings file, with its secrets."""
 
-import re
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack, suppress
-from ipaddress import ip_address
+from contextlib import ExitStack
 from typing import Annotated
 from urllib.parse import urlsplit
 
 import msgspec
 from msgspec.structs import asdict, fields, replace
 
+from moodtide.actions.private_addresses import check_is_public
 from moodtide.actions.settings_file import drop_secret, editing, keep_secret, rewrite
 from moodtide.project import ProjectFolder
-from producers.crawler.reach import is_public
 from schemas.errors import InputError
 from schemas.formats.addresses import origin
 from schemas.settings.alerts import (
@@ -92,9 +90,12 @@ def drafted(settings: Settings, draft: Draft) -> tuple[Route, dict[str, str]]:
     except msgspec.ValidationError as error:
         place, problem = explain_value(str(error))
         raise InputError(f"{place.rpartition('.')[2]}: {problem}") from None
-    if not old or "url" in typed or _place(route) != _place(old):
-        route = replace(route, public_only=not settings.web.private_addresses)
-        _check_is_public(route, typed)
+    host = (urlsplit(typed["url"]).hostname or "") if "url" in typed else route.server
+    if host and settings.web.private_addresses:
+        route = replace(route, public_only=False)
+    elif not old or "url" in typed or _place(route) != _place(old):
+        check_is_public(host)
+        route = replace(route, public_only=True)
     _check_stored_secrets_stay(route, old, typed)
     return route, {f"TYPED_{key}": text for key, text in typed.items()}
 
@@ -151,19 +152,6 @@ def _check(
 
 def _place(route: Route) -> tuple[str, int]:
     return route.server.lower(), route.mail_port
-
-
-def _check_is_public(route: Route, typed: Mapping[SecretKey, str]) -> None:
-    """Early, where the address shows it. What a name leads to is checked at each connection."""
-    host = (urlsplit(typed["url"]).hostname if "url" in typed else route.server) or ""
-    is_private = bool(re.fullmatch(r"(.*\.)?localhost\.?", host, re.IGNORECASE))
-    with suppress(ValueError):
-        is_private = not is_public(str(ip_address(host)))
-    if is_private and route.public_only:
-        raise InputError(
-            "That is a private address, which a route from the page may not reach unless the "
-            "settings file sets web.private_addresses."
-        )
 
 
 def _check_stored_secrets_stay(

@@ -5,9 +5,9 @@ from urllib.parse import urlsplit
 
 import msgspec
 
+from moodtide.actions.private_addresses import check_is_public
 from moodtide.actions.settings_file import drop_secret, editing, keep_secret, rewrite
 from moodtide.project import ProjectFolder
-from producers.crawler.reach import is_plainly_private
 from schemas.errors import InputError
 from schemas.settings.briefs import BriefSettings
 from schemas.settings.editing import Values, with_table
@@ -21,11 +21,14 @@ def set_model(project: ProjectFolder, url: str, model: str, key: str) -> None:
     _check(url, model, key)
     with editing(project) as project:
         values: dict[str, object] = {"url": url, "model": model}
-        if url != project.settings.briefs.url:
-            public_only = not project.settings.web.private_addresses
-            if public_only:
-                _check_is_public(url)
-            values |= _NO_KEY | {"public_only": public_only or None}
+        is_moved = url != project.settings.briefs.url
+        if is_moved:
+            values |= _NO_KEY
+        if project.settings.web.private_addresses:
+            values["public_only"] = None
+        elif is_moved:
+            _check_is_safe(url)
+            values["public_only"] = True
         kept = key and keep_secret(project, key)
         try:
             _write(project, values | ({"key_env": None, "key_file": kept} if kept else {}))
@@ -60,13 +63,8 @@ def _check(url: str, model: str, key: str) -> None:
         ) from None
 
 
-def _check_is_public(url: str) -> None:
-    """Early, where the address shows it. What a name leads to is checked at each connection."""
+def _check_is_safe(url: str) -> None:
     parts = urlsplit(url)
-    if is_plainly_private(parts.hostname or ""):
-        raise InputError(
-            "That is a private address, which a model from the page may not have unless the "
-            "settings file sets web.private_addresses."
-        )
+    check_is_public(parts.hostname or "")
     if parts.scheme != "https":
         raise InputError("Use an https:// address, so that nobody on the way can read the key.")

@@ -8,6 +8,8 @@ from aiohttp import AddrInfoType
 
 # An address in these stands for the IPv4 address in its last 32 bits.
 _CARRIERS = tuple(map(ip_network, ("::ffff:0:0/96", "64:ff9b::/96", "::/96")))
+# They pass for global: Azure's own services, and a network's own gateway to IPv4.
+_INWARD = tuple(map(ip_network, ("168.63.129.16/32", "64:ff9b:1::/48")))
 
 
 class PrivateAddressError(OSError):
@@ -25,7 +27,8 @@ def is_public(host: str) -> bool:
             address = IPv4Address(address.packed[-4:])
         elif address.is_site_local or address.sixtofour or address.teredo:
             return False
-    return address.is_global and not address.is_multicast
+    is_inward = address.is_multicast or any(address in network for network in _INWARD)
+    return address.is_global and not is_inward
 
 
 def is_plainly_private(host: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 from urllib.parse import urlsplit
 
-from producers.crawler.reach import is_plainly_private
+from moodtide.actions.private_addresses import check_is_public
 from producers.sources.urls import MAX_URL_BYTES, canonical_url
 from producers.sources.weibo.pages import is_weibo_host
 from schemas.errors import InputError
@@ -16,10 +16,6 @@ WEIBO = (
     "Weibo cannot be added as a site, because its robots.txt shuts crawlers out. If you are "
     "permitted to collect there, docs/weibo.md shows how to say so in moodtide.toml. Posts that "
     "you already have can be loaded on the Files screen."
-)
-PRIVATE = (
-    "That address is on this machine or a private network. The page may add one only if "
-    "moodtide.toml sets web.private_addresses."
 )
 SECRET = "The address holds a password or a token, which would be stored with every page."
 
@@ -41,6 +37,6 @@ def read_address(typed: str, public_only: bool) -> str:
         raise InputError(SECRET)
     if is_weibo_host(host):
         raise InputError(WEIBO)
-    if public_only and is_plainly_private(host):
-        raise InputError(PRIVATE)
+    if public_only:
+        check_is_public(host)
     return address

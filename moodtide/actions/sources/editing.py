@@ -93,6 +93,7 @@ def _reach(settings: Settings, address: str, other_hosts: Sequence[str]) -> dict
         "start_urls": [read_address(address, public_only)],
         "other_hosts": [host(read_address(f"http://{one}", public_only)) for one in other_hosts],
         "public_only": public_only or None,
+        "private": not public_only or None,  # without it, an intranet's name would be refused
     }
 
 

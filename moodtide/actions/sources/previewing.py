@@ -47,9 +47,8 @@ def site_to_try(settings: Settings, address: str, name: str = "") -> Site:
     public_only = not settings.web.private_addresses
     starts = (read_address(address, public_only),)
     site = movable_site(settings, name) if name else Site(name="new", start_urls=starts)
-    return replace(
-        site, start_urls=starts, other_hosts=(), public_only=public_only, paused=False, budget=None
-    )
+    site = replace(site, public_only=public_only, private=not public_only)
+    return replace(site, start_urls=starts, other_hosts=(), paused=False, budget=None)
 
 
 class Previewer:

@@ -27,6 +27,7 @@ def test_every_other_address_and_spelling_is_private():
         100.100.100.200 198.18.0.1 224.0.0.1 255.255.255.255 :: ::1 fe80::1 fe80::1%eth0 fc00::1
         fec0::1 ff02::1 ::ffff:127.0.0.1 ::ffff:a00:1 64:ff9b::a00:1 ::127.0.0.1 2002:7f00:1::
         2001:0:4136:e378:8000:63bf:3fff:fdd2 127.1 2130706433 0x7f000001 0177.0.0.1 localhost
+        168.63.129.16 64:ff9b:1::a00:1
     """
     assert [address for address in addresses.split() if is_public(address)] == []
 

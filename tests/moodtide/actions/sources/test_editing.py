@@ -76,7 +76,7 @@ REFUSED = {
     "no web address": "file:///etc/hosts javascript:alert(1) ftp://a.example http:// http://[ a<b>",
     "a password or a token": "https://me:pw@news.example/ news.example/rss?access_token=abc",
     "docs/weibo.md": "weibo.com https://M.Weibo.CN./u/1 s.weibo.com:443/top ｗｅｉｂｏ。com t.cn/A",
-    "private network": "localhost:8340 a.localhost LOCALHOST. 127.0.0.1 127.1 2130706433 "
+    "private address": "localhost:8340 a.localhost LOCALHOST. 127.0.0.1 127.1 2130706433 "
     "0x7f000001 0177.0.0.1 http://[::1]/ http://[::ffff:127.0.0.1]/ 0 10.0.0.1 "
     "１２７.０.０.１ 127.0.0.1.",
 }
@@ -114,7 +114,13 @@ def test_a_new_site_is_guarded_unless_the_file_allows_private_addresses(project)
     }
     project.settings_file.write_text("[web]\nprivate_addresses = true\n")
     add_site(project, "local", "http://127.0.0.1:1", (), 60)
-    assert entries(project)["local"].keys() == {"name", "type", "start_urls", "poll_seconds"}
+    assert entries(project)["local"].keys() == {
+        "name",
+        "type",
+        "start_urls",
+        "private",
+        "poll_seconds",
+    }
     with pytest.raises(InputError, match="Weibo"):
         add_site(project, "weibo", "weibo.com", (), 60)
 
@@ -135,6 +141,7 @@ def test_only_a_new_address_brings_the_guard_and_every_other_key_stays(project):
     assert entries(project)["daily"] == before | {"poll_seconds": 3600}
     edit_site(project, "daily", "news.example", (), None)
     moved = {"poll_seconds": 3600, "start_urls": ["https://news.example/"], "public_only": True}
+    del before["private"]
     assert entries(project)["daily"] == before | moved
     assert site_to_try(project.settings, "news.example", "daily").rule.title == "h1"
 

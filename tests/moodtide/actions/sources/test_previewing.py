@@ -115,6 +115,12 @@ def test_a_site_that_never_answers_is_left_at_the_deadline_or_for_the_next(look,
         ended.set()
 
 
+def test_the_settings_can_allow_an_intranets_name(serve, look, monkeypatch):
+    monkeypatch.setattr(previewing.aiohttp, "ThreadedResolver", lambda: Names("127.0.0.1"))
+    site = serve({"/": front(1)})
+    assert look(f"http://news.example:{site.server_port}/").listed == 1
+
+
 class TestTheGuard:
     """127.0.0.1 passes for public here, and a second server of ours stands for the intranet."""
 
@@ -148,7 +154,7 @@ class TestTheGuard:
         site = serve({"/": feed(f"{inside.url}/article/1.html")})
         seen = look(site.url, Settings())
         assert (seen.trouble, seen.other_hosts) == ("elsewhere", [])
-        assert "private network" in seen.detail
+        assert "private address" in seen.detail
 
     def test_a_name_that_comes_to_stand_for_a_private_address(self, look, inside, monkeypatch):
         monkeypatch.setattr(previewing.aiohttp, "ThreadedResolver", lambda: Names("127.0.0.2"))

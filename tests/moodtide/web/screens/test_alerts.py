@@ -162,14 +162,16 @@ def test_a_route_from_the_page_reaches_no_private_address(at, tmp_path, hook, mo
             draft("", {"url": hook.url}),
             draft("", {"url": hook.url.replace("127.0.0.1", "localhost")}),
             draft("", password, **mail | {"server": "127.0.0.1"}),
+            draft("", password, **mail | {"server": "127.1"}),
         ):
             for name in ("alerts/test", "alerts/save"):
                 assert "private address" in page.call(name, form, 400)["error"]
 
         # These two show where they lead only when they are connected to.
-        disguised = draft("", password, **mail | {"server": "127.1"})
-        assert "is private" in page.call("alerts/test", disguised)["failure"]
-        page.call("alerts/save", disguised)
+        page.call("alerts/save", draft("", password, **mail))
+        file, inside = tmp_path / "moodtide.toml", mail | {"server": "127.0.0.1"}
+        file.write_text(file.read_text().replace(MAIL["server"], inside["server"]))
+        assert "is private" in page.call("alerts/test", draft("mail", **inside))["failure"]
         page.call("alerts/save", draft("", {"url": URL}))
         (tmp_path / written(tmp_path)[1]["url_file"]).write_text(hook.url)
         assert "is private" in page.call("alerts/test", draft("team"))["failure"]
@@ -181,6 +183,10 @@ def test_a_route_from_the_page_reaches_no_private_address(at, tmp_path, hook, mo
                 outbox.record({}, {route.name: alert()}, 0)
                 Courier(Sender(route, tmp_path, os.environ), outbox).step()
         routes = page.call("alerts/overview")["routes"]
+        file.write_text(file.read_text() + OPEN)
+        page.call("alerts/save", draft("mail", **inside))
+        page.call("alerts/save", draft("team", language="en"))
+        assert [route.get("public_only") for route in written(tmp_path)] == [None, True]
     assert ["is private" in route["failure"] for route in routes] == [True, True]
     assert (hook.connections, office.connections) == (0, 0)
 

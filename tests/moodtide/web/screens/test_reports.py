@@ -115,8 +115,15 @@ def test_a_model_from_the_page_must_have_a_public_address(bench, tmp_path):
             error = site.call("reports/save_model", form, 400)["error"]
             assert (why in error, SECRET in error) == (True, False)
         assert not secrets_in(tmp_path)
-        site.call("reports/save_model", {"url": "https://llm.example.org/v1", "model": "m"})
-        assert "public_only = true" in (tmp_path / "moodtide.toml").read_text()
+        model, file = (
+            {"url": "https://llm.example.org/v1", "model": "m"},
+            tmp_path / "moodtide.toml",
+        )
+        site.call("reports/save_model", model)
+        assert "public_only = true" in file.read_text()
+        file.write_text(file.read_text() + ALLOWED)
+        site.call("reports/save_model", model)
+        assert "public_only" not in file.read_text()
 
 
 @pytest.mark.long
