@@ -14,6 +14,7 @@ from schemas.errors import InputError
 from schemas.settings.editing import Values, with_entry
 from schemas.settings.loading import FILE_NAME, watch_name
 from schemas.settings.project import Settings
+from schemas.settings.sources.sites import Site
 from schemas.settings.watches import Watch
 from streams.store.watch_lists import WatchList
 from streams.watches.filling import unfilled
@@ -105,13 +106,20 @@ def _write(project: ProjectFolder, name: str, values: Values | None) -> None:
 
 
 def _check_unused(settings: Settings, name: str) -> None:
+    sites = (one for one in settings.sources if isinstance(one, Site))
     users = [
         *(f"the facet {one.name!r}" for one in settings.watches if one.within == name),
         *(f"the alert route {one.name!r}" for one in settings.alerts.routes if name in one.watches),
         *("an alert threshold" for one in settings.alerts.thresholds if one.watch == name),
+        *(f"the source {one.name!r}" for one in sites if _is_needed_by(one, name, settings)),
     ]
     if users:
         raise InputError(f"The watch {name!r} is used by {users[0]}. Change or remove that first.")
+
+
+def _is_needed_by(site: Site, name: str, settings: Settings) -> bool:
+    """A focused crawl that names no watch looks for all, of which there must be one."""
+    return name in site.focus or (site.order == "focused" and _names(settings) == [name])
 
 
 def _names(settings: Settings) -> list[str]:

@@ -19,6 +19,7 @@ EMPTY_LIST = object()  # for a key whose default is a list that is not empty
 _STRING_OR_COMMENT = re.compile(
     r"""(?s:"{3}(?:\\.|.)*?"{3,5}|'{3}.*?'{3,5})|"(?:\\.|[^"])*"|'[^']*'|([ \t]*#.*)"""
 )
+_MAY_END_A_VALUE = re.compile(r"""[]}]|"{3}|'{3}""")
 
 
 class _Statement(NamedTuple):
@@ -111,7 +112,9 @@ def _tables(text: str) -> Iterator[list[_Statement]]:
     table: list[_Statement] = []
     pending = ""
     for line in re.findall(".*\n", text if text.endswith("\n") or not text else f"{text}\n"):
-        pending += line
+        is_begun, pending = bool(pending), pending + line
+        if is_begun and not _MAY_END_A_VALUE.search(line):
+            continue  # or a list of many lines would be read again for each
         with suppress(tomllib.TOMLDecodeError):  # a value goes on in the next line
             statement, pending = _Statement(pending, tomllib.loads(pending)), ""
             if statement.is_header:
