@@ -4,9 +4,11 @@ import msgspec
 
 from moodtide.queries.results import Live, Results
 from moodtide.queries.types import Moment
+from moodtide.runtime.locks import is_running
 from schemas.settings.project import AnalysisSettings
 from schemas.settings.watches import ALL
 from streams.emotion.series.sql import count_documents
+from streams.store.erasures import erased_so_far
 from streams.store.overview import extents, imported_sources, stamps
 
 
@@ -54,6 +56,11 @@ def stamp_of(results: Results) -> tuple[int, ...]:
     generation = results.generation
     stored, health = stamps(results.catalogue.database, generation.database)
     return generation.number, generation.watch_list.revision, stored, health
+
+
+def erasure_stamp(live: Live) -> tuple[int, ...]:
+    """It changes when an erasure begins, and again when one in this folder ends."""
+    return *erased_so_far(live.catalogue.database), is_running(live.project, "erase")
 
 
 def _counted(results: Results) -> list[WatchOverview]:

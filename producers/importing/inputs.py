@@ -52,7 +52,9 @@ class _CountingReader(io.BufferedReader):
 class Input:
     unfinished = False  # whether its writer may yet add to its last row
 
-    def __init__(self, path: Path, label: str = "") -> None:
+    def __init__(self, path: Path, label: str = "", scratch: Path | None = None) -> None:
+        """`scratch` is a folder to unpack into, for a caller that may be killed and clears up."""
+        self._scratch = scratch
         self.label = label or ("Standard input" if path == STANDARD_INPUT else str(path))
         self._disk: _CountingReader | None = None
         with self._explaining():
@@ -77,7 +79,7 @@ class Input:
         """For a library that takes only a path. A gzipped file is unpacked to a temporary one."""
         with self.open() as stream:
             if stream is not self._disk:
-                with tempfile.NamedTemporaryFile(prefix="moodtide-") as copy:
+                with tempfile.NamedTemporaryFile(prefix="moodtide-", dir=self._scratch) as copy:
                     shutil.copyfileobj(stream, copy)
                     copy.flush()
                     yield Path(copy.name)

@@ -43,6 +43,6 @@ def _make() -> Callable[[Question, Allow], Preview]:
     def preview_in_time(question: Question, allow: Allow) -> Preview:
         allow(PREVIEW_SECONDS)
         copy, name, choices, zone, latest = question
-        return preview_of(Input(copy, name), choices, zone, latest)
+        return preview_of(Input(copy, name, copy.parent), choices, zone, latest)
 
     return preview_in_time

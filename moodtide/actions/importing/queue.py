@@ -172,7 +172,7 @@ def _import_copy(
     """Also says why the rest of the file was not read, if it was not."""
     from moodtide.actions.importing.storing import import_files  # which only the child needs
 
-    file = ImportFile(path, source, folder, choices, Input(copy, path.name))
+    file = ImportFile(path, source, folder, choices, Input(copy, path.name, copy.parent))
     (tally,) = import_files(ProjectFolder.open(folder), [file], None, copy.parent).tallies
     outcome = Outcome(
         read=tally.read,

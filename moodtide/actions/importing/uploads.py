@@ -147,8 +147,14 @@ class Uploads:
 
     def _release(self, id_: str) -> None:
         if (lock := self._locks.pop(id_, None)) is not None:
-            self.copy_of(id_).unlink(missing_ok=True)
+            self._remove_copies(id_)
             os.close(lock)
+
+    def _remove_copies(self, id_: str) -> None:
+        """A reader that was killed leaves what it had unpacked beside the upload."""
+        for path in (self._root / id_).glob("*"):
+            if path.name != _RECORD and not path.name.endswith(REJECTED_SUFFIX):
+                path.unlink(missing_ok=True)
 
     def _swept(self, id_: str) -> Upload | None:
         upload = self._read(id_)
@@ -159,7 +165,7 @@ class Uploads:
         elif _is_locked(self._root / id_):
             return None
         elif upload and upload.state != "new" and age < OUTCOME_SECONDS:
-            self.copy_of(id_).unlink(missing_ok=True)
+            self._remove_copies(id_)
             return upload if upload.state == "done" else replace(upload, state="stopped")
         self.discard(id_)
         return None

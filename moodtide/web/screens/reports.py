@@ -1,7 +1,8 @@
 """The calls of the screen Reports, and of the written analysis wherever it is offered."""
 
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
+from functools import partial
 from threading import Lock
 from typing import Annotated, Literal
 
@@ -10,7 +11,7 @@ from msgspec import Meta
 from moodtide.actions.language_model import remove_model, set_model
 from moodtide.briefs.writing import Question, why_not
 from moodtide.queries.digest.collect import DigestRequest, digest
-from moodtide.queries.overview import stamp_of
+from moodtide.queries.overview import erasure_stamp, stamp_of
 from moodtide.queries.request import read_options
 from moodtide.report.blocks import Section
 from moodtide.report.files import FORMATS, file_name
@@ -64,9 +65,10 @@ def preview(workbench: Workbench, form: Asked) -> dict[str, object]:
     question = request, stamp_of(results)
     if found := shelf.find(question):
         return _preview(*found)
+    erasures = shelf.erasures()
     answer = digest(results, request)
     (facts,) = answer.rows
-    draft = Draft(facts, form.language, answer.warnings, question)
+    draft = Draft(facts, form.language, answer.warnings, erasures, question)
     return _preview(shelf.put(draft), draft)
 
 
@@ -132,8 +134,8 @@ def write(workbench: Workbench, form: Agreed) -> dict[str, object]:
     }
 
 
-def _shelf(_: Workbench) -> nullcontext[Shelf]:
-    return nullcontext(Shelf())
+def _shelf(workbench: Workbench) -> AbstractContextManager[Shelf]:
+    return Shelf.open(partial(erasure_stamp, workbench.live))
 
 
 def _turn(_: Workbench) -> "nullcontext[Lock]":

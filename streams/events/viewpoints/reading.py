@@ -2,13 +2,14 @@
 
 from functools import lru_cache
 from math import ceil
+from threading import Timer
 
 from streams.core.grid import Span
 from streams.events.viewpoints.finding import MOST_VOICES, Document, Opinion, opinion_of
 from streams.store.generations import Generation
 from streams.store.spans import during_any
 from streams.text.batch import CutText
-from streams.text.words import segmenter_for
+from streams.text.words import Segmenter, segmenter_for
 from streams.watches.selection import Selection
 
 _MOST_DOCUMENTS = 3 * MOST_VOICES // 2  # some are news, or copies
@@ -18,9 +19,20 @@ _MOST_SCANNED = 50_000  # documents. Of more, only those in some slices of the s
 _SLICES = 96
 _SHORTEST_SLICED = 3600  # seconds
 _GOLDEN = 0.6180339887  # steps through a slice's place, so that it keeps to no hour of the day
+_KEPT_SECONDS = 60
 
-# Whoever has read the viewpoints asks next for the posts behind one. The documents are the key.
-_opinion_of = lru_cache(maxsize=4)(opinion_of)
+
+@lru_cache(maxsize=4)
+def _opinion_of(documents: tuple[Document, ...], segmenter: Segmenter) -> Opinion:
+    """Whoever has read the viewpoints asks next for the posts behind one.
+
+    The documents are the key, and any of them may be erased, so they are not kept for long.
+    """
+    opinion = opinion_of(documents, segmenter)
+    forgetting = Timer(_KEPT_SECONDS, _opinion_of.cache_clear)
+    forgetting.daemon = True
+    forgetting.start()
+    return opinion
 
 
 def opinion_during(generation: Generation, selection: Selection, span: Span) -> Opinion:

@@ -1,6 +1,7 @@
 """An uploaded copy lasts no longer than it is needed."""
 
 import errno
+import gzip
 import os
 import time
 from types import SimpleNamespace
@@ -17,6 +18,7 @@ from moodtide.actions.importing.uploads import (
 )
 from moodtide.actions.upload_folders import erase_uploads, uploads_folder
 from moodtide.project import ProjectFolder
+from producers.importing.inputs import Input
 from schemas.errors import InputError
 
 
@@ -66,6 +68,17 @@ def test_a_copy_is_private_and_goes_when_its_import_ends(uploads, project):
     assert (copies(project), states(uploads)) == (0, {"a.csv": "done"})
     with pytest.raises(InputError, match="dealt with"):
         uploads.update(id_, "new", "queued")
+
+
+def test_what_a_stopped_import_had_unpacked_goes_too(uploads):
+    copy = uploads.copy_of(id_ := add(uploads, state="importing"))
+    copy.write_bytes(gzip.compress(b"secret"))
+    with Input(copy, scratch=copy.parent).on_disk() as unpacked:
+        os.link(unpacked, unpacked.with_suffix(".left"))  # as a kill would leave it
+    (copy.parent / "a.rejected.csv").touch()
+    assert len(list(copy.parent.iterdir())) == 4
+    uploads.update(id_, "importing", "stopped")
+    assert {path.name for path in copy.parent.iterdir()} == {"a.rejected.csv", "record.json"}
 
 
 def test_what_is_abandoned_expires(uploads, project, monkeypatch):

@@ -8,8 +8,11 @@ import docx
 import pytest
 from playwright.sync_api import expect
 
+from moodtide.project import ProjectFolder
+from moodtide.runtime.locks import alone
 from moodtide.web.screens import reports
 from schemas.settings.watches import Watch
+from streams.store.erasures import record_erasure
 from tests.moodtide.briefs.stand_in import stand_in
 from tests.moodtide.report.pages import Page
 from tests.moodtide.report.test_command import fed, invented
@@ -70,6 +73,13 @@ def test_a_reader_gathers_once_and_downloads_what_was_shown(bench, event, tmp_pa
         assert "No language model" in site.call("reports/prompt", {"id": shown["id"]}, 400)["error"]
         site.call("reports/preview", {"start": "soon"}, 400)
         site.call("reports/download", saved | {"id": "other"}, 410)
+
+        monkeypatch.undo()
+        with alone(ProjectFolder.open(tmp_path), "erase"):
+            record_erasure(bench.catalogue.database, ["an id"], None)
+            site.call("reports/download", saved, 410)
+            saved["id"] = site.call("reports/preview", question)["id"]  # which may still quote it
+        site.call("reports/download", saved, 410)
 
 
 def test_a_key_is_never_shown_and_never_follows_a_new_address(bench, event, tmp_path):
