@@ -185,6 +185,6 @@ def _import_copy(
 
 
 def _undo_import(folder: Path, label: str) -> None:
-    from moodtide.actions.importing.undoing import undo_import
+    from moodtide.actions.importing.undoing import undo_listed
 
-    undo_import(ProjectFolder.open(folder), [folder / label], show=lambda _: None)
+    undo_listed(ProjectFolder.open(folder), label)

@@ -1,6 +1,6 @@
 """Takes an import back, by a replay without its pages."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from pathlib import Path, PurePosixPath
 
@@ -20,19 +20,35 @@ from streams.store.imports import Import, all_imports
 
 
 def undo_import(project: ProjectFolder, paths: Sequence[Path], show: ShowDifference) -> None:
-    """Withdraws every import so far of these files, or of those in these folders, in one replay.
+    """Withdraws every import so far of these files, or of those in these folders."""
 
-    The stored results keep their settings and model. If it is cut off, running it again resumes.
-    """
+    def choose(imports: Sequence[Import], withdrawn: Collection[str]) -> set[str]:
+        return {run for path in paths for run in runs_of(path, project.folder, imports, withdrawn)}
+
+    _withdraw(project, choose, show)
+
+
+def undo_listed(project: ProjectFolder, label: str) -> None:
+    """Only what the page lists under this label, which as a path could name other imports too."""
+    _withdraw(project, lambda imports, _: runs_listed(label, imports), lambda _: None)
+
+
+def runs_listed(label: str, imports: Sequence[Import]) -> set[str]:
+    return {one.run for one in imports if _label(one) == label}
+
+
+def _withdraw(
+    project: ProjectFolder,
+    choose: Callable[[Sequence[Import], Collection[str]], set[str]],
+    show: ShowDifference,
+) -> None:
+    """In one replay, which keeps the settings and model. If it is cut off, the next one resumes."""
     with replaying(project) as pipeline:
         live = pipeline.retry(pipeline.prepare)
         live.check_log(pipeline.retry(pipeline.log_id))
         _catch_up(pipeline, live)
         imports = pipeline.retry(partial(all_imports, pipeline.catalogue.database))
-        runs = {
-            run for path in paths for run in runs_of(path, project.folder, imports, live.withdrawn)
-        }
-        if runs <= live.withdrawn:
+        if (runs := choose(imports, live.withdrawn)) <= live.withdrawn:
             say("That is withdrawn already, and has not been imported since.")
             clear_spent_imports(pipeline)  # in case that is where it was cut off
             return

@@ -6,10 +6,10 @@ from pathlib import Path
 import cramjam
 import pytest
 
-from moodtide.actions.importing.undoing import runs_of
+from moodtide.actions.importing.undoing import runs_listed, runs_of
 from moodtide.project import ProjectFolder
 from moodtide.runtime.local.services import connected
-from producers.importing.names import new_run
+from producers.importing.names import label_of, new_run
 from schemas.errors import InputError
 from streams.store.clickhouse import ClickHouse
 from streams.store.imports import Import
@@ -78,6 +78,14 @@ def test_undo_tells_apart_files_that_share_a_name(tmp_path, monkeypatch, typed, 
     monkeypatch.chdir(tmp_path)
     assert runs_of(Path(typed), tmp_path, IMPORTS, ()) == {IMPORTS[int(at)].run for at in found}
     assert all(len(one.run) <= 100 for one in IMPORTS)  # as much as a dead letter keeps
+
+
+def test_the_page_undoes_an_early_import_apart_from_a_later_one_of_its_path():
+    assert runs_listed("old/a.csv", IMPORTS) == {IMPORTS[8].run}
+    assert runs_listed(label_of("a.csv", IMPORTS[0].run), IMPORTS) == {
+        IMPORTS[0].run,
+        IMPORTS[2].run,
+    }
 
 
 def test_a_file_whose_path_is_forgotten_is_named_as_the_message_lists_it(tmp_path):
