@@ -2,6 +2,7 @@
 
 import logging
 import os
+import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
@@ -17,6 +18,8 @@ from schemas.errors import ServiceError
 from schemas.settings.loading import FILE_NAME
 from schemas.settings.project import Settings
 from schemas.settings.sources.sites import Site
+
+RETRY_SECONDS = 300  # for a role that refused to start: the cause may lie outside the file
 
 _LOCK, _REPORT = "following.lock", "following.json"
 # With no source left, these run once more: a gap that they have opened would never end.
@@ -67,7 +70,7 @@ class Follower:
         self._file, self._supervisor = FollowedProject(project), supervisor
         self._seen = self._read = project.version
         self._running: dict[str, tuple[Duty, Child]] = {}
-        self._refused: set[Child] = set()  # they wait for another edit
+        self._refused: dict[Child, float] = {}  # each with the time to try it again
         self._is_saving = False
         self._told = Following()
 
@@ -139,12 +142,19 @@ class Follower:
         """Without a worker nothing is of use, unless it only met a file that is being mended."""
         own = {child for _, child in self._running.values()}
         for child in self._supervisor.children:
-            if not child.failure or child in self._refused:
+            if not child.failure:
+                continue
+            if child in self._refused:
+                if time.monotonic() >= self._refused[child]:
+                    del self._refused[child]
+                    child.revive()
                 continue
             if not (child.has_refused and (child in own or self._file.problem)):
                 raise ServiceError(child.failure)
-            self._refused.add(child)
-            log.warning("%s It is tried again when %s is saved.", child.failure, FILE_NAME)
+            self._refused[child] = time.monotonic() + RETRY_SECONDS
+            log.warning(
+                "%s It is tried again later, or when %s is saved.", child.failure, FILE_NAME
+            )
 
     def _tell(self) -> None:
         saving = f"A program is still writing {FILE_NAME}." if self._is_saving else ""

@@ -24,6 +24,7 @@ from moodtide.alerts.sending import Sender
 from moodtide.alerts.vendors import Failure
 from moodtide.project import FollowedProject, ProjectFolder
 from moodtide.queries.results import Live, Results
+from moodtide.runtime.following import duties
 from moodtide.runtime.locks import alone
 from moodtide.runtime.roles import exit_when_stuck, role
 from moodtide.terminal import clock, counted, one_line, say
@@ -92,11 +93,11 @@ def _senders(project: ProjectFolder, routes: Sequence[Route]) -> list[Sender]:
 
 
 def _keep_watch(followed: FollowedProject, outbox: Outbox, stop: Event) -> None:
-    """Until the settings of alerts change: the page deletes the secrets that it replaces."""
+    """Until a setting that it reads changes: the page deletes the secrets that it replaces."""
     project = followed.current()
     FAILING.clear()
     evaluator, alerts = Evaluator(project.settings, outbox), project.settings.alerts
-    senders = _senders(project, alerts.routes)
+    senders, duty = _senders(project, alerts.routes), duties(project.settings).get("alert")
     _warn_of_dead_ends(senders, outbox)
     with delivering(senders, outbox, Event()), Live.open(project) as live:
         look_at = 0.0
@@ -106,7 +107,7 @@ def _keep_watch(followed: FollowedProject, outbox: Outbox, stop: Event) -> None:
                 evaluator.look(results, int(time.time()))
 
         log.info("Watching, with %s.", counted(len(alerts.routes), "route"))
-        while not stop.is_set() and followed.current().settings.alerts == alerts:
+        while not stop.is_set() and duties(followed.current().settings).get("alert") == duty:
             PULSE.beat()
             for route in alerts.routes:
                 FAILING.labels(route.name).set(outbox.count_failing(route.name))

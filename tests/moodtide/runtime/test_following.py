@@ -126,6 +126,17 @@ def test_a_role_that_refuses_a_setting_ends_nothing_and_is_tried_at_the_next_sav
     assert run.told() == Following()
 
 
+def test_it_is_also_tried_later_since_the_cause_may_lie_outside_the_file(
+    run, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("moodtide.runtime.following.RETRY_SECONDS", 0)
+    (tmp_path / "alert").write_text("1")
+    run.save(ROUTE)
+    eventually(lambda: run.told().unstarted == ["alert"])
+    (tmp_path / "alert").unlink()
+    eventually(lambda: run.told() == Following() and run.pids()["alert"])
+
+
 def test_a_worker_is_spared_only_while_the_file_is_at_fault(run, tmp_path):
     (tmp_path / "worker").write_text("1")
     run.save("[")
