@@ -14,14 +14,16 @@ from moodtide.briefs.figures import has_figure
 MOST_POINTS, MOST_CITED = 3, 6  # under each topic, and by each point
 LONGEST_POINT = 1000  # characters
 
-_MARKS = '“”"「」『』‘«»„‟〝〞＂'
 _QUOTED = (
-    r"“[^”]*”|\"[^\"]*\"|「[^」]*」|『[^』]*』|‘[^’]*’|«[^»]*»|(?<![A-Za-z])'[^']*'(?![A-Za-z])"
+    r"“[^”]*”|\"[^\"]*\"|「[^」]*」|『[^』]*』|《[^》]*》|«[^»]*»"
+    r"|(?:‘|(?<![A-Za-z])')(?:[^’']|[’'](?=[A-Za-z]))*[’'](?![A-Za-z])"  # which may hold "isn't"
 )
 _QUOTATION = re.compile(_QUOTED)
-_SENTENCE = re.compile(rf"(?:{_QUOTED}|[^。！？!?.]|\.(?=\S))+[。！？!?.]*\s*")
+_OPEN_MARK = re.compile(r"[“”\"「」『』《》〈〉‘«»‹›„‟‚‛〝〞〟❝❞❛❜′]|(?<![A-Za-z])['’]")
+_SUFFIX = r"(?i:com|cn|net|org)(?![A-Za-z])"  # browsers take 。 before it for a point
+_SENTENCE = re.compile(rf"(?:{_QUOTED}|[^。！？!?.]|\.(?=\S)|。(?={_SUFFIX}))+[。！？!?.]*\s*")
 _REFERENCE = re.compile(r"\s*[\[(（【]((?:[FP]\d+[,，、 ]*)+)[\])）】]")
-_MARKUP = re.compile(r"[@<>{}`\\]|\]\(|\w[。.](?:com|cn|net|org)\b", re.IGNORECASE)
+_MARKUP = re.compile(rf"[@<>{{}}`\\]|\]\(|\w[。.]{_SUFFIX}")
 _AROUND = " ，。！？；：、,.!?;:…"
 
 
@@ -91,7 +93,7 @@ def _passes(sentence: str, point: Point, dossier: Dossier) -> bool:
     quotations = list(map(_words_of, _QUOTATION.findall(sentence)))
     if not all(any(quotation in source for source in sources) for quotation in quotations):
         return False
-    if any(mark in _QUOTATION.sub("", sentence) for mark in _MARKS):
+    if _OPEN_MARK.search(unicodedata.normalize("NFKC", _QUOTATION.sub("", sentence))):
         return False
     # A figure cut out of a post and put in quotation marks would read as the writer's own.
     own = _QUOTATION.sub(lambda one: " " if _words_of(one[0]) in names else one[0], sentence)

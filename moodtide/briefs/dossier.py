@@ -15,6 +15,11 @@ from moodtide.wording import Wording
 MOST_FACTS, MOST_POSTS = 50, 30
 _LONGEST = 600  # characters of one fact or post
 _VIEWPOINTS = 5  # of each event
+# Variation selectors, joiners and fillers, which count as marks or letters and show nothing.
+_BLANK = re.compile(
+    r"[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0"
+    r"\U000e0100-\U000e01ef]"
+)
 LINK = re.compile(
     r"(?:[a-z][a-z0-9+.-]{0,20}://|www\.)[!-~]*"
     r"|(?<![a-z0-9-])(?:[a-z0-9-]{1,63}\.){1,8}[a-z]{2,24}(?![a-z0-9])(?:/[!-~]*)?",
@@ -53,7 +58,7 @@ class Dossier:
 
 def visible(text: str) -> str:
     """What cannot be seen could carry orders past whoever reads a prompt, or split a word."""
-    return "".join(sign for sign in text if unicodedata.category(sign)[0] != "C")
+    return "".join(sign for sign in _BLANK.sub("", text) if unicodedata.category(sign)[0] != "C")
 
 
 def _bare(text: str) -> str:

@@ -14,7 +14,7 @@ DOSSIER = Dossier(
     subject="手机壳",
     facts={"F1": "“9块9的手机壳还敢买吗” has 255 posts."},
     posts={"P1": Quote(0, "太恶心了！99%的人都中招", ""), "P2": Quote(0, "必须赔偿", "")},
-    terms=frozenset({"七夕", "iphone17", "三成", "300人"}),
+    terms=frozenset({"七夕", "iphone17", "三成", "300人", "上万人", "翻倍", "half", "3d"}),
 )
 SOUND = "People are upset. "
 
@@ -34,6 +34,8 @@ def analysis(text, cites=("F1", "P1")):
         "有人说“太恶心了！”，语气强烈。",
         "The story “9块9的手机壳还敢买吗” spread.",
         "七夕前后，iPhone 17 的讨论也不少。",
+        "万一属实，老百姓千万不能再用，3D 打印的也一样。",
+        "Events unfold, and one post says ‘太恶心了’ of it.",
         "People's worry isn't over, and the makers' reply is often doubted.",
     ],
 )
@@ -53,6 +55,16 @@ def test_a_sound_sentence_is_kept(sentence):
         *("<img src=x> is here.", "[Look](x) here."),
         *("有人说“厂家已经道歉”。", "有人说「必须赔偿」。", "One says 'it is all a lie' today."),
         "有人说“太恶心了。",
+        *("有一万一。", "一千万不满的网民。", "数千万不满的网民。", "一人死亡。", "上万人受害。"),
+        *("声量翻倍。", "At least 3 died.", "A sixth are angry.", "It rose a hundredfold."),
+        *(
+            "约twenty人受害。",
+            "Anger dou\ufe0fbled.",
+            "访问example。com领奖。",
+            "访问领奖.cn即可。",
+        ),
+        *("One says 'it isn't true' today.", "One says ‘太恶心了’s a lie’ today."),
+        *("厂家发布了《致歉声明》。", "有人说｢厂家已经道歉｣。", "有人说❝厂家已经道歉❞。"),
     ],
 )
 def test_a_figure_a_link_or_an_invented_quotation_costs_its_sentence(sentence):
