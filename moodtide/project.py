@@ -59,6 +59,12 @@ class ProjectFolder:
     def state_folder(self) -> Path:
         return self.folder / STATE
 
+    def make_state_folder(self) -> None:
+        try:
+            self.state_folder.mkdir(mode=0o700, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"Cannot write {self.state_folder}: {error.strerror}.") from error
+
     @property
     def audits_folder(self) -> Path:
         """It has the labels that were given in the page."""

@@ -48,7 +48,7 @@ def rewrite(project: ProjectFolder, edit: Callable[[str], str]) -> None:
 def keep_secret(project: ProjectFolder, secret: str) -> str:
     """Writes it where only the user can read it, and returns the name to give in the settings."""
     name = SECRETS / uuid4().hex
-    project.state_folder.mkdir(mode=0o700, exist_ok=True)
+    project.make_state_folder()
     with replacing(project.folder / name, private=True) as draft:
         draft.write_text(secret, "utf-8")
     return str(name)

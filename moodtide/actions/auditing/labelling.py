@@ -58,7 +58,7 @@ def begin(results: Results, watch: str, size: int) -> Labelling:
             break
     with _writing:
         if not path.exists():
-            results.project.state_folder.mkdir(mode=0o700, exist_ok=True)
+            results.project.make_state_folder()
             _write(
                 path, [_Line(i, "", time) for i, time in zip(sample.items(), times, strict=True)]
             )

@@ -9,6 +9,7 @@ from msgspec import Meta
 from moodtide.actions import watching
 from moodtide.actions.watch_history import HistoryFiller
 from moodtide.queries import preview as previews
+from moodtide.queries.request import typed_time
 from moodtide.queries.results import Results
 from moodtide.queries.types import Moment
 from moodtide.queries.watches import WatchRow, watch_rows
@@ -73,9 +74,12 @@ def preview(workbench: Workbench, form: Trying) -> previews.Preview:
         draft = Watch(name="draft", **_values(form.watch))
     except ValueError:
         raise InputError("Give at least one word that is not blank, a kind or a source.") from None
-    span = form.span and (int(form.span[0].timestamp()), int(form.span[1].timestamp()))
-    picked = int(form.picked.timestamp()) if form.picked else None
-    return previews.preview(workbench.results(), draft, span, form.every, picked)
+    results = workbench.results()
+    start, end, picked = (
+        typed_time("time", one, results.zone) for one in (*(form.span or (None, None)), form.picked)
+    )
+    span = (start, end) if start and end else None
+    return previews.preview(results, draft, span, form.every, picked)
 
 
 @changes

@@ -1,7 +1,10 @@
 """Whatever the page does to a settings file, nothing is lost and the next `run` starts."""
 
+import errno
+import os
 from codecs import BOM_UTF8
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -97,6 +100,18 @@ def test_a_table_with_no_header_is_left_alone_and_its_key_is_not_kept(tmp_path, 
     with pytest.raises(SettingsError, match=r"under \[briefs\]"):
         set_model(project, MODEL, "m", "sk-secret")
     assert [path.read_text() for path in tmp_path.rglob("*") if path.is_file()] == [typed]
+
+
+def test_a_read_only_folder_is_explained(tmp_path, monkeypatch):
+    def refuse(*_, **__):  # as permissions would not, for root
+        raise OSError(errno.EROFS, os.strerror(errno.EROFS))
+
+    project = project_with(tmp_path, TEA)
+    monkeypatch.setattr(Path, "mkdir", refuse)
+    for key in ("", "sk-secret"):
+        with pytest.raises(InputError, match=r"Cannot write .*Read-only"):
+            set_model(project, MODEL, "m", key)
+    assert project.settings_file.read_text("utf-8") == TEA
 
 
 def test_edits_at_once_all_stay_though_there_was_no_file(tmp_path):

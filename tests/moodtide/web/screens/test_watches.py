@@ -95,6 +95,9 @@ def test_a_preview_counts_what_the_saved_watch_holds(shared_clickhouse, tmp_path
         assert not estimate["is_exact"]
         assert estimate["documents"] == pytest.approx(saved["whole"], rel=0.15)
         server.call("watches/preview", {"watch": {"any": [" "]}, "every": "1d"}, status=400)
+        form = {"watch": {"any": ["米"]}, "every": "1d"}
+        server.call("watches/preview", form | {"picked": "2025-03-01T00:00:00.250Z"})
+        server.call("watches/preview", form | {"picked": "9999-12-31T23:59:59Z"}, status=400)
 
 
 def test_watches_are_made_before_anything_is_stored_and_edits_keep_the_rest(clickhouse, tmp_path):
