@@ -71,7 +71,7 @@ class Follower:
         self._seen = self._read = project.version
         self._running: dict[str, tuple[Duty, Child]] = {}
         self._refused: dict[Child, float] = {}  # each with the time to try it again
-        self._is_saving = False
+        self._is_saving = self._is_edited = False
         self._told = Following()
 
     def start(self, wanted: Mapping[str, Duty]) -> None:
@@ -114,7 +114,7 @@ class Follower:
         self._tell()
 
     def _follow(self, project: ProjectFolder) -> None:
-        before = dict(self._running)
+        before, self._is_edited = dict(self._running), True
         self._adopt(project.settings)
         after = self._running
         if changed := [name for name in before | after if before.get(name) != after.get(name)]:
@@ -139,8 +139,11 @@ class Follower:
         self._supervisor.stop([self._running.pop(name)[1] for name in known])
 
     def _check_children(self) -> None:
-        """Without a worker nothing is of use, unless it only met a file that is being mended."""
-        own = {child for _, child in self._running.values()}
+        """An edit must not end the run, but a setting that was wrong from its start does.
+
+        Without a worker nothing is of use, unless it only met a file that is being mended.
+        """
+        spared = {child for _, child in self._running.values() if self._is_edited}
         for child in self._supervisor.children:
             if not child.failure:
                 continue
@@ -149,7 +152,7 @@ class Follower:
                     del self._refused[child]
                     child.revive()
                 continue
-            if not (child.has_refused and (child in own or self._file.problem)):
+            if not (child.has_refused and (child in spared or self._file.problem)):
                 raise ServiceError(child.failure)
             self._refused[child] = time.monotonic() + RETRY_SECONDS
             log.warning(

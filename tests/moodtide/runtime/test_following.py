@@ -7,7 +7,7 @@ import pytest
 
 from moodtide.actions.settings_file import rewrite
 from moodtide.project import ProjectFolder
-from moodtide.runtime.following import Follower, Following, read_following
+from moodtide.runtime.following import Duty, Follower, Following, read_following
 from moodtide.runtime.local import supervisor as supervising
 from moodtide.runtime.local.supervisor import Supervisor
 from schemas.errors import ServiceError
@@ -126,9 +126,14 @@ def test_a_role_that_refuses_a_setting_ends_nothing_and_is_tried_at_the_next_sav
     assert run.told() == Following()
 
 
-def test_it_is_also_tried_later_since_the_cause_may_lie_outside_the_file(
-    run, tmp_path, monkeypatch
-):
+def test_with_no_edit_a_wrong_setting_ends_the_run(run, tmp_path):
+    (tmp_path / "feeder").write_text("1")
+    run.follower.start({"feeder": Duty(["feeder"], None)})
+    with pytest.raises(ServiceError, match="feeder stopped"):
+        eventually(run.follower.look)
+
+
+def test_a_role_is_also_tried_later_as_the_cause_may_lie_elsewhere(run, tmp_path, monkeypatch):
     monkeypatch.setattr("moodtide.runtime.following.RETRY_SECONDS", 0)
     (tmp_path / "alert").write_text("1")
     run.save(ROUTE)
