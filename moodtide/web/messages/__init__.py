@@ -28,4 +28,6 @@ def messages_in(language: str) -> dict[str, str]:
 
 def _as_it_is(message: str, translation: str) -> str:
     slots, places = {int(slot[1]): slot[0] for slot in SLOT.finditer(translation)}, count()
+    # What the commands call a document, the page and the reports call a post.
+    message = message.replace("document", "post").replace("Document", "Post")
     return re.sub(r"\{\}", lambda _: slots.get(place := next(places), f"{{{place}}}"), message)

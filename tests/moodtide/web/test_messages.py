@@ -49,7 +49,7 @@ def show(server, browser):
         ),
         (
             "No turning point by 1h among 1 document. A longer --every may show more.",
-            "以 1 小时为粒度，1 条内容中没有拐点。选择更粗的粒度也许能看到更多。",
+            "按 1 小时的间隔，1 条内容中没有拐点。选择更长的时间间隔也许能看到更多。",
         ),
         (
             "moodtide.toml: alerts.routes[0].to: 'x' is not a mail address",

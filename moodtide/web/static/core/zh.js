@@ -66,7 +66,7 @@ export default {
     zhihu: "知乎", tieba: "贴吧", news: "新闻网站",
   },
   everything: "全部内容",
-  presets: { "24h": "24 小时", "3d": "3 天", "7d": "7 天", "30d": "30 天", all: "全部" },
+  presets: { "24h": "24 小时", "3d": "3 天", "7d": "7 天", "30d": "30 天", all: "全部时间" },
   custom: "自定义",
   grains: { "5m": "5 分钟", "1h": "小时", "1d": "天" },
   kinds: { all: "全部", personal: "个人", news: "新闻" },
@@ -82,7 +82,7 @@ export default {
   whatHappened: "发生了什么",
   allEvents: "全部事件",
   untitled: "没有标题的事件",
-  lives: { emerging: "刚出现", growing: "上升中", fading: "回落中", over: "讨论已停" },
+  lives: { emerging: "刚出现", growing: "升温中", fading: "回落中", over: "讨论已停" },
   voiceCount: (number) => `${number} 个独立声音`,
 
   // Viewpoints

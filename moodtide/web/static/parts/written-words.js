@@ -9,7 +9,7 @@ export const w = wordsIn({
     confirm: "Send this to the model?",
     goesTo: "Goes to",
     model: "Model",
-    holds: "Holds",
+    holds: "Contents",
     amount: (facts, posts) => `${facts} facts from the report and ${posts} quotations`,
     leftOut: "Authors, mentions and links are left out. Names inside a post's text stay. The service may keep what it is sent.",
     roles: { system: "The instructions, word for word", user: "The data, word for word" },
@@ -18,7 +18,7 @@ export const w = wordsIn({
     word: "Download as Word",
   },
   zh: {
-    title: "撰写分析",
+    title: "文字分析",
     offer: "语言模型可以根据这些数据和引文写一段简短的分析。发送之前，你会先看到要发送的全部内容。",
     write: "撰写分析…",
     again: "重新撰写…",

@@ -286,7 +286,7 @@ def test_an_event_leads_to_its_page_where_every_figure_leads_to_posts(page, url,
     page.locator("#regions a").click()
     page.get_by_role("link", name="Show more").click()
     expect(posts).to_have_count(region["documents"])
-    page.get_by_role("link", name="Left over").click()
+    page.get_by_role("link", name="fit none of these").click()
     expect(posts.filter(has_text=REMARKS["other"][0])).to_have_count(1)
 
     joy = tab_to(page, "#feeling [data-series=joy] a", since="#feeling h2")

@@ -155,7 +155,7 @@ def test_she_adds_a_feed_that_a_page_names_then_edits_pauses_and_removes_it(benc
         expect(link).to_have_attribute("href", re.compile(r"watch=all&source=daily&from=.*:00&"))
         expect(daily).to_contain_text("1,234")
         expect(tea).to_contain_text(HOSTILE)
-        expect(tea).to_contain_text("Documents may be missing since")
+        expect(tea).to_contain_text("Posts may be missing since")
         expect(files).to_contain_text(f"{HOSTILE} It cannot be read")
         expect(page.get_by_text("Collection runs apart from this page")).to_be_visible()
 

@@ -104,9 +104,9 @@ def test_a_keyboard_goes_through_the_three_screens_and_finds_the_commands_figure
     skip_plotly(page)
     served.visit(page, signed_in=False)
     sentence = page.locator(".verdict")
-    expect(sentence).to_contain_text("Collection needs you. As of 5 Mar 2025 23:59")
+    expect(sentence).to_contain_text("Collection needs attention. As of 5 Mar 2025 23:59")
     expect(sentence).to_contain_text(
-        re.compile(f"青禾电池爆炸{MARKUP}.* was growing, and qinghe had 3.5 times")
+        re.compile(f"青禾电池爆炸{MARKUP}.* was growing\\. qinghe had 3.5 times")
     )
     rows = ask.rows("today")[:-1]
     expect(page.locator(".level .subject")).to_have_text([row["watch"] for row in rows])

@@ -1,12 +1,12 @@
+import { counted } from "../../core/en.js";
 import { wordsIn } from "../../core/language.js";
 import { prose } from "../../core/text.js";
 
-const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 const languages = { zh: "中文", en: "English" };
 
 export const w = wordsIn({
   en: {
-    purpose: "Hear of events as they break, and get a daily brief, in a chat or a mailbox.",
+    purpose: "Get alerts as events break, and a daily brief, in a group chat or a mailbox.",
     routes: "Routes",
     noRoutes: "No route is set up yet.",
     firstTitle: "Where should alerts go?",
@@ -51,7 +51,7 @@ export const w = wordsIn({
     },
     removeTitle: (name) => ["Remove ", name, "?"],
     removeHelp: "Nothing more is sent there, and any address or password that you entered for it is deleted.",
-    removeWaiting: (number) => ` So ${number === 1 ? "is" : "are"} ${counted(number, "unsent message")}.`,
+    removeWaiting: (number) => ` Its ${counted(number, "unsent message")} will be dropped.`,
     removed: "The route is removed.",
 
     // The editor
@@ -87,17 +87,17 @@ export const w = wordsIn({
     password: "Password",
     passwordHelp: "QQ Mail, 163 and Gmail need an authorisation code or app password from their settings.",
     to: "Recipients",
-    toHelp: "Put commas between several.",
+    toHelp: "Separate addresses with commas.",
     sender: "Sender (optional)",
     senderHelp: "Only if the mail should come from another address than the user's.",
     watchesHelp: "With none ticked, it follows each of your watches, and those that you add later.",
-    noWatchesHelp: "It follows everything until you add a watch, and then your watches, unless you tick this.",
+    noWatchesHelp: "Unless you tick this, it follows all posts until you add a watch, and then only your watches.",
     kinds: {
       story: ["New events", "One of a watch's leading events emerges."],
       onset: ["Surges", "Volume or an emotion starts to climb."],
       turn: ["Turning points", "A peak or a trough is confirmed, hours later."],
       threshold: ["Thresholds", "A level in the settings file is crossed."],
-      source: ["Collection faults", "A source pauses or goes quiet."],
+      source: ["Collection problems", "A source pauses or goes quiet."],
     },
     sendBrief: "Send it every day at",
     briefTime: "Time of the daily brief",
@@ -106,8 +106,8 @@ export const w = wordsIn({
 
     // The brief
     preview: "Preview of the daily brief",
-    previewHelp: "As it would read if it went now.",
-    previewOff: "As it would read now, if you turned it on.",
+    previewHelp: "This is what would be sent now.",
+    previewOff: "This is what you would get if you turned it on.",
     previewAndSend: "See the brief",
     briefFor: (name) => ["The daily brief for ", name],
     stillComes: (time) => `If you send it now, the one at ${time} still goes.`,
@@ -206,8 +206,8 @@ export const w = wordsIn({
     toHelp: "多个地址用逗号隔开。",
     sender: "发件人（选填）",
     senderHelp: "发件地址与账号不同时才需要填写。",
-    watchesHelp: "都不勾选，则关注你的每个主题，包括以后新建的。",
-    noWatchesHelp: "不勾选时，先关注全部内容；新建主题后，改为关注各个主题。",
+    watchesHelp: "都不勾选时，接收每个主题的预警，包括以后新建的。",
+    noWatchesHelp: "不勾选时，先接收全部内容的预警；新建主题后，改为只接收各主题的预警。",
     kinds: {
       story: ["新事件", "主题内出现排名靠前的事件。"],
       onset: ["舆情升温", "声量或某种情绪开始明显上升。"],

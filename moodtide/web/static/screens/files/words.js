@@ -4,7 +4,7 @@ const rows = (number) => `${number} ${number === "1" ? "row" : "rows"}`;
 
 export const w = wordsIn({
   en: {
-    purpose: "Add posts and articles from a file, and take back any import.",
+    purpose: "Add posts and articles from a file, and undo any import.",
     welcome: "Welcome to Moodtide",
     promise: "See how people feel about a topic, when that turned, and why.\nStart with your own posts, or look around first.",
     orCollect: (link) => ["To collect from a feed or a news site instead, ", link, "."],
@@ -78,10 +78,10 @@ export const w = wordsIn({
 
     // Importing
     stop: "Stop",
-    phases: { starting: "Start", reading: "Read", crawling: "Collect", scoring: "Score", finding: "Trends and events", ranking: "Hot words" },
+    phases: { starting: "Start", reading: "Read", crawling: "Collect", scoring: "Score", finding: "Trends and events", ranking: "Top words" },
     doing: {
-      starting: "Getting ready", reading: "Reading the rows", crawling: "Collecting from the practice site", scoring: "Scoring the feeling of each post",
-      finding: "Finding trends and events", ranking: "Ranking the hot words", clearing: "Clearing away imports that were undone earlier",
+      starting: "Getting ready", reading: "Reading the rows", crawling: "Collecting from the practice site", scoring: "Scoring the emotion of each post",
+      finding: "Finding trends and events", ranking: "Ranking the top words", clearing: "Clearing away imports that were undone earlier",
     },
     stoppedHelp: "This import, or Moodtide itself, was stopped before the end. Some of the rows may be stored, or may still appear. Add the file again to finish: no row counts twice.",
     nothingImported: "No row could be imported",
@@ -208,10 +208,10 @@ export const w = wordsIn({
     wouldBeRejected: (number) => `前 ${number} 行中无法导入的行`,
 
     stop: "停止",
-    phases: { starting: "准备", reading: "读取", crawling: "采集", scoring: "情绪分析", finding: "趋势与事件", ranking: "热词" },
+    phases: { starting: "准备", reading: "读取", crawling: "采集", scoring: "情绪分析", finding: "走势与事件", ranking: "热词" },
     doing: {
       starting: "正在准备", reading: "正在读取各行", crawling: "正在采集演示网站", scoring: "正在分析每条帖子的情绪",
-      finding: "正在计算趋势、发现事件", ranking: "正在统计热词", clearing: "正在清理此前撤销的导入",
+      finding: "正在计算走势、发现事件", ranking: "正在统计热词", clearing: "正在清理此前撤销的导入",
     },
     stoppedHelp: "这次导入或 Moodtide 本身在完成前被停止了。部分内容可能已经入库，或稍后才会出现。重新添加该文件即可补全，不会重复计数。",
     nothingImported: "没有可以导入的行",
@@ -230,7 +230,7 @@ export const w = wordsIn({
     emptyCell: "空",
     reasons: {
       "no text": ["缺少正文", "这一行既没有正文，也没有标题。"],
-      "no date": ["缺少发布时间", "时间一栏是空的，无法放进趋势。"],
+      "no date": ["缺少发布时间", "时间一栏是空的，无法放进走势。"],
       "ambiguous date": ["日期有两种读法", "看不出哪部分是月、哪部分是日。请在导入前选择日期顺序。"],
       "incomplete date": ["日期缺少年份", "请写成 2026-08-19 14:30 的形式，或指定微博 ID 或采集时间所在的列。"],
       "unreadable date": ["无法识别时间", "须是 1971 至 2099 年之间的时间，例如 2026-08-19 14:30。"],

@@ -20,7 +20,7 @@ export const events = {
   load: leadingEvents,
   body: ({ told, rising, fading }, view) => [
     told.length ? list(told) : empty(hasWatches(view) ? w.noWatchedEvent : w.noEvent),
-    told.length > 0 && el("p.note.foot", null, w.eventCounts(rising, fading, told.length)),
+    told.length > 0 && el("p.note.foot", null, w.eventCounts(told.length, rising + fading)),
   ],
 };
 

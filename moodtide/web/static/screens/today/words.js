@@ -1,50 +1,51 @@
+import { counted } from "../../core/en.js";
 import { wordsIn } from "../../core/language.js";
 
-const counted = (number, noun, plural = `${noun}s`) => `${number} ${String(number) === "1" ? noun : plural}`;
+const capital = ([first, ...rest]) => (typeof first === "string" ? [first[0].toUpperCase() + first.slice(1), rest] : [first, rest]);
+const others = (number, noun, plural) => `${["one", "two", "three"][number - 1] ?? number} other ${number === 1 ? noun : plural}`;
 
 export const w = wordsIn({
   en: {
     // The sentence, as its lines
     sentence([first, second], time, alarm) {
-      const opening = time || typeof first !== "string" ? first : first[0].toUpperCase() + first.slice(1);
-      const lead = [alarm && [alarm, ". "], time && `As of ${time}, `, opening];
-      return second ? [[lead, ", "], ["and ", second, "."]] : [[lead, "."]];
+      const lead = [alarm && [alarm, ". "], time ? [`As of ${time}, `, first] : capital([first].flat()), ". "];
+      return second ? [lead, [capital([second].flat()), "."]] : [lead];
     },
-    alarm: "Collection needs you",
-    anEvent: "one event",
+    alarm: "Collection needs attention",
+    anEvent: "An untitled event",
     noRise: (isPast) => `no event ${isPast ? "was" : "is"} on the rise`,
     oneRises: (name, state, isPast) => [name, ` ${isPast ? "was" : "is"} ${state}`],
-    severalRise: (name, more, isPast) => [name, ` and ${counted(more, "other event")} ${isPast ? "were" : "are"} on the rise`],
+    severalRise: (name, more, isPast) => [name, ` and ${others(more, "event", "events")} ${isPast ? "were" : "are"} on the rise`],
     noneStandsOut: (isPast) => `no watch ${isPast ? "stood" : "stands"} out`,
-    noneJudged: (isPast) => `no watch ${isPast ? "could" : "can"} be set against a usual level`,
+    noneJudged: (isPast) => `no watch ${isPast ? "could" : "can"} be compared with its usual level`,
     standsOut: (name, how, more, isPast) => [
-      name, ` ${isPast ? "had" : "has"} ${how}`, more > 0 && `, with ${counted(more, "more watch", "more watches")} standing out`,
+      name, ` ${isPast ? "had" : "has"} ${how}`, more > 0 && `, and ${others(more, "watch", "watches")} also ${isPast ? "stood" : more > 1 ? "stand" : "stands"} out`,
     ],
     has: {
-      times: (times) => `${times} times its usual posts`,
+      times: (times) => `${times} times as many posts as usual`,
       up: (share) => `${share ? `${share} ` : ""}more posts than usual`,
       down: (share) => `${share ? `${share} ` : ""}fewer posts than usual`,
       emotion: (name) => `more ${name.toLowerCase()} than usual`,
     },
-    oldData: "The data ends there, so all of this is as of then",
+    oldData: "No newer posts have come in",
     postsIn: (number, span) => `${counted(number, "post")} · ${span}`,
-    troubleCount: (number) => `${counted(number, "thing")} to check in collection`,
+    troubleCount: (number) => `${counted(number, "problem")} with collection`,
 
     // Events
     watchedEvents: "Events in your watches",
-    allEvents: "Events in everything collected",
+    allEvents: "Events in all posts",
     elsewhere: "Outside your watches",
-    noWatchedEvent: "Nothing has burst out in your watches in the latest 12 hours.",
-    noEvent: "Nothing has burst out in the latest 12 hours.",
+    noWatchedEvent: "Your watches have had no event in the latest 12 hours.",
+    noEvent: "There has been no event in the latest 12 hours.",
     noneElsewhere: "No other event is going on.",
-    eventCounts: (rising, fading, shown) => `${rising} on the rise and ${fading} fading${shown < rising + fading ? `, of which ${shown} are shown` : ""}. The bars cover 24 hours.`,
+    eventCounts: (shown, all) => `${shown < all ? `These are the top ${shown} of ${all} events. ` : ""}The bars show the latest 24 hours.`,
     eventBars: "Posts in each of the latest 24 hours. Each line has a scale of its own.",
     since: (time) => `since ${time}`,
     follow: "Watch",
     watchThis: (word) => `Watch “${word}”`,
 
     // Watches
-    levels: "The latest 24 hours against the usual",
+    levels: "The latest 24 hours, compared with usual",
     volumes: {
       up: "More than usual", down: "Fewer than usual", level: "In its usual range", few: "Too few to compare",
       uncollected: "No usual level yet", hole_before: "Earlier days have gaps", hole_now: "Gaps, so not compared",
@@ -56,12 +57,12 @@ export const w = wordsIn({
     usually: (number) => `usually ${number}`,
     tones: {
       very_negative: "Very negative", negative: "Negative", even: "Mixed", neutral: "Mostly neutral", positive: "Positive",
-      very_positive: "Very positive", no_posts: "No posts", unscored: "Not scored", too_few: "Too few to tell a mood", one_voice: "Too few voices to tell",
+      very_positive: "Very positive", no_posts: "No posts", unscored: "Not scored", too_few: "Too few posts to tell", one_voice: "Too few voices to tell",
     },
     unusual: (name) => `Unusual ${name.toLowerCase()}`,
     against: (share, usual) => `${share}, usually ${usual}`,
     legend: { earlier: "The 7 days before", latest: "Latest 24 hours", usual: "Usual level" },
-    whoseMood: "Mood leaves out the news",
+    whoseMood: "The mood does not count news.",
     showAll: (number) => `Show all ${number}`,
     showFewer: "Show fewer",
     invitation: "Follow what matters to you",
@@ -69,28 +70,28 @@ export const w = wordsIn({
 
     // Collection
     collection: "Collection",
-    facts: { stored: "Posts stored", newest: "Data reaches", sources: "Live sources" },
+    facts: { stored: "Posts stored", newest: "Data up to", sources: "Live sources" },
     allSources: "All sources",
     addSource: "Add a source",
     open: { sources: "Open Sources", files: "Open Files" },
     healthy: "Collection is healthy",
     healthyHelp: (number) => `${counted(number, "source")}, with no gap or problem reported in the latest 24 hours.`,
     filesOnly: "Imported files only",
-    filesOnlyHelp: "Nothing new arrives by itself, and the figures are as complete as the files.",
+    filesOnlyHelp: "No new posts arrive by themselves, so the figures are only as complete as your files.",
     moreTroubles: (number) => `${number} more`,
     notices: (number) => counted(number, "notice"),
     troubles: {
-      noWorker: ({ number }) => [`${counted(number, "page")} waiting, and nothing is counting them`, "Start Moodtide again. On a shared server, ask for a worker to be started."],
+      noWorker: ({ number }) => [`${counted(number, "page")} waiting, but processing has stopped`, "Start Moodtide again. On a shared server, tell whoever runs it."],
       backlog: ({ number }) => [`${counted(number, "page")} fetched and not yet counted`, "The figures are catching up. If this keeps growing, pause a large source."],
       stopped: ({ time }) => [`Collection stopped at ${time}`, "A quiet watch is no sign of calm. Start Moodtide again to go on collecting."],
       pausedByHand: ({ source }) => [[source, " was paused by hand"], "Its posts are missing until you resume it."],
       paused: ({ source }) => [[source, " has paused"], "Its posts are missing until this is mended."],
       advice: ({ source }) => [[source, " is missing pages"], ""],
       unattended: ({ source }) => [["Nothing is reading ", source], "New rows wait there. Start Moodtide again to take them in."],
-      feed: ({ source, number }) => [[source, ` has ${counted(number, "problem")}`], "Mend what it was sent, or the source's settings."],
+      feed: ({ source, number }) => [[source, ` has ${counted(number, "problem")}`], "Mend the data that it was sent, or the source's settings."],
       openGap: ({ source, time }) => [[source, ` may have missed posts since ${time}`], "Check that it can still be read."],
       gaps: ({ source, number }) => [[source, ` had ${counted(number, "gap")} in these 24 hours`], "Import a file for that time, or read the figures as too low."],
-      unread: ({ source, number }) => [[`${counted(number, "page or row", "pages or rows")} from `, source, " could not be read"], "They are not counted. See why, and mend the source or the file."],
+      unread: ({ source, number }) => [[`${number} ${number === "1" ? "page or row" : "pages or rows"} from `, source, " could not be read"], "They are not counted. See why, and mend the source or the file."],
       incomplete: () => ["The figures may be incomplete", ""],
     },
   },
@@ -106,14 +107,14 @@ export const w = wordsIn({
     severalRise: (name, more) => [name, `等 ${more + 1} 个事件正在升温`],
     noneStandsOut: () => "各监测主题未见异常",
     noneJudged: () => "各监测主题暂时无法与平时比较",
-    standsOut: (name, how, more) => [name, how, more > 0 && `，另有 ${more} 个主题异于平时`],
+    standsOut: (name, how, more) => [name, how, more > 0 && `，另有 ${more} 个主题也不同于平时`],
     has: {
       times: (times) => `的声量是平时的 ${times} 倍`,
       up: (share) => (share ? `的声量比平时高 ${share}` : "的声量高于平时"),
       down: (share) => (share ? `的声量比平时低 ${share}` : "的声量低于平时"),
       emotion: (name) => `的${name}情绪明显多于平时`,
     },
-    oldData: "数据到此为止，本页显示的都是当时的情况",
+    oldData: "此后没有新数据",
     postsIn: (number, span) => `${number} 条 · ${span}`,
     troubleCount: (number) => `采集有 ${number} 项待查看`,
 
@@ -123,7 +124,7 @@ export const w = wordsIn({
     noWatchedEvent: "最近 12 小时，各监测主题都没有突发事件。",
     noEvent: "最近 12 小时没有突发事件。",
     noneElsewhere: "没有其他正在发生的事件。",
-    eventCounts: (rising, fading, shown) => `${rising} 个正在升温，${fading} 个正在回落${shown < rising + fading ? `，此处显示 ${shown} 个` : ""}。柱形为最近 24 小时的走势。`,
+    eventCounts: (shown, all) => `${shown < all ? `共 ${all} 个事件，显示前 ${shown} 个。` : ""}柱形为最近 24 小时的走势。`,
     eventBars: "最近 24 小时的每小时条数，各行刻度不同。",
     since: (time) => `${time} 起`,
     follow: "监测",
@@ -150,7 +151,7 @@ export const w = wordsIn({
     showAll: (number) => `显示全部 ${number} 个`,
     showFewer: "收起",
     invitation: "监测你关心的主题",
-    invitationHelp: "监测主题就是几个关键词，比如品牌或地名。它的声量或愤怒情绪异于平时，这里就会提醒你。可以从一个事件开始，也可以自己输入关键词。",
+    invitationHelp: "监测主题就是几个关键词，比如品牌或地名。它的声量或愤怒情绪明显高于平时，这里就会提醒你。可以从一个事件开始，也可以自己输入关键词。",
 
     collection: "采集状况",
     facts: { stored: "已存条数", newest: "数据截至", sources: "自动采集的来源" },
@@ -166,7 +167,7 @@ export const w = wordsIn({
     troubles: {
       noWorker: ({ number }) => [`${number} 个页面在等待，但处理已停止`, "请重新启动 Moodtide。如果是共用的服务器，请让管理员启动处理进程。"],
       backlog: ({ number }) => [`${number} 个页面已抓取，尚未计入`, "结果正在更新。如果积压越来越多，可以暂停量大的来源。"],
-      stopped: ({ time }) => [`采集已于 ${time} 停止`, "主题安静不代表舆情平息。请重新启动 Moodtide 以继续采集。"],
+      stopped: ({ time }) => [`采集已于 ${time} 停止`, "没有新帖不代表舆情平息。请重新启动 Moodtide 以继续采集。"],
       pausedByHand: ({ source }) => [[source, " 已被手动暂停"], "恢复之前，它的帖子都不会被采集。"],
       paused: ({ source }) => [[source, " 已暂停"], "问题解决之前，它的帖子都不会被采集。"],
       advice: ({ source }) => [[source, " 有页面未能采集"], ""],
