@@ -36,8 +36,8 @@ function drawFrame(view) {
 }
 
 function notices(view) {
-  if (!view && !failure) return gate(t.loading);
-  if (!view) return gate(t.noResults, failure.status ? message(failure.message) : t.unreachable);
+  if (!view && !failure) return el("p.empty", null, t.loading);
+  if (!view) return gate("plug", t.noResults, failure.status ? message(failure.message) : t.unreachable);
   return [
     failure && problem(failure, t.outdated(moment(answeredAt))),
     view.unreadable.length > 0 && el("p.problem", null, t.unreadable(view.unreadable.join(", "))),

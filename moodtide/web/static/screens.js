@@ -40,7 +40,7 @@ async function mount(name) {
   } catch (error) {
     reportError(error);
     const again = () => el("button.btn.btn-primary", { onclick: () => location.reload() }, t.reload);
-    return { name, element, show: () => patch(element, gate(t.screenFailed, null, again())), refresh() {} };
+    return { name, element, show: () => patch(element, gate("plug", t.screenFailed, null, again())), refresh() {} };
   }
 }
 

@@ -114,7 +114,7 @@ def test_the_keyboard_reaches_each_screen_from_the_menu(browser, empty, options,
 
 def test_the_link_signs_her_in_and_its_key_leaves_the_address(empty, page):
     empty.visit(page, signed_in=False, screen="watches")
-    expect(page.locator(".read-only")).to_be_visible()
+    expect(page.locator("[data-key=read-only]")).to_be_visible()
     page.locator("#menu").get_by_role("button", name="Sign in").press("Enter")
     expect(field := page.get_by_label("Link or edit token")).to_be_focused()
     field.fill("wrong")
@@ -122,11 +122,11 @@ def test_the_link_signs_her_in_and_its_key_leaves_the_address(empty, page):
     expect(page.get_by_role("dialog")).to_contain_text("does not give the right")
     page.keyboard.press("Escape")
     page.goto(f"{page.url}#key={KEY}")
-    expect(page.locator(".read-only")).to_have_count(0)
+    expect(page.locator("[data-key=read-only]")).to_have_count(0)
     assert KEY not in page.url
     assert page.context.cookies() == []
     page.get_by_role("button", name="Sign out").click()
-    expect(page.locator(".read-only")).to_be_visible()
+    expect(page.locator("[data-key=read-only]")).to_be_visible()
 
 
 @pytest.mark.long

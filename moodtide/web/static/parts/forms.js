@@ -33,7 +33,7 @@ export function checkbox(name, label, attributes) {
   );
 }
 
-/** `look` is "primary", "plain" or "danger". With no `onclick`, it submits its form. */
+/** `look` is "primary", "plain", "danger", or "quiet" for an icon alone. With no `onclick`, it submits its form. */
 export function button(label, { look = "plain", symbol, ...attributes } = {}) {
   return el(`button.btn.btn-${look}`, { type: attributes.onclick ? "button" : "submit", ...attributes }, symbol && icon(symbol), label);
 }

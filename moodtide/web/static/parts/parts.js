@@ -24,18 +24,30 @@ export function screenHead(title, purpose, ...actions) {
   );
 }
 
-/** Fills a screen that has nothing else to show, and offers the next step. */
-export function gate(title, text, ...actions) {
-  return el("div.gate", null, el("h2", null, title), text && el("p.note", null, text), el("div.actions", null, actions));
+/** An icon on a tile, in the colour of the nearest `data-level`. */
+export function emblem(symbol, attributes) {
+  return el("span.emblem", attributes, icon(symbol));
+}
+
+/** Fills a screen or a card that has nothing else to show, and offers the next step. */
+export function gate(symbol, title, text, ...actions) {
+  return el("div.gate", null, emblem(symbol), el("h2", null, title), text && el("p.note", null, text), el("div.actions", null, actions));
+}
+
+const NOTICE_ICONS = { info: "info-circle-fill", good: "check-circle-fill", warning: "exclamation-circle-fill", bad: "exclamation-triangle-fill" };
+
+/** A remark in a tinted box. `level` is "info", "good", "warning" or "bad". */
+export function notice(level, content, { symbol = NOTICE_ICONS[level], actions, ...attributes } = {}) {
+  return el("div.notice", { "data-level": level, ...attributes }, el("div", null, icon(symbol), content), el("div.actions", null, actions));
 }
 
 /** Says why a view has nothing to show, if it has nothing. */
 export function nothingGate({ project, watch, name }) {
   const next = (screen, label, keys) => el("a.btn.btn-primary", { href: screenHref(screen, keys) }, label);
-  if (!watch) return gate([t.noSuchWatch, said(name)], t.noSuchWatchHelp, next("watches", t.newWatch, { new: 1 }));
+  if (!watch) return gate("eye-slash", [t.noSuchWatch, said(name)], t.noSuchWatchHelp, next("watches", t.newWatch, { new: 1 }));
   if (watch.documents) return null;
-  if (hasDocuments(project)) return gate(t.noDocumentsYet, t.noMatchYetHelp);
-  return gate(t.noDocumentsYet, t.noDocumentsYetHelp, next("files", t.addFile));
+  if (hasDocuments(project)) return gate("search", t.noDocumentsYet, t.noMatchYetHelp);
+  return gate("inbox", t.noDocumentsYet, t.noDocumentsYetHelp, next("files", t.addFile));
 }
 
 export const skeleton = () => el("div.skeleton", { role: "status", "aria-label": t.loading });
@@ -65,7 +77,7 @@ export function problem(error, more) {
   return el("p.problem", null, cause, more && [" ", more]);
 }
 
-export const warning = (text) => el("p.note.state", { "data-level": "warning" }, message(text));
+export const warning = (text) => notice("warning", message(text));
 
 /** An answer's warnings, but for those of gaps, which a chart hatches. */
 export function warningNotes(warnings) {

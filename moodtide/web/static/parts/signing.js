@@ -5,7 +5,7 @@ import { el } from "../core/dom.js";
 import { t } from "../core/language.js";
 import { forgetTokens, isLinked, isTyped, keepToken, tokenIn } from "../core/token.js";
 import { button, dialog, field, input } from "./forms.js";
-import { icon } from "./parts.js";
+import { emblem, notice } from "./parts.js";
 
 // A header can carry nothing but ASCII.
 const tokenField = (label) =>
@@ -18,6 +18,7 @@ export function tokenForm() {
     changed();
   };
   return el("form.gate", { id: "token", onsubmit },
+    emblem("lock"),
     el("h2", null, t.tokenTitle),
     el("p.note", null, t.tokenHelp),
     tokenField(t.token),
@@ -46,5 +47,5 @@ export function signOut() {
 /** Stands in for the controls that need the right to change the project. */
 export function readOnlyNote({ mayChange }) {
   const why = isLinked() ? t.signedOut : t.readOnly;
-  return !mayChange && el("div.read-only", null, icon("lock"), el("span", null, why), button(t.signIn, { onclick: signIn }));
+  return !mayChange && notice("info", why, { symbol: "lock-fill", "data-key": "read-only", actions: button(t.signIn, { onclick: signIn }) });
 }

@@ -219,10 +219,10 @@ def test_she_sets_up_tests_and_removes_a_route_by_keyboard(at, tmp_path, hook):
         page.get_by_label("Send it every day at").press("Space")
         page.get_by_label("Time of the daily brief").fill("07:45")
         press("button", "Send a test")
-        expect(page.locator(".verdict")).to_contain_text(f"code 93000: {HOSTILE} …")
-        expect(page.locator(".verdict")).to_contain_text("still in the group")
+        expect(page.locator(".verdicts")).to_contain_text(f"code 93000: {HOSTILE} …")
+        expect(page.locator(".verdicts")).to_contain_text("still in the group")
         press("button", "Send a test")
-        expect(page.locator(".verdict")).to_contain_text("was accepted")
+        expect(page.locator(".verdicts")).to_contain_text("was accepted")
         assert (written(tmp_path), kept(tmp_path)) == ([], [])
         (level,) = Moodtide(tmp_path).rows("today", "--watch", "phone", "--language", "en")
         expect(page.locator(".bubble")).to_contain_text(level["summary"])
@@ -232,7 +232,9 @@ def test_she_sets_up_tests_and_removes_a_route_by_keyboard(at, tmp_path, hook):
         press("button", "Save")
         expect(page.locator(".route h2")).to_have_text(HOSTILE)
         expect(page.locator(".route")).to_contain_text("Every day at 07:45")
-        expect(page.locator(".idle")).to_contain_text("No alert or daily brief goes out")
+        expect(page.locator(".screen > .notice")).to_contain_text(
+            "No alert or daily brief goes out"
+        )
         press("button", "See the brief")
         expect(page.locator(".modal .bubble")).to_contain_text(level["summary"])
         with Outbox.open(tmp_path / ".moodtide") as outbox:
@@ -252,5 +254,5 @@ def test_she_sets_up_tests_and_removes_a_route_by_keyboard(at, tmp_path, hook):
         assert kept(tmp_path) == [hook.url]
         page.keyboard.press("Tab")
         page.keyboard.press("Enter")
-        expect(page.locator(".welcome")).to_be_visible()
+        expect(page.locator(".gate .tiles")).to_be_visible()
     assert kept(tmp_path) == []

@@ -343,7 +343,7 @@ def test_a_sparse_watch_is_charted_by_day_unless_the_address_says_otherwise(page
     assert state_of(page)["every"] == "1d"
     visit(page, url, **sparse, bucket="2025-03-04T12:00", list="stories")
     expect(page.locator("#detail h2")).to_have_text("4 Mar 2025 12:00–13:00")
-    expect(page.locator("#words [aria-current]")).to_have_text("Stories")
+    expect(page.locator("#words [aria-current]")).to_have_text("Word groups")
 
 
 def test_a_chart_downloads_as_a_picture_and_as_the_commands_figures(browser, url, ask):

@@ -189,7 +189,7 @@ def test_she_makes_a_watch_by_keyboard(bench, server, tmp_path, page):
     assert sideways_scroll(page) <= 0
 
     page.get_by_label("Name").press("Enter")
-    expect(page.locator(".next-steps")).to_contain_text("“小米” is saved")
+    expect(page.locator(".notice")).to_contain_text("“小米” is saved")
     assert written(server) == [{"name": "小米", "any": words, "none": ["小米粥"]}]
     # This server has no Kafka, so she is told, and a worker elsewhere does it.
     expect(page.locator(".watch-list .problem")).to_contain_text("only serves the page")

@@ -11,7 +11,7 @@ export function activity({ waiting, sent }) {
   const unsent = (one) => (one.attempts ? ["bad", w.attempts(one.attempts)] : ["warning", w.queued]);
   return el("section.activity", null,
     heading(w.lately),
-    waiting.length + sent.length === 0 ? empty(w.nothingSent) : el("ol", null,
+    waiting.length + sent.length === 0 ? empty(w.nothingSent) : el("ol.ruled", null,
       waiting.map((one) => delivery(one, ...unsent(one))),
       sent.map((one) => delivery(one, ...(one.failure ? ["warning", w.partly] : ["good", w.sent]))),
     ),

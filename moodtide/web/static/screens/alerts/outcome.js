@@ -2,7 +2,7 @@
 
 import { el } from "../../core/dom.js";
 import { message } from "../../core/text.js";
-import { icon } from "../../parts/parts.js";
+import { notice } from "../../parts/parts.js";
 import { w } from "./words.js";
 
 // The failures that a type's advice is about: a chat's own refusal, or no line to a mail server.
@@ -15,17 +15,14 @@ export const reasonOf = (failure) => failure.replace(/^(needs mending|failed): /
 export function trouble(type, failure) {
   const reason = reasonOf(failure);
   const advice = (type === "mail" ? UNREACHED : ANSWERED).test(reason) && w.advice[type];
-  return [el("span.reason", null, message(reason)), advice && el("span.advice", null, advice)];
+  return [el("p.reason", null, message(reason)), advice && el("p", null, advice)];
 }
 
 export function outcome(type, { failure }) {
-  if (!failure) return verdict("good", w.testSent, el("span.advice", null, type === "mail" ? w.lookInMail : w.lookThere));
+  if (!failure) return verdict("good", w.testSent, el("p", null, type === "mail" ? w.lookInMail : w.lookThere));
   return verdict("bad", w.testFailed, trouble(type, failure));
 }
 
 export function verdict(level, title, ...details) {
-  return el("div.verdict", { "data-level": level },
-    icon(level === "good" ? "check-circle-fill" : "exclamation-triangle-fill"),
-    el("p", null, el("span.strong", null, title), details),
-  );
+  return notice(level, [el("p.strong", null, title), details]);
 }

@@ -49,7 +49,7 @@ export function routeCard(route, { has_thresholds }, tested, report) {
       button(w.test, { symbol: "send", onclick: test }),
       button(w.previewAndSend, { symbol: "card-text", onclick: () => offerBrief(choices) }),
       el("a.btn.btn-plain", { href: screenHref("alerts", { edit: name }) }, icon("pencil"), t.edit),
-      button(t.remove, { symbol: "trash", onclick: () => remove(route, report) }),
+      button(t.remove, { symbol: "trash3", onclick: () => remove(route, report) }),
     ),
   );
 }
@@ -62,12 +62,12 @@ function state(route) {
     : route.failure ? ["bad", w.failing]
     : route.waiting ? ["warning", w.waitingCount(route.waiting)]
     : route.sent_at ? ["good", w.lastSent(moment(route.sent_at))]
-    : [null, w.nothingYet];
+    : ["idle", w.nothingYet];
   return el("span.state.note", { "data-level": level }, text);
 }
 
 function warning(route) {
-  if (lacksSecret(route)) return verdict("bad", w.secretLost, el("span.advice", null, w.secretLostHelp));
+  if (lacksSecret(route)) return verdict("bad", w.secretLost, el("p", null, w.secretLostHelp));
   return route.failure && verdict("bad", w.notThrough(route.waiting), trouble(route.choices.type, route.failure));
 }
 

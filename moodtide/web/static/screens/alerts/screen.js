@@ -6,7 +6,7 @@ import { el, patch, startAfresh } from "../../core/dom.js";
 import { t } from "../../core/language.js";
 import { Latest } from "../../core/latest.js";
 import { said } from "../../core/text.js";
-import { empty, gate, heading, icon, problem, screenHead, skeleton } from "../../parts/parts.js";
+import { empty, gate, heading, icon, notice, problem, screenHead, skeleton } from "../../parts/parts.js";
 import { readOnlyNote } from "../../parts/signing.js";
 import { activity } from "./activity.js";
 import { editor } from "./editor.js";
@@ -48,7 +48,7 @@ export default function mount(element) {
     const key = JSON.stringify([type, name]);
     if (open?.key !== key) {
       const route = answer.routes.find(({ choices }) => choices.name === name);
-      if (name && !route) return gate([w.noSuchRoute, said(name)]);
+      if (name && !route) return gate("bell-slash", [w.noSuchRoute, said(name)]);
       outcomes.delete(name);
       open = { key, ...editor(key, route ?? newRoute(type, answer.routes), view.project.timezone) };
     }
@@ -56,12 +56,10 @@ export default function mount(element) {
   }
 
   function board() {
-    if (!answer.routes.length) {
-      return el("section.welcome", null, icon("bell"), heading(w.firstTitle), el("p.note", null, w.firstHelp), typeTiles());
-    }
+    if (!answer.routes.length) return gate("bell", w.firstTitle, w.firstHelp, typeTiles());
     const report = (name, outcome) => (outcomes.set(name, outcome), draw());
     return [
-      !answer.is_sending && el("p.idle", { role: "status" }, icon("pause-circle"), el("span", null, w.notSending())),
+      !answer.is_sending && notice("warning", w.notSending(), { role: "status" }),
       el("div.columns", { "data-key": "board" },
         el("div.stack", null, answer.routes.map((route) => routeCard(route, answer, outcomes.get(route.choices.name), report))),
         el("div.stack", null, el("section.adding", null, heading(w.addRoute), typeTiles()), activity(answer)),
@@ -88,7 +86,7 @@ export default function mount(element) {
 function names(all) {
   return el("section.stack", null,
     heading(w.routes),
-    all.length ? el("ul.names", null, all.map((name) => el("li", null, said(name)))) : empty(w.noRoutes),
+    all.length ? el("ul.names.ruled", null, all.map((name) => el("li", null, said(name)))) : empty(w.noRoutes),
   );
 }
 

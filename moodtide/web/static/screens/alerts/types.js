@@ -1,7 +1,6 @@
 // The types of route, and the kinds of alert.
 
-import { el } from "../../core/dom.js";
-import { icon } from "../../parts/parts.js";
+import { emblem } from "../../parts/parts.js";
 
 /** Those that the page can add. */
 export const TYPES = Object.assign(Object.create(null), {
@@ -14,4 +13,4 @@ export const TYPES = Object.assign(Object.create(null), {
 
 export const KINDS = ["onset", "turn", "threshold", "story", "source"];
 
-export const typeMark = (type) => el("span.type-mark", { "data-type": type }, icon(TYPES[type]?.symbol ?? "broadcast"));
+export const typeMark = (type) => emblem(TYPES[type]?.symbol ?? "broadcast", { "data-type": type });

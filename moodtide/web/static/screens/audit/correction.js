@@ -5,7 +5,7 @@ import { el } from "../../core/dom.js";
 import { count, day } from "../../core/format.js";
 import { t } from "../../core/language.js";
 import { acting, button, toast } from "../../parts/forms.js";
-import { icon } from "../../parts/parts.js";
+import { notice } from "../../parts/parts.js";
 import { w } from "./words.js";
 
 /** A difference of shares, in whole points with a sign. */
@@ -22,13 +22,11 @@ export function correctionNote({ correction, has_lapsed }, watch, { mayChange },
     again();
   });
   const moves = Object.entries(correction?.moves ?? {}).filter(([, move]) => points(move) !== "0");
-  return el("div.corrected", { role: "status" },
-    icon("sliders"),
-    el("div", null,
-      el("p.strong", null, correction ? w.corrected(count(correction.labels), day(Date.parse(correction.at))) : w.lapsed),
-      moves.length > 0 && el("p.note", null, w.moves(moves.map(([emotion, move]) => `${t.series[emotion]}\u00a0${points(move)}`))),
-      correction?.watch_has_changed && el("p.note", null, w.watchChanged),
-    ),
-    mayChange && button(w.undo, { symbol: "arrow-counterclockwise", onclick: undo }),
-  );
+  const told = [
+    el("p.strong", null, correction ? w.corrected(count(correction.labels), day(Date.parse(correction.at))) : w.lapsed),
+    moves.length > 0 && el("p.note", null, w.moves(moves.map(([emotion, move]) => `${t.series[emotion]}\u00a0${points(move)}`))),
+    correction?.watch_has_changed && el("p.note", null, w.watchChanged),
+  ];
+  const actions = mayChange && button(w.undo, { symbol: "arrow-counterclockwise", onclick: undo });
+  return notice("info", told, { symbol: "sliders", role: "status", "data-key": "corrected", actions });
 }

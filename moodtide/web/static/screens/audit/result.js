@@ -10,7 +10,7 @@ import { Panel } from "../../core/panel.js";
 import { message, said } from "../../core/text.js";
 import { watchName } from "../../parts/controls.js";
 import { acting, button, toast } from "../../parts/forms.js";
-import { heading, seriesLabel, table } from "../../parts/parts.js";
+import { heading, seriesLabel, table, warning } from "../../parts/parts.js";
 import { correctionNote, points } from "./correction.js";
 import { allSaved } from "./sheet.js";
 import { w } from "./words.js";
@@ -42,7 +42,7 @@ function body(found, view, again) {
         el("p.note", null, said(watchName(polarity.watch)), " · ", basis),
         findings(found),
         found.gone > 0 && el("p.note", null, w.gone(count(found.gone))),
-        found.doubts.map((doubt) => el("p.state", { "data-level": "warning" }, message(doubt))),
+        found.doubts.map(warning),
         correcting(found, view, again),
       ),
       el("section.paired", null,

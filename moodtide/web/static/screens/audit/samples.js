@@ -7,7 +7,7 @@ import { count, moment } from "../../core/format.js";
 import { t } from "../../core/language.js";
 import { Panel } from "../../core/panel.js";
 import { acting, button, confirmRemoval, failures } from "../../parts/forms.js";
-import { heading, icon, progressBar } from "../../parts/parts.js";
+import { heading, progressBar } from "../../parts/parts.js";
 import { correctionNote } from "./correction.js";
 import { w } from "./words.js";
 
@@ -31,7 +31,7 @@ export function samples() {
         correctionNote(standing, view.name, view, again),
         standing.labellings.length > 0 && el("section", { "data-key": "samples" },
           heading(w.yourSamples),
-          el("ul.samples", null, standing.labellings.map((one) => line(one, view, again))),
+          el("ul.samples.ruled", null, standing.labellings.map((one) => line(one, view, again))),
         ),
         drawing(standing, view),
       ];
@@ -57,7 +57,7 @@ function line({ sample, watch, answers, documents, changed_at }, { mayChange }, 
     el("div.actions", null,
       mayChange && link(!isDone, isDone ? w.review : w.goOn),
       labelsIn(answers) > 0 && link(isDone, w.seeResult, { show: "result" }),
-      mayChange && el("button.btn.btn-plain", { type: "button", title: t.remove, "aria-label": w.discard, onclick: discard }, icon("trash3")),
+      mayChange && button(null, { look: "quiet", symbol: "trash3", title: t.remove, "aria-label": w.discard, onclick: discard }),
     ),
   );
 }

@@ -22,7 +22,7 @@ export default function mount(element) {
     const step = !sample ? "samples" : show === "result" || !view.mayChange ? "result" : "labelling";
     const nothing = !sample && nothingGate(view);
     const back = el("a.btn.btn-plain", { href: screenHref("audit", { watch: view.name }) }, icon("arrow-left"), w.allSamples);
-    patch(top, screenHead(t.screens.audit, w.purposes[step], sample ? back : controls(view, ["watch"])), readOnlyNote(view), nothing);
+    patch(top, screenHead(t.screens.audit, w.purposes[step], sample && back), readOnlyNote(view), !sample && controls(view, ["watch"]), nothing);
     const before = shown;
     shown = nothing ? null : parts[step];
     for (const part of Object.values(parts)) part.element.hidden = part !== shown;

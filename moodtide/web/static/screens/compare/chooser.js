@@ -27,7 +27,7 @@ function selects(sides, choices) {
   return el("form.filters", { onchange },
     values.map((current, place) => el("div.side", { "data-key": place },
       field(marked(place, w.side(place + 1)), select(KEYS[place], current, choices.map(({ value, label }) => [value, label, value !== current && values.includes(value)]))),
-      values.length > 2 && el("a.btn", { href: addressOf(values.toSpliced(place, 1)), "aria-label": w.drop(sides[place].label), title: w.drop(sides[place].label) }, icon("x-lg")),
+      values.length > 2 && el("a.btn.btn-quiet", { href: addressOf(values.toSpliced(place, 1)), "aria-label": w.drop(sides[place].label), title: w.drop(sides[place].label) }, icon("x-lg")),
     )),
     next && values.length < KEYS.length && el("a.btn.btn-plain", { href: addressOf([...values, next.value]) }, icon("plus-lg"), w.add),
   );

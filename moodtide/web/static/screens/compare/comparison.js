@@ -34,7 +34,7 @@ export const comparison = {
   body({ sides, gaps, warnings, isAlone }, view) {
     if (isAlone) return alone(view);
     const cautions = warnings.map(warning);
-    if (!sides.length) return [cautions, gate(t.nothingInRange, w.widen)];
+    if (!sides.length) return [cautions, gate("search", t.nothingInRange, w.widen)];
     const posts = ({ keys, row }, series, more) => postsHref({ ...view.filters, ...keys, ...more }, [row.start, row.end], series);
     const note = [view.by !== "watch" && watchName(view.name), view.by !== "period" && span(view.start, view.end), scopeText(view)].filter(Boolean).join(" · ");
     return [
@@ -49,7 +49,7 @@ export const comparison = {
 
 function alone({ by }) {
   const [next, label] = by === "watch" ? [screenHref("watches", { new: 1 }), t.newWatch] : [screenHref("files"), t.addFile];
-  return gate(w.alone[by], w.aloneHelp[by],
+  return gate("columns-gap", w.alone[by], w.aloneHelp[by],
     el("a.btn.btn-primary", { href: next }, label),
     el("a.btn.btn-plain", { href: href({ by: "period" }) }, w.tryPeriods),
   );

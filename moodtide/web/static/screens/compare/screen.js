@@ -13,7 +13,7 @@ import { SORTS, sortOf } from "./sides.js";
 import { w } from "./words.js";
 
 export default function mount(element) {
-  const [top, choice, bar, sides, results] = ["div.stack", "section.choice", "div.stack", "div.sides", "div.results"].map((tag) => el(tag));
+  const [top, choice, bar, sides, results] = ["div.stack", "div.choice", "div.stack", "div.sides", "div.results"].map((tag) => el(tag));
   const nothing = el("div.stack");
   const panels = [new Panel(sides, chooser), new Panel(results, comparison)];
   choice.append(bar, sides);

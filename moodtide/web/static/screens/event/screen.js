@@ -93,5 +93,5 @@ function masthead({ event, state }) {
 
 function gone({ state }) {
   const list = el("a.btn.btn-primary", { href: exploreHref(state, { show: "events" }) }, t.allEvents);
-  return state.event ? gate(w.noSuchEvent, w.noSuchEventHelp, list) : gate(w.pickEvent, null, list);
+  return state.event ? gate("search", w.noSuchEvent, w.noSuchEventHelp, list) : gate("search", w.pickEvent, null, list);
 }

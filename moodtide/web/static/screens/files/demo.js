@@ -3,7 +3,7 @@
 import { el } from "../../core/dom.js";
 import { t } from "../../core/language.js";
 import { acting, button } from "../../parts/forms.js";
-import { heading, icon, problem } from "../../parts/parts.js";
+import { emblem, heading, icon, problem } from "../../parts/parts.js";
 import { DEMO_PHASES, phases, stepBar } from "./progress.js";
 import { w } from "./words.js";
 
@@ -13,7 +13,7 @@ export function demoCard({ state, steps, link, problem: cause }, screen) {
   const act = (name) => acting(async () => (await screen.change(name), screen.focus("demo")));
   const stop = () => button(w.stopDemo, { onclick: act("stop_demo"), "data-key": "stop" });
   return el("section.demo", { "data-key": "demo" },
-    el("span.emblem", null, icon("play-circle")),
+    emblem("play-circle"),
     el("div.lines", null, heading(w.demo[state]), el("p.note", null, IS_LOCAL ? w.demoHelp : w.demoIsLocal)),
     cause && problem({ status: 400, message: cause }),
     state === "starting" && [stepBar(steps), phases(DEMO_PHASES, steps)],

@@ -2,7 +2,7 @@
 
 import { el } from "../../core/dom.js";
 import { count } from "../../core/format.js";
-import { icon } from "../../parts/parts.js";
+import { emblem } from "../../parts/parts.js";
 import { w } from "./words.js";
 
 export function dropZone(megabytes, add) {
@@ -12,7 +12,7 @@ export function dropZone(megabytes, add) {
   };
   return el("label.drop", null,
     el("input.visually-hidden", { type: "file", multiple: true, onchange }),
-    el("span.emblem", null, icon("cloud-arrow-up")),
+    emblem("cloud-arrow-up"),
     el("span.lines", null,
       el("span.title", null, w.dropHere),
       el("span.note", null, w.formats(count(megabytes))),

@@ -7,7 +7,7 @@ import { t } from "../../core/language.js";
 import { message, said } from "../../core/text.js";
 import { platformName } from "../../parts/facets.js";
 import { button, field, input, select } from "../../parts/forms.js";
-import { empty, icon, problem } from "../../parts/parts.js";
+import { empty, icon, notice, problem } from "../../parts/parts.js";
 import { reasonList } from "./reasons.js";
 import { w } from "./words.js";
 
@@ -81,7 +81,7 @@ export function review(draft, platforms) {
   ];
 }
 
-export const caution = (text) => el("p.callout", { "data-level": "warning" }, icon("exclamation-triangle"), el("span", null, text));
+export const caution = (text) => notice("warning", text);
 
 function verdict({ problem: cause, unclear, questions, cautions, rows, accepted }) {
   const asked = questions.filter((key) => w.questions[key]).map((key) => caution(w.questions[key]));
@@ -90,7 +90,7 @@ function verdict({ problem: cause, unclear, questions, cautions, rows, accepted 
   if (cause) return problem({ status: 400, message: cause });
   const summary = !rows ? caution(w.noRows)
     : accepted < rows ? caution(w.someRead(count(accepted), count(rows)))
-    : el("p.callout", { "data-level": "good" }, icon("check-circle"), el("span", null, w.allRead(count(rows))));
+    : notice("good", w.allRead(count(rows)));
   return [asked.length ? asked : summary, cautions.map((text) => caution(message(text)))];
 }
 
@@ -124,7 +124,7 @@ function options(draft, platforms) {
 
 function columns(draft) {
   const meanings = [["", w.notUsed], ...Object.entries(w.keys)];
-  return el("ul.columns", null,
+  return el("ul.columns.ruled", null,
     draft.preview.columns.map((column) => {
       const [key = ""] = draft.keysOf(column);
       const onchange = ({ target }) => draft.assign(column, target.value);

@@ -8,7 +8,7 @@ import { count } from "../../core/format.js";
 import { t } from "../../core/language.js";
 import { message, said } from "../../core/text.js";
 import { acting, button, refusal } from "../../parts/forms.js";
-import { heading, icon, problem } from "../../parts/parts.js";
+import { emblem, heading, icon, problem } from "../../parts/parts.js";
 import { IMPORT_PHASES, bar, phases, stepBar } from "./progress.js";
 import { reasonList } from "./reasons.js";
 import { caution, review } from "./review.js";
@@ -20,7 +20,7 @@ const CARDS = { new: waiting, queued, importing, done, stopped };
 function card({ key, name, size, symbol, level, status, actions, body }) {
   return el("section.upload", { "data-key": key, "data-level": level },
     el("header", null,
-      el("span.emblem", null, icon(symbol)),
+      emblem(symbol),
       el("div.lines", null, heading(said(name)), el("p.note", null, sizeOf(size), " · ", el("span", { role: "status" }, status))),
       el("div.actions", null, actions),
     ),
@@ -87,9 +87,9 @@ function done({ upload: { id, outcome, problem: cause }, remove }) {
     status: !isUsable ? w.nothingImported : cause ? w.partlyImported : w.states.done,
     actions: remove(t.close),
     body: [
-      el("dl.tally", null,
+      el("dl.tally.key-figures", null,
         Object.entries({ read, stored, repeated, rejected }).map(([name, rows]) =>
-          el("div", { "data-key": name, "data-some": rows > 0 }, el("dt", null, w.tally[name][0]), el("dd.figures", null, count(rows)), el("dd.note", null, w.tally[name][1])),
+          el("div.key-figure", { "data-key": name, "data-some": rows > 0 }, el("dt", null, w.tally[name][0]), el("dd.figures", null, count(rows)), el("dd.note", null, w.tally[name][1])),
         ),
       ),
       cause && problem({ status: 400, message: cause }),

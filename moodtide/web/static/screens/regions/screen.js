@@ -7,7 +7,6 @@ import { el, patch } from "../../core/dom.js";
 import { count, percent, span } from "../../core/format.js";
 import { t } from "../../core/language.js";
 import { Panel } from "../../core/panel.js";
-import { message } from "../../core/text.js";
 import { FILTERS, oneOf, viewOf } from "../../core/view.js";
 import { controls, scopeText, watchName } from "../../parts/controls.js";
 import { ABROAD, regionName } from "../../parts/facets.js";
@@ -40,7 +39,7 @@ const regions = {
     );
     return [
       warnings.map(warning),
-      el("div.spread", null, switcher(w.measure, "measure", measure, measures.map((one) => [one, seriesLabel(one)])), coverage(rows[0])),
+      el("div.spread.toolbar", null, switcher(w.measure, "measure", measure, measures.map((one) => [one, seriesLabel(one)])), coverage(rows[0])),
       el("div.columns", null,
         el("section.map", null, tileGrid({ title: w.titles.map(t.series[measure]), note, measure, bars: home, hrefOf })),
         ranked("ranking", home),
@@ -76,14 +75,14 @@ function coverage({ all_documents: all, without_region: without, left_out: few }
 
 /** The server warns of the posts that it could not place, so with no warning there are no posts. */
 function noRegions(warnings, { name }) {
-  if (!warnings.length) return gate(t.nothingInRange, w.widen);
-  return el("section.nowhere", null,
-    gate(w.noRegions, w.noRegionsHelp,
+  if (!warnings.length) return gate("search", t.nothingInRange, w.widen);
+  return [
+    warnings.map(warning),
+    gate("geo-alt", w.noRegions, w.noRegionsHelp,
       el("a.btn.btn-primary", { href: screenHref("files") }, t.addFile),
       el("a.btn.btn-plain", { href: screenHref("explore", { watch: name }) }, w.explore),
     ),
-    warnings.map((text) => el("p.note", null, message(text))),
-  );
+  ];
 }
 
 function wholeTable(rows, measures, hrefOf) {

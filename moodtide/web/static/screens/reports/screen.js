@@ -9,7 +9,7 @@ import { message, said } from "../../core/text.js";
 import { hasDocuments } from "../../core/view.js";
 import { controls } from "../../parts/controls.js";
 import { acting, button, failures, field, select } from "../../parts/forms.js";
-import { heading, nothingGate, problem, screenHead } from "../../parts/parts.js";
+import { heading, nothingGate, notice, problem, screenHead } from "../../parts/parts.js";
 import { readOnlyNote } from "../../parts/signing.js";
 import { askForAnalysis } from "../../parts/written.js";
 import { w as written } from "../../parts/written-words.js";
@@ -112,11 +112,11 @@ export default function mount(element) {
 
   function notices() {
     const { plain } = draft;
-    const notice = (key, ...content) => el("div.notice", { "data-key": key }, content);
+    const allTime = el("a.btn.btn-plain", { href: href({ last: "all", from: null, to: null }) }, w.allTime);
     return plain && [
-      isOutdated() && notice("outdated", el("span", null, w.outdated), button(w.update, { symbol: "arrow-clockwise", onclick: () => gather() })),
-      !plain.documents && notice("nothing", el("span", null, w.nothing), el("a.btn.btn-plain", { href: href({ last: "all", from: null, to: null }) }, w.allTime)),
-      plain.warnings.length > 0 && notice("warnings", el("ul", null, plain.warnings.map((one) => el("li", null, message(one))))),
+      isOutdated() && notice("info", w.outdated, { "data-key": "outdated", actions: button(w.update, { symbol: "arrow-clockwise", onclick: () => gather() }) }),
+      !plain.documents && notice("warning", w.nothing, { "data-key": "nothing", actions: allTime }),
+      plain.warnings.length > 0 && notice("warning", plain.warnings.map((one) => el("p", null, message(one))), { "data-key": "warnings" }),
     ];
   }
 

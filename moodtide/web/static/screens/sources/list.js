@@ -8,8 +8,7 @@ import { t } from "../../core/language.js";
 import { message, prose, said } from "../../core/text.js";
 import { shortIso } from "../../core/time.js";
 import { acting, button, confirmRemoval, toast } from "../../parts/forms.js";
-import { empty, fact, icon, table } from "../../parts/parts.js";
-import { advice } from "./advice.js";
+import { emblem, empty, fact, notice, table } from "../../parts/parts.js";
 import { editSite, pace } from "./editor.js";
 import { w } from "./words.js";
 
@@ -20,10 +19,10 @@ const MOST_ROWS = 20;
 export function notices({ collector, is_file_faulty: isFaulty, problem, unstarted, sources }) {
   const isIdle = !collector && !sources.some(({ state }) => state === "waiting");
   return [
-    isFaulty && advice("bad", w.fileFaulty, problem && el("p.note", null, message(problem))),
-    unstarted.length > 0 && advice("bad", w.unstarted),
-    isIdle && advice("warning", prose(w.nobodyCollects)),
-    !isIdle && collector !== "run" && advice("good", w.collectedApart),
+    isFaulty && notice("bad", [w.fileFaulty, problem && el("p.note", null, message(problem))]),
+    unstarted.length > 0 && notice("bad", w.unstarted),
+    isIdle && notice("warning", prose(w.nobodyCollects)),
+    !isIdle && collector !== "run" && notice("info", w.collectedApart),
   ];
 }
 
@@ -45,11 +44,11 @@ function identity({ name, type, state, crawl, feed }, site) {
   const isTroubled = crawl?.advice || feed?.problems.length;
   const level = LEVELS[state] === "good" && isTroubled ? "warning" : LEVELS[state];
   return el("div.identity", null,
-    el("span.symbol", null, icon(ICONS[type] ?? "chat-square-text")),
+    emblem(ICONS[type] ?? "chat-square-text"),
     el("div", null,
       el("div.titles", null,
         el("h3", null, said(name)),
-        el("span.state", { "data-level": level ?? "none" }, w.states[state === "waiting" && feed ? "ready" : state]),
+        el("span.state", { "data-level": level ?? "idle" }, w.states[state === "waiting" && feed ? "ready" : state]),
       ),
       el("p.note", { title: site?.address }, site ? [pace(site.poll_seconds), " · ", site.address.replace(/^https?:\/\/|\/$/g, "")] : w.types[type] ?? type),
     ),
@@ -87,22 +86,22 @@ function buttons({ name, paused }, site, collector) {
   const named = (label) => ({ "aria-label": w.doTo(label, name), title: label });
   const verb = paused ? w.resume : w.pause;
   return el("div.actions", null,
-    site && button(null, { symbol: "pencil", onclick: () => editSite(site), "data-key": "edit", ...named(t.edit) }),
+    site && button(null, { look: "quiet", symbol: "pencil", onclick: () => editSite(site), "data-key": "edit", ...named(t.edit) }),
     button(verb, { symbol: paused ? "play-fill" : "pause-fill", onclick: toggle, "data-key": "pause", "aria-label": w.doTo(verb, name) }),
-    button(null, { symbol: "trash3", onclick: remove, "data-key": "remove", ...named(t.remove) }),
+    button(null, { look: "quiet", symbol: "trash3", onclick: remove, "data-key": "remove", ...named(t.remove) }),
   );
 }
 
 function troubles({ state, crawl, feed, waits_for: waitsFor }) {
   if (state === "paused") return null;
   return [
-    state === "stale" && advice("warning", w.stale),
-    crawl?.advice && advice(state === "held" ? "bad" : "warning", message(crawl.advice)),
-    waitsFor.length > 0 && advice("warning", w.waitsFor(said(waitsFor[0]))),
-    feed?.problems.length > 0 && advice("warning",
+    state === "stale" && notice("warning", w.stale),
+    crawl?.advice && notice(state === "held" ? "bad" : "warning", message(crawl.advice)),
+    waitsFor.length > 0 && notice("warning", w.waitsFor(said(waitsFor[0]))),
+    feed?.problems.length > 0 && notice("warning", [
       feed.problems.map(({ place, reason }) => el("p", null, place && [el("b.place", null, said(place)), " "], message(withSubject(reason)))),
       feed.more_problems > 0 && el("p.note", null, w.more(count(feed.more_problems))),
-    ),
+    ]),
   ];
 }
 

@@ -4,8 +4,7 @@ import { el } from "../../core/dom.js";
 import { count, moment } from "../../core/format.js";
 import { message, said } from "../../core/text.js";
 import { button } from "../../parts/forms.js";
-import { icon } from "../../parts/parts.js";
-import { advice } from "./advice.js";
+import { notice } from "../../parts/parts.js";
 import { w } from "./words.js";
 
 const BRISK_SECONDS = 1;
@@ -14,22 +13,22 @@ const BRISK_SECONDS = 1;
 export function previewOf(preview, use) {
   const { articles, feeds, trouble } = preview;
   return [
-    trouble ? troubleOf(preview) : el("p.verdict", null, icon("check-circle-fill"), w.found(w.kinds[preview.kind], preview.listed)),
+    trouble ? troubleOf(preview) : notice("good", w.found(w.kinds[preview.kind], preview.listed)),
     feeds.length > 0 && el("div.feeds", null,
       el("p", null, w.hasFeeds(feeds.length)),
       el("div.actions", null, feeds.map(({ url, title }) =>
         button(el("span", null, said(title || url.replace(/^https?:\/\//, ""))), { symbol: "rss", title: url, onclick: () => use(url) }),
       )),
     ),
-    articles.length > 0 && el("ol.articles", { "aria-label": w.samples }, articles.map(article)),
-    articles.some((one) => !one.posted_at) && advice("warning", w.undatedHelp),
+    articles.length > 0 && el("ol.articles.ruled", { "aria-label": w.samples }, articles.map(article)),
+    articles.some((one) => !one.posted_at) && notice("warning", w.undatedHelp),
     el("ul.remarks", null, remarks(preview).filter(Boolean).map((remark) => el("li", null, remark))),
   ];
 }
 
 function troubleOf({ trouble, detail }) {
   const [title, help] = w.troubles[trouble];
-  return advice("warning", el("p.strong", null, title), el("p", null, help), detail && el("p.note", null, message(detail)));
+  return notice("warning", [el("p.strong", null, title), el("p", null, help), detail && el("p.note", null, message(detail))]);
 }
 
 function article({ title, posted_at: postedAt, opening, characters }) {

@@ -17,7 +17,7 @@ export const collection = {
   head: () => [heading(w.collection), el("a", { href: screenHref("sources") }, w.allSources)],
   load: async (view) => ({ ...(await askTroubles(view)), stored: view.watch }),
   body: ({ troubles, notices, sources, stored }) => [
-    el("ul.troubles", null, troubles.length ? troubles.slice(0, MOST_SHOWN).map(trouble) : calm(sources)),
+    el("ul.troubles.ruled", null, troubles.length ? troubles.slice(0, MOST_SHOWN).map(trouble) : calm(sources)),
     folded("troubles", w.moreTroubles, troubles.slice(MOST_SHOWN).map(trouble)),
     folded("notices", w.notices, notices.map((text) => el("li.note", null, message(text)))),
     stored.last && facts({ stored: count(stored.documents), newest: moment(Date.parse(stored.last) - MINUTE), sources }),

@@ -8,7 +8,7 @@ import { t } from "../../core/language.js";
 import { said } from "../../core/text.js";
 import { shortIso } from "../../core/time.js";
 import { watchName } from "../../parts/controls.js";
-import { heading, icon, shareBar, shareOf } from "../../parts/parts.js";
+import { gate, heading, icon, shareBar, shareOf } from "../../parts/parts.js";
 import { askLevels, hasWatches } from "./facts.js";
 import { inSteps, sparkPicture, weekBars } from "./sparklines.js";
 import { w } from "./words.js";
@@ -78,10 +78,7 @@ function feelingOf(row) {
 }
 
 function invitation() {
-  return el("div.invitation", null,
-    icon("eye"),
-    el("h3", null, w.invitation),
-    el("p.note", null, w.invitationHelp),
+  return gate("eye", w.invitation, w.invitationHelp,
     el("a.btn.btn-primary", { href: screenHref("watches", { new: 1 }) }, icon("plus-lg"), t.newWatch),
   );
 }

@@ -88,7 +88,7 @@ export function editor() {
     timer = null;
     const why = form && whyNoPreview(form.watch, view.project);
     [instead.hidden, results.hidden] = [!why, !form || Boolean(why)];
-    patch(instead, why && gate(...why));
+    patch(instead, why && gate("search", ...why));
     if (why) form.tally = "";
     else if (form) for (const panel of panels) panel[how](rangeOf(view));
   }

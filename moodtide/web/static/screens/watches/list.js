@@ -9,7 +9,7 @@ import { Panel } from "../../core/panel.js";
 import { message, said } from "../../core/text.js";
 import { hasDocuments } from "../../core/view.js";
 import { acting, button, confirmRemoval, toast } from "../../parts/forms.js";
-import { gate, icon, progressBar } from "../../parts/parts.js";
+import { gate, icon, notice, progressBar } from "../../parts/parts.js";
 import { w } from "./words.js";
 
 const MOST_WORDS = 12; // of one list
@@ -45,7 +45,7 @@ export function list() {
 
 function body(listing, view) {
   const { watches, failure } = listing;
-  if (!watches.length) return gate(w.noWatches, w.noWatchesHelp, newWatchLink(view));
+  if (!watches.length) return gate("eye", w.noWatches, w.noWatchesHelp, newWatchLink(view));
   const saved = watches.find(({ name }) => name === view.state.saved);
   const retry = view.mayChange && button(w.tryAgain, { onclick: acting(() => change("watches/resume")) });
   return [
@@ -62,11 +62,7 @@ function nextSteps(watch, { project }) {
   const [text, links] = hasDocuments(project)
     ? [state === "ready" ? w.savedReady(w.matchCount(count(documents), documents)) : w.savedFilling, [link("primary", "explore", w.exploreIt, { watch: name }), link("plain", "reports", w.reportOnIt, { watch: name })]]
     : [w.savedEarly, [link("primary", "files", t.addFile), link("plain", "sources", w.addSource)]];
-  return el("div.next-steps", { role: "status" },
-    icon("check-circle-fill"),
-    el("div", null, el("p.strong", null, w.saved(said(name))), el("p.note", null, text)),
-    el("div.actions", null, links),
-  );
+  return notice("good", [el("p.strong", null, w.saved(said(name))), el("p.note", null, text)], { role: "status", actions: links });
 }
 
 function family(parent, listing, view) {
@@ -124,9 +120,9 @@ function history({ name, state, filled_from }, { is_filling, failure }, { projec
 function tools(name) {
   const labelled = (label) => ({ title: label, "aria-label": w.actionOn(label, name) });
   return [
-    el("a.btn.tool", { href: screenHref("watches", { edit: name }), ...labelled(t.edit) }, icon("pencil")),
-    el("a.btn.tool", { href: screenHref("watches", { new: 1, within: name }), ...labelled(w.addFacet) }, icon("node-plus")),
-    el("button.btn.tool", { type: "button", onclick: () => remove(name), ...labelled(t.remove) }, icon("trash3")),
+    el("a.btn.btn-quiet", { href: screenHref("watches", { edit: name }), ...labelled(t.edit) }, icon("pencil")),
+    el("a.btn.btn-quiet", { href: screenHref("watches", { new: 1, within: name }), ...labelled(w.addFacet) }, icon("node-plus")),
+    el("button.btn.btn-quiet", { type: "button", onclick: () => remove(name), ...labelled(t.remove) }, icon("trash3")),
   ];
 }
 
