@@ -144,7 +144,7 @@ def test_after_a_restart_she_signs_in_again_and_has_lost_nothing(empty, page):
         field = page.locator(f'[data-screen="{state["screen"]}"]').get_by_label(label)
         field.fill("half typed")
         open_link("that-of-the-last-run")
-        expect(page.locator(".read-only")).to_contain_text("Moodtide has restarted")
+        expect(page.locator("[data-key=read-only]")).to_contain_text("Moodtide has restarted")
         expect(field).to_have_count(0)
         open_link(KEY)
         expect(field).to_have_value("half typed")

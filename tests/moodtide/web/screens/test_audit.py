@@ -112,6 +112,6 @@ def test_she_labels_the_commands_sample_and_gets_its_figures(bench, server, tmp_
     page.get_by_role("button", name="Correct this watch").press("Enter")
     expect(page.locator("[data-key=corrected]")).to_contain_text("corrected by 119 labels")
     assert shown() == pytest.approx(joy["yours"], abs=0.02)
-    page.get_by_role("button", name="Take it back").press("Enter")
+    page.get_by_role("button", name="Undo the correction").press("Enter")
     expect(page.locator("[data-key=corrected]")).to_have_count(0)
     assert shown() == pytest.approx(joy["shown"], abs=1e-5)

@@ -157,7 +157,7 @@ def test_she_adds_a_feed_that_a_page_names_then_edits_pauses_and_removes_it(benc
         expect(tea).to_contain_text(HOSTILE)
         expect(tea).to_contain_text("Posts may be missing since")
         expect(files).to_contain_text(f"{HOSTILE} It cannot be read")
-        expect(page.get_by_text("Collection runs apart from this page")).to_be_visible()
+        expect(page.get_by_text("Collection runs separately from this page")).to_be_visible()
 
         page.get_by_label("Add a feed or a site").focus()
         keys.type(site.url)
