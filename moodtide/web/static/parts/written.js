@@ -43,6 +43,7 @@ export function writtenAnalysis({ mayChange }, { event }) {
 class WrittenAnalysis extends HTMLElement {
   async connectedCallback() {
     const { is_on } = await call("reports/writer").catch(() => ({}));
+    if (is_on == null) this.removeAttribute("data-key"); // so the next poll replaces it, and asks again
     this.hidden = !is_on;
     if (is_on) this.#draw();
   }

@@ -4,9 +4,9 @@ import { ApiError, call, change } from "../../core/api.js";
 import { el, patch } from "../../core/dom.js";
 import { t } from "../../core/language.js";
 import { Latest } from "../../core/latest.js";
-import { said } from "../../core/text.js";
+import { message, said } from "../../core/text.js";
 import { dialog, toast } from "../../parts/forms.js";
-import { problem, skeleton } from "../../parts/parts.js";
+import { empty, problem, skeleton } from "../../parts/parts.js";
 import { w } from "./words.js";
 
 /** `show(choices)` asks again only if they would give another brief, or if it has failed. */
@@ -25,7 +25,8 @@ export function preview() {
 
   function draw(reply, error) {
     failure = error;
-    if (error) return patch(element, problem(error));
+    // That nothing is stored yet is no fault of the route.
+    if (error) return patch(element, error.mayPass ? problem(error) : empty(message(error.message)));
     const lines = reply.text.split("\n").map((line) => el("p", null, said(line)));
     patch(element, el("div.bubble", { tabindex: 0, role: "group", "aria-label": w.preview }, lines));
   }
