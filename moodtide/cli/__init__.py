@@ -68,7 +68,7 @@ COMMANDS = {
         "crawler": "Run a crawler node.",
         "feeder": "Import from the folders and the inbox topic.",
         "worker": "Run the Faust agents.",
-        "web": "Serve the live page and the JSON API.",
+        "web": "Serve the page and the JSON API.",
         "alert": "Send alerts, or test their routes.",
     },
 }

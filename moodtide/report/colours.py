@@ -1,4 +1,4 @@
-"""The live page's own colours, for a light background, since a report gets printed."""
+"""The page's own colours, for a light background, since a report gets printed."""
 
 import re
 from functools import cache

@@ -1,1 +1,1 @@
-"""The live page and the JSON API. Start at `app`."""
+"""The page and the JSON API. Start at `app`."""

@@ -25,7 +25,7 @@ from moodtide.web.signing_in import link_to, open_in_browser, with_key
 @click.option("--no-browser", is_flag=True, help="Only print the page's address.")
 @click.pass_obj
 def command(folder: Path | None, until_idle: bool, no_browser: bool) -> None:
-    """Run every role on this machine, with the live page, until Ctrl-C.
+    """Run every role on this machine, with the page, until Ctrl-C.
 
     It follows changes of the sources and alerts, whether made in the page or in moodtide.toml.
     """

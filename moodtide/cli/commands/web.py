@@ -24,7 +24,7 @@ from schemas.settings.loading import FILE_NAME
 )
 @click.pass_obj
 def command(folder: Path | None, host: str | None, port: int | None) -> None:
-    """Serve the live page and the JSON API, until Ctrl-C. Only an inbox needs Kafka."""
+    """Serve the page and the JSON API, until Ctrl-C. Only an inbox needs Kafka."""
     project = ProjectFolder.open(folder)
     web = project.settings.web
     web = replace(web, host=host or web.host, port=web.port if port is None else port)

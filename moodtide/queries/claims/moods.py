@@ -9,7 +9,7 @@ from streams.emotion.series.estimator import BAND, Estimator, by_name
 from streams.emotion.series.totals import DOCUMENTS, MEANS, SCORED
 
 FEWEST_SPEAKERS = 10
-# The live page names a polarity by the same two limits.
+# The page names a polarity by the same two limits.
 _SLIGHT, _STRONG = 0.1, 0.5
 _NOTABLE = 0.1  # an emotion with a smaller share leads nothing
 _MOSTLY = 0.6
