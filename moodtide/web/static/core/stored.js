@@ -5,9 +5,9 @@ export function stored(place, name) {
   const key = `moodtide-${name}`;
   let held = null;
   return {
-    /** Calls `listener` when another tab sets it. */
+    /** Calls `listener` when another tab sets or removes it. */
     onSet(listener) {
-      addEventListener("storage", (event) => event.key === key && event.newValue && listener());
+      addEventListener("storage", (event) => event.key === key && listener());
     },
     get() {
       try {
