@@ -165,6 +165,40 @@ def test_a_screen_that_is_opened_while_the_server_is_away_comes_with_it(empty, p
     page.problems[:] = [one for one in page.problems if "ERR_FAILED" not in one]
 
 
+@pytest.mark.long
+def test_a_report_that_failed_comes_by_itself(full, page):
+    page.route("**/reports/preview", lambda route: route.fulfill(status=503, body=""), times=1)
+    full.visit(page, screen="reports")
+    expect(page.locator("iframe")).to_be_visible()
+    assert "503" in page.problems.pop()
+
+
+@pytest.mark.long
+def test_back_closes_a_dialog_and_returns_to_the_place_that_was_left(full, event, page):
+    skip_plotly(page)
+    full.visit(page, signed_in=False, screen="explore")
+    expect(screen := page.locator(".screen")).to_be_visible()
+    expect_settled(screen)
+    page.evaluate("scrollTo({ top: 300, behavior: 'instant' })")
+    full.visit(page, event=event)
+    expect(page.locator(".masthead")).to_be_visible()
+    assert page.evaluate("scrollY") == 0
+    page.locator("#menu").get_by_role("button", name="Sign in").click()
+    page.go_back()
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    expect(screen).to_have_attribute("data-screen", "explore")
+    assert page.evaluate("scrollY") == 300
+
+
+@pytest.mark.long
+def test_a_watch_from_elsewhere_may_have_the_name_of_any_property(full, page):
+    listing, names = full.call("watches/listing"), ["constructor", "__proto__"]
+    listing["watches"] = [listing["watches"][0] | {"name": name} for name in names]
+    page.route("**/watches/listing", lambda route: route.fulfill(json=listing))
+    full.visit(page, screen="watches")
+    expect(page.locator(".watch h2 bdi")).to_have_text(names)
+
+
 def test_another_sites_page_cannot_make_her_browser_change_anything(browser, empty):
     target, statuses = empty.url / "workbench/watches/add", []
     with (

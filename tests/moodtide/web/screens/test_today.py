@@ -165,6 +165,11 @@ def test_a_keyboard_goes_through_the_three_screens_and_finds_the_commands_figure
     expect(page.locator(":focus")).to_have_attribute(
         "href", re.compile("region=%E5%B9%BF%E4%B8%9C.*emotion=anger")
     )
+    # As a filter, 海外 would open the posts of every country.
+    unplaced = {"rows": [regions["美国"] | {"region": "海外"}], "warnings": []}
+    page.route("**/v1/regions?*", lambda route: route.fulfill(json=unplaced), times=1)
+    served.visit(page, screen="regions", last="3d")
+    expect(page.locator(".abroad div.ranked-bar")).to_be_visible()
     served.visit(page, screen="regions", **{"from": "2025-03-05 23:50"})
     expect(page.get_by_role("heading", name="No region to show")).to_be_visible()
 
