@@ -1,7 +1,7 @@
 """Looks up a route's daily brief, and puts it into the outbox when it is due."""
 
 from collections.abc import Sequence
-from datetime import date
+from datetime import date, datetime
 from hashlib import sha256
 
 import msgspec
@@ -108,8 +108,13 @@ def daily_brief(
     return brief_of(told, language, audience.most_bytes)
 
 
+def is_news(event: EventRow, since: datetime) -> bool:
+    """One that only lingers was in an earlier brief."""
+    return event.state == "growing" or max(event.detected_at, event.peak_at) >= since
+
+
 def _leading_events(results: Results, levels: Sequence[LevelRow]) -> list[EventRow]:
-    """Each watch's largest comes first. One that only lingers was in an earlier brief."""
+    """Each watch's largest comes first."""
     rankings = []
     for level in levels:
         request = EventsRequest(
@@ -120,7 +125,7 @@ def _leading_events(results: Results, levels: Sequence[LevelRow]) -> list[EventR
             limit=_SEARCHED_EVENTS,
         )
         rows = events(results, request).rows
-        rankings.append([one for one in rows if max(one.detected_at, one.peak_at) >= level.start])
+        rankings.append([one for one in rows if is_news(one, level.start)])
     others = sorted((one for own in rankings for one in own[1:]), key=lambda one: -one.voices)
     by_headline: dict[str, EventRow] = {}
     for event in [*(own[0] for own in rankings if own), *others]:

@@ -3,11 +3,12 @@
 import random
 import time
 from datetime import date, datetime
+from types import SimpleNamespace
 from zoneinfo import ZoneInfo
 
 import pytest
 
-from moodtide.alerts.briefing import Audience, daily_brief, queue_briefs
+from moodtide.alerts.briefing import Audience, daily_brief, is_news, queue_briefs
 from moodtide.alerts.daily import inert
 from moodtide.alerts.evaluator import Evaluator
 from moodtide.alerts.outbox import FILE_NAME, Outbox
@@ -163,6 +164,13 @@ def test_its_figures_are_those_of_the_commands(bench, tmp_path):
     assert "out of date" not in text
     assert "evil.cn" in event["headline"]
     assert "evil.cn" not in text
+
+
+@pytest.mark.parametrize(("state", "is_told"), [("growing", True), ("fading", False)])
+def test_an_event_of_the_day_before_is_told_while_it_grows(state, is_told):
+    event = SimpleNamespace(state=state, detected_at=START, peak_at=START)
+    assert is_news(event, START)
+    assert is_news(event, END) == is_told
 
 
 def test_crawled_text_makes_no_link_or_markup():
