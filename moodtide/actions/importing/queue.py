@@ -77,6 +77,10 @@ class ImportQueue:
         running = self._running
         return running.errand.heard.steps if running and running.subject == subject else ()
 
+    def label_of(self, upload: Upload) -> str:
+        """The one by which its import is undone."""
+        return label_of(upload.name, new_run(path_in(self._folder, self._path_of(upload))))
+
     def stop(self, id_: str) -> None:
         """What an import has sent stays, and can be undone."""
         with self._starting:
@@ -141,8 +145,7 @@ class ImportQueue:
             self.undoings[label] = Undoing("failed", str(error))
             return
         for upload in self.uploads.all():
-            run = new_run(path_in(self._folder, self._path_of(upload)))
-            if upload.state in ("done", "stopped") and label_of(upload.name, run) == label:
+            if upload.state in ("done", "stopped") and self.label_of(upload) == label:
                 self.uploads.discard(upload.id)
         del self.undoings[label]
 

@@ -61,6 +61,7 @@ class Listing(msgspec.Struct):
 class UploadAtWork(msgspec.Struct):
     upload: Upload
     source: str  # unless another is chosen
+    file: str  # its id among the imported files, once it is one
     steps: tuple[Step, ...]
 
 
@@ -97,7 +98,12 @@ def work(workbench: Workbench, _: Form) -> Work:
     queue = workbench.kept(_queue)
     return Work(
         [
-            UploadAtWork(one, stem_of(Path(f"uploads/{one.name}")), queue.steps(one.id))
+            UploadAtWork(
+                one,
+                stem_of(Path(f"uploads/{one.name}")),
+                digest_of(queue.label_of(one)),
+                queue.steps(one.id),
+            )
             for one in queue.uploads.all()
         ],
         {

@@ -11,6 +11,7 @@ import { message } from "./core/text.js";
 import { setZone } from "./core/time.js";
 import { hasDocuments, viewOf } from "./core/view.js";
 import { drawMenu } from "./menu.js";
+import { fileWorkNotice, followFileWork } from "./parts/importing.js";
 import { gate, problem } from "./parts/parts.js";
 import { tokenForm } from "./parts/signing.js";
 import { load, screenOf } from "./screens.js";
@@ -41,6 +42,7 @@ function notices(view) {
   return [
     failure && problem(failure, t.outdated(moment(answeredAt))),
     view.unreadable.length > 0 && el("p.problem", null, t.unreadable(view.unreadable.join(", "))),
+    screenOf(view.state) !== "files" && fileWorkNotice(),
   ];
 }
 
@@ -85,6 +87,7 @@ async function takePoll(answer, error) {
   if (answer) {
     setZone(answer.timezone);
     [project, answeredAt] = [answer, Date.now()];
+    followFileWork(project).then(() => isLocked() || patch(notice, notices(currentView())));
   }
   if (!isLocked()) timer = setTimeout(() => document.hidden || poll(), POLL_INTERVAL);
   const view = currentView();

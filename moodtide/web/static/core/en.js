@@ -40,6 +40,12 @@ export default {
   failed: "The request failed: ",
   noResults: "The results cannot be read",
   unreadable: (keys) => `The address has a time that cannot be read, and is ignored: ${keys}.`,
+  fileWork: {
+    importing: "A file is still being imported, so these figures are not complete yet.",
+    undoing: "An import is being undone, so these figures may still include it.",
+  },
+  seeProgress: "See progress",
+  withNews: "news included",
   noSuchWatch: "There is no watch named ",
   noSuchWatchHelp: "Pick one above, or make a new one.",
   noDocumentsYet: "No posts yet",

@@ -38,6 +38,12 @@ export default {
   failed: "请求失败：",
   noResults: "无法读取结果",
   unreadable: (keys) => `网址中有无法识别的时间，已忽略：${keys}。`,
+  fileWork: {
+    importing: "文件仍在导入，这里的数字还不完整。",
+    undoing: "正在撤销一次导入，这里的数字可能仍包含它。",
+  },
+  seeProgress: "查看进度",
+  withNews: "情绪含新闻",
   noSuchWatch: "没有这个监测主题：",
   noSuchWatchHelp: "请在上方选择，或新建一个主题。",
   noDocumentsYet: "还没有数据",

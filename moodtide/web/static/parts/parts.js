@@ -46,7 +46,7 @@ export function nothingGate({ project, watch, name }) {
   const next = (screen, label, keys) => el("a.btn.btn-primary", { href: screenHref(screen, keys) }, label);
   if (!watch) return gate("eye-slash", [t.noSuchWatch, said(name)], t.noSuchWatchHelp, next("watches", t.newWatch, { new: 1 }));
   if (watch.documents) return null;
-  if (hasDocuments(project)) return gate("search", t.noDocumentsYet, t.noMatchYetHelp);
+  if (hasDocuments(project)) return gate("search", t.noDocumentsYet, t.noMatchYetHelp, next("watches", t.edit, { edit: name }));
   return gate("inbox", t.noDocumentsYet, t.noDocumentsYetHelp, next("files", t.addFile));
 }
 

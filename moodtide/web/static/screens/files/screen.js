@@ -7,6 +7,7 @@ import { t } from "../../core/language.js";
 import { Latest } from "../../core/latest.js";
 import { hasDocuments } from "../../core/view.js";
 import { toast } from "../../parts/forms.js";
+import { fileWork } from "../../parts/importing.js";
 import { problem, screenHead, skeleton } from "../../parts/parts.js";
 import { readOnlyNote } from "../../parts/signing.js";
 import { demoCard } from "./demo.js";
@@ -83,13 +84,15 @@ export default function mount(element) {
     const cards = work.uploads.toReversed().map((one) =>
       uploadCard(one, { ...screen, draft: one.upload.id === opened && drafts.get(opened), platforms: listing.platforms }),
     );
+    // An import that is under way has its card, and nothing to undo yet.
+    const files = listing?.files.filter(({ id }) => !work.uploads.some((one) => one.upload.state === "importing" && one.file === id));
     const notices = [readOnlyNote(view), failure && problem(failure)];
     patch(element, isFirstVisit ? welcome(notices, zone, demo, sending) : [
       screenHead(t.screens.files, w.purpose),
       notices,
       !listing && !failure && el("section", null, skeleton()),
       zone, sending, cards, demo,
-      listing?.files.length > 0 && history(listing, work.undoings, view.mayChange && screen),
+      files?.length > 0 && history({ ...listing, files }, work.undoings, view.mayChange && screen),
     ]);
     element.querySelector("h1").tabIndex = -1;
     // Once a menu has been used, its options' attributes no longer say what it shows.
@@ -111,10 +114,7 @@ export default function mount(element) {
   };
 }
 
-function isAtWork({ uploads, undoings, demo }) {
-  const states = [...uploads.map(({ upload }) => upload), ...Object.values(undoings).map(({ undoing }) => undoing), demo];
-  return states.some(({ state }) => ["queued", "importing", "undoing", "starting"].includes(state));
-}
+const isAtWork = (work) => Boolean(fileWork(work)) || work.demo.state === "starting";
 
 function welcome(notices, zone, demo, sending) {
   return el("div.welcome", null,
