@@ -41,7 +41,7 @@ export const comparison = {
       cautions,
       el("div.cards", { "data-sides": sides.length }, sides.map((side) => card(side, sides, posts, view))),
       el("section.volume", null, heading(w.volume), view.by === "period" && el("p.note", null, w.overlaid), volumeChart(sides, gaps, note, view)),
-      el("section.feelings", null, heading(w.feeling), feelings(sides, note, posts)),
+      el("section.feelings", null, heading(w.feeling), !view.filters.kind && newsNote(), feelings(sides, note, posts)),
       el("section.apart", null, heading(w.words), el("p.note", null, w.wordsHelp), words(sides, posts)),
     ];
   },
@@ -97,6 +97,8 @@ function stepsOf(from, to, every) {
   }
   return steps;
 }
+
+const newsNote = () => el("p.note", null, w.withNews(el("a", { href: href({ kind: "personal" }) }, w.peopleOnly)));
 
 /** The emotions share one scale. */
 function feelings(sides, note, posts) {

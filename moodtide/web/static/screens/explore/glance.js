@@ -27,7 +27,7 @@ export const mood = {
     const trend = await rows("trend", { ...query, every });
     return { latest: await latestMood(trend, query, every), isEmpty: !trend.length };
   },
-  body({ latest, isEmpty }, { every }) {
+  body({ latest, isEmpty }, { every, filters }) {
     if (!latest) return [answer("—"), note(isEmpty ? t.nothingInRange : w.noneScored)];
     const { name, polarity, margin, scored, first, last, ...shares } = latest;
     const felt = EMOTIONS.filter((one) => shares[one] != null).sort((a, b) => shares[b] - shares[a]);
@@ -38,7 +38,7 @@ export const mood = {
       ),
       shareBar(shares),
       el("p.felt", null, felt.slice(0, EMOTIONS_SHOWN).map((one) => shareOf(shares, one))),
-      note(w.documentCount(count(scored)), " · ", span(first, bucketEnd(last, every))),
+      note(w.documentCount(count(scored)), " · ", span(first, bucketEnd(last, every)), !filters.kind && [" · ", t.withNews]),
     ];
   },
 };

@@ -8,7 +8,7 @@ import { el } from "../../core/dom.js";
 import { episodeHref, isAt, loadEpisodes, turnName, withoutEchoes } from "../../parts/episodes.js";
 import { emotionOf, eventHref } from "../../parts/events.js";
 import { loadEvents } from "./events.js";
-import { moment, span } from "../../core/format.js";
+import { count, moment, span } from "../../core/format.js";
 import { emotionLane, figuresOf, polarityLane, timed, volumeLane } from "../../charts/lanes.js";
 import { t } from "../../core/language.js";
 import { emotionPicker, empty, heading } from "../../parts/parts.js";
@@ -48,6 +48,7 @@ export const timeline = {
         hrefOf: (bucket) => opening({ bucket: shortIso(bucket.start), every: view.state.every }),
         zoomHref: (from, to) => opening({ from: shortIso(from), to: shortIso(to), last: null, every: null }),
       }),
+      el("p.note.total", null, w.documentCount(count(trend.reduce((sum, row) => sum + row.documents, 0))), !view.filters.kind && [" · ", t.withNews]),
       el("p.note.key", null,
         Object.entries({ average: "band", raw: "speck", turn: "turn", provisional: "provisional", gap: "gap" }).map(([name, shape]) => el(`span.key-${shape}`, null, t.key[name])),
         el("span.hint", null, w.chartHint),
