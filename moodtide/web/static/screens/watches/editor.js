@@ -24,8 +24,8 @@ export function editor() {
   const results = el("div.stack", null, sections.matches, sections.suggestions, sections.examples);
   const element = el("div.editor", null, sections.form, instead, results);
 
-  const preview = latest((asked, signal) => call("watches/preview", asked, { signal }));
-  const suggest = latest((asked) => rows("suggest", asked));
+  const preview = remembering((asked, signal) => call("watches/preview", asked, { signal }));
+  const suggest = remembering((asked) => rows("suggest", asked));
   const tried = (range) => preview({
     watch: form.watch, every: range.every, picked: range.bucket ? iso(range.bucket) : null,
     span: range.preset === "all" ? null : [iso(range.start), iso(range.end)],
@@ -127,7 +127,7 @@ function unsaved({ any, all, none, sources, kind, within, whole_words }, { start
 }
 
 /** Asks only when the question or the `stock` has changed, or it has failed, and calls off the one before. */
-function latest(ask) {
+function remembering(ask) {
   let last = {};
   return (asked, stock) => {
     const key = JSON.stringify([asked, stock]);
