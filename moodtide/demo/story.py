@@ -16,6 +16,7 @@ class Strand(Section, frozen=True, kw_only=True):
     slot: str
     article: bool = False
     official: bool = False  # written by the brand's own account
+    aside: bool = False  # only in the history, where it changes no other strand's posts
     quotes: str = ""  # the slot of the strand whose latest post this one reposts
     at: tuple[float, ...] = ()  # one text at each of these hours
     per_hour: tuple[tuple[float, float], ...] = ()  # (hour, rate), joined by straight lines

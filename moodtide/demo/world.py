@@ -1,8 +1,8 @@
 """The invented world: texts and their times, as a pure function of when its history ends."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, count
 from random import Random
 
 from moodtide.demo.grammar import compose
@@ -53,10 +53,12 @@ class World:
         self.posts: list[Post] = []
         self.articles: list[Article] = []
         self._story = load_story()
-        self._rng = Random(_SEED)
+        # By whether a strand is an aside. Benchmarks rely on the other strands' texts and ids.
+        self._rngs = {False: Random(_SEED), True: Random(_SEED + 1)}
+        self._serials = {False: count(), True: count(1 << 21)}
         self._latest: dict[str, Post] = {}
         self._moments = chain(
-            _history(self._story, now, self._rng), _sequel(self._story, now, self._rng)
+            _history(self._story, now, self._rngs), _sequel(self._story, now, self._rngs[False])
         )
         self._next = next(self._moments)
         self.advance(now)
@@ -68,7 +70,7 @@ class World:
             self._next = next(self._moments)
 
     def _publish(self, time: int, strand: Strand) -> None:
-        rng = self._rng
+        rng = self._rngs[strand.aside]
         text = compose(f"{{{strand.slot}}}", self._story.slots, rng).strip()
         if strand.article:
             title, *paragraphs = text.splitlines()
@@ -77,7 +79,7 @@ class World:
         # Most posts reach a few people, and a few reach thousands.
         reach = (rng.paretovariate(0.9) - 1) * 3 + (400 if strand.official else 0)
         post = Post(
-            mid=(time - _MID_EPOCH) << 22 | len(self.posts) % (1 << 22),
+            mid=(time - _MID_EPOCH) << 22 | next(self._serials[strand.aside]) % (1 << 22),
             posted_at=time,
             uid=BRAND_UID if strand.official else rng.randint(BRAND_UID + 1, _ACCOUNTS),
             text=text,
@@ -90,13 +92,13 @@ class World:
         self._latest[strand.slot] = post
 
 
-def _history(story: Story, now: int, rng: Random) -> list[_Moment]:
+def _history(story: Story, now: int, rngs: Mapping[bool, Random]) -> list[_Moment]:
     moments = [
         (now + round(hour * 3600), strand)
         for strand in story.strands
-        for hour in chain(strand.at, _arrivals(strand, story.rhythm, now, rng))
+        for hour in chain(strand.at, _arrivals(strand, story.rhythm, now, rngs[strand.aside]))
     ]
-    return sorted(moments, key=lambda moment: moment[0])
+    return sorted(moments, key=lambda moment: (moment[0], moment[1].aside))
 
 
 def _arrivals(strand: Strand, rhythm: tuple[float, ...], now: int, rng: Random) -> Iterator[float]:
@@ -113,7 +115,7 @@ def _arrivals(strand: Strand, rhythm: tuple[float, ...], now: int, rng: Random) 
 
 def _sequel(story: Story, now: int, rng: Random) -> Iterator[_Moment]:
     """Goes on in the mix that the history ends with, but fast enough to watch."""
-    posts = [strand for strand in story.strands if not strand.article]
+    posts = [strand for strand in story.strands if not (strand.article or strand.aside)]
     articles = [strand for strand in story.strands if strand.article]
     time = now
     while True:

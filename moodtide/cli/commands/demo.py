@@ -56,7 +56,7 @@ def _serve(roles: Roles, browse: bool) -> None:
     live = Live(project, roles.pipeline.catalogue)
     with roles.following(quiet=True), serving_if_possible(live, web) as url:
         if url:
-            page = url.with_query(watch=WATCH)
+            page = url.with_query(screen="today", watch=WATCH)
             announce(project.settings, page, key)
             if browse:
                 open_in_browser(project, link_to(page, key))

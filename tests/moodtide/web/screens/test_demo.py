@@ -55,6 +55,8 @@ def test_the_demo_finds_the_incident_and_keeps_to_its_own_folder(demo):
 
 def test_its_page_says_what_went_wrong_and_a_turning_point_leads_to_a_post(demo, page):
     page.goto(demo.url)
+    expect(page.locator(".verdict")).to_contain_text("nanke")
+    expect(page.locator(".events-card")).to_contain_text(re.compile(FAULT))
     page.get_by_role("navigation").get_by_role("link", name="Explore").click()
     expect(page.get_by_role("link", name="Edit the watch")).to_be_visible()  # the link signs in
     expect_fault_and_demand(page)

@@ -45,7 +45,7 @@ export const headline = {
 };
 
 function ofEvents({ told, rising }, isPast) {
-  const { event } = told.find((one) => one.event.state !== "fading") ?? {};
+  const { event } = told.find((one) => one.event.state !== "fading") ?? told[0] ?? {};
   if (!event) return w.noRise(isPast);
   const name = el("a", { href: eventHref(event) }, event.headline ? t.quoted(headlineOf(event)) : w.anEvent);
   return rising > 1 ? w.severalRise(name, rising - 1, isPast) : w.oneRises(name, event.state, isPast);

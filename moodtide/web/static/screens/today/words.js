@@ -103,7 +103,7 @@ export const w = wordsIn({
     alarm: "采集出了问题，需要处理",
     anEvent: "一个事件",
     noRise: () => "没有正在升温的事件",
-    oneRises: (name, state) => [name, state === "emerging" ? "刚刚出现" : "正在升温"],
+    oneRises: (name, state) => [name, { emerging: "刚刚出现", growing: "正在升温", fading: "正在回落" }[state]],
     severalRise: (name, more) => [name, `等 ${more + 1} 个事件正在升温`],
     noneStandsOut: () => "各监测主题未见异常",
     noneJudged: () => "各监测主题暂时无法与平时比较",
