@@ -62,6 +62,7 @@ def expect_settled(screen):
     expect(screen.locator("h1")).to_have_count(1)
     assert screen.locator(".problem:visible").all_inner_texts() == []
     assert not re.search(r"undefined|NaN|\[object|`", screen.inner_text())
+    assert "document" not in screen.inner_text().lower()  # the page calls them posts
     assert screen.evaluate(UNNAMED) == []
 
 

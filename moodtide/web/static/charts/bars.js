@@ -48,18 +48,20 @@ function line({ label, value, low, high, series = "volume", text, aside, href, c
         value != null && el("b", { style: across(0, value) }),
         low != null && el("i", { title: t.band, style: across(low, high) }),
       ),
-      el("span.figures", null, text ?? value, aside && el("span.note", null, " ", aside)),
+      el("span.figures", null, text ?? value),
+      aside && el("span.note.figures", null, " ", aside),
     ),
   );
 }
 
 function pictureOf({ title, note, bars, most, legend = [] }) {
   const place = scaleOf({ bars, most });
-  const told = ({ text, value, aside }) => [text ?? value, aside].join(" ").trim();
+  const [textOf, asideOf] = [({ text, value }) => text ?? value ?? "", ({ aside }) => aside ?? ""];
   const draw = (pen) => {
-    const widest = (textOf) => Math.max(...bars.map((bar) => pen.measure(textOf(bar), { size: 15 })));
+    const widest = (partOf) => Math.max(...bars.map((bar) => pen.measure(partOf(bar), { size: 15 })));
     const left = Math.min(WIDTH / 3, widest(({ label }) => label)) + 20;
-    const x = (value) => left + place(value) * (WIDTH - left - widest(told) - 20);
+    const right = WIDTH - (widest(asideOf) && widest(asideOf) + 14);
+    const x = (value) => left + place(value) * (right - left - widest(textOf) - 20);
     pen.box(x(0) - 0.5, 0, 1, LINE * bars.length, "edge");
     bars.forEach((bar, number) => {
       const y = LINE * (number + 0.5);
@@ -69,7 +71,8 @@ function pictureOf({ title, note, bars, most, legend = [] }) {
         pen.box(x(bar.low), y - 0.75, x(bar.high) - x(bar.low), 1.5, "ink");
         for (const end of [bar.low, bar.high]) pen.box(x(end) - 0.75, y - 4, 1.5, 8, "ink");
       }
-      pen.text(told(bar), WIDTH, y, { size: 15, align: "right" });
+      pen.text(textOf(bar), right, y, { size: 15, align: "right" });
+      pen.text(asideOf(bar), WIDTH, y, { size: 15, colour: "muted", align: "right" });
     });
   };
   const bands = bars.some(({ low }) => low != null) ? [{ label: t.band, series: "ink", shape: "line" }] : [];

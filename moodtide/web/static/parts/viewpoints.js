@@ -25,7 +25,7 @@ export function viewpointList(found, postsHref) {
 
 export function viewpointMenu(found, title, note) {
   const bars = found.map(({ label, share, emotion, voices }) => ({
-    label, value: share, series: emotion ?? "polarity", text: percent(share), aside: `(${t.voiceCount(count(voices))})`,
+    label, value: share, series: emotion ?? "polarity", text: percent(share), aside: t.voiceCount(count(voices)),
   }));
   const legend = [...new Set(found.map(({ emotion }) => emotion).filter(Boolean))].map((series) => ({ label: t.series[series], series, shape: "box" }));
   return barsMenu({ title, note, bars, legend, rows: found.map(({ ids, ...row }) => row) });

@@ -26,7 +26,6 @@ export default function mount(element) {
     const before = shown;
     shown = nothing ? null : parts[step];
     for (const part of Object.values(parts)) part.element.hidden = part !== shown;
-    element.dataset.step = step;
     return shown !== before;
   }
 

@@ -36,12 +36,13 @@ export const comparison = {
     const cautions = warnings.map(warning);
     if (!sides.length) return [cautions, gate("search", t.nothingInRange, w.widen)];
     const posts = ({ keys, row }, series, more) => postsHref({ ...view.filters, ...keys, ...more }, [row.start, row.end], series);
-    const note = [view.by !== "watch" && watchName(view.name), view.by !== "period" && span(view.start, view.end), scopeText(view)].filter(Boolean).join(" · ");
+    // A chart over time names its own range.
+    const noteWith = (range) => [view.by !== "watch" && watchName(view.name), range, scopeText(view)].filter(Boolean).join(" · ");
     return [
       cautions,
       el("div.cards", { "data-sides": sides.length }, sides.map((side) => card(side, sides, posts, view))),
-      el("section.volume", null, heading(w.volume), view.by === "period" && el("p.note", null, w.overlaid), volumeChart(sides, gaps, note, view)),
-      el("section.feelings", null, heading(w.feeling), !view.filters.kind && newsNote(), feelings(sides, note, posts)),
+      el("section.volume", null, heading(w.volume), view.by === "period" && el("p.note", null, w.overlaid), volumeChart(sides, gaps, noteWith(null), view)),
+      el("section.feelings", null, heading(w.feeling), !view.filters.kind && newsNote(), feelings(sides, noteWith(view.by !== "period" && span(view.start, view.end)), posts)),
       el("section.apart", null, heading(w.words), el("p.note", null, w.wordsHelp), words(sides, posts)),
     ];
   },

@@ -45,7 +45,7 @@ export const feeling = {
         rows: shares,
         bars: shares.map(({ emotion, share, low, high }) => ({
           label: t.series[emotion], value: share, low, high, series: emotion,
-          text: percent(share), aside: `(${band(low, high)})`, href: postsHref(event, { emotion }),
+          text: percent(share), aside: band(low, high), href: postsHref(event, { emotion }),
         })),
       }),
       note(w.feelingOf[event.mood_kind](count(event.scored))),
@@ -63,7 +63,7 @@ export const platforms = {
       rows: found.map(({ name, documents }) => ({ platform: name, documents })),
       bars: found.map(({ name, documents }) => ({
         label: platformName(name), value: documents,
-        text: count(documents), aside: `(${percent(documents / all)})`, href: postsHref(event, { platform: name }),
+        text: count(documents), aside: percent(documents / all), href: postsHref(event, { platform: name }),
       })),
     });
   },
@@ -83,7 +83,7 @@ export const regions = {
         rows: found,
         bars: found.slice(0, REGIONS_SHOWN).map(({ region, english, voices, share }) => ({
           label: regionName(region, english), value: voices,
-          text: count(voices), aside: `(${percent(share)})`, href: region !== ABROAD && postsHref(event, { region }),
+          text: count(voices), aside: percent(share), href: region !== ABROAD && postsHref(event, { region }),
         })),
       }),
       note(w.regionsHelp(percent(without / all))),

@@ -2,7 +2,7 @@ import { wordsIn } from "../../core/language.js";
 
 export const w = wordsIn({
   en: {
-    purpose: "What happened and how people took it, in one file for someone who has not followed the topic.",
+    purpose: "What happened and how people took it, in one file to pass on.",
     language: "Report in",
     word: "Download Word",
     html: "Download HTML",

@@ -40,11 +40,17 @@ function head(title, load) {
     label: event.headline || t.untitled, values: hours, series: colourOf(event),
     text: `${t.lives[event.state]} · ${t.voiceCount(count(event.voices))}`,
   });
+  async function picture() {
+    const told = await load();
+    const emotions = new Set(told.map(({ event }) => emotionOf(event)).filter(Boolean));
+    const legend = [...emotions].map((series) => ({ label: t.series[series], series, shape: "box" }));
+    return sparkPicture({ title, note: w.eventBars, lines: told.map(lineOf), legend });
+  }
   return [
     heading(title),
     downloadMenu({
       name: title,
-      picture: async () => sparkPicture({ title, note: w.eventBars, lines: (await load()).map(lineOf) }),
+      picture,
       rows: async () => (await load()).map(({ event, watches, hours }) => ({ ...event, watches, hours })),
     }),
   ];

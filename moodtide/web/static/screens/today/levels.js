@@ -89,6 +89,6 @@ async function picture() {
     label: watchName(row.watch), ...inSteps(row.hours, row.usual_documents), series: row.volume === "up" ? "line-2" : "accent",
     text: `${count(row.documents)} · ${changeOf(row)}`,
   }));
-  const legend = [{ label: w.legend.earlier, series: "bars", shape: "box" }, { label: w.legend.usual, series: "muted", shape: "line" }];
+  const legend = [{ label: w.legend.earlier, series: "bars", shape: "box" }, { label: w.legend.latest, series: "accent", shape: "box" }, { label: w.legend.usual, series: "muted", shape: "line" }];
   return sparkPicture({ title: w.levels, note: rows[0] && span(rows[0].start, rows[0].end), lines, legend });
 }

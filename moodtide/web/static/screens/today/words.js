@@ -6,10 +6,9 @@ const others = (number, noun, plural) => `${["one", "two", "three"][number - 1] 
 
 export const w = wordsIn({
   en: {
-    // The sentence, as its lines
+    // The sentences, one to a line
     sentence([first, second], time, alarm) {
-      const lead = [alarm && [alarm, ". "], time ? [`As of ${time}, `, first] : capital([first].flat()), ". "];
-      return second ? [lead, [capital([second].flat()), "."]] : [lead];
+      return [alarm, time ? [`As of ${time}, `, first] : first, second].filter(Boolean).map((line) => [capital([line].flat()), ". "]);
     },
     alarm: "Collection needs attention",
     anEvent: "An untitled event",
@@ -39,7 +38,7 @@ export const w = wordsIn({
     noEvent: "There has been no event in the latest 12 hours.",
     noneElsewhere: "No other event is going on.",
     eventCounts: (shown, all) => `${shown < all ? `These are the top ${shown} of ${all} events. ` : ""}The bars show the latest 24 hours.`,
-    eventBars: "Posts in each of the latest 24 hours. Each line has a scale of its own.",
+    eventBars: "Posts in each of the latest 24 hours, coloured by the leading emotion. Each line has a scale of its own.",
     since: (time) => `since ${time}`,
     follow: "Watch",
     watchThis: (word) => `Watch “${word}”`,
@@ -97,8 +96,7 @@ export const w = wordsIn({
   },
   zh: {
     sentence([first, second], time, alarm) {
-      const lead = [alarm && [alarm, "。"], time && `截至 ${time}，`, first];
-      return second ? [[lead, "；"], [second, "。"]] : [[lead, "。"]];
+      return [alarm, [time && `截至 ${time}，`, first], second].filter(Boolean).map((line) => [line, "。"]);
     },
     alarm: "采集出了问题，需要处理",
     anEvent: "一个事件",
@@ -107,7 +105,7 @@ export const w = wordsIn({
     severalRise: (name, more) => [name, `等 ${more + 1} 个事件正在升温`],
     noneStandsOut: () => "各监测主题未见异常",
     noneJudged: () => "各监测主题暂时无法与平时比较",
-    standsOut: (name, how, more) => [name, how, more > 0 && `，另有 ${more} 个主题也不同于平时`],
+    standsOut: (name, how, more) => [name, how, more > 0 && `，另有 ${more} 个主题也有异常`],
     has: {
       times: (times) => `的声量是平时的 ${times} 倍`,
       up: (share) => (share ? `的声量比平时高 ${share}` : "的声量高于平时"),
@@ -125,7 +123,7 @@ export const w = wordsIn({
     noEvent: "最近 12 小时没有突发事件。",
     noneElsewhere: "没有其他正在发生的事件。",
     eventCounts: (shown, all) => `${shown < all ? `共 ${all} 个事件，显示前 ${shown} 个。` : ""}柱形为最近 24 小时的走势。`,
-    eventBars: "最近 24 小时的每小时条数，各行刻度不同。",
+    eventBars: "最近 24 小时的每小时条数，颜色表示主要情绪，各行刻度不同。",
     since: (time) => `${time} 起`,
     follow: "监测",
     watchThis: (word) => `监测“${word}”`,
