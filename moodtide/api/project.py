@@ -135,7 +135,7 @@ class Project:
         output, language = Path(path).expanduser(), converted("language", language, Language)
         check_new_sheet(output)
         results, values = self._read(drawing.OPTIONS, {"size": size, "seed": seed, **filters})
-        rows = drawing.draw(results, drawing.DrawRequest(**values)).rows
+        _, rows = drawing.draw_sheet(results, drawing.DrawRequest(**values))
         write_sheet(rows, output, language)
         return len(rows)
 

@@ -39,9 +39,19 @@ _FEWEST = {"posts": FEWEST_DOCUMENTS, "speakers": FEWEST_SPEAKERS}
 
 def outline(facts: Digest, language: str, made_at: int, written: Section | None = None) -> Report:
     """`written` is a language model's analysis, which follows the summary."""
-    tell = Sentences.of(facts, language)
-    say = tell.say
-    summary, *others = _Outline(say, facts, tell.brief, tell).sections(made_at)
+    parts = _Outline.of(facts, language)
+    summary, *others = parts.sections(made_at)
+    return _report(parts, [summary, written, *others])
+
+
+def opening(facts: Digest, language: str) -> Report:
+    """What can be said from `digest_head`, while the rest is gathered."""
+    parts = _Outline.of(facts, language)
+    return _report(parts, [Section("summary", "", list(parts.opening()))])
+
+
+def _report(parts: "_Outline", sections: Iterable[Section | None]) -> Report:
+    say, facts, tell = parts.say, parts.facts, parts.tell
     return Report(
         say=say,
         frame=facts.frame,
@@ -49,7 +59,7 @@ def outline(facts: Digest, language: str, made_at: int, written: Section | None 
         subject=tell.subject(),
         period=say.span(facts.frame.span, full=True),
         filters=tell.filters(),
-        sections=[one for one in (summary, written, *others) if one and one.blocks],
+        sections=[one for one in sections if one and one.blocks],
     )
 
 
@@ -59,6 +69,18 @@ class _Outline:
     facts: Digest
     brief: Brief
     tell: Sentences
+
+    @classmethod
+    def of(cls, facts: Digest, language: str) -> "_Outline":
+        tell = Sentences.of(facts, language)
+        return cls(tell.say, facts, tell.brief, tell)
+
+    def opening(self) -> Iterator[Block]:
+        now, before = self.facts.now, self.facts.before
+        yield from self._lead()
+        yield Tiles([self._tile("posts", now.documents, before.documents, self.brief.posts)])
+        if now.people.documents:
+            yield from self._mood("people", now.people)
 
     def sections(self, made_at: int) -> Iterator[Section]:
         facts, section = self.facts, self._section
@@ -85,11 +107,14 @@ class _Outline:
     def _section(self, name: str, title: str, blocks: Iterable[Block]) -> Section:
         return Section(name, self.say(title), list(blocks))
 
+    def _lead(self) -> Iterator[Block]:
+        yield Paragraph([Run(self.tell.summary())], "lead")
+        if self.facts.now.holes or self.facts.doubts.backlog:
+            yield warning(self.say("head.incomplete"))
+
     def _summary(self) -> Iterator[Block]:
         say, now, before = self.say, self.facts.now, self.facts.before
-        yield Paragraph([Run(self.tell.summary())], "lead")
-        if now.holes or self.facts.doubts.backlog:
-            yield warning(say("head.incomplete"))
+        yield from self._lead()
         posts = self._tile("posts", now.documents, before.documents, self.brief.posts)
         yield Tiles([posts, self._tile("voices", now.voices, before.voices, self.brief.voices)])
         yield note(say.sentences(self.tell.comparison(), say("change.voice")))

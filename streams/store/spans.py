@@ -17,6 +17,16 @@ def during(column: str, span: Span) -> str:
     return f"({column} >= {max(start, 1):d} AND {column} < {max(end, 1):d})"
 
 
+def seconds_with(times: str, clue: str) -> str:
+    """Keeps those of the `times` at which some copy meets a condition.
+
+    Merging copies costs ten times what reading them does, and the engine merges before it filters
+    by anything but the key.
+    """
+    seconds = f"posted_at IN (SELECT posted_at FROM copies WHERE {times} AND {clue})"
+    return "true" if clue == "true" else seconds
+
+
 def during_any(column: str, spans: Sequence[Span]) -> Iterator[str]:
     """Yields conditions that together cover the spans, one for each query."""
     for first in range(0, len(spans), SPANS_A_QUERY):

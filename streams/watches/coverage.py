@@ -11,11 +11,6 @@ from streams.watches.selection import Selection
 _HOUR = "intDiv(toUInt32(posted_at), 3600)"
 
 
-def among(ids: Sequence[str]) -> str:
-    """SQL that keeps the documents in the parameter `ids`, or all where there are none."""
-    return "id IN {ids:Array(String)}" if ids else "true"
-
-
 def documents_by_source(database: Database, selection: Selection, span: Span) -> dict[str, int]:
     rows = database.rows(
         "SELECT arrayJoin(sources) AS source, count() AS documents "
@@ -34,7 +29,7 @@ def hourly_counts(database: Database, selection: Selection, span: Span | None) -
     """Counts the documents by their hour since 1970. Undated ones are of hour 0."""
     rows = database.rows(
         f"SELECT {_HOUR} AS hour, count() FROM merged "
-        f"WHERE {within(span)} AND present AND {selection.condition} GROUP BY hour",
+        f"WHERE present AND {selection.at(within(span))} GROUP BY hour",
         **selection.parameters,
     )
     return {int(hour): documents for hour, documents in rows}

@@ -120,11 +120,13 @@ def _candidates(
     backwards, and stop.
     """
     left, clues = within(span), has_clues(selection)
+    clue = selection.clue if clues == "true" else clues
     while True:
         ((found, since, times),) = database.rows(
             f"SELECT count(), min(time), groupArray({_MOST_LISTED:d})(time) FROM ("
-            f"SELECT toUInt32(posted_at) AS time FROM copies WHERE {left} AND {clues} "
-            f"ORDER BY posted_at DESC LIMIT {most:d})"
+            f"SELECT toUInt32(posted_at) AS time FROM copies WHERE {left} AND {clue} "
+            f"ORDER BY posted_at DESC LIMIT {most:d})",
+            **selection.parameters,
         )
         if found > len(times):
             yield f"{left} AND posted_at >= {since:d}"

@@ -51,7 +51,7 @@ def held_by(database: Database, draft: Watch, span: Span | None, is_whole: WordT
     candidates = selection_of(draft, [one for one in rule if one.wanted])
     rows = database.rows(
         f"SELECT posted_at, id, root_id, {_TEXTS} FROM merged "
-        f"WHERE {within(span)} AND present AND {candidates.condition} "
+        f"WHERE present AND {candidates.at(within(span))} "
         f"ORDER BY cityHash64(id), id LIMIT {MOST_JUDGED:d}",
         **candidates.parameters,
     )
@@ -78,7 +78,7 @@ def _selected(database: Database, selection: Selection, span: Span | None) -> He
     rows = database.rows(
         f"SELECT {FINE_BUCKET} AS start, count(), "
         "min((cityHash64(id), toUInt32(posted_at), id)) AS example "
-        f"FROM merged WHERE {within(span)} AND present AND {selection.condition} "
+        f"FROM merged WHERE present AND {selection.at(within(span))} "
         "GROUP BY start ORDER BY example",
         **selection.parameters,
     )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from schemas.matcher import Condition
 from streams.core.grid import Span
-from streams.store.spans import during
+from streams.store.spans import during, seconds_with
 
 FOLDED_TEXT = "tupleElement(folded, 'text')"  # as the index `bigrams` names it
 _PROSE = f"if(empty(tupleElement(folded, 'prose')), {FOLDED_TEXT}, tupleElement(folded, 'prose'))"
@@ -68,17 +68,12 @@ class Pattern(NamedTuple):
     within: Span | None = None  # where known, all that it will be looked for in
 
     def in_words(self) -> str:
-        """SQL for the documents whose segmented title or body matches.
-
-        Copies are read far faster than they are merged, and a document's words are those of
-        one of its copies. So only the times at which some copy matches need merging.
-        """
+        """SQL for the documents whose segmented title or body matches."""
         matches = self.condition(("title_cut", "body_cut"))
         if not self.within:
             return matches
         copy = self.condition(("tupleElement(terms, 'title')", "tupleElement(terms, 'body')"))
-        times = f"SELECT posted_at FROM copies WHERE {during('posted_at', self.within)} AND {copy}"
-        return f"(posted_at IN ({times}) AND {matches})"
+        return f"({seconds_with(during('posted_at', self.within), copy)} AND {matches})"
 
     def condition(self, columns: Sequence[str]) -> str:
         """SQL that holds where any of the columns matches."""

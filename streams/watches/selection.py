@@ -7,7 +7,7 @@ from typing import Literal
 from schemas.matcher import Condition
 from schemas.settings.watches import ALL, Kind
 from streams.core.grid import Span
-from streams.store.spans import during
+from streams.store.spans import during, seconds_with
 from streams.watches.patterns import Pattern, holds, matches
 from streams.watches.regions import in_regions
 
@@ -66,14 +66,25 @@ class Selection:
             parts.append(f"id IN ({_OF_AN_EVENT})")
         return " AND ".join(parts)
 
+    @property
+    def clue(self) -> str:
+        """SQL that holds for one copy of each of its watch's documents."""
+        return "true" if self.watch == ALL else "has(ever_matched, {watch:String})"
+
+    def at(self, times: str, *ids: str) -> str:
+        """Its `condition`, with some on `posted_at` and `id`. Few others are then merged."""
+        clue = "true" if self.event else self.clue  # an event's ids are part of the key already
+        seconds = seconds_with(times, " AND ".join([clue, *ids]))
+        return " AND ".join([times, *ids, seconds, self.condition])
+
     def numbered(self, number: int) -> tuple[str, dict[str, object]]:
         """Its condition and parameters under other names, for a query of several selections."""
-        condition = re.sub(r"\{(\w+):", rf"{{\g<1>{number:d}:", self.condition)
+        condition = renamed(self.condition, number)
         return condition, {f"{name}{number:d}": value for name, value in self.parameters.items()}
 
     def merged_during(self, span: Span) -> str:
         """What follows FROM in a query of its documents in the span."""
-        return f"merged WHERE {during('posted_at', span)} AND present AND {self.condition}"
+        return f"merged WHERE present AND {self.at(during('posted_at', span))}"
 
     @property
     def parameters(self) -> dict[str, object]:
@@ -85,3 +96,8 @@ class Selection:
             "emotion": self.emotion,
             "event": self.event,
         }
+
+
+def renamed(sql: str, number: int) -> str:
+    """With the names that `Selection.numbered` gives its parameters."""
+    return re.sub(r"\{(\w+):", rf"{{\g<1>{number:d}:", sql)

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from schemas.settings.watches import ALL
 from streams.core.grid import Span
-from streams.store.spans import during
+from streams.store.spans import during, seconds_with
 from streams.watches.documents import has_clues
-from streams.watches.selection import Selection
+from streams.watches.selection import Selection, renamed
 
 
 class Sets(NamedTuple):
@@ -27,7 +27,8 @@ class Sets(NamedTuple):
             condition, own = selection.numbered(number)
             times.append(during("posted_at", span))
             each.append(f"({times[-1]} AND {condition})")
-            clues.append(_clue(selection, f"watch{number:d}"))
+            clue = has_clues(selection) if selection.watch == ALL else selection.clue
+            clues.append(renamed(clue, number))
             parameters |= own
         numbers = f"arrayFilter((_, held) -> held, range({len(each)}), [{', '.join(each)}])"
         whole = cls(numbers, f"merged WHERE present AND {_any(each)}", parameters, _any(times))
@@ -39,20 +40,8 @@ class Sets(NamedTuple):
         return cls.of([(selection, span)])._replace(numbers=f"[{number}]")
 
     def with_clue(self, clue: str) -> "Sets":
-        """Keeps the seconds in which some copy meets a condition.
-
-        Merging copies costs ten times what reading them does, and the engine merges before it
-        filters by anything but the key.
-        """
-        seconds = f"SELECT posted_at FROM copies WHERE {self.times} AND {clue}"
-        return self._replace(source=f"{self.source} AND posted_at IN ({seconds})")
-
-
-def _clue(selection: Selection, watch: str) -> str:
-    """Holds for a copy of each of its documents. `watch` is the name of that parameter."""
-    if selection.watch == ALL:
-        return has_clues(selection)
-    return f"has(ever_matched, {{{watch}:String}})"
+        """Keeps the seconds in which some copy meets a condition."""
+        return self._replace(source=f"{self.source} AND {seconds_with(self.times, clue)}")
 
 
 def _any(conditions: Sequence[str]) -> str:

@@ -12,14 +12,15 @@ from moodtide.queries.results import Results
 from moodtide.terminal import counted
 from schemas.errors import InputError
 from streams.core.arrays import Integers, Places
+from streams.core.grid import Grid
 from streams.core.labels import EMOTIONS, SCALE
 from streams.emotion.audit.readings import Reading, drift_of, reading_of
 from streams.emotion.audit.samples import Sample, definition_of
 from streams.emotion.audit.sql import Scored, read_sample, scores_of
-from streams.emotion.series.counting import count_selection
+from streams.emotion.series.counting import totals_during
 from streams.emotion.series.estimator import Adjustment, Estimator, known
-from streams.emotion.series.tables import LANE
-from streams.emotion.series.totals import MEANS, SCORED, SUMS, totals_of
+from streams.emotion.series.totals import MEANS, NO_DOCUMENTS, SCORED, SUMS, totals_of
+from streams.watches.selection import EVERY_KIND
 
 MOST_SKIPPED = 0.1  # of the items up to the last that is labelled
 MOST_ADDED = 0.1  # of the documents that the sample was drawn from
@@ -171,11 +172,10 @@ def check(results: Results, sheet: Sheet) -> Audit:
     given = sheet.labels(sample)
     results.check(sample.selection)
     estimator, found = results.estimator(sample.watch), scores_of(generation.database, sample)
-    table = count_selection(
-        generation.database, estimator.correction, sample.selection, [sample.span]
-    )
+    days, database = Grid("1d", results.zone), generation.database
+    daily = totals_during(database, estimator.correction, sample.selection, days, sample.span)
     scores = {place: found[mark] for place, mark in enumerate(sample.marks) if mark in found}
-    totals = table.totals[table.keys < LANE].sum(axis=0)  # the first lane has every kind
+    totals = sum(daily[EVERY_KIND].values(), NO_DOCUMENTS)
     audit = Audit(results, sample, given, scores, totals, estimator)
     if not (audit.labels and audit.documents):
         raise InputError(

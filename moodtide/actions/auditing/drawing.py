@@ -8,6 +8,7 @@ from moodtide.queries.caveats import nothing_found
 from moodtide.queries.request import Request, options_of
 from moodtide.queries.results import Results
 from schemas.errors import InputError
+from streams.core.grid import Key
 from streams.emotion.audit import sql
 from streams.emotion.audit.samples import Sample, definition_of
 from streams.store.documents import rows_at
@@ -49,21 +50,18 @@ class SheetRow(NamedTuple):
 
 class Drawn(NamedTuple):
     sample: Sample
-    rows: list[SheetRow]
-    times: list[int]  # when each was posted
+    keys: list[Key]  # of its items
 
 
 def draw(results: Results, request: DrawRequest) -> Drawn:
     results.check(selection := request.selection)
     generation, database = results.generation, results.generation.database
-    documents, span = sql.count_scored(database, selection, request.span)
+    documents, span = sql.count_scored(generation, selection, request.span)
     if not documents:
         raise InputError(
             f"There is no scored document to draw. {nothing_found(results, selection)}"
         )
-    keys = sql.draw_keys(database, selection, span, request.size, request.seed)
-    found = rows_at(database, "documents", f"{sql.MARK}, title, text, quoted, url", keys)
-    ids = [id_ for _, id_ in keys if id_ in found]
+    keys = sql.draw_keys(database, selection, span, request.size, request.seed, documents)
     is_whole = selection == Selection(request.watch) and not request.given_span
     sample = Sample(
         watch=request.watch,
@@ -76,16 +74,24 @@ def draw(results: Results, request: DrawRequest) -> Drawn:
         model=generation.model,
         documents=documents,
         in_watch=documents if is_whole else count_watch(results, request.watch),
-        marks=tuple(found[id_][0] for id_ in ids),
+        marks=tuple(sql.marks_of(database, [id_ for _, id_ in keys])),
     )
     sql.keep_sample(generation.project, sample)
+    return Drawn(sample, keys)
+
+
+def draw_sheet(results: Results, request: DrawRequest) -> tuple[Sample, list[SheetRow]]:
+    """With the texts, which lie so far apart that reading them takes longer than the draw."""
+    sample, keys = draw(results, request)
+    found = rows_at(results.generation.database, "documents", "title, text, quoted, url", keys)
     rows = []
-    for item, id_ in zip(sample.items(), ids, strict=True):
-        _, title, text, quoted, url = found[id_]
-        rows.append(SheetRow(item, f"{title}\n{text}".strip(), "", quoted, id_, url))
-    return Drawn(sample, rows, [time for time, id_ in keys if id_ in found])
+    for item, (_, id_) in zip(sample.items(), keys, strict=True):
+        if id_ in found:
+            title, text, quoted, url = found[id_]
+            rows.append(SheetRow(item, f"{title}\n{text}".strip(), "", quoted, id_, url))
+    return sample, rows
 
 
 def count_watch(results: Results, watch: str) -> int:
     """Counts all of its scored documents."""
-    return sql.count_scored(results.generation.database, Selection(watch), Request().span)[0]
+    return sql.count_scored(results.generation, Selection(watch), Request().span)[0]

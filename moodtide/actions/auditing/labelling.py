@@ -53,15 +53,14 @@ def begin(results: Results, watch: str, size: int) -> Labelling:
     """Draws what `moodtide audit` does. Each further sample of a watch takes the next seed."""
     first = len(labellings(results, watch))
     for seed in range(first, first + _SEEDS_TRIED):
-        sample, _, times = draw(results, DrawRequest(watch=watch, size=size, seed=seed))
+        sample, keys = draw(results, DrawRequest(watch=watch, size=size, seed=seed))
         if not (path := _path(results, sample.name)).exists():
             break
     with _writing:
         if not path.exists():
             results.project.make_state_folder()
-            _write(
-                path, [_Line(i, "", time) for i, time in zip(sample.items(), times, strict=True)]
-            )
+            drawn = zip(sample.items(), keys, strict=True)
+            _write(path, [_Line(item, "", time) for item, (time, _) in drawn])
     return _labelling(results, sample)
 
 

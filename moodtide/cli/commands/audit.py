@@ -12,7 +12,7 @@ from click.core import ParameterSource
 
 from moodtide.actions.auditing.checking import Audit, AuditRow, check
 from moodtide.actions.auditing.correcting import correct, refusal_of, undo
-from moodtide.actions.auditing.drawing import OPTIONS, DrawRequest, draw
+from moodtide.actions.auditing.drawing import OPTIONS, DrawRequest, draw_sheet
 from moodtide.actions.auditing.sheets import read_sheet
 from moodtide.cli.encoding_option import encoding_option
 from moodtide.cli.querying import QueryContext, taking
@@ -96,7 +96,7 @@ def _allow_only(names: Collection[str], step: str) -> None:
 
 
 def _draw(context: QueryContext, output: Path) -> None:
-    sample, rows, _ = draw(context.results, DrawRequest(**context.values(OPTIONS)))
+    sample, rows = draw_sheet(context.results, DrawRequest(**context.values(OPTIONS)))
     write_sheet(rows, output, context.given["language"])
     say(
         f"Wrote {output}: {len(rows):,} of {counted(sample.documents, 'scored document')} of the "

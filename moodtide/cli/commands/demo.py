@@ -18,6 +18,7 @@ from moodtide.queries.catalog.events import EventsRequest, events
 from moodtide.queries.catalog.trend import trend
 from moodtide.queries.request import Request
 from moodtide.queries.results import Live, Results
+from moodtide.queries.warming import warm_up_soon
 from moodtide.runtime.standalone import Roles
 from moodtide.terminal import percent, say
 from moodtide.web.serving import announce, serving_if_possible
@@ -58,6 +59,7 @@ def _serve(roles: Roles, browse: bool) -> None:
         if url:
             page = url.with_query(screen="today", watch=WATCH)
             announce(project.settings, page, key)
+            warm_up_soon(live)
             if browse:
                 open_in_browser(project, link_to(page, key))
         roles.follow()

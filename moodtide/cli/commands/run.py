@@ -8,6 +8,7 @@ import click
 from moodtide.alerts.routing import check_routes
 from moodtide.project import ProjectFolder
 from moodtide.queries.results import Live
+from moodtide.queries.warming import warm_up_soon
 from moodtide.runtime.local.supervisor import INCOMPLETE_STATUS
 from moodtide.runtime.standalone import Roles, run_roles
 from moodtide.terminal import counted, progress_bars, say
@@ -67,6 +68,7 @@ def _serve(roles: Roles, browse: bool) -> None:
     ):
         if url:
             announce(project.settings, url, key)
+            warm_up_soon(live)
             if browse:
                 open_in_browser(project, link_to(url, key))
         if sources := project.settings.sources:

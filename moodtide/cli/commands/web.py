@@ -1,19 +1,16 @@
 """`moodtide web`"""
 
-from contextlib import suppress
 from pathlib import Path
-from threading import Thread
 
 import click
 from msgspec.structs import replace
 
 from moodtide.project import ProjectFolder
-from moodtide.queries.catalog.posts import PostsRequest, posts
 from moodtide.queries.results import Live, NothingStoredError
+from moodtide.queries.warming import warm_up_soon
 from moodtide.runtime.roles import role
 from moodtide.web.serving import announce, inbox_door, serving
 from moodtide.web.signing_in import with_key
-from schemas.errors import MoodtideError
 from schemas.settings.loading import FILE_NAME
 
 
@@ -40,15 +37,6 @@ def command(folder: Path | None, host: str | None, port: int | None) -> None:
         serving(live, web, door) as url,
     ):
         announce(project.settings, url, key)
-        Thread(target=_warm_up, args=[live], daemon=True).start()
+        warm_up_soon(live)
         while not stop.wait(1):
             pass
-
-
-def _warm_up(live: Live) -> None:
-    """Loads what the first visitor would wait for. If that fails, their request says why."""
-    with suppress(MoodtideError):
-        if results := live.results():
-            results.segmenter.cut("好")
-            results.evidence.scorer.score(["好"])
-            posts(results, PostsRequest(search="好", end=1))

@@ -18,6 +18,7 @@ from streams.core.grid import SECONDS, Grain, Grid, Span
 from streams.hotwords.counts import Unit
 from streams.hotwords.lists import words_of
 from streams.text.names import PartOfSpeech
+from streams.watches.selection import Selection
 
 Names = Literal["people", "places", "organisations"]
 _PARTS_OF_SPEECH: dict[Names, PartOfSpeech] = {
@@ -87,6 +88,8 @@ def window_of(results: Results, request: Request) -> Span | None:
 
     It is None where the selection has no dated document.
     """
+    if request.event and request.selection == Selection(request.watch, event=request.event):
+        return request.span  # to find an old event's end, all that is newer would be read
     if not (newest := results.end_of(request.selection)):
         return None
     if request.start and request.every and not request.end:

@@ -12,8 +12,8 @@ from moodtide.queries.catalog.viewpoints import ViewpointRow, ViewpointsRequest,
 from moodtide.queries.caveats import nothing_found
 from moodtide.queries.claims.moods import Mood
 from moodtide.queries.claims.periods import Frame
-from moodtide.queries.digest.counting import moods_of, periods_of
-from moodtide.queries.digest.events import opinion_of, tell_events
+from moodtide.queries.digest.counting import Tally, periods_of
+from moodtide.queries.digest.events import opinion_of, pick_events, tell_events
 from moodtide.queries.digest.quoting import Quoter
 from moodtide.queries.digest.rows import (
     Digest,
@@ -34,9 +34,9 @@ from schemas.errors import InputError
 from schemas.formats.folding import fold
 from schemas.settings.watches import ALL, Watch
 from streams.emotion.evidence.posts import Post
-from streams.emotion.series.buckets import Bucket, roll_up
-from streams.emotion.series.counting import count_totals
-from streams.emotion.series.totals import MEANS, Totals
+from streams.emotion.series.buckets import Bucket
+from streams.emotion.series.speakers import count_voices_during
+from streams.emotion.series.totals import MEANS
 from streams.emotion.series.turns import Turn
 from streams.events.episodes import Episode
 from streams.events.explanations import Explainer, Explanation, PhaseSummary
@@ -63,6 +63,20 @@ class DigestRequest(Request, frozen=True, kw_only=True):
 @query(DigestRequest, Digest, without=("language",))
 def digest(results: Results, request: DigestRequest) -> Answer[Digest]:
     """One row."""
+    with ThreadPoolExecutor(_READERS) as pool:
+        facts = _collector(results, request, pool).digest()
+    return Answer(Digest, [facts], facts.frame.span)
+
+
+@query(DigestRequest, Digest, without=("language",))
+def digest_head(results: Results, request: DigestRequest) -> Answer[Digest]:
+    """Only what the summary needs: no voices, no post, and of events their names and sizes."""
+    with ThreadPoolExecutor(1) as pool:
+        facts = _collector(results, request, pool).head()
+    return Answer(Digest, [facts], facts.frame.span)
+
+
+def _collector(results: Results, request: DigestRequest, pool: Executor) -> "_Collector":
     selection, limit = request.selection, request.limit or LISTED
     if limit > MOST_LISTED:
         raise InputError(f"--limit: a report lists at most {MOST_LISTED} of each thing.")
@@ -71,9 +85,7 @@ def digest(results: Results, request: DigestRequest) -> Answer[Digest]:
     if not (end := request.end or results.end_of(selection)) and not request.start:
         raise InputError(nothing_found(results, selection))
     frame = Frame.of(request.start, request.end, request.every, end - 1 if end else 0, results.zone)
-    with ThreadPoolExecutor(_READERS) as pool:
-        facts = _Collector(results, request, frame, limit, pool).digest()
-    return Answer(Digest, [facts], frame.span)
+    return _Collector(results, request, frame, limit, pool)
 
 
 class _Collector:
@@ -95,14 +107,29 @@ class _Collector:
         self.estimator = results.estimator(selection.watch)
         self.quoter = Quoter(results, frame.span)
 
+    def head(self) -> Digest:
+        facts = self.pool.submit(self._figures)
+        picked, _ = pick_events(self.results, self.selection, self.span, self.limit)
+        return structs.replace(facts.result(), events=[told for _, told in picked])
+
     def digest(self) -> Digest:
         facts = self.pool.submit(self._facts)
         first = self.quoter.first(self.selection)
         return self._with_contents(facts, first) if first else facts.result()
 
     def _facts(self) -> Digest:
-        results, selection = self.results, self.selection
-        now, before = periods_of(results, self.request, self.drawn_on, self.frame)
+        facts = self._figures()
+        now, before = (
+            replace(one, voices=count_voices_during(self.database, self.selection, one.span))
+            if one.documents
+            else one
+            for one in (facts.now, facts.before)
+        )
+        return structs.replace(facts, now=now, before=before)
+
+    def _figures(self) -> Digest:
+        results, selection, tally = self.results, self.selection, self._tally(self.selection)
+        now, before = periods_of(results, self.request, self.drawn_on, self.frame, tally)
         crawled = {source.name for source in results.project.settings.crawled}
         doubts = Doubts(
             dead_letters=results.dead_letters(self.request),
@@ -119,6 +146,7 @@ class _Collector:
             now=now,
             before=before,
             doubts=doubts,
+            totals=tally.totals,
             previous_at=newest_time(self.database, selection, (0, self.span[0])),
         )
 
@@ -138,7 +166,7 @@ class _Collector:
             results, selection, self.span, self.language, quoter, self.limit, self.pool
         )
         salient = ahead(quoter.salient, selection, self.limit)
-        totals, timelines = ahead(self._totals), ahead(self._timelines)
+        timelines = ahead(self._timelines)
         opinion = None if any(one.opinion for one in events) else ahead(self._opinion)
 
         facts, ranked = counting.result(), ranking.result()
@@ -166,26 +194,20 @@ class _Collector:
             episodes=len(episodes),
             swings=self._swings(explained.result()),
             salient=quoter.among(salient.result(), phrases, self.limit),
-            totals=totals.result(),
             timelines=timelines.result(),
             opinion=opinion.result() if opinion else None,
             elsewhere=elsewhere.result() if elsewhere else None,
         )
 
+    def _tally(self, selection: Selection) -> Tally:
+        return Tally(self.results.generation, selection, self.frame.grid, self.span)
+
     def _elsewhere(self) -> Mood:
-        return moods_of(self.results.generation, self.drawn_on, self.span)[0]
+        return self._tally(self.drawn_on).mood("personal")
 
     def _opinion(self) -> Opinion | None:
         rows = viewpoints.function(self.results, ViewpointsRequest.like(self.request)).rows
         return opinion_of([row for row in rows if isinstance(row, ViewpointRow)])
-
-    def _totals(self) -> dict[str, Totals]:
-        grid, correction = self.frame.grid, self.estimator.correction
-        counted = count_totals(self.database, correction, self.selection, [self.span])
-        return {
-            kind: {grid.start(n): row for n, row in roll_up(totals, grid).items() if row[0]}
-            for kind, totals in counted.items()
-        }
 
     def _timelines(self) -> list[HashtagTimeline]:
         database, selection, (start, end) = self.database, self.selection, self.span
@@ -212,7 +234,8 @@ class _Collector:
 
     def _read_facet(self, watch: Watch) -> tuple[Mood, Mood, list[Post]]:
         selection = replace(self.selection, watch=watch.name)
-        people, news = moods_of(self.results.generation, selection, self.span)
+        tally = self._tally(selection)
+        people, news = tally.mood("personal"), tally.mood("news")
         examples = self.quoter.examples(selection) if people.documents or news.documents else []
         return people, news, examples
 

@@ -29,16 +29,13 @@ _MOST_STAGES = 6
 _APART = HOUR // 2
 
 
-def tell_events(
-    results: Results,
-    selection: Selection,
-    span: Span,
-    language: Language,
-    quoter: Quoter,
-    limit: int,
-    pool: Executor,
-) -> tuple[list[Telling], int]:
-    """Those with the most voices in the range, the largest first, and how many there are."""
+def pick_events(
+    results: Results, selection: Selection, span: Span, limit: int
+) -> tuple[list[tuple[Event, Telling]], int]:
+    """Those with the most voices in the range, the largest first, and how many there are.
+
+    Each is told only as far as takes no further reading.
+    """
 
     def voices(one: Event) -> int:
         return one.voices_at(span[1] - 1) - one.voices_at(span[0] - 1)
@@ -49,27 +46,48 @@ def tell_events(
         found = events_of(results.generation, selection, span)
     found = [one for one in found if len(_during(one, span)) >= _FEWEST_OF_AN_EVENT]
     chosen = sorted(found, key=lambda one: -voices(one))[:limit]
-    main = [one for one in chosen[:_MOST_MAIN] if voices(one) >= _LESSER_EVENT * voices(chosen[0])]
-    is_stored = selection == Selection(selection.watch)
-    details = [pool.submit(_details, results, selection, one, span) for one in main if is_stored]
+
+    def telling(place: int, one: Event) -> Telling:
+        documents = len(_during(one, span))
+        return Telling(
+            id=one.id if selection == Selection(selection.watch) else "",
+            headline=masked(one.headline or " ".join(one.words[:4])),
+            summary="",
+            documents=documents,
+            voices=voices(one),
+            goes_beyond=documents < len(one.documents),
+            is_main=place < _MOST_MAIN and voices(one) >= _LESSER_EVENT * voices(chosen[0]),
+            words=one.words,
+        )
+
+    return [(one, telling(place, one)) for place, one in enumerate(chosen)], len(found)
+
+
+def tell_events(
+    results: Results,
+    selection: Selection,
+    span: Span,
+    language: Language,
+    quoter: Quoter,
+    limit: int,
+    pool: Executor,
+) -> tuple[list[Telling], int]:
+    """As `pick_events`, in full."""
+    picked, count = pick_events(results, selection, span, limit)
+    details = {
+        told.id: pool.submit(_details, results, selection, one, span)
+        for one, told in picked
+        if told.is_main and told.id
+    }
+    chosen = [one for one, _ in picked]
     rows = event_rows(results, selection.topic, chosen, language, newest_time(results.generation))
 
-    def telling(place: int, one: Event, row: EventRow) -> Telling:
-        keys, is_main = _during(one, span), place < len(main)
-        told = Telling(
-            id=row.id if is_stored else "",
-            headline=masked(row.headline or " ".join(row.words[:4])),
-            summary=masked(row.summary),
-            documents=len(keys),
-            voices=voices(one),
-            goes_beyond=len(keys) < row.documents,
-            is_main=is_main,
-            words=row.words,
-            account=quoter.account_among(keys, row.words) if is_main else None,
-        )
-        if not (is_main and is_stored):
+    def in_full(one: Event, told: Telling, row: EventRow) -> Telling:
+        account = quoter.account_among(_during(one, span), row.words) if told.is_main else None
+        told = told._replace(summary=masked(row.summary), account=account)
+        if told.id not in details:
             return told
-        timeline, opinion, copied = details[place].result()
+        timeline, opinion, copied = details[told.id].result()
         return told._replace(
             timeline=timeline,
             opinion=opinion,
@@ -77,8 +95,7 @@ def tell_events(
             copied=quoter.quote(copied[0]) if copied else None,
         )
 
-    pairs = enumerate(zip(chosen, rows, strict=True))
-    return [telling(place, *pair) for place, pair in pairs], len(found)
+    return [in_full(*pair, row) for pair, row in zip(picked, rows, strict=True)], count
 
 
 def opinion_of(rows: Sequence[ViewpointRow]) -> Opinion | None:

@@ -10,11 +10,13 @@ from msgspec import Meta
 
 from moodtide.actions.language_model import remove_model, set_model
 from moodtide.briefs.writing import Question, why_not
-from moodtide.queries.digest.collect import DigestRequest, digest
+from moodtide.queries.digest.collect import DigestRequest, digest, digest_head
 from moodtide.queries.overview import erasure_stamp, stamp_of
 from moodtide.queries.request import read_options
+from moodtide.queries.results import Results
 from moodtide.report.blocks import Section
 from moodtide.report.files import FORMATS, file_name
+from moodtide.report.outline import opening
 from moodtide.report.page import render
 from moodtide.web.lanes import PATIENCE_SECONDS
 from moodtide.web.routes import LONGEST_VALUE
@@ -57,11 +59,20 @@ class Model(Form, frozen=True, kw_only=True):
 
 
 @reads
+def head(workbench: Workbench, form: Asked) -> dict[str, object]:
+    """The report's first lines, which come far sooner. None where its preview is ready."""
+    results = workbench.results()
+    request = _request(results, form)
+    if workbench.kept(_shelf).find((request, stamp_of(results))):
+        return {"html": None}
+    (facts,) = digest_head(results, request).rows
+    return {"html": render(opening(facts, form.language))}
+
+
+@reads
 def preview(workbench: Workbench, form: Asked) -> dict[str, object]:
     results, shelf = workbench.results(), workbench.kept(_shelf)
-    given = {"watch": form.watch, "start": form.start, "end": form.end, "event": form.event}
-    values = read_options(digest.options, given, results.zone)
-    request = DigestRequest(**values, language=form.language)
+    request = _request(results, form)
     question = request, stamp_of(results)
     if found := shelf.find(question):
         return _preview(*found)
@@ -132,6 +143,12 @@ def write(workbench: Workbench, form: Agreed) -> dict[str, object]:
         "failure": failure and why_not(Wording(form.language, frame.span, frame.grid), failure),
         "blocks": _blocks(section),
     }
+
+
+def _request(results: Results, form: Asked) -> DigestRequest:
+    given = {"watch": form.watch, "start": form.start, "end": form.end, "event": form.event}
+    values = read_options(digest.options, given, results.zone)
+    return DigestRequest(**values, language=form.language)
 
 
 def _shelf(workbench: Workbench) -> AbstractContextManager[Shelf]:

@@ -1,5 +1,6 @@
 // Shows the screen that the address names, and polls the project to keep it live.
 
+import { loadWhenIdle } from "./charts/plot.js";
 import { href, onAddress, readState } from "./core/address.js";
 import { onChange, pollProject } from "./core/api.js";
 import { el, patch, startAfresh } from "./core/dom.js";
@@ -74,6 +75,7 @@ function putOnStage(next, chosen) {
   screen = next;
   stage.replaceChildren(screen.element);
   if (before) startAfresh(chosen ? 0 : screen.leftAt);
+  if (hasDocuments(project)) loadWhenIdle();
 }
 
 function poll() {

@@ -31,7 +31,10 @@ def most_salient(
     limit: int,
     emotions: Sequence[str] = (_ANY,),
 ) -> list[Key]:
-    """Returns up to `limit` of each emotion in turn, the best first. They share their queries."""
+    """Returns up to `limit` of each emotion in turn, the best first. They share their queries.
+
+    `where` is a condition on `posted_at`.
+    """
     best: dict[str, list[Key]] = {}
     most = max(2 * limit, _FEWEST_CANDIDATES)
     while wanted := [emotion for emotion in emotions if emotion not in best]:
@@ -63,8 +66,8 @@ def _ranked(
     """Ties go to the earliest."""
     group = "''" if _ANY in emotions else "emotion"
     rows = database.rows(
-        f"SELECT {group}, posted_at, id FROM documents WHERE {where} AND salience IS NOT NULL "
-        f"AND {group} IN {{emotions:Array(String)}} AND {selection.condition} "
+        f"SELECT {group}, posted_at, id FROM documents WHERE {selection.at(where)} "
+        f"AND salience IS NOT NULL AND {group} IN {{emotions:Array(String)}} "
         f"{_MOST_SALIENT_FIRST.clause} LIMIT {most:d} {'BY emotion' if emotions[1:] else ''}",
         emotions=list(emotions),
         **selection.parameters,

@@ -4,23 +4,21 @@ The engine gives a few bytes of each document, and numpy adds them up. With 127 
 planning alone took longer than all of this.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from zoneinfo import ZoneInfo
 
 import numpy as np
 from numpy.typing import NDArray
 
-from streams.core.arrays import Integers
 from streams.core.grid import SECONDS, Grid, Span
 from streams.core.labels import EMOTIONS
 from streams.emotion.scoring.correction import Correction
-from streams.emotion.series.sql import KIND_LANE, SERIES_KINDS, WATCH_LANE, by_kind
-from streams.emotion.series.tables import LANE, Table, added, zeros
+from streams.emotion.series.sql import KIND_LANE, SERIES_KINDS, WATCH_LANE, by_kind, read_tables
+from streams.emotion.series.tables import LANE, NO_ROWS, Table, added, rolled_up, zeros
 from streams.emotion.series.totals import BINS, VOICES, Totals, moments_of
 from streams.emotion.series.voices import SHORT_WORDING, sketches_of
 from streams.store.clickhouse import Database
 from streams.store.spans import FINE_BUCKET, during, during_any
-from streams.watches.coverage import among
 from streams.watches.selection import Selection
 from streams.watches.sets import Sets
 
@@ -69,8 +67,11 @@ def count_selection(
     database: Database, correction: Correction, selection: Selection, spans: Sequence[Span]
 ) -> Table:
     """The table has a lane for each of SERIES_KINDS."""
-    source = f"merged WHERE present AND {selection.condition}"
-    return _count(database, correction, KIND_LANE, source, spans, selection.parameters)
+    sources = (
+        f"merged WHERE present AND {selection.at(times)}"
+        for times in during_any("posted_at", spans)
+    )
+    return _count(database, correction, KIND_LANE, sources, selection.parameters)
 
 
 def count_watches(
@@ -78,7 +79,8 @@ def count_watches(
 ) -> Table:
     """Each watch has such lanes in turn. It takes one pass over the documents for them all."""
     source = "merged ARRAY JOIN watches AS watch WHERE present AND watch IN {names:Array(String)}"
-    return _count(database, correction, WATCH_LANE, source, spans, {"names": list(watches)})
+    sources = (f"{source} AND {times}" for times in during_any("posted_at", spans))
+    return _count(database, correction, WATCH_LANE, sources, {"names": list(watches)})
 
 
 def count_totals(
@@ -88,33 +90,29 @@ def count_totals(
     return by_kind(count_selection(database, correction, selection, spans), _FINE)
 
 
-def totals_by_kind(
-    database: Database,
-    correction: Correction,
-    selection: Selection,
-    span: Span,
-    ids: Sequence[str] = (),
-) -> dict[str, tuple[Integers, int]]:
-    """Also gives each kind's speakers: its distinct authors or wordings, whichever are fewer.
+def totals_during(
+    database: Database, correction: Correction, selection: Selection, grid: Grid, span: Span
+) -> dict[str, Totals]:
+    """By kind and bucket. A watch's whole buckets are stored, so only the span's ends are read."""
+    stored, unread = NO_ROWS, [span]
+    first, end = grid.start(grid.number(span[0] - 1) + 1), grid.start(grid.number(span[1]))
+    if selection == Selection(selection.watch) and first < end:
+        stored = read_tables(database, [selection.watch], {grid: [(first, end)]})[grid]
+        unread = [one for one in ((span[0], first), (end, span[1])) if one[0] < one[1]]
+    counted = rolled_up(count_selection(database, correction, selection, unread), _FINE, grid)
+    return by_kind(added(stored, counted), grid)
 
-    `ids`, which must fit in one parameter, narrow the selection.
-    """
-    source = f"{selection.merged_during(span)} AND {among(ids)}"
-    parameters = selection.parameters | {"ids": list(ids)}
-    keys, totals = _count(database, correction, KIND_LANE, source, [span], parameters)
-    speakers = database.rows(
-        f"""
-        SELECT kind, least(
-            uniqExactIf(if(author = 0, cityHash64(id), author), scored),
-            uniqExactIf(cityHash64(title_cut, body_cut), scored)
-        ) FROM {source} GROUP BY kind
-        """,
-        **parameters,
-    )
-    return {
-        kind: (totals[keys // LANE == SERIES_KINDS.index(kind)].sum(axis=0), count)
-        for kind, count in speakers
-    }
+
+def count_speakers(database: Database, selection: Selection, spans: Sequence[Span]) -> int:
+    """The distinct authors or wordings of the scored documents, whichever are fewer."""
+    (times,) = during_any("posted_at", spans)
+    sql = f"""
+        SELECT least(
+            uniqExact(if(author = 0, cityHash64(id), author)),
+            uniqExact(cityHash64(title_cut, body_cut))
+        ) FROM merged WHERE present AND scored AND {selection.at(times)}
+        """
+    return int(database.value(sql, **selection.parameters))
 
 
 def count_sets(
@@ -145,11 +143,10 @@ def _count(
     database: Database,
     correction: Correction,
     lane: str,
-    source: str,
-    spans: Sequence[Span],
+    sources: Iterable[str],
     parameters: Mapping[str, object],
 ) -> Table:
-    read = _read(database, lane, source, spans, parameters)
+    read = (rows for source in sources for rows in _read(database, lane, source, parameters))
     tables = [one for rows in read for one in _tables(rows, correction, SECONDS["5m"])]
     of_every_kind = (
         Table(keys - keys // LANE % len(SERIES_KINDS) * LANE, totals) for keys, totals in tables
@@ -158,23 +155,18 @@ def _count(
 
 
 def _read(
-    database: Database,
-    lane: str,
-    source: str,
-    spans: Sequence[Span],
-    parameters: Mapping[str, object],
+    database: Database, lane: str, source: str, parameters: Mapping[str, object]
 ) -> Iterator[NDArray[np.void]]:
-    def read(times: str, limit: str = "") -> NDArray[np.void]:
-        sql = f"SELECT toUInt32({lane}), {_COLUMNS} FROM {source} AND {times} {limit}"
+    def read(bound: str) -> NDArray[np.void]:
+        sql = f"SELECT toUInt32({lane}), {_COLUMNS} FROM {source} {bound}"
         return np.frombuffer(database.packed(sql, **parameters), _ROW)
 
-    for times in during_any("posted_at", spans):
-        if len(rows := read(times, f"LIMIT {ROWS_A_QUERY:d}")) < ROWS_A_QUERY:
-            yield rows
-            continue
-        sql = f"SELECT {FINE_BUCKET} AS start, count() FROM {source} AND {times} GROUP BY start"
-        for part in _parts(sorted(map(tuple, database.rows(sql, **parameters)))):
-            yield read(f"{times} AND {during('posted_at', part)}")
+    if len(rows := read(f"LIMIT {ROWS_A_QUERY:d}")) < ROWS_A_QUERY:
+        yield rows
+        return
+    sql = f"SELECT {FINE_BUCKET} AS start, count() FROM {source} GROUP BY start"
+    for part in _parts(sorted(map(tuple, database.rows(sql, **parameters)))):
+        yield read(f"AND {during('posted_at', part)}")
 
 
 def _parts(sizes: Sequence[tuple[int, ...]]) -> Iterator[Span]:

@@ -23,13 +23,13 @@ _KEPT_SECONDS = 60
 
 
 @lru_cache(maxsize=4)
-def _opinion_of(documents: tuple[Document, ...], segmenter: Segmenter) -> Opinion:
+def remembered_opinion(documents: tuple[Document, ...], segmenter: Segmenter) -> Opinion:
     """Whoever has read the viewpoints asks next for the posts behind one.
 
     The documents are the key, and any of them may be erased, so they are not kept for long.
     """
     opinion = opinion_of(documents, segmenter)
-    forgetting = Timer(_KEPT_SECONDS, _opinion_of.cache_clear)
+    forgetting = Timer(_KEPT_SECONDS, remembered_opinion.cache_clear)
     forgetting.daemon = True
     forgetting.start()
     return opinion
@@ -73,7 +73,7 @@ def opinion_during(generation: Generation, selection: Selection, span: Span) -> 
         )
         for time, id_, text, url, news, shares, title, body, tags, *by in rows
     )
-    opinion = _opinion_of(documents, segmenter_for(generation.analysis.vocabulary))
+    opinion = remembered_opinion(documents, segmenter_for(generation.analysis.vocabulary))
     partial = sliced or count > _MOST_DRAWN or len(rows) == _MOST_DOCUMENTS
     return opinion._replace(sampled=opinion.sampled or partial)
 

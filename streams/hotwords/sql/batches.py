@@ -59,7 +59,7 @@ def plan_batches(
             f"""
             SELECT min(posted_at) AS first, max(posted_at) + 1,
                 sum(length(title_cut) + length(body_cut) + {_BYTES_A_DOCUMENT:d})
-            FROM merged WHERE {times} AND present AND {selection.condition}
+            FROM merged WHERE present AND {selection.at(times)}
             GROUP BY roundDown(toInt64(posted_at), {{starts:Array(Int64)}}),
                 intDiv(toUInt32(posted_at), 300)
             ORDER BY first
@@ -114,7 +114,7 @@ def _read(
     (during,) = during_any("posted_at", [plan.times for plan in group])
     rows = database.rows(
         f"SELECT posted_at, id, {MOOD_SQL}, title_cut, body_cut, hashtags, author, article "
-        f"FROM merged WHERE {during} AND present AND {selection.condition} "
+        f"FROM merged WHERE present AND {selection.at(during)} "
         f"AND cityHash64(id) % {group[0].parts:d} = {group[0].part:d} ORDER BY posted_at, id",
         **selection.parameters,
     )

@@ -31,7 +31,7 @@ def scan_buckets(database: Database, selection: Selection, spans: Sequence[Span]
         np.frombuffer(
             database.packed(
                 f"SELECT toInt64({FINE_BUCKET}) AS time, sum({_SIZE}), sum({MARK}) FROM merged "
-                f"WHERE {times} AND present AND {selection.condition} GROUP BY time",
+                f"WHERE present AND {selection.at(times)} GROUP BY time",
                 **selection.parameters,
             ),
             "<i8",
@@ -45,7 +45,7 @@ def lots_of(database: Database, selection: Selection, spans: Sequence[Span]) -> 
     """Names the selection's documents as blocks do, in ascending order."""
     packed = b"".join(
         database.packed(
-            f"SELECT {LOT} FROM merged WHERE {times} AND present AND {selection.condition}",
+            f"SELECT {LOT} FROM merged WHERE present AND {selection.at(times)}",
             **selection.parameters,
         )
         for times in during_any("posted_at", spans)

@@ -19,7 +19,7 @@ def commonest_hashtags(
             f"""
             SELECT roundDown(toUInt32(posted_at), {{starts:Array(UInt32)}}) AS start,
                 arrayJoin(hashtags) AS hashtag, count() AS documents
-            FROM merged WHERE {times} AND present AND {selection.condition}
+            FROM merged WHERE present AND {selection.at(times)}
             GROUP BY start, hashtag ORDER BY documents DESC, hashtag LIMIT {limit:d} BY start
             """,
             starts=[start for start, _ in ordered[place * SPANS_A_QUERY :][:SPANS_A_QUERY]],

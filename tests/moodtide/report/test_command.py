@@ -43,12 +43,11 @@ def invented():
         yield NINE + 3 * HOUR + n, f"【充电宝厂家回应爆炸】{chatter(chance)}（记者 小禾）", {}
 
 
-def fed(bench, *pages, series=(), words=()):
+def fed(bench, *pages, words=()):
     """Refreshes only what a report reads, since a whole refresh takes most of a test's time."""
     buckets = bench.write(*pages)
     generation, changes = bench.generation, {one.watch: one for one in bench.changes(buckets, 1)}
-    refresh_series(generation, [Change(ALL, [min(buckets), max(buckets)], 1)])  # the data's ends
-    refresh_series(generation, [changes[watch] for watch in series if watch in changes])
+    refresh_series(generation, list(changes.values()))
     for watch in filter(changes.get, words):
         matched = sorted(changes[watch].buckets, reverse=True)
         one_a_day = [Change(watch, {(time - START) // DAY: time for time in matched}.values(), 1)]
@@ -156,7 +155,7 @@ def real_posts(data):
 @pytest.mark.long
 def test_the_phone_case_scare_is_told_to_someone_who_knows_nothing(data, clickhouse, tmp_path):
     bench = Bench(clickhouse, watches=(Watch(name="手机壳", any=("手机壳",)),))
-    fed(bench, imported(list(real_posts(data))), series=["手机壳"], words=["手机壳"])
+    fed(bench, imported(list(real_posts(data))), words=["手机壳"])
     day = "--from", "2026-08-17", "--to", "2026-08-18"
     ask = Asker(bench, tmp_path)
     page, _ = reported(ask, "--watch", "手机壳", *day)

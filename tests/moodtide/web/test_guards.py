@@ -49,7 +49,7 @@ def test_a_reader_has_only_these_calls():
     assert CALLS.keys() - CHANGES == {
         *("alerts/names", "charts/data", "compare/sides", "explore/facets", "files/imports"),
         *("audit/items", "audit/result", "audit/sample", "audit/standing"),
-        *("reports/download", "reports/preview", "reports/writer"),
+        *("reports/download", "reports/head", "reports/preview", "reports/writer"),
         *("sources/counts", "sources/states", "today/events"),
         *("watches/listing", "watches/preview"),
     }

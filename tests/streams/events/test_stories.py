@@ -5,12 +5,13 @@ import random
 import pytest
 
 from benchmarks.snapshot import mismatches
-from streams.emotion.series.counting import totals_by_kind
+from streams.emotion.series.counting import count_sets
 from streams.emotion.series.stored_estimators import estimator_of
 from streams.events import stories
 from streams.hotwords import counter as counting
 from streams.hotwords.lists import words_of
 from streams.watches.selection import Selection
+from streams.watches.sets import Sets
 from tests.support.bench import Bench, imported
 from tests.support.events import CAMPAIGN, THIRD, events
 from tests.support.invented import DAY, HOUR
@@ -39,8 +40,9 @@ def test_each_event_is_one_story_with_its_timeline(eventful):
     assert (fire.peak_at, fire.peak_documents) == (THIRD + 9 * HOUR, 40)
     assert fire.typical.id in ids["fire"]
     estimator, day = estimator_of(eventful.generation, "all"), (THIRD, THIRD + DAY)
-    counted = totals_by_kind(eventful.database, estimator.correction, Selection(), day, ids["fire"])
-    expected = estimator.means(sum(totals for totals, _ in counted.values()))
+    sets = Sets.by(f"id IN {list(ids['fire'])}", Selection(), day)
+    counted, _ = count_sets(eventful.database, estimator.correction, sets)
+    expected = estimator.means(counted.totals[-1])
     assert [fire.polarity, *fire.shares] == pytest.approx(expected, abs=1e-6)
     assert eventful.select("SELECT place, words, documents, first_at FROM stories") == [
         (place, story.words, story.documents, story.first.posted_at)

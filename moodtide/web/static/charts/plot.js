@@ -1,5 +1,6 @@
 // Draws lanes with Plotly. It reads markup in labels, so it is given only numbers and dates.
 
+import { lull } from "../core/api.js";
 import { bucketEnd } from "../core/time.js";
 import { timeTicks } from "./ticks.js";
 
@@ -7,6 +8,7 @@ export const MARGIN = { left: 46, right: 8, bottom: 24 };
 export const TITLE_HEIGHT = 32;
 
 const TICK_WIDTH = 72;
+const IDLE = 500;
 
 let loading;
 
@@ -24,6 +26,13 @@ function loadPlotly() {
     document.head.append(script);
   });
   return loading;
+}
+
+/** So that her first chart need not wait for it. If this fails, that chart tries again. */
+export async function loadWhenIdle() {
+  await new Promise((then) => setTimeout(then, IDLE));
+  await lull();
+  await loadPlotly().catch(() => null);
 }
 
 /** The lanes, each with its `top` in pixels, and the `height` of all without the time axis. */

@@ -14,7 +14,12 @@ const SLOW_TO_CHANGE = /^(event|viewpoints|explore\/facets)\?/;
 // A worker that dies changes no result, so only the clock can bring that news.
 const STATUS_LIFE = 60_000;
 
+const LULL = 20;
+const LONGEST_WAIT_FOR_A_LULL = 2000;
+
 const kept = new Map();
+let unanswered = 0;
+let lulls = Promise.resolve();
 let current = {};
 let listener;
 
@@ -33,17 +38,29 @@ export function authorization(token = storedToken()) {
 
 /** Gives the reply's JSON, or its file as `{ name, blob }`. */
 async function request(path, patience, { headers, signal, ...options } = {}) {
+  unanswered++;
   const reply = await fetch(path, {
     ...options,
     headers: { ...authorization(), ...headers },
     signal: AbortSignal.any([AbortSignal.timeout(patience), signal].filter(Boolean)),
     cache: "no-store",
   }).catch(() => null);
+  unanswered--;
   const [, name] = /filename\*=UTF-8''(.*)/.exec(reply?.headers.get("Content-Disposition")) ?? [];
   const body = await (name ? reply.blob() : reply?.json())?.catch(() => null);
   if (reply?.ok && body) return name ? { name: decodeURIComponent(name), blob: body } : body;
   if (!reply || reply.ok) throw new ApiError(0, "");
   throw new ApiError(reply.status, body?.error ?? `HTTP ${reply.status}`);
+}
+
+/** Await it before dear work that is not wanted first. Those who wait go on one at a time. */
+export function lull() {
+  const until = Date.now() + LONGEST_WAIT_FOR_A_LULL;
+  lulls = lulls.then(async () => {
+    do await new Promise((then) => setTimeout(then, LULL));
+    while (unanswered && Date.now() < until);
+  });
+  return lulls;
 }
 
 /** Makes one of a screen's calls, such as "watches/save". Its reply is not kept. */

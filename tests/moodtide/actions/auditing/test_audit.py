@@ -8,7 +8,10 @@ import pytest
 import moodtide
 from schemas.settings.project import Settings
 from schemas.settings.watches import Watch
+from streams.core.grid import Grid
 from streams.emotion.audit.sql import draw_keys
+from streams.emotion.series.counting import totals_during
+from streams.emotion.series.stored_estimators import estimator_of
 from streams.watches.selection import Selection
 from tests.support.bench import Asker, Bench, imported
 from tests.support.invented import DAY, START, post
@@ -80,6 +83,22 @@ def test_every_time_is_as_likely_to_be_drawn(bench):
     hours = np.bincount([(time - START) // 3600 for keys in draws for time, _ in keys])
     assert len(hours) == 10
     assert ((hours - 100) ** 2 / 100).sum() < 22  # chi-squared's 99th percentile
+
+
+def test_a_short_cut_changes_neither_the_draw_nor_the_totals(bench):
+    phone, span = Selection("phone"), (START + 1000, START + 20_000)
+    whole = draw_keys(bench.database, phone, span, 20, 0)
+    assert draw_keys(bench.database, phone, span, 20, 0, out_of=317) == whole
+    assert draw_keys(bench.database, phone, span, 20, 0, out_of=10**6) == whole  # too few are early
+
+    generation, hours = bench.generation, Grid("1h", bench.generation.analysis.zone)
+    correction = estimator_of(generation, "phone").correction
+    stored, counted = (
+        totals_during(bench.database, correction, one, hours, span)["all"]
+        for one in (phone, Selection("phone", level="posts"))
+    )
+    assert len(stored) == 6
+    np.testing.assert_equal(stored, counted)
 
 
 def test_a_second_draw_leaves_the_first_sheet(ask):

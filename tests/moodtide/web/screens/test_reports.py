@@ -29,7 +29,7 @@ ALLOWED = "[web]\nprivate_addresses = true\n"
 def bench(shared_clickhouse):
     rows = [post(time, text, n) | more for n, (time, text, more) in enumerate(invented())]
     bench = Bench(shared_clickhouse, watches=(Watch(name=HOSTILE, any=("充电宝",)),))
-    return fed(bench, imported(rows), series=[HOSTILE], words=[HOSTILE])
+    return fed(bench, imported(rows), words=[HOSTILE])
 
 
 @pytest.fixture(scope="module")
@@ -59,11 +59,14 @@ def secrets_in(folder):
 def test_a_reader_gathers_once_and_downloads_what_was_shown(bench, event, tmp_path, monkeypatch):
     with desk(tmp_path, bench.clickhouse) as site:
         question = {"event": event["id"], "language": "en"}
+        head = Page(site.call("reports/head", question, token="")["html"])["summary"]
         shown = site.call("reports/preview", question, token="")
         page = Page(shown["html"])
         assert page.tree.findtext(".//h1") == event["headline"]
         assert f"Posts {event['documents']} Voices {event['voices']} Only the" in page["summary"]
         assert "before" not in page["summary"]
+        assert head.startswith(page["summary"].partition(" Voices ")[0])
+        assert site.call("reports/head", question) == {"html": None}
 
         monkeypatch.setattr(reports.Shelf, "put", lambda *_: pytest.fail("again"))
         assert site.call("reports/preview", question) == shown

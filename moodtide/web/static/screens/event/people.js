@@ -1,7 +1,7 @@
 // What people say and feel, and where they do.
 
 import { rankedBars } from "../../charts/bars.js";
-import { ask, rows } from "../../core/api.js";
+import { ask, lull, rows } from "../../core/api.js";
 import { el } from "../../core/dom.js";
 import { band, count, percent, span } from "../../core/format.js";
 import { t } from "../../core/language.js";
@@ -11,7 +11,6 @@ import { ABROAD, loadFacets, platformName, regionName } from "../../parts/facets
 import { heading } from "../../parts/parts.js";
 import { sampleNote, viewpointList, viewpointMenu } from "../../parts/viewpoints.js";
 import { postsHref } from "./event.js";
-import { timeline } from "./timeline.js";
 import { w } from "./words.js";
 
 const REGIONS_SHOWN = 8;
@@ -23,7 +22,7 @@ const bars = (title, event, more) => rankedBars({ title, note: captionOf(event),
 export const opinion = {
   head: () => heading(w.eventParts.viewpoints),
   async load(view) {
-    await timeline.load(view).catch(() => null); // they would keep the server from the quicker answers
+    await lull();
     return ask("viewpoints", { event: view.event.id });
   },
   body: ({ rows: found, warnings }, { event }) => [

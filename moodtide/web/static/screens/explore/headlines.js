@@ -1,5 +1,6 @@
 // The event of each turning point, or a few words on it. They are dear, so the list does not wait for them.
 
+import { lull } from "../../core/api.js";
 import { loadExplanation } from "../../parts/episodes.js";
 
 const MOST_EPISODES = 6;
@@ -24,6 +25,7 @@ async function learn(episodes, keyOf, view) {
   busy = true;
   for (const episode of episodes) {
     if (location.search !== address) break;
+    await lull();
     const explained = await loadExplanation(view, Date.parse(episode.time)).catch(() => null);
     if (explained === null) break; // the other panels say what is wrong
     known.set(keyOf(episode), { at: Date.now(), text: explained?.events[0]?.headline || headlineOf(explained?.subjects[0]) });

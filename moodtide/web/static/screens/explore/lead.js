@@ -1,7 +1,7 @@
 // What happened: the leading event, with a sentence on what people say and ask for.
 
 import { opening } from "../../core/address.js";
-import { rows } from "../../core/api.js";
+import { lull, rows } from "../../core/api.js";
 import { el } from "../../core/dom.js";
 import { canTell, emotionOf, eventHref, feelingOf, headlineOf, stateOf } from "../../parts/events.js";
 import { filtersOf } from "../../parts/controls.js";
@@ -25,8 +25,10 @@ export const lead = {
   ],
   async load(view, early) {
     const { lead: event } = await loadEvents(view);
-    if (event) early({ event, viewpoints: [], isEarly: true });
-    const viewpoints = event ? await rows("viewpoints", { event: event.id }) : [];
+    if (!event) return { viewpoints: [] };
+    early({ event, viewpoints: [], isEarly: true });
+    await lull();
+    const viewpoints = await rows("viewpoints", { event: event.id });
     return { event, viewpoints: viewpoints.filter(({ voices }) => voices >= FEWEST_VOICES) };
   },
   body({ event, viewpoints, isEarly }) {

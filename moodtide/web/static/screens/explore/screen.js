@@ -1,6 +1,7 @@
 // One watch over a range: what happened, how people felt, when that turned, and the posts behind it.
 
 import { href, opening, readState, screenHref } from "../../core/address.js";
+import { lull } from "../../core/api.js";
 import { el, patch } from "../../core/dom.js";
 import { t } from "../../core/language.js";
 import { Panel } from "../../core/panel.js";
@@ -67,6 +68,7 @@ export default function mount(element) {
     if (view !== asked || !element.isConnected) return;
     sparse = isFew ? documentsOf(view) : null;
     if (isByDay() !== wasByDay) draw("show");
+    await lull();
     const { watch, from, to } = view.query;
     const found = await loadFacets({ watch, from, to }).catch(() => undefined);
     if (view !== asked || !element.isConnected) return;

@@ -14,16 +14,20 @@ export function completedView(project) {
   const state = readState();
   if (state.event) return viewOf(state, project);
   const watch = state.watch ?? mainWatches(project)[0] ?? "all";
-  const isWhole = !(state.last || state.from || state.to) && isClosed(project.watches.find(({ name }) => name === watch));
+  const isWhole = !(state.last || state.from || state.to) && isClosed(project, watch);
   if (isWhole || !state.watch) history.replaceState(null, "", href({ watch, last: isWhole ? "all" : state.last }));
   return viewOf(readState(), project);
 }
 
-/** An imported file's story may lie anywhere in it, and its last week may be a trickle. */
-function isClosed(watch) {
+/**
+ * An imported file's story may lie anywhere in it, and its last week may be a trickle.
+ * A report reads past all the documents of its range, so it is the project that must be small.
+ */
+function isClosed({ watches }, name) {
+  const [watch, all] = [name, "all"].map((wanted) => watches.find((one) => one.name === wanted));
   if (!watch?.documents) return false;
   const [first, last] = [watch.first, watch.last].map(readTime);
-  return Date.now() - last > LIVE && last - first <= MOST_WHOLE.length && watch.documents <= MOST_WHOLE.documents;
+  return Date.now() - last > LIVE && last - first <= MOST_WHOLE.length && all.documents <= MOST_WHOLE.documents;
 }
 
 export function questionOf({ state, project, name, preset, start, end, follows }) {

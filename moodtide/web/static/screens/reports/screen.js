@@ -32,12 +32,19 @@ export default function mount(element) {
   function gather(lastError) {
     const question = questionOf(view);
     const own = (draft = { key: JSON.stringify(question), stamp: view.project.results_stamp, lastError });
-    own.ready = call("reports/preview", question).then(
+    own.ready = callInTurn(own, question).then(
       (plain) => Object.assign(own, { plain }),
       (error) => Object.assign(own, { error }),
     );
     own.ready.then(draw);
     draw();
+  }
+
+  /** The head comes first, since the rest would keep the server from it. */
+  async function callInTurn(own, question) {
+    own.head = await call("reports/head", question);
+    draw();
+    return call("reports/preview", question);
   }
 
   async function askForModel() {
@@ -124,7 +131,10 @@ export default function mount(element) {
     if (report()) return paper(report());
     const error = draft.error ?? draft.lastError;
     if (error) return el("section.stack", null, problem(error), el("div.actions", null, button(w.retry, { onclick: () => gather() })));
-    return el("section.waiting", { role: "status" }, el("p.note", null, w.gathering), [1, 2, 3, 4].map(() => el("div.skeleton")));
+    return [
+      draft.head?.html && paper({ id: `head ${draft.key}`, html: draft.head.html }),
+      el("section.waiting", { role: "status", "data-key": "waiting" }, el("p.note", null, w.gathering), [1, 2, 3, 4].map(() => el("div.skeleton"))),
+    ];
   }
 
   function analysis() {
