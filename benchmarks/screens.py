@@ -1,4 +1,7 @@
-"""Times each screen in Chromium, on a stored project: `python -m benchmarks.screens DIR`."""
+"""Times each screen in Chromium, on a stored project: `python -m benchmarks.screens DIR [WORD]`.
+
+With a word, it times only the rows that have it in their name.
+"""
 
 import shutil
 import sys
@@ -12,73 +15,96 @@ from yarl import URL
 from moodtide.project import ProjectFolder
 from moodtide.queries.catalog.events import EventsRequest, events
 from moodtide.queries.results import Live, NothingStoredError, Results
+from moodtide.queries.warming import warm_up
 from moodtide.web.serving import serving
 from moodtide.web.signing_in import link_to, with_key
+from schemas.settings.web import WebSettings
+from streams.emotion.series.sql import count_documents
+from streams.events.viewpoints.reading import remembered_opinion
 
 REPEATS = 3
+SLOW_SECONDS = 2  # a screen that takes longer is timed once
 DAY = 86_400
-# Resolves to the seconds until the screen shows its first answer, and until it shows all of them.
-_VISIT = """async (address) => {
-    const [{ go }, { changed }] = await Promise.all(
-        ["address", "api"].map((name) => import(`./static/core/${name}.js`)));
-    const frame = () => new Promise((then) => setTimeout(then, 15));
-    const count = (selector) =>
-        [...document.querySelectorAll(selector)].filter((one) => one.checkVisibility()).length;
-    const name = new URLSearchParams(address).get("screen");
+# What she came for, on the screens that show it before the rest.
+_MAIN_ANSWERS = {
+    "explore": "#timeline .plot svg",
+    "event": "#summary .summary",
+    "reports": "iframe",
+}
+# Resolves to the seconds until the screen shows its main answer, and until it shows all of them.
+_VISIT = """async ([address, name, main]) => {
+    const { go } = await import("./static/core/address.js");
+    const all = (selector) => [...document.querySelectorAll(`[data-screen="${name}"] ${selector}`)];
+    const shows = (selector) => all(selector).some((one) => one.checkVisibility());
     const began = performance.now();
+    const since = () => (performance.now() - began) / 1000;
     go(address);
-    while (!count(`[data-screen="${name}"] > *`)) await frame();
-    let most = 0, first;
-    for (let left; (left = count(".screen :is(.skeleton, [aria-busy])")); await frame()) {
-        if (left < most) first ??= performance.now();
-        most = Math.max(most, left);
-    }
-    const ended = performance.now();
-    return [(first ?? ended) - began, ended - began].map((time) => time / 1000);
+    let first;
+    do {
+        await new Promise((then) => setTimeout(then, 15));
+        if (main && shows(main)) first ??= since();
+        if (shows(".problem") || since() > 120) throw new Error(`${address} failed.`);
+    } while (!shows("h1") || shows(":is(.skeleton, [aria-busy], .plot:empty)"));
+    return [first ?? since(), since()];
 }"""
 
 
 def addresses(results: Results) -> list[dict[str, str]]:
-    watches = ["all", *(watch.name for watch in results.generation.analysis.watches[-2:])]
+    counts = count_documents(results.generation.database)
+    names = (watch.name for watch in results.generation.analysis.watches)
+    largest = sorted(names, key=lambda name: counts.get(name, 0))[-1:]
     request = EventsRequest(start=results.head() - DAY, order="size", limit=1)
     return [
         *({"screen": name} for name in ("today", "watches", "files", "sources", "alerts", "audit")),
         {"screen": "watches", "words": "小米"},
         *({"screen": "event", "event": row.id} for row in events(results, request).rows),
+        {"screen": "compare"},
         *(
             {"screen": name, "watch": watch}
-            for name in ("explore", "compare", "regions", "reports")
-            for watch in watches
+            for name in ("explore", "regions", "reports")
+            for watch in (*largest, "all")
         ),
     ]
 
 
-def time_visit(page: Page, home: URL, address: dict[str, str]) -> tuple[float, float]:
-    """The page is loaded afresh, so that it has kept no answer."""
-    page.goto("about:blank")
-    page.goto(str(home))
-    page.wait_for_selector(".screen h1")
-    page.wait_for_load_state("networkidle")
-    first, whole = page.evaluate(_VISIT, str(URL().with_query(address)))
-    return first, whole
+def time_visit(
+    page: Page, live: Live, web: WebSettings, key: str, address: dict[str, str]
+) -> tuple[float, float]:
+    """The server and the page are new, so neither has kept an answer. The page has been idle."""
+    remembered_opinion.cache_clear()
+    live.catalogue.database.run("SYSTEM DROP QUERY CONDITION CACHE")
+    name = address["screen"]
+    with serving(live, web) as url:
+        home = url.with_query(screen="files" if name == "alerts" else "alerts")
+        page.goto(str(link_to(home, key)))
+        page.wait_for_function("() => Boolean(window.Plotly)")
+        query = str(URL().with_query(address))
+        main, whole = page.evaluate(_VISIT, [query, name, _MAIN_ANSWERS.get(name)])
+        page.goto("about:blank")
+    return main, whole
 
 
-def main(folder: Path) -> None:
+def main(folder: Path, only: str = "") -> None:
     project = ProjectFolder.open(folder)
     web, key = with_key(replace(project.settings.web, port=0))
-    with Live.open(project) as live, serving(live, web) as url, sync_playwright() as playwright:
+    with Live.open(project) as live, sync_playwright() as playwright:
         if not (results := live.results()):
             raise NothingStoredError(project)
+        warm_up(live)
+        with serving(live, web) as url:  # on one port, the browser keeps the page's files
+            web = replace(web, port=url.port)
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.set_viewport_size({"width": 1440, "height": 900})
-        home = link_to(url.with_query(screen="alerts"), key)
-        print(f"{'seconds':<40}{'first visit':>12}{'first answer':>14}{'whole':>8}")
+        print(f"{'seconds':<32}{'main answer':>12}{'whole':>8}{'runs':>6}")
         for address in addresses(results):
-            (_, cold), *warm = (time_visit(page, home, address) for _ in range(1 + REPEATS))
-            first, whole = map(median, zip(*warm, strict=True))
-            name = " ".join(address.values())
-            print(f"{name:<40}{cold:>12.2f}{first:>14.2f}{whole:>8.2f}", flush=True)
+            if only not in (name := " ".join(address.values())):
+                continue
+            runs = [time_visit(page, live, web, key, address)]
+            while len(runs) < REPEATS and runs[0][1] < SLOW_SECONDS:
+                runs.append(time_visit(page, live, web, key, address))
+            answer, whole = map(median, zip(*runs, strict=True))
+            print(f"{name:<32}{answer:>12.2f}{whole:>8.2f}{len(runs):>6}", flush=True)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1]), *sys.argv[2:])
