@@ -16,14 +16,14 @@ from moodtide.project import ProjectFolder
 from moodtide.queries.catalog.events import EventsRequest, events
 from moodtide.queries.results import Live, NothingStoredError, Results
 from moodtide.queries.warming import warm_up
+from moodtide.web import shelf
 from moodtide.web.serving import serving
 from moodtide.web.signing_in import link_to, with_key
-from schemas.settings.web import WebSettings
 from streams.emotion.series.sql import count_documents
 from streams.events.viewpoints.reading import remembered_opinion
 
 REPEATS = 3
-SLOW_SECONDS = 2  # a screen that takes longer is timed once
+SLOW_SECONDS = 4  # a screen that takes longer is timed once
 DAY = 86_400
 # What she came for, on the screens that show it before the rest.
 _MAIN_ANSWERS = {
@@ -67,41 +67,38 @@ def addresses(results: Results) -> list[dict[str, str]]:
     ]
 
 
-def time_visit(
-    page: Page, live: Live, web: WebSettings, key: str, address: dict[str, str]
-) -> tuple[float, float]:
-    """The server and the page are new, so neither has kept an answer. The page has been idle."""
+def time_visit(page: Page, live: Live, link: URL, address: dict[str, str]) -> tuple[float, float]:
+    """From a new page that has been idle. No page, server or engine has kept an answer."""
+    name = address["screen"]
+    page.goto("about:blank")
+    page.goto(str(link.with_query(screen="files" if name == "alerts" else "alerts")))
+    page.wait_for_function("() => Boolean(window.Plotly)")
     remembered_opinion.cache_clear()
     live.catalogue.database.run("SYSTEM DROP QUERY CONDITION CACHE")
-    name = address["screen"]
-    with serving(live, web) as url:
-        home = url.with_query(screen="files" if name == "alerts" else "alerts")
-        page.goto(str(link_to(home, key)))
-        page.wait_for_function("() => Boolean(window.Plotly)")
-        query = str(URL().with_query(address))
-        main, whole = page.evaluate(_VISIT, [query, name, _MAIN_ANSWERS.get(name)])
-        page.goto("about:blank")
+    main, whole = page.evaluate(
+        _VISIT, [str(URL().with_query(address)), name, _MAIN_ANSWERS.get(name)]
+    )
     return main, whole
 
 
 def main(folder: Path, only: str = "") -> None:
     project = ProjectFolder.open(folder)
     web, key = with_key(replace(project.settings.web, port=0))
-    with Live.open(project) as live, sync_playwright() as playwright:
+    shelf.KEPT_SECONDS = 0
+    with Live.open(project) as live, serving(live, web) as url, sync_playwright() as playwright:
         if not (results := live.results()):
             raise NothingStoredError(project)
         warm_up(live)
-        with serving(live, web) as url:  # on one port, the browser keeps the page's files
-            web = replace(web, port=url.port)
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.set_viewport_size({"width": 1440, "height": 900})
+        link = link_to(url, key)
         print(f"{'seconds':<32}{'main answer':>12}{'whole':>8}{'runs':>6}")
         for address in addresses(results):
             if only not in (name := " ".join(address.values())):
                 continue
-            runs = [time_visit(page, live, web, key, address)]
+            runs = [time_visit(page, live, link, address)]
             while len(runs) < REPEATS and runs[0][1] < SLOW_SECONDS:
-                runs.append(time_visit(page, live, web, key, address))
+                runs.append(time_visit(page, live, link, address))
             answer, whole = map(median, zip(*runs, strict=True))
             print(f"{name:<32}{answer:>12.2f}{whole:>8.2f}{len(runs):>6}", flush=True)
 
