@@ -259,11 +259,11 @@ def test_an_event_leads_to_its_page_where_every_figure_leads_to_posts(page, url,
     expect(page.locator(".summary")).to_have_text(told["summary"])
     figures = [str(told[key]) for key in ("documents", "voices", "peak_documents")]
     expect(page.locator(".key-figure strong")).to_contain_text(figures)
-    band = f"{told['joy']:.0%} ({told['joy_low'] * 100:.0f}–{told['joy_high']:.0%})"
+    band = f"{told['joy']:.0%} {told['joy_low'] * 100:.0f}–{told['joy_high']:.0%}"
     expect(page.locator("#feeling [data-series=joy]")).to_contain_text(band)
     (region,) = ask.rows("regions", "--event", told["id"])
     expect(page.locator("#regions li")).to_have_text(
-        f"Guangdong{region['voices']} ({region['share']:.0%})"
+        f"Guangdong{region['voices']} {region['share']:.0%}"
     )
     expect(page.locator("[data-key=earliest]")).to_contain_text(REMARKS["dear"][0])
     assert page.locator("main img").count() == 0
