@@ -30,6 +30,7 @@ _MAIN_ANSWERS = {
     "explore": "#timeline .plot svg",
     "event": "#summary .summary",
     "reports": "iframe",
+    "watches": ".matches .total",
 }
 # Resolves to the seconds until the screen shows its main answer, and until it shows all of them.
 _VISIT = """async ([address, name, main]) => {

@@ -17,6 +17,7 @@ class Sets(NamedTuple):
     source: str  # what follows FROM
     parameters: Mapping[str, object]
     times: str  # a condition that all their documents meet
+    is_narrowed: bool = False  # to some seconds of those times
 
     @classmethod
     def of(cls, parts: Sequence[tuple[Selection, Span]]) -> "Sets":
@@ -40,8 +41,11 @@ class Sets(NamedTuple):
         return cls.of([(selection, span)])._replace(numbers=f"[{number}]")
 
     def with_clue(self, clue: str) -> "Sets":
-        """Keeps the seconds in which some copy meets a condition."""
-        return self._replace(source=f"{self.source} AND {seconds_with(self.times, clue)}")
+        """Keeps the seconds in which some copy meets a condition. A second one would not pay."""
+        if self.is_narrowed:
+            return self
+        seconds = seconds_with(self.times, clue)
+        return self._replace(source=f"{self.source} AND {seconds}", is_narrowed=True)
 
 
 def _any(conditions: Sequence[str]) -> str:

@@ -130,6 +130,7 @@ class _Collector:
     def _figures(self) -> Digest:
         results, selection, tally = self.results, self.selection, self._tally(self.selection)
         now, before = periods_of(results, self.request, self.drawn_on, self.frame, tally)
+        since = results.event(selection.event)[1].span[0] if selection.event else 0
         crawled = {source.name for source in results.project.settings.crawled}
         doubts = Doubts(
             dead_letters=results.dead_letters(self.request),
@@ -147,7 +148,7 @@ class _Collector:
             before=before,
             doubts=doubts,
             totals=tally.totals,
-            previous_at=newest_time(self.database, selection, (0, self.span[0])),
+            previous_at=newest_time(self.database, selection, (since, self.span[0])),
         )
 
     def _with_contents(self, counting: Future[Digest], first: Quote) -> Digest:

@@ -11,6 +11,7 @@ import { scopeOf, stretchOf } from "../../parts/scope.js";
 import { sampleNote, viewpointList, viewpointPosts } from "../../parts/viewpoints.js";
 import { allEvents } from "./events.js";
 import { explanation } from "./explanation.js";
+import { afterChart } from "./timeline.js";
 import { word } from "./word.js";
 import { w } from "./words.js";
 
@@ -27,7 +28,7 @@ function partOf({ turn, state }) {
 const readAs = (show) => ({ state }) =>
   !state.q && el("a.onward", { href: href({ show, emotion: null, order: null, limit: null }) }, w.readAs[show]);
 
-const ofRange = { ...posts, action: readAs("viewpoints") };
+const ofRange = { ...afterChart(posts), action: readAs("viewpoints") };
 
 const viewpoints = {
   title: () => w.viewpoints,

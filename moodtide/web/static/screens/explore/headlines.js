@@ -23,6 +23,7 @@ export function withHeadlines(episodes, view) {
 async function learn(episodes, keyOf, view) {
   const address = location.search;
   busy = true;
+  await lull(); // by then, whatever else waits for one is ahead of these
   for (const episode of episodes) {
     if (location.search !== address) break;
     await lull();

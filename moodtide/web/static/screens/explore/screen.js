@@ -17,7 +17,7 @@ import { completeness, mood } from "./glance.js";
 import { isSparse } from "./grain.js";
 import { lead } from "./lead.js";
 import { terms } from "./terms.js";
-import { timeline } from "./timeline.js";
+import { afterChart, timeline } from "./timeline.js";
 import { turns } from "./turns.js";
 import { w } from "./words.js";
 
@@ -32,10 +32,10 @@ export default function mount(element) {
   const grid = el("div.with-detail", null,
     el("div", { id: "panels" },
       el("div", { id: "happened" }, panel("lead", lead), panel("events", otherEvents)),
-      el("div", { id: "glance" }, panel("mood", mood), panel("completeness", completeness)),
+      el("div", { id: "glance" }, panel("mood", mood), panel("completeness", afterChart(completeness))),
       panel("timeline", timeline),
       panel("turns", turns),
-      panel("words", terms),
+      panel("words", afterChart(terms)),
       panel("gaps", gaps),
     ),
     side.element,

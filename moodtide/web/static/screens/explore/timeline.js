@@ -57,6 +57,12 @@ export const timeline = {
   },
 };
 
+/** A part that asks once the chart has its data, so that the server works for it while Plotly draws. */
+export const afterChart = (part) => ({
+  ...part,
+  load: (view, early) => timeline.load(view).catch(() => null).then(() => part.load(view, early)),
+});
+
 /** With room to show a gap that began where the documents end. */
 function endOf({ start, end, follows }, buckets, gaps) {
   const last = Math.max(end, buckets.at(-1)?.end ?? 0);
