@@ -14,7 +14,7 @@ from tests.support.saving import workbook
 from tests.support.texts import chatter
 
 WATCH = "仓库"
-LONG = 300_000  # milliseconds, for what starts processes
+LONG = 150_000  # milliseconds, for what starts processes
 COPIED = "仓库起火的原因一定要查清楚，附近的居民都很担心，希望尽快公布调查结果，给大家一个交代"
 
 
@@ -107,8 +107,8 @@ def test_a_workbook_becomes_a_word_report_and_the_figures_agree(running, page, t
     page.keyboard.press("Enter")
     expect(page.locator(".screen")).to_contain_text(f"{matches} posts")
     page.get_by_role("button", name="Save").click()
-    expect(page.locator(".next-steps")).to_contain_text(f"{matches} posts", timeout=LONG)
-    page.locator(".next-steps a[href*=reports]").click()
+    expect(page.get_by_text(f"complete, with {matches} posts")).to_be_visible(timeout=LONG)
+    page.get_by_role("link", name="Make a report").click()
     word = words_in(download(page, "Download Word", tmp_path))
     html = re.sub("<[^>]*>", " ", download(page, "Download HTML", tmp_path).read_text("utf-8"))
 
