@@ -170,6 +170,9 @@ def _doubts(
         for side, some in zip(sides, series, strict=True)
         if some
     ]
+    for side, some in zip(sides, series, strict=True):
+        if not some:
+            yield f"The {request.by} {side.name!r} has no document. It may not have been collected."
     widest = max(end for *_, end in held) - min(start for _, start, _ in held)
     for side, start, end in held:
         whole = side.span[1] - side.span[0] if request.by == "period" else widest

@@ -140,6 +140,7 @@ def test_periods_may_overlap_or_be_empty(ask):
     assert "posts a day." in shown.stdout
     assert "1 Feb has no post here." in shown.stdout
     assert "to 2025-03-03 00:00. If it was not collected for the rest" in shown.stderr
+    assert "has no document. It may not have been collected." in shown.stderr
 
 
 def test_overlaps_are_counted_as_the_benchmark_counts_them(bench):

@@ -168,7 +168,7 @@ def test_a_main_event_is_told_in_full_and_a_lesser_one_in_the_details():
     lesser = Telling("", "停水", "小区停水了。", 5, 5, False, False, [])
     main = telling(copies=12, copied=Quote(NOON, "请大家一起转发", ""))
     page = Page.of(facts(events=[main, lesser], all_events=7))
-    assert "Most of them (90%) were about one event: “仓库起火”." in page["summary"]
+    assert "Of them, 90% were about one event: “仓库起火”." in page["summary"]
     for told in (
         "In this period: 90 posts (90%) from 80 voices",
         "1 Mar 09:00仓库起火 2 Mar 12:00仓库起火",

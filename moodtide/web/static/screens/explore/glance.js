@@ -1,7 +1,7 @@
 // The two answers above the chart: how people feel, and whether the data is whole.
 
 import { screenHref } from "../../core/address.js";
-import { ask, rows } from "../../core/api.js";
+import { ask, askCall, rows } from "../../core/api.js";
 import { el } from "../../core/dom.js";
 import { count, moment, signed, span } from "../../core/format.js";
 import { t } from "../../core/language.js";
@@ -23,11 +23,13 @@ const hasStopped = ({ crawl }) => Boolean(crawl) && Date.now() - Date.parse(craw
 
 export const mood = {
   head: ({ follows, end }) => heading(!follows ? w.moodAtEnd : Date.now() - end < FRESH ? w.moodNow : w.moodLatest),
-  async load({ query, every }) {
-    const trend = await rows("trend", { ...query, every });
-    return { latest: await latestMood(trend, query, every), isEmpty: !trend.length };
+  async load({ query, every, name }) {
+    const [trend, { correction }] = await Promise.all([
+      rows("trend", { ...query, every }), askCall("audit/standing", { watch: name }),
+    ]);
+    return { latest: await latestMood(trend, query, every), isEmpty: !trend.length, correction };
   },
-  body({ latest, isEmpty }, { every, filters }) {
+  body({ latest, isEmpty, correction }, { every, filters }) {
     if (!latest) return [answer("—"), note(isEmpty ? t.nothingInRange : w.noneScored)];
     const { name, polarity, margin, scored, first, last, ...shares } = latest;
     const felt = EMOTIONS.filter((one) => shares[one] != null).sort((a, b) => shares[b] - shares[a]);
@@ -39,6 +41,7 @@ export const mood = {
       shareBar(shares),
       el("p.felt", null, felt.slice(0, EMOTIONS_SHOWN).map((one) => shareOf(shares, one))),
       note(w.documentCount(count(scored)), " · ", span(first, bucketEnd(last, every)), !filters.kind && [" · ", t.withNews]),
+      correction && note(el("a", { href: screenHref("audit", { watch: filters.watch }) }, w.corrected(count(correction.labels)))),
     ];
   },
 };
