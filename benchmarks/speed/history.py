@@ -23,6 +23,7 @@ from moodtide.cli import main as cli
 from moodtide.project import ProjectFolder
 from moodtide.queries.catalog.events import EventsRequest, events
 from moodtide.queries.results import Results
+from streams.events.viewpoints.reading import remembered_opinion
 from streams.watches.documents import source_names
 
 POSTS_A_PAGE = 20
@@ -117,6 +118,7 @@ def _timed(action: Callable[[], None]) -> float:
 
 def _run(folder: Path, arguments: Sequence[str]) -> None:
     """In this process, since starting another would take the same time at both sizes."""
+    remembered_opinion.cache_clear()
     with (
         redirect_stdout(io.TextIOWrapper(io.BytesIO(), "utf-8")),
         redirect_stderr(io.TextIOWrapper(io.BytesIO(), "utf-8")),

@@ -21,11 +21,13 @@ PHRASES = 20  # of each sort
 _POSTS_READ = 10_000
 # Each episode is explained as it is printed.
 _NEEDED = {"lead": "phones", "compare": "phones all", "episodes": "--limit 1"}
+_ASKED_APART = ("event", "suggest", "today", "word")
 _WITH_AND_WITHOUT_A_RANGE = ("posts --order salience", "trend --watch phones")
 _OTHERS = (
     *("trend --limit 48", "trend WEEK --source SOURCE", "turns --limit 5", "hot --rising"),
     *("hot --hashtags", "hot --source SOURCE", "hot --match 手机", "status", "report -o OUT.html"),
     *("report --watch phones -o OUT.html", "export WEEK -o OUT.jsonl"),
+    *("today", "suggest WEEK --match 小米"),
 )
 
 
@@ -50,7 +52,7 @@ def questions(rows: Sequence[Row], event: str, source: str, scratch: Path) -> It
             yield Question(f"search{when}: {sort}", commands)
     for command in ("word PHRASE", "trend WEEK --match PHRASE"):
         yield Question(command, [typed(command, word) for word in words])
-    plain = (f"{n} {_NEEDED.get(n, '')}" for n in catalog.names() if n not in ("event", "word"))
+    plain = (f"{n} {_NEEDED.get(n, '')}" for n in catalog.names() if n not in _ASKED_APART)
     both = (
         f"{one.strip()}{when}"
         for one in (*plain, *_WITH_AND_WITHOUT_A_RANGE)

@@ -27,6 +27,7 @@ NO_MESSAGES = (
     "default-src ",
     "hot words",
     "i.wbicon",
+    "title, text, quoted, url",
     "new row",
     "node_health ",
     "one of 'true'",
