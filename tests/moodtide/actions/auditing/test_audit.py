@@ -197,11 +197,10 @@ def test_a_sheet_outlasts_what_happens_to_the_project(shared_clickhouse, tmp_pat
     assert "model has changed since the draw" in ask("audit", sheet, "--correct").stderr
     assert mood(ask)["anger"] > 0.55
 
-    bench.write(
-        imported([row | post(START + DAY + n, row["text"]) for n, row in enumerate(PHONE * 2)])
-    )
+    later = [row | post(START + DAY + n, row["text"]) for n, row in enumerate(PHONE * 2)]
+    bench.feed(imported(later), words=())
     assert "has grown to 1,780" in ask("audit", sheet, "--correct", status=1).stderr
-    bench.write(imported([post(START + 61 + n, "手机好用", 5000) for n in range(100)]))
+    bench.feed(imported([post(START + 61 + n, "手机好用", 5000) for n in range(100)]), words=())
     assert "none of the new ones is in it" in ask("audit", sheet).stderr
 
     wider = Settings(watches=(Watch(name="phone", any=("手机", "电话")),)).analysis
