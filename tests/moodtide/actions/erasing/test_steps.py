@@ -358,7 +358,7 @@ main()
 """
 STEPS = [
     "streams.store.erasures:record_erasure",
-    "moodtide.actions.erasing.tables:write_versions",
+    "streams.watches.membership:write_versions",
     "streams.store.erasures:purge",
     "moodtide.runtime.local.edits:Edits.leave",
     "streams.store.sweeping:merge",
