@@ -103,7 +103,7 @@ def test_a_workbook_becomes_a_word_report_and_the_figures_agree(running, page, t
     import_workbook(page, link, rows)
 
     page.locator(".upload a[href*=watches]").click()
-    page.locator(".screen input").first.fill(WATCH)
+    page.locator("[data-screen=watches] input").first.fill(WATCH)
     page.keyboard.press("Enter")
     expect(page.locator(".screen")).to_contain_text(f"{matches} posts")
     page.get_by_role("button", name="Save").click()
