@@ -65,6 +65,7 @@ def import_workbook(page, link, rows):
     chooser.value.set_files({"name": "三月.xlsx", "mimeType": "", "buffer": content})
     page.get_by_role("button", name="Import", exact=True).click(timeout=LONG)
     expect(page.get_by_role("progressbar")).to_be_visible()
+    page.locator("[data-key=stop]").dispatch_event("click", {"detail": 2})  # of a double click
 
     page.goto("about:blank")
     page.goto(link.partition("#")[0] + "?screen=watches")

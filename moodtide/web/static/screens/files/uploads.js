@@ -67,7 +67,8 @@ function queued({ remove }) {
 function importing({ steps, act }) {
   return {
     symbol: "box-arrow-in-down",
-    actions: button(w.stop, { onclick: act("stop"), "data-key": "stop" }),
+    // It takes the place of Import, so the second half of a double click must not reach it.
+    actions: button(w.stop, { onclick: (event) => event.detail < 2 && act("stop")(event), "data-key": "stop" }),
     body: [stepBar(steps), phases(IMPORT_PHASES, steps)],
   };
 }
