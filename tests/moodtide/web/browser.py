@@ -49,6 +49,8 @@ def watched_page(browser, **options):
         page.on("console", lambda line: line.type == "error" and problems.append(line.text))
         page.on("pageerror", lambda error: problems.append(error.stack or error.message))
         page.on("dialog", lambda box: (problems.append(f"a dialog: {box.message}"), box.dismiss()))
+        # Playwright begins to catch these in the background, and a key press could come first.
+        page.on("filechooser", lambda _: None)
         yield page
     outside = [url for url in requested if _is_outside(url, requested[0])]
     assert not outside, f"The page asked for {outside}"
