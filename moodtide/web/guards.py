@@ -39,9 +39,9 @@ def refusal(status: int, cause: str, headers: dict[str, str] | None = None) -> w
     return web.Response(status=status, body=body, content_type="application/json", headers=headers)
 
 
-def unread(status: int, cause: str) -> web.Response:
+def unread(status: int, cause: str, headers: dict[str, str] | None = None) -> web.Response:
     """A refusal that does not wait for the body."""
-    response = refusal(status, cause)
+    response = refusal(status, cause, headers)
     response.force_close()
     return response
 

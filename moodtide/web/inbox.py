@@ -11,7 +11,7 @@ from aiohttp import HttpVersion11, hdrs, web
 from moodtide.actions.feeding.intake import Intake, number_of
 from moodtide.project import FollowedProject, ProjectFolder
 from moodtide.runtime.pipeline import Pipeline
-from moodtide.web.guards import bears, refusal
+from moodtide.web.guards import bears, refusal, unread
 from moodtide.web.lanes import Lane
 from moodtide.web.routes import DOCUMENTS, MOST_BODY_BYTES, MOST_DOCUMENTS, Delivery, RejectedItem
 from producers.feeding.batches import items_in
@@ -49,7 +49,6 @@ class Door:
 
     async def _receive(self, request: web.Request) -> web.Response:
         if refused := self._refusal(request):
-            refused.force_close()  # the body is left unread
             return refused
         inbox = self._inbox(request)
         if self._in_hand >= MOST_IN_HAND:
@@ -66,15 +65,15 @@ class Door:
     def _refusal(self, request: web.Request) -> web.Response | None:
         """All that the headers alone settle."""
         if hdrs.ORIGIN in request.headers:
-            return refusal(403, "A web page may not send documents. Send them from a program.")
+            return unread(403, "A web page may not send documents. Send them from a program.")
         if not bears(request, self._token):
             cause = "The inbox's token is missing or wrong. Send `Authorization: Bearer TOKEN`."
-            return refusal(401, cause, {hdrs.WWW_AUTHENTICATE: "Bearer"})
+            return unread(401, cause, {hdrs.WWW_AUTHENTICATE: "Bearer"})
         if (request.content_length or 0) > MOST_BODY_BYTES:
-            return refusal(413, _TOO_LARGE)
+            return unread(413, _TOO_LARGE)
         if request.content_type not in _BY_LINE or hdrs.CONTENT_ENCODING in request.headers:
             kinds = "`Content-Type: application/json`, or `application/x-ndjson` for JSON Lines"
-            return refusal(415, f"Send the body uncompressed, with {kinds}.")
+            return unread(415, f"Send the body uncompressed, with {kinds}.")
         return None
 
     def _inbox(self, request: web.Request) -> Inbox:
