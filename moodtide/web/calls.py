@@ -3,7 +3,7 @@
 import asyncio
 import inspect
 import pkgutil
-from functools import partial
+from functools import cache, partial
 from importlib import import_module
 from urllib.parse import quote
 
@@ -49,6 +49,7 @@ def add_calls(app: web.Application, workbench: Workbench, reading: Lane, changin
     app.on_cleanup.append(close)
 
 
+@cache
 def screen_names() -> list[str]:
     return [module.name for module in pkgutil.iter_modules(screens.__path__)]
 
